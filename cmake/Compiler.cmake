@@ -1,0 +1,24 @@
+# The flags that every target is built with.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_library(warplight_options INTERFACE)
+target_include_directories(warplight_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(warplight_options INTERFACE WARPLIGHT_HAS_CUDA=$<BOOL:${WARPLIGHT_HAS_CUDA}>)
+
+# No implicit contraction on either processor, so that one definition gives the same bits on both.
+# Dropping errno and traps changes no result, and lets the compiler vectorise clamps and roots.
+set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# CMake 3.25.1 does not know CUDA_STANDARD 20.
+set(cuda_flags -std=c++20 -fmad=false --expt-relaxed-constexpr -Xcompiler=-Wall,-ffp-contract=off)
+if(WARPLIGHT_WARNINGS_AS_ERRORS)
+  list(APPEND cxx_flags -Werror)
+  list(APPEND cuda_flags -Werror=all-warnings)
+endif()
+if(WARPLIGHT_SANITIZERS)
+  list(APPEND cxx_flags -fsanitize=${WARPLIGHT_SANITIZERS} -fno-sanitize-recover=all)
+  target_link_options(warplight_options INTERFACE -fsanitize=${WARPLIGHT_SANITIZERS})
+endif()
+target_compile_options(warplight_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

@@ -1,0 +1,18 @@
+# Every library is the distribution's. scripts/packages.txt names Debian's packages.
+
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(Qt6 6.2 REQUIRED COMPONENTS Gui OpenGL OpenGLWidgets PrintSupport Widgets)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
+
+# Debian ships OpenCV's CMake files only in the package that pulls in every module.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_library(OPENCV_CORE opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+add_library(OpenCV::imgproc INTERFACE IMPORTED)
+target_include_directories(OpenCV::imgproc INTERFACE ${OPENCV_INCLUDE_DIR})
+target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "core/image.h"
+#include "core/target.h"
+#include "core/timeline.h"
+
+namespace warplight {
+
+struct PassJob;
+
+enum class BackendKind { reference, cpu, cuda };
+
+constexpr std::array<std::string_view, 3> backend_names = {"reference", "cpu", "cuda"};
+
+constexpr std::string_view name_of(BackendKind kind) {
+  return backend_names.at(static_cast<std::size_t>(kind));
+}
+
+/// Runs passes. An instance serves one thread at a time and shares nothing with any other.
+/// Work may be queued: only `finish` says that it is done.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual BackendKind kind() const = 0;
+
+  /// Pooled memory for a window of an image, in the backend's own layout.
+  virtual Plane allocate(const Shape& shape, Rect window) = 0;
+  /// The host image that this backend transfers fastest: pinned, on `cuda`.
+  virtual Image allocate_host(const Shape& shape) { return Image(shape); }
+  /// Fills the pool, so that no edit to a chain whose largest image is `shape` allocates.
+  virtual void reserve(const Shape& shape) = 0;
+  /// Frees the pool's idle memory.
+  virtual void trim() = 0;
+
+  /// Makes a window of a host image readable by passes. RGB stays packed.
+  virtual Plane upload(const Image& image, Rect window) = 0;
+  /// An uploaded plane in the layout that every pass reads without converting.
+  virtual Plane unpack(const Plane& plane) { return plane; }
+  virtual void run(const PassJob& job) = 0;
+
+  /// Pushes whatever earlier work left in the device's cache out of it.
+  virtual void evict_cache() {}
+  /// Waits for all work, and returns the spans since the last call.
+  virtual Timeline finish() = 0;
+
+  [[nodiscard]] Target target_for(const Plane& plane) const {
+    return {kind() == BackendKind::cuda ? Target::Kind::device_rows : Target::Kind::host_rows,
+            plane.rows};
+  }
+};
+
+/// A workspace holds at most this many images between passes: the input of the pass being edited,
+/// and the input and output of the pass that runs.
+constexpr int planes_in_flight = 3;
+
+}  // namespace warplight

@@ -1,0 +1,199 @@
+#include "core/chain_text.h"
+
+#include <set>
+
+namespace warplight {
+namespace {
+
+constexpr std::string_view version_prefix = "# warplight chain ";
+constexpr std::string_view ends_value = " \t\r\n|";
+constexpr std::string_view ends_name = " \t\r\n|=#";
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : text_(text) {}
+
+  Chain parse() {
+    Chain chain;
+    try {
+      for (; skip_blanks(), at_ < text_.size(); ++at_) {
+        if (!at_step_end()) chain.push_back(step());
+        if (chain.size() > max_chain_steps) {
+          throw Error(concat("the chain has more than the limit of ", max_chain_steps, " steps"));
+        }
+        if (next() == '#') comment();
+      }
+    } catch (const Error& error) {
+      throw Error(concat(place(), ": ", error.what()));
+    }
+    return chain;
+  }
+
+ private:
+  /// The end of the text reads as a line end.
+  [[nodiscard]] char next() const { return at_ < text_.size() ? text_[at_] : '\n'; }
+  [[nodiscard]] bool at_step_end() const {
+    return next() == '|' || next() == '\n' || next() == '\r' || next() == '#';
+  }
+
+  void skip_blanks() {
+    while (next() == ' ' || next() == '\t') ++at_;
+  }
+
+  std::string_view read_until(std::string_view enders) {
+    token_ = at_;
+    at_ = std::min(text_.find_first_of(enders, at_), text_.size());
+    return text_.substr(token_, at_ - token_);
+  }
+
+  [[nodiscard]] std::string place() const {
+    int line = 1;
+    int column = 1;
+    for (std::size_t i = 0; i < token_; ++i) {
+      const bool continues_character = (text_[i] & 0xC0) == 0x80;
+      if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) {
+        ++line;
+        column = 1;
+      } else if (!continues_character) {
+        ++column;
+      }
+    }
+    return concat("line ", line, ", column ", column);
+  }
+
+  void comment() {
+    const std::string words = lower_case(read_until("\r\n"));
+    if (!words.starts_with(version_prefix)) return;
+    const auto version =
+        read_number(trimmed(std::string_view(words).substr(version_prefix.size())));
+    if (version && *version > chain_format_version) {
+      throw Error(concat("this is chain format ", *version, ", and this Warplight reads up to ",
+                         chain_format_version, "; a later release is needed"));
+    }
+  }
+
+  Step step() {
+    const bool switched_off = next() == '!';
+    if (switched_off) ++at_;
+    skip_blanks();
+    Step step(operation_named(read_until(ends_name)));
+    step.enabled = !switched_off;
+    std::set<std::size_t> given;
+    try {
+      while (skip_blanks(), !at_step_end()) assignment(step, given);
+    } catch (const Error& error) {
+      throw Error(concat(step.operation().name, ": ", error.what()));
+    }
+    return step;
+  }
+
+  void assignment(Step& step, std::set<std::size_t>& given) {
+    const std::vector<Parameter>& table = step.operation().parameters;
+    const std::size_t index = parameter_index(step.operation());
+    const std::string_view name = table[index].name;
+    if (!given.insert(index).second) throw Error(concat(name, " is given twice"));
+    skip_blanks();
+    if (next() != '=') throw Error(concat(name, " needs a value, as in ", name, "=VALUE"));
+    ++at_;
+    Value value = parse_value(table[index], value_token());
+    const auto rival = step.rival_of(index);
+    if (rival && !std::holds_alternative<Unset>(value)) {
+      throw Error(concat("give ", table[*rival].name, " or ", name, ", not both"));
+    }
+    step.set(index, std::move(value));
+  }
+
+  std::size_t parameter_index(const Operation& operation) {
+    const std::string name = lower_case(read_until(ends_name));
+    if (const auto index = operation.find_parameter(name)) return *index;
+    if (std::ranges::count(operations(), name, &Operation::name) > 0 && next() != '=') {
+      throw Error(concat(cite(name), " is an operation; put | or a line end before it"));
+    }
+    std::vector<std::string_view> names;
+    for (const Parameter& parameter : operation.parameters) names.push_back(parameter.name);
+    if (names.empty()) throw Error(concat("it takes no parameters, but was given ", cite(name)));
+    if (name.find_first_of("0123456789") != std::string::npos) {
+      throw Error(concat(cite(name), " has no name before it; write NAME=VALUE, where NAME is ",
+                         alternatives(names), ", and put quotes round a value with spaces"));
+    }
+    throw Error(concat("unknown parameter ", cite(name), "; it takes ", alternatives(names)));
+  }
+
+  std::string value_token() {
+    const std::size_t after_sign = at_;
+    skip_blanks();
+    if (next() == '"' || next() == '\'') return quoted_token();
+    const std::size_t start = at_;
+    const std::string_view word = at_step_end() ? read_until("|\r\n#") : read_until(ends_value);
+    // In "width= height=480", the word after the blank is the next assignment.
+    if (start > after_sign && word.find('=') != std::string_view::npos) {
+      at_ = start;
+      return {};
+    }
+    return std::string(word);
+  }
+
+  /// A quote is doubled to stand for itself, which leaves the backslashes of a path alone.
+  std::string quoted_token() {
+    token_ = at_;
+    const char quote = text_[at_];
+    std::string value;
+    while (true) {
+      const std::size_t end = text_.find(quote, ++at_);
+      if (end == std::string_view::npos) throw Error("this quote is never closed");
+      value += text_.substr(at_, end - at_);
+      at_ = end + 1;
+      if (next() != quote) return value;
+      value += quote;
+    }
+  }
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+  std::size_t token_ = 0;  ///< Where the last token began, which is where an error points.
+};
+
+std::string in_quotes(std::string_view value) {
+  return concat('"', join(split(value, '"'), "\"\""), '"');
+}
+
+}  // namespace
+
+Chain parse_chain(std::string_view text) {
+  if (text.size() > max_chain_bytes) {
+    throw Error(concat("the chain is ", text.size(), " bytes long; the limit is 1 MB"));
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error("the chain is not UTF-8 text; if it is UTF-16, save it again as UTF-8");
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  return Parser(text).parse();
+}
+
+std::string step_text(const Step& step) {
+  std::string text = concat(step.enabled ? "" : "!", step.operation().name);
+  for (std::size_t i = 0; i < step.values().size(); ++i) {
+    const Parameter& parameter = step.operation().parameters[i];
+    const Value& value = step.values()[i];
+    if (std::holds_alternative<Unset>(value)) continue;
+    const bool bare = !std::holds_alternative<File>(value) && !std::holds_alternative<Grid>(value);
+    const std::string typed = value_text(parameter, value);
+    text += concat(' ', parameter.name, '=', bare ? typed : in_quotes(typed));
+  }
+  return text;
+}
+
+std::string chain_line(const Chain& chain) {
+  std::vector<std::string> steps;
+  for (const Step& step : chain) steps.push_back(step_text(step));
+  return join(steps, " | ");
+}
+
+std::string chain_document(const Chain& chain) {
+  std::string text = concat(version_prefix, chain_format_version, '\n');
+  for (const Step& step : chain) text += step_text(step) + '\n';
+  return text;
+}
+
+}  // namespace warplight

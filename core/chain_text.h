@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/chain.h"
+
+// The one text form of a chain, for the command line, the clipboard and .chain files.
+namespace warplight {
+
+constexpr int chain_format_version = 1;
+constexpr std::size_t max_chain_bytes = 1'000'000;
+constexpr std::size_t max_chain_steps = 1000;
+
+/// The Error gives the line, the column, the cause and the nearest valid name or range.
+Chain parse_chain(std::string_view text);
+
+/// With every parameter that has a value spelled out.
+std::string step_text(const Step& step);
+/// On one line, with `|` between the steps.
+std::string chain_line(const Chain& chain);
+/// As a .chain file holds it: the version, then a step a line.
+std::string chain_document(const Chain& chain);
+
+}  // namespace warplight

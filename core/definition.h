@@ -1,0 +1,59 @@
+#pragma once
+
+#include <concepts>
+
+#include "core/border.h"
+#include "core/chain.h"
+#include "core/colour.h"
+
+// What a header under core/ops is written with. docs/adding-an-operation.md walks through one.
+namespace warplight {
+
+template <class... Types>
+struct TypeList {};
+
+/// What a per-pixel definition may know besides the pixel itself.
+struct Site {
+  int x = 0;
+  int y = 0;
+  int channel = 0;  ///< The colour that a per-sample definition is being given.
+  Pixel other;      ///< The second image's pixel at the same place.
+  /// The numbers that the stage was given, in the memory of the processor that runs it.
+  const float* constants = nullptr;
+};
+
+/// Its result depends on one sample and its channel alone, so runs of them fold into a table.
+template <class Op>
+concept PerSample = requires(const Op op, float value, Site site) {
+  { op(value, site) } -> std::same_as<float>;
+};
+
+template <class Op>
+concept PerPixel = requires(const Op op, Pixel pixel, Site site) {
+  { op(pixel, site) } -> std::same_as<Pixel>;
+};
+
+/// A per-pixel definition that reads `Site::other`.
+template <class Op>
+concept ReadsSecondImage = Op::reads_second_image;
+
+/// A filter defined pixel by pixel: `at(source, x, y)`, where `source(x, y)` applies its `border`.
+/// Any other filter has `define(input, output)`, which fills the window of `output`.
+template <class Filter>
+concept DefinedByPixel = requires(const Filter filter, BorderedRows source) {
+  { filter.at(source, 0, 0) } -> std::same_as<Pixel>;
+};
+
+/// Runs a filter's definition on host rows.
+template <class Filter>
+void run_definition(const Filter& filter, const Rows& input, const Rows& output) {
+  if constexpr (DefinedByPixel<Filter>) {
+    const BorderedRows source{input, filter.border};
+    for_each_pixel(output.window,
+                   [&](int x, int y) { store_pixel(output, x, y, filter.at(source, x, y)); });
+  } else {
+    filter.define(input, output);
+  }
+}
+
+}  // namespace warplight

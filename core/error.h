@@ -1,0 +1,37 @@
+#pragma once
+
+#include <exception>
+#include <optional>
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+
+namespace warplight {
+
+/// Who is at fault, which decides the exit status.
+enum class Fault { input, backend };
+
+/// Every failure that a user can meet. The message is one line, ready to show.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& message, Fault fault = Fault::input)
+      : std::runtime_error(message), fault_(fault) {}
+  Error(const std::string& message, int step) : std::runtime_error(message), step_(step) {}
+
+  [[nodiscard]] Fault fault() const { return fault_; }
+  /// The index in the chain of the step that caused it, if one did.
+  [[nodiscard]] std::optional<int> step() const { return step_; }
+
+ private:
+  Fault fault_ = Fault::input;
+  std::optional<int> step_;
+};
+
+/// Unwinds work that its owner has asked to stop. It is no failure and is never shown.
+struct Cancelled : std::exception {};
+
+inline void throw_if_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Cancelled{};
+}
+
+}  // namespace warplight

@@ -1,0 +1,42 @@
+#include "core/image.h"
+
+#include <cstring>
+#include <new>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace warplight {
+
+Image::Image(const Shape& shape) : Image(shape, allocate_host_memory(bytes_of(shape))) {}
+
+Image::Image(const Shape& shape, Buffer buffer)
+    : plane_{packed_rows(shape, shape.bounds()), std::move(buffer)} {
+  plane_.rows.data = plane_.buffer.get();
+}
+
+std::size_t Image::bytes_of(const Shape& shape) {
+  return packed_rows(shape, shape.bounds()).bytes();
+}
+
+Buffer allocate_host_memory(std::size_t bytes) {
+  constexpr std::align_val_t cache_line{64};
+  void* memory = operator new(bytes, cache_line, std::nothrow);
+  if (memory == nullptr) throw Error(concat("not enough memory for ", bytes >> 20, " MB more"));
+  return {static_cast<std::byte*>(memory),
+          [](std::byte* block) { operator delete(block, cache_line); }};
+}
+
+Rows packed_rows(const Shape& shape, Rect window) {
+  Rows rows{.window = window, .shape = shape, .channels = shape.format.channels()};
+  rows.pitch = static_cast<std::ptrdiff_t>(rows.row_bytes());
+  return rows;
+}
+
+void copy_rows(const Rows& from, const Rows& to) {
+  for (int y = to.window.y; y < to.window.bottom(); ++y) {
+    std::memcpy(to.at(to.window.x, y), from.at(to.window.x, y), to.row_bytes());
+  }
+}
+
+}  // namespace warplight

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <tuple>
+#include <utility>
+#include <variant>
+
+#include "core/ops/list.h"
+
+namespace warplight {
+
+/// Passes a pixel on as it is: an empty chain, or a change of layout alone.
+struct Copy {
+  static constexpr int arithmetic = 0;
+  WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const { return pixel; }
+};
+
+namespace detail {
+
+template <class Op>
+using IfPointwise = std::conditional_t<PerSample<Op> || PerPixel<Op>, std::tuple<Op>, std::tuple<>>;
+
+template <class... Ops>
+std::variant<Copy, Ops...> as_variant(std::tuple<Ops...>);
+
+template <class... Ops, class... More>
+auto pointwise(TypeList<Ops...>, TypeList<More...>)
+    -> decltype(as_variant(std::tuple_cat(IfPointwise<Ops>{}..., std::tuple<More...>{})));
+
+template <class Variant, class Function, std::size_t... Index>
+WL_HD void visit(const Variant& variant, Function& function,
+                 std::index_sequence<Index...> /*all*/) {
+  ((variant.index() == Index && (function(*std::get_if<Index>(&variant)), true)) || ...);
+}
+
+}  // namespace detail
+
+/// Every per-sample and per-pixel operation in the list, with its values bound.
+using PixelOp = decltype(detail::pointwise(OperationList{}, ArithmeticWithValue{}));
+
+/// std::visit without its table of function pointers, which a kernel cannot use.
+template <class Function>
+WL_HD void visit_op(const PixelOp& op, Function function) {
+  detail::visit(op, function, std::make_index_sequence<std::variant_size_v<PixelOp>>{});
+}
+
+/// One step of a per-pixel program. It is plain data, so a program is a kernel's argument, and
+/// moving a slider compiles nothing.
+struct Instruction {
+  PixelOp op;
+  Format output;
+  const float* constants = nullptr;
+  Rows operand;  ///< The file that the step names, in the backend's memory.
+
+  [[nodiscard]] WL_HD Site site(int x, int y, int channel = 0) const {
+    return {x, y, channel, {}, constants};
+  }
+};
+
+static_assert(std::is_trivially_copyable_v<Instruction>);
+
+/// A definition applied to a pixel, before rounding. Gray stays three equal colours.
+template <class Op>
+WL_HD Pixel apply_op(const Op& op, Pixel pixel, Site site, bool colour) {
+  if constexpr (PerSample<Op>) {
+    const auto sample = [&](float value, int channel) {
+      site.channel = channel;
+      return op(value, site);
+    };
+    if (!colour) return pixel.with_gray(sample(pixel.r, 0));
+    return {sample(pixel.r, 0), sample(pixel.g, 1), sample(pixel.b, 2), pixel.a};
+  } else {
+    return op(pixel, site);
+  }
+}
+
+/// One entry of a table: a run of per-sample instructions on one value, rounded after each.
+WL_HD float table_entry(const Instruction* run, int count, float value, int channel) {
+  for (int i = 0; i < count; ++i) {
+    const Site site = run[i].site(0, 0, channel);
+    visit_op(run[i].op, [&]<class Op>(const Op& op) {
+      if constexpr (PerSample<Op>) value = op(value, site);
+    });
+    value = quantize(value, run[i].output.depth);
+  }
+  return value;
+}
+
+}  // namespace warplight

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/definition.h"
+
+namespace warplight {
+
+struct Gamma {
+  static Operation declare() {
+    return {.name = "gamma",
+            .group = Group::tone,
+            .help = "Lightens or darkens the midtones, keeping black and white",
+            .meaning = "255 · (v/255)^(1/value). A negative float sample keeps its sign.",
+            .parameters = {{.name = "value",
+                            .help = "Above 1 lightens",
+                            .initial = "1",
+                            .range = {0.05, 20},
+                            .usual = {0.2, 3}}},
+            .tolerance = rounded};
+  }
+  static void lower(const Step& step, auto& stages) {
+    if (step.number("value") == 1) return;
+    stages.add(Gamma{1 / step.real("value"), stages.format().full()});
+  }
+
+  static constexpr int arithmetic = 8;
+  WL_HD float operator()(float value, const Site& /*site*/) const {
+    return full * signed_power(value * (1 / full), exponent);
+  }
+
+  float exponent;
+  float full;
+};
+
+}  // namespace warplight

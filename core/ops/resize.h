@@ -1,0 +1,169 @@
+#pragma once
+
+#include "core/definition.h"
+#include "core/ops/interpolation.h"
+
+namespace warplight {
+
+/// One axis of a resize. Positions are exact fractions of integers, at any image size.
+struct ResizeAxis {
+  [[nodiscard]] WL_HD Taps taps(int index) const {
+    if (filter == ResizeFilter::nearest) {
+      const double step = 1 / (static_cast<double>(to) / from);
+      return {std::min(static_cast<int>(index * step), from - 1), 1, {1}};
+    }
+    if (filter == ResizeFilter::area) return two_taps ? growing_area(index) : covered_area(index);
+    // The centre, (index + 1/2) · from/to − 1/2, is moved up by one to keep the division positive.
+    const std::int64_t centre = (2 * std::int64_t{index} + 1) * from + to;
+    const std::int64_t unit = 2 * std::int64_t{to};
+    const std::int64_t whole = centre / unit;
+    return interpolation_taps(filter, static_cast<int>(whole) - 1,
+                              share(centre - whole * unit, unit));
+  }
+  /// What the weights of one pixel's taps add up to.
+  [[nodiscard]] double total_weight() const {
+    return filter == ResizeFilter::area && !two_taps ? static_cast<double>(from) / to : 1;
+  }
+  [[nodiscard]] int most_taps() const {
+    return total_weight() > 1 ? divide_up(from, to) + 1 : taps(0).count;
+  }
+
+  int from;
+  int to;
+  ResizeFilter filter;
+  bool two_taps;  ///< OpenCV's rule for `area` when either axis grows.
+
+ private:
+  static WL_HD float share(std::int64_t part, std::int64_t whole) {
+    return static_cast<float>(part) / static_cast<float>(whole);
+  }
+
+  [[nodiscard]] WL_HD Taps growing_area(int index) const {
+    const std::int64_t first = std::int64_t{index} * from / to;
+    const std::int64_t past = (std::int64_t{index} + 1) * from - (first + 1) * to;
+    return interpolation_taps(ResizeFilter::linear, static_cast<int>(first),
+                              past <= 0 ? 0 : share(past % from, from));
+  }
+
+  [[nodiscard]] WL_HD Taps covered_area(int index) const {
+    const std::int64_t start = std::int64_t{index} * from;
+    const std::int64_t end = start + from;
+    const std::int64_t first = start / to;
+    const std::int64_t last = (end - 1) / to;
+    Taps taps{
+        static_cast<int>(first), static_cast<int>(last - first + 1), {1, 1, 1, 1, 1, 1, 1, 1}};
+    taps.weights[0] = share((first + 1) * to - start, to);
+    taps.weights[taps.count <= Taps::most_weights ? taps.count - 1 : 1] =
+        share(end - last * to, to);
+    return taps;
+  }
+};
+
+struct Resize {
+  static Operation declare() {
+    const auto side = [](std::string_view name) {
+      return Parameter{.name = name,
+                       .help = "With only one side given, the other keeps the aspect",
+                       .kind = ParameterKind::integer,
+                       .range = {1, 16e6},
+                       .usual = {16, 8000},
+                       .unit = "px"};
+    };
+    return {.name = "resize",
+            .group = Group::geometry,
+            .help = "Changes the size",
+            .meaning =
+                "OpenCV's resize, with exact coordinates. Only area averages all that it shrinks. "
+                "Colour is weighted by alpha.",
+            .parameters = {side("width"),
+                           side("height"),
+                           {.name = "scale",
+                            .help = "A factor on both sides",
+                            .range = {0.0001, 1000},
+                            .usual = {0.05, 2},
+                            .excludes = {"width", "height"}},
+                           {.name = "filter",
+                            .help = "auto is area along an axis that shrinks, and cubic along "
+                                    "one that grows",
+                            .kind = ParameterKind::choice,
+                            .initial = "auto",
+                            .choices = {"nearest", "linear", "cubic", "lanczos", "area", "auto"}}},
+            .starter = "scale=0.5",
+            .tolerance = rounded,
+            // OpenCV keeps positions in floats, and drops slivers under 1/1000 of a pixel.
+            .cpu_tolerance = Tolerance{.levels = 1, .deep = 1. / 255}};
+  }
+
+  static void lower(const Step& step, auto& stages) {
+    const Size from = stages.size();
+    double scale = 0;
+    if (step.has("scale")) {
+      scale = step.number("scale");
+    } else if (step.has("width")) {
+      scale = step.number("width") / from.width;
+    } else if (step.has("height")) {
+      scale = step.number("height") / from.height;
+    } else {
+      throw Error("it has no size; give width, height or scale");
+    }
+    const auto side = [&](std::string_view name, int length) {
+      return step.has(name) ? step.number(name) : std::max(std::rint(length * scale), 1.);
+    };
+    to(checked_size(side("width", from.width), side("height", from.height), "the result"),
+       step.choice<ResizeFilter>("filter"), stages);
+  }
+
+  static void to(Size size, ResizeFilter filter, auto& stages) {
+    const Size from = stages.size();
+    if (size == from) return;
+    const bool grows = size.width > from.width || size.height > from.height;
+    const auto axis = [&](int length, int wanted) -> ResizeAxis {
+      if (filter != ResizeFilter::automatic) return {length, wanted, filter, grows};
+      const bool cubic = grows && wanted >= length;
+      return {length, wanted, cubic ? ResizeFilter::cubic : ResizeFilter::area, false};
+    };
+    Resize resize{axis(from.width, size.width), axis(from.height, size.height), 1,
+                  stages.format().alpha && filter != ResizeFilter::nearest};
+    resize.scale =
+        static_cast<float>(1 / (resize.across.total_weight() * resize.down.total_weight()));
+    stages.add(resize, Shape{size, stages.format()});
+  }
+
+  [[nodiscard]] Rect needs(Rect region) const {
+    const Taps right = across.taps(region.right() - 1);
+    const Taps bottom = down.taps(region.bottom() - 1);
+    return Rect::between(across.taps(region.x).first, down.taps(region.y).first,
+                         right.first + right.count, bottom.first + bottom.count);
+  }
+  [[nodiscard]] double arithmetic() const { return 2. * across.most_taps() * down.most_taps(); }
+
+  /// The pixel for a sum over both axes' taps.
+  [[nodiscard]] WL_HD Pixel finish(Pixel sum) const {
+    const Pixel mean = add_weighted({}, scale, sum);
+    return by_alpha ? unpremultiplied(mean) : mean;
+  }
+
+  void define(const Rows& input, const Rows& output) const {
+    const BorderedRows source{input, border};
+    const Rect region = output.window;
+    std::vector<Taps> columns;
+    for (int x = region.x; x < region.right(); ++x) columns.push_back(across.taps(x));
+    for (int y = region.y; y < region.bottom(); ++y) {
+      const Taps rows = down.taps(y);
+      for (int x = region.x; x < region.right(); ++x) {
+        const auto row = [&](int at) {
+          return sum_across(source, columns[x - region.x], at, by_alpha);
+        };
+        store_pixel(output, x, y, finish(sum_down(rows, row)));
+      }
+    }
+  }
+
+  static constexpr Border border = Border::replicate;
+  ResizeAxis across;
+  ResizeAxis down;
+  float scale;  ///< Turns the sum of the taps into their mean.
+  bool by_alpha;
+};
+
+}  // namespace warplight

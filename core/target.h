@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/rows.h"
+
+namespace warplight {
+
+/// Where a pass puts its pixels. The window of `rows` is the region that it computes.
+struct Target {
+  enum class Kind : std::uint8_t { host_rows, device_rows, surface };
+
+  Kind kind = Kind::host_rows;
+  Rows rows;
+  /// A CUDA surface over the whole image, gray or RGBA. `rows` then has no data.
+  std::uint64_t surface = 0;
+
+  static Target host(const Rows& rows) { return {Kind::host_rows, rows}; }
+  static Target over_surface(std::uint64_t surface, const Shape& shape) {
+    const int channels = shape.format.channels() == 1 ? 1 : 4;
+    return {
+        Kind::surface, {.window = shape.bounds(), .shape = shape, .channels = channels}, surface};
+  }
+
+  [[nodiscard]] constexpr Rect region() const { return rows.window; }
+  [[nodiscard]] Target part(Rect rect) const {
+    Target part = *this;
+    if (kind != Kind::surface) part.rows = rows.part(rect);
+    part.rows.window = rect;
+    return part;
+  }
+};
+
+}  // namespace warplight

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/format.h"
+
+namespace warplight {
+
+/// How far one step's result may lie from `reference`, given the same input.
+struct Tolerance {
+  double levels = 0;  ///< On 8-bit samples.
+  /// On 16-bit and float samples, as a share of full scale or of the largest magnitude involved.
+  double deep = 0;
+  /// The share of pixels that may lie further off, for a step that thresholds an inexact value.
+  double stray_share = 0;
+
+  /// The bound in a depth's own units, for images whose largest sample is `magnitude`.
+  [[nodiscard]] constexpr double bound(Depth depth, double magnitude) const {
+    return depth == Depth::u8 ? levels : deep * std::max<double>(full_scale(depth), magnitude);
+  }
+  bool operator==(const Tolerance&) const = default;
+};
+
+/// Integer arithmetic, or a selection.
+constexpr Tolerance exact{};
+/// Floating-point arithmetic, which may differ in order or in its last bits.
+constexpr Tolerance rounded{.levels = 1, .deep = 1e-4};
+
+}  // namespace warplight

@@ -1,0 +1,31 @@
+#include "cpu/cpu_backend.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+
+#include "cpu/filters.h"
+#include "cpu/program.h"
+
+namespace warplight {
+
+void CpuBackend::compute(const PassJob& job) {
+  if (const Filter* filter = job.pass.filter()) {
+    std::visit([&](const auto& kind) { run_filter(kind, job); }, *filter);
+  } else {
+    run_program(job);
+  }
+}
+
+int cpu_threads() {
+  const auto limit =
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return std::min(static_cast<int>(limit), tbb::info::default_concurrency());
+}
+
+std::shared_ptr<void> limit_cpu_threads(int threads) {
+  cv::setNumThreads(std::min(threads, tbb::info::default_concurrency()));
+  return std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism,
+                                               threads);
+}
+
+}  // namespace warplight

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "cpu/host_backend.h"
+
+namespace warplight {
+
+/// The honest baseline: OpenCV's vectorised functions and the fused program, on all cores.
+class CpuBackend final : public HostBackend {
+ public:
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::cpu; }
+
+ private:
+  void compute(const PassJob& job) override;
+};
+
+/// How many threads `cpu` may use.
+int cpu_threads();
+
+/// Limits `cpu` to `threads` in the whole process, for as long as the result is kept.
+[[nodiscard]] std::shared_ptr<void> limit_cpu_threads(int threads);
+
+}  // namespace warplight

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/backend.h"
+#include "core/pool.h"
+
+namespace warplight {
+
+/// What `reference` and `cpu` share: pooled host memory, nothing to upload, and a steady clock.
+class HostBackend : public Backend {
+ public:
+  HostBackend();
+
+  Plane allocate(const Shape& shape, Rect window) override;
+  void reserve(const Shape& shape) override;
+  void trim() override { pool_.trim(); }
+  Plane upload(const Image& image, Rect window) override;
+  void run(const PassJob& job) override;
+  Timeline finish() override;
+
+ private:
+  virtual void compute(const PassJob& job) = 0;
+
+  Timeline timeline_;
+  Pool pool_;
+};
+
+}  // namespace warplight

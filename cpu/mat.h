@@ -1,0 +1,47 @@
+#pragma once
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/border.h"
+
+// Warplight's rows and rules as OpenCV takes them.
+namespace warplight {
+
+inline int cv_depth(Depth depth) {
+  return depth == Depth::u8 ? CV_8U : depth == Depth::u16 ? CV_16U : CV_32F;
+}
+
+inline int cv_border(Border border) {
+  constexpr std::array<int, 4> borders = {cv::BORDER_REFLECT_101, cv::BORDER_REPLICATE,
+                                          cv::BORDER_REFLECT, cv::BORDER_CONSTANT};
+  return borders.at(static_cast<std::size_t>(border));
+}
+
+/// Shares the pixels. OpenCV takes the window's edges for the image's.
+inline cv::Mat mat_of(const Rows& rows) {
+  return {rows.window.height, rows.window.width,
+          CV_MAKETYPE(cv_depth(rows.shape.format.depth), rows.channels), rows.data,
+          static_cast<std::size_t>(rows.pitch)};
+}
+
+/// Where `rect` lies in a matrix that holds `window`.
+inline cv::Rect place_in(Rect window, Rect rect) {
+  return {rect.x - window.x, rect.y - window.y, rect.width, rect.height};
+}
+
+/// A part that remembers its parent. OpenCV's filters read their halo from the parent, and apply
+/// the border only at its edge, which a job's input reaches only at the true edge of the image.
+inline cv::Mat mat_within(const Rows& rows, Rect rect) {
+  return mat_of(rows)(place_in(rows.window, rect));
+}
+
+/// Puts back the alpha that OpenCV filtered as if it were one more colour.
+inline void restore_alpha(const Rows& input, const Rows& output) {
+  if (!output.shape.format.alpha) return;
+  const cv::Mat from = mat_within(input, output.window);
+  cv::Mat to = mat_of(output);
+  constexpr std::array<int, 2> alpha_to_alpha = {3, 3};
+  cv::mixChannels(&from, 1, &to, 1, alpha_to_alpha.data(), 1);
+}
+
+}  // namespace warplight

@@ -1,0 +1,42 @@
+#include "cpu/reference_backend.h"
+
+#include "core/pass_job.h"
+
+namespace warplight {
+namespace {
+
+Pixel run_stage(const Instruction& instruction, Pixel pixel, int x, int y) {
+  Site site = instruction.site(x, y);
+  const Format format = instruction.output;
+  visit_op(instruction.op, [&]<class Op>(const Op& op) {
+    if constexpr (ReadsSecondImage<Op>) site.other = load_pixel(instruction.operand, x, y);
+    pixel = apply_op(op, pixel, site, format.colour);
+  });
+  return pixel.map([&](float value) { return quantize(value, format.depth); });
+}
+
+void run_stages(const PassJob& job, const Rows& output) {
+  std::vector<Instruction> instructions;
+  for (std::size_t i = 0; i < job.pass.stages.size(); ++i) {
+    instructions.push_back(job.instruction(i));
+  }
+  for_each_pixel(output.window, [&](int x, int y) {
+    Pixel pixel = load_pixel(job.input, x, y);
+    for (const Instruction& instruction : instructions) pixel = run_stage(instruction, pixel, x, y);
+    store_pixel(output, x, y, pixel);
+  });
+}
+
+}  // namespace
+
+void ReferenceBackend::compute(const PassJob& job) {
+  throw_if_stopped(job.stop);
+  if (const Filter* filter = job.pass.filter()) {
+    std::visit([&](const auto& kind) { run_definition(kind, job.input, job.output.rows); },
+               *filter);
+  } else {
+    run_stages(job, job.output.rows);
+  }
+}
+
+}  // namespace warplight

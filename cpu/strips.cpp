@@ -1,0 +1,26 @@
+#include "cpu/strips.h"
+
+#include <oneapi/tbb/parallel_for_each.h>
+
+#include "cpu/cpu_backend.h"
+
+namespace warplight {
+
+void for_each_strip(const PassJob& job, int halo, const std::function<void(Rect)>& work) {
+  constexpr std::int64_t cache_bytes = std::int64_t{512} << 10;
+  constexpr std::int64_t rows_per_halo_row = 16;
+  const Rect region = job.output.region();
+  const auto bytes = static_cast<std::int64_t>(job.bytes_moved());
+  const std::int64_t for_cache = divide_up(bytes, cache_bytes);
+  const std::int64_t for_halo = region.height / std::max<std::int64_t>(rows_per_halo_row * halo, 1);
+  std::int64_t count = std::min(for_cache, for_halo);
+  if (halo > 0 || for_cache > 1) {
+    count = round_up<std::int64_t>(std::max<std::int64_t>(count, 1), cpu_threads());
+  }
+  tbb::parallel_for_each(strips_of(region, count), [&](Rect strip) {
+    if (!job.stop.stop_requested()) work(strip);
+  });
+  throw_if_stopped(job.stop);
+}
+
+}  // namespace warplight

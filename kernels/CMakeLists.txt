@@ -1,0 +1,15 @@
+if(NOT WARPLIGHT_HAS_CUDA)
+  add_library(warplight_kernels STATIC device_absent.cpp)
+  target_link_libraries(warplight_kernels PUBLIC warplight_core)
+  return()
+endif()
+
+add_library(warplight_kernels STATIC
+  constant_ring.cpp cuda_backend.cpp device.cpp span_recorder.cpp transfers.cpp
+  memory_kernels.cu program.cu table.cu
+  convolve.cu morphology.cu remap.cu resize.cu smoothing.cu)
+target_link_libraries(warplight_kernels PUBLIC warplight_core CUDA::cudart_static CUDA::nvtx3)
+
+list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)
+set_source_files_properties(device.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPLIGHT_CUDA_ARCHITECTURES="sm_${architectures}")

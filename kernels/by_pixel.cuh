@@ -1,0 +1,41 @@
+#pragma once
+
+#include "kernels/tile.cuh"
+#include "kernels/writer.cuh"
+
+// Kernels that run a filter's own `at`, one result at a time. A warp lies along a row, so its
+// accesses are coalesced, and each thread does a few rows to spread the cost of the tile's halo.
+namespace warplight {
+
+constexpr Size by_pixel_tile{2 * warp_threads, 16};
+
+template <class T, class Kind, class Source>
+__device__ __forceinline__ void define_tile(const Kind& filter, const Source& source, Rect tile,
+                                            const Target& output) {
+  const int x = tile.x + threadIdx.x % by_pixel_tile.width;
+  for (int y = tile.y + threadIdx.x / by_pixel_tile.width; y < tile.bottom();
+       y += block_threads / by_pixel_tile.width) {
+    if (!output.region().contains(x, y)) continue;
+    write(output, x, y, to_texel<T>(filter.at(source, x, y), output.rows.shape.format.alpha));
+  }
+}
+
+template <class T, class Kind>
+__global__ void __launch_bounds__(block_threads)
+    direct_kernel(const __grid_constant__ Kind filter,
+                  const __grid_constant__ BorderedTexels<T> source,
+                  const __grid_constant__ Target output, const Tiling tiling) {
+  define_tile<T>(filter, source, tiling.tile(), output);
+}
+
+/// Reads device memory directly: for geometry, and for a neighbourhood too large for a tile.
+template <class T, class Kind>
+void launch_direct(const Kind& filter, const KernelJob& job) {
+  job.in_bands(job.pass.stages[0].arithmetic(), 0, [&](const Target& band) {
+    const Tiling tiling(band.region(), by_pixel_tile);
+    launch(direct_kernel<T, Kind>, {tiling.count}, job.stream, filter,
+           BorderedTexels<T>{job.input, filter.border}, band, tiling);
+  });
+}
+
+}  // namespace warplight

@@ -1,0 +1,120 @@
+#include "kernels/cuda_backend.h"
+
+namespace warplight {
+namespace {
+
+Stream stream_on(int device) {
+  check(cudaSetDevice(device), "starting the GPU");
+  return make_stream();
+}
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device), "asking about the GPU");
+  return value;
+}
+
+int padded_channels(Format format) { return format.channels() == 1 ? 1 : 4; }
+
+}  // namespace
+
+CudaBackend::CudaBackend(int device)
+    : device_(device),
+      stream_(stream_on(device)),
+      limits_{attribute(cudaDevAttrMultiProcessorCount, device),
+              static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))},
+      recorder_(stream()),
+      device_pool_(recorded("device memory", allocate_device_memory)),
+      pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
+      transfers_(stream(), allocate_pinned_memory),
+      ring_(stream(), allocate_device_memory(ConstantRing::ring_bytes)) {}
+
+CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
+
+Pool::Allocate CudaBackend::recorded(const char* name, Buffer (*allocator)(std::size_t)) {
+  return [this, name, allocator](std::size_t bytes) {
+    Buffer buffer;
+    recorder_.on_host(SpanKind::allocate, name, bytes, [&] { buffer = allocator(bytes); });
+    return buffer;
+  };
+}
+
+Plane CudaBackend::allocate_with(const Shape& shape, Rect window, int channels) {
+  const DeviceLayout layout(shape, window, channels);
+  return layout.in(device_pool_.acquire(layout.bytes()));
+}
+
+Plane CudaBackend::allocate(const Shape& shape, Rect window) {
+  return allocate_with(shape, window, padded_channels(shape.format));
+}
+
+Image CudaBackend::allocate_host(const Shape& shape) {
+  return {shape, pinned_pool_.acquire(Image::bytes_of(shape))};
+}
+
+void CudaBackend::reserve(const Shape& shape) {
+  constexpr std::size_t halo_margin = std::size_t{32} << 20;
+  constexpr std::size_t most_scratch_per_pixel = 40;
+  const std::size_t wanted = shape.size.area() * most_scratch_per_pixel;
+  // The scratch is taken first, or an image would take its larger block.
+  const Buffer scratch = device_pool_.acquire(std::min(wanted, scratch_bytes) + halo_margin);
+  std::array<Plane, planes_in_flight> planes;
+  for (Plane& plane : planes) plane = allocate(shape, shape.bounds());
+}
+
+void CudaBackend::trim() {
+  device_pool_.trim();
+  pinned_pool_.trim();
+}
+
+Plane CudaBackend::upload(const Image& image, Rect window) {
+  Plane plane = allocate_with(image.shape(), window, image.rows().channels);
+  recorder_.on_device(SpanKind::upload, "upload", plane.rows.bytes(),
+                      [&] { transfers_.upload(image.rows(), plane.rows); });
+  return plane;
+}
+
+Plane CudaBackend::unpack(const Plane& plane) {
+  if (plane.rows.channels != 3) return plane;
+  Plane padded = allocate(plane.rows.shape, plane.rows.window);
+  recorder_.on_device(SpanKind::convert, "RGB to RGBA", plane.rows.bytes() + padded.rows.bytes(),
+                      [&] { launch_unpack(plane.rows, padded.rows, stream()); });
+  return padded;
+}
+
+void CudaBackend::run(const PassJob& job) {
+  const Filter* filter = job.pass.filter();
+  // A per-pixel pass reads packed RGB as it is.
+  const Plane input = filter != nullptr ? unpack({job.input, {}}) : Plane{job.input, {}};
+  const bool for_host = job.output.kind == Target::Kind::host_rows;
+  const Rows& wanted = job.output.rows;
+  const Plane packed =
+      for_host ? allocate_with(wanted.shape, wanted.window, wanted.channels) : Plane{};
+
+  const KernelJob kernels{
+      {job.pass, input.rows, job.operands, for_host ? target_for(packed) : job.output, job.stop},
+      stream(),
+      limits_,
+      ring_,
+      device_pool_};
+  ring_.begin_pass();
+  recorder_.on_device(SpanKind::kernel, job.pass.name(), kernels.bytes_moved(), [&] {
+    if (filter == nullptr) return launch_program(kernels);
+    std::visit([&](const auto& kind) { launch_filter(kind, kernels); }, *filter);
+  });
+
+  if (!for_host) return;
+  recorder_.on_device(SpanKind::download, "download", wanted.bytes(),
+                      [&] { transfers_.download(packed.rows, wanted); });
+}
+
+void CudaBackend::evict_cache() {
+  const std::size_t bytes = std::size_t{4} * attribute(cudaDevAttrL2CacheSize, device_);
+  if (!eviction_) {
+    eviction_ = allocate_device_memory(bytes);
+    check(cudaMemsetAsync(eviction_.get(), 0, bytes, stream()), "clearing memory");
+  }
+  launch_eviction(eviction_.get(), bytes, stream());
+}
+
+}  // namespace warplight

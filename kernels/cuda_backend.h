@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/backend.h"
+#include "kernels/kernel_job.h"
+#include "kernels/span_recorder.h"
+#include "kernels/transfers.h"
+
+namespace warplight {
+
+/// The `cuda` backend: one stream on one device, with its own pools. It is used on the thread that
+/// made it, whose current device it sets.
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int device);
+  ~CudaBackend() override;
+
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  Plane allocate(const Shape& shape, Rect window) override;
+  Image allocate_host(const Shape& shape) override;
+  void reserve(const Shape& shape) override;
+  void trim() override;
+  Plane upload(const Image& image, Rect window) override;
+  Plane unpack(const Plane& plane) override;
+  void run(const PassJob& job) override;
+  void evict_cache() override;
+  Timeline finish() override { return recorder_.finish(); }
+
+ private:
+  Pool::Allocate recorded(const char* name, Buffer (*allocator)(std::size_t));
+  Plane allocate_with(const Shape& shape, Rect window, int channels);
+
+  int device_;
+  Stream stream_;
+  DeviceLimits limits_;
+  SpanRecorder recorder_;
+  Pool device_pool_;
+  Pool pinned_pool_;
+  Transfers transfers_;
+  ConstantRing ring_;
+  Buffer eviction_;
+};
+
+}  // namespace warplight

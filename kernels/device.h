@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/backend.h"
+
+// All that the rest of Warplight knows of CUDA. A build without the toolkit has it too.
+namespace warplight {
+
+struct CudaStatus {
+  std::string problem;  ///< Why `cuda` cannot run. Empty when it can.
+  std::string cure;
+  std::string device;  ///< The card's name.
+  std::string driver;  ///< The newest CUDA version that the driver supports.
+  int capability = 0;  ///< 90 for sm_90.
+  std::size_t memory_bytes = 0;
+
+  [[nodiscard]] bool usable() const { return problem.empty(); }
+};
+
+/// The toolkit and architectures that the kernels were compiled with. Empty if they were not.
+std::string cuda_build();
+
+/// Asks the driver, without creating a context.
+CudaStatus cuda_status(int device = 0);
+
+/// An Error with Fault::backend if the device cannot be used.
+std::unique_ptr<Backend> make_cuda_backend(int device = 0);
+
+}  // namespace warplight

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstring>
+
+#include "core/rows.h"
+
+// Pixels as device memory holds them, and the conversions to and from Pixel.
+namespace warplight {
+
+/// `Count` whole texels that are loaded or stored as one aligned vector.
+template <class Element, int Count>
+struct alignas(sizeof(Element) * Count < 16 ? sizeof(Element) * Count : 16) Run {
+  Element at[Count];
+};
+
+template <class SampleType, int ChannelCount>
+struct alignas(sizeof(SampleType) * ChannelCount) Texel {
+  using Sample = SampleType;
+  static constexpr int channels = ChannelCount;
+  static constexpr float full = full_scale(depth_of<Sample>);
+  /// The machine's own type of this size. Held in it, a texel stays packed in its registers.
+  using Bits = std::conditional_t<
+      channels == 1, Sample,
+      std::conditional_t<sizeof(Sample) == 1, std::uint32_t,
+                         std::conditional_t<sizeof(Sample) == 2, uint2, float4>>>;
+
+  Bits bits;
+};
+
+template <class To, class From>
+__device__ __forceinline__ To reinterpret(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// The same bytes as whole words, which is how the compiler is told to move them as vectors.
+template <class Value>
+using WordsOf = std::conditional_t<
+    sizeof(Value) % 16 == 0, Run<uint4, divide_up<int>(sizeof(Value), 16)>,
+    std::conditional_t<sizeof(Value) == 8, uint2,
+                       std::conditional_t<sizeof(Value) == 4, std::uint32_t, Value>>>;
+
+template <class Value>
+__device__ __forceinline__ Value load_vector(const void* address) {
+  const WordsOf<Value> words = *static_cast<const WordsOf<Value>*>(address);
+  return reinterpret<Value>(words);
+}
+
+template <class Value>
+__device__ __forceinline__ void store_vector(void* address, const Value& value) {
+  *static_cast<WordsOf<Value>*>(address) = reinterpret<WordsOf<Value>>(value);
+}
+
+/// Byte or half-word `index` of a word as a float. Placing it in the low bits of `rounding_bias`
+/// and subtracting runs at four times the rate of the conversion instruction.
+template <class Sample>
+__device__ __forceinline__ float sample_of(std::uint32_t word, int index) {
+  const unsigned picks = sizeof(Sample) == 1 ? 0x7440 + index : 0x7410 + 0x22 * index;
+  return __uint_as_float(__byte_perm(word, __float_as_uint(rounding_bias), picks)) - rounding_bias;
+}
+
+/// A word whose low bits hold a value that is already within range, rounded.
+__device__ __forceinline__ std::uint32_t low_bits(float value) {
+  return __float_as_uint(value + rounding_bias);
+}
+
+__device__ __forceinline__ std::uint32_t pack_bytes(std::uint32_t a, std::uint32_t b,
+                                                    std::uint32_t c, std::uint32_t d) {
+  return __byte_perm(__byte_perm(a, b, 0x0040), __byte_perm(c, d, 0x0040), 0x5410);
+}
+
+template <class Sample, int Channels>
+__device__ __forceinline__ Pixel to_pixel(Texel<Sample, Channels> texel) {
+  const auto bits = texel.bits;
+  if constexpr (Channels == 1) {
+    float value = bits;
+    if constexpr (sizeof(Sample) < 4) value = sample_of<Sample>(bits, 0);
+    return {value, value, value, texel.full};
+  } else if constexpr (sizeof(Sample) == 1) {
+    return {sample_of<Sample>(bits, 0), sample_of<Sample>(bits, 1), sample_of<Sample>(bits, 2),
+            sample_of<Sample>(bits, 3)};
+  } else if constexpr (sizeof(Sample) == 2) {
+    return {sample_of<Sample>(bits.x, 0), sample_of<Sample>(bits.x, 1),
+            sample_of<Sample>(bits.y, 0), sample_of<Sample>(bits.y, 1)};
+  } else {
+    return {bits.x, bits.y, bits.z, bits.w};
+  }
+}
+
+/// For a pixel that is within range already.
+template <class T>
+__device__ __forceinline__ T pack_texel(Pixel pixel) {
+  using Sample = typename T::Sample;
+  if constexpr (std::is_same_v<Sample, float>) {
+    if constexpr (T::channels == 1)
+      return {pixel.r};
+    else
+      return {make_float4(pixel.r, pixel.g, pixel.b, pixel.a)};
+  } else if constexpr (T::channels == 1) {
+    return {static_cast<Sample>(low_bits(pixel.r))};
+  } else if constexpr (sizeof(Sample) == 1) {
+    return {pack_bytes(low_bits(pixel.r), low_bits(pixel.g), low_bits(pixel.b), low_bits(pixel.a))};
+  } else {
+    return {make_uint2(__byte_perm(low_bits(pixel.r), low_bits(pixel.g), 0x5410),
+                       __byte_perm(low_bits(pixel.b), low_bits(pixel.a), 0x5410))};
+  }
+}
+
+/// Clamps and rounds. An image without real alpha stays opaque, whatever the filter summed.
+template <class T>
+__device__ __forceinline__ T to_texel(Pixel pixel, bool has_alpha) {
+  if (!has_alpha) pixel.a = T::full;
+  if constexpr (!std::is_same_v<typename T::Sample, float>) {
+    pixel = pixel.map([](float value) { return clamp_to(value, 0, T::full); });
+    pixel.a = clamp_to(pixel.a, 0, T::full);
+  }
+  return pack_texel<T>(pixel);
+}
+
+template <class T>
+__device__ __forceinline__ T* texel_at(const Rows& rows, int x, int y) {
+  return reinterpret_cast<T*>(rows.data + (y - rows.window.y) * rows.pitch) + (x - rows.window.x);
+}
+
+/// Calls `function.template operator()<T>()` with the Texel of gray or RGBA device rows.
+template <class Function>
+void with_texel_type(const Rows& rows, Function function) {
+  with_sample_type(rows.shape.format.depth, [&]<class Sample>() {
+    if (rows.channels == 1) return function.template operator()<Texel<Sample, 1>>();
+    function.template operator()<Texel<Sample, 4>>();
+  });
+}
+
+}  // namespace warplight
