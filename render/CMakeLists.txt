@@ -1,0 +1,18 @@
+pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)
+
+add_library(warplight_render STATIC
+  display.cpp gl_context.cpp gl_status.cpp picture_shader.cpp presenter.cpp render_worker.cpp
+  renderer.cpp texture.cpp view.cpp)
+if(WARPLIGHT_HAS_CUDA)
+  target_sources(warplight_render PRIVATE interop.cpp)
+else()
+  target_sources(warplight_render PRIVATE interop_absent.cpp)
+endif()
+set_target_properties(warplight_render PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+target_link_libraries(warplight_render
+  PUBLIC warplight_engine Qt6::Gui Qt6::OpenGL
+  PRIVATE PkgConfig::XCB)
+
+set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
+qt_add_resources(warplight_render shaders PREFIX /shaders BASE ${shaders}
+  FILES ${shaders}/picture.vert ${shaders}/picture.frag)

@@ -1,0 +1,102 @@
+#include "render/interop.h"
+
+#include <cuda_gl_interop.h>
+
+#include "kernels/cuda_backend.h"
+#include "kernels/device.h"
+#include "kernels/handles.h"
+#include "render/texture.h"
+
+namespace warplight {
+namespace {
+
+constexpr const char* interop_cure =
+    "let the NVIDIA GPU draw the window: on a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and "
+    "__GLX_VENDOR_LIBRARY_NAME=nvidia; WSL2 and software OpenGL have no direct path";
+
+/// Orders OpenGL's earlier work before the stream's, and the stream's before OpenGL's later work.
+class Mapping {
+ public:
+  Mapping(cudaGraphicsResource_t resource, cudaStream_t stream)
+      : resource_(resource), stream_(stream) {
+    check(cudaGraphicsMapResources(1, &resource_, stream_), "mapping the texture");
+  }
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  ~Mapping() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
+
+  /// It may differ from one mapping to the next.
+  [[nodiscard]] cudaArray_t top_level() const {
+    cudaArray_t array = nullptr;
+    check(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0), "finding the texture");
+    return array;
+  }
+
+ private:
+  cudaGraphicsResource_t resource_;
+  cudaStream_t stream_;
+};
+
+class Surface {
+ public:
+  explicit Surface(cudaArray_t array) {
+    cudaResourceDesc description{};
+    description.resType = cudaResourceTypeArray;
+    description.res.array.array = array;
+    check(cudaCreateSurfaceObject(&handle_, &description), "making a surface of the texture");
+  }
+  Surface(const Surface&) = delete;
+  Surface& operator=(const Surface&) = delete;
+  ~Surface() { cudaDestroySurfaceObject(handle_); }
+
+  [[nodiscard]] cudaSurfaceObject_t handle() const { return handle_; }
+
+ private:
+  cudaSurfaceObject_t handle_ = 0;
+};
+
+class RegisteredTexture final : public SharedTexture {
+ public:
+  explicit RegisteredTexture(const Texture& texture) {
+    cudaGraphicsResource_t resource = nullptr;
+    check(cudaGraphicsGLRegisterImage(&resource, texture.id(), GL_TEXTURE_2D,
+                                      cudaGraphicsRegisterFlagsSurfaceLoadStore),
+          "registering a texture");
+    resource_.reset(resource);
+  }
+
+  void write(Backend& backend, const std::function<void(std::uint64_t)>& fill) override {
+    const Mapping mapping(resource_.get(), dynamic_cast<CudaBackend&>(backend).stream());
+    const Surface surface(mapping.top_level());
+    fill(surface.handle());
+  }
+
+ private:
+  std::unique_ptr<cudaGraphicsResource, Destroyer<cudaGraphicsUnregisterResource>> resource_;
+};
+
+}  // namespace
+
+InteropStatus probe_interop() {
+  if (const CudaStatus cuda = cuda_status(); !cuda.usable()) return {0, cuda.problem, cuda.cure};
+  unsigned count = 0;
+  int device = 0;
+  if (cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll) != cudaSuccess || count == 0) {
+    cudaGetLastError();
+    return {0, "OpenGL is not running on a CUDA device", interop_cure};
+  }
+  try {
+    check(cudaSetDevice(device), "choosing the display's device");
+    const Texture texture(Shape{{16, 16}, {}});
+    const RegisteredTexture trial(texture);
+  } catch (const Error& error) {
+    return {0, error.what(), interop_cure};
+  }
+  return {device, {}, {}};
+}
+
+std::unique_ptr<SharedTexture> share_with_cuda(const Texture& texture) {
+  return std::make_unique<RegisteredTexture>(texture);
+}
+
+}  // namespace warplight

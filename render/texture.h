@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "core/image.h"
+
+namespace warplight {
+
+/// A gray or RGBA texture with all its mip levels. Every call, the destructor included, needs a
+/// current context. It serves one thread at a time: the worker's, or the window's while it is
+/// shown.
+class Texture {
+ public:
+  explicit Texture(const Shape& shape);
+  Texture(const Texture&) = delete;
+  Texture& operator=(const Texture&) = delete;
+  ~Texture();
+
+  static int max_side();
+
+  [[nodiscard]] unsigned id() const { return id_; }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+
+  void upload(const Image& image) const;
+  void make_mipmaps() const;
+
+  /// Marks the end of the current context's work on the texture.
+  void set_fence();
+  /// Blocks until the work before the last fence is done, whichever context gave it.
+  void wait_for_fence();
+
+ private:
+  Shape shape_;
+  unsigned id_ = 0;
+  std::shared_ptr<void> fence_;
+};
+
+}  // namespace warplight

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QPointF>
+#include <QRectF>
+#include <QSizeF>
+
+namespace warplight {
+
+/// Where the picture lies on the canvas. Lengths are in device pixels, so a zoom of 1 is true 100%.
+class View {
+ public:
+  [[nodiscard]] double zoom() const { return zoom_; }
+  /// Its corner is on a whole pixel, which keeps 100% sharp.
+  [[nodiscard]] QRectF picture_rect() const { return {origin_.toPoint(), picture_ * zoom_}; }
+
+  /// A picture of another size is fitted anew.
+  void set_picture(QSizeF size);
+  void set_canvas(QSizeF size);
+
+  /// Shows it all, never enlarged, and keeps doing so as the canvas changes.
+  void fit();
+  /// The part of the picture under `anchor` stays there.
+  void zoom_to(double zoom, QPointF anchor);
+  void pan(QPointF distance);
+
+ private:
+  [[nodiscard]] double fitting_zoom() const;
+  void settle();
+
+  QSizeF picture_{1, 1};
+  QSizeF canvas_{1, 1};
+  QPointF origin_;
+  double zoom_ = 1;
+  bool fitted_ = true;
+};
+
+}  // namespace warplight

@@ -1,0 +1,14 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_program(XVFB_RUN xvfb-run)
+
+add_executable(warplight_window_tests
+  main.cpp window_test.cpp
+  canvas_test.cpp chain_panel_test.cpp direct_path_test.cpp files_and_chart_test.cpp)
+target_link_libraries(warplight_window_tests PRIVATE warplight_ui warplight_test_support Qt6::Test)
+
+add_test(NAME window
+  COMMAND ${XVFB_RUN} -a -s "-screen 0 1600x1000x24" $<TARGET_FILE:warplight_window_tests>)
+set_tests_properties(window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+
+add_test(NAME window_without_gl COMMAND warplight_window_tests --gtest_filter=-DirectPath*:Texture*)
+set_tests_properties(window_without_gl PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)

@@ -1,0 +1,116 @@
+#include <QGuiApplication>
+#include <QMouseEvent>
+#include <QTest>
+
+#include "tests/ui/window_test.h"
+
+namespace warplight {
+namespace {
+
+class CanvasTest : public WindowTest {
+ protected:
+  [[nodiscard]] QRectF place() const { return window_->canvas().scene().view.picture_rect(); }
+  [[nodiscard]] double zoom() const { return window_->canvas().scene().view.zoom(); }
+  [[nodiscard]] QPoint corner() const { return place().topLeft().toPoint(); }
+};
+
+/// Each pixel holds its own coordinates.
+Image coordinates(Size size) {
+  Image image({size, rgb8});
+  for_each_pixel(image.shape().bounds(), [&](int x, int y) {
+    store_pixel(image.rows(), x, y, {static_cast<float>(x % 256), static_cast<float>(y % 256), 7});
+  });
+  return image;
+}
+
+TEST_F(CanvasTest, ShowsEveryPixelOfTheResultUprightAtFullSize) {
+  open(coordinates({201, 131}), "invert");
+  const QImage shown = screen().copy(place().toRect());
+  ASSERT_EQ(shown.size(), QSize(201, 131));
+  int wrong = 0;
+  for_each_pixel({0, 0, 201, 131}, [&](int x, int y) {
+    wrong += shown.pixel(x, y) == qRgb(255 - x, 255 - y, 248) ? 0 : 1;
+  });
+  EXPECT_EQ(wrong, 0);
+  EXPECT_TRUE(says("201×131 RGB 8-bit"));
+  EXPECT_TRUE(says("100%"));
+  EXPECT_TRUE(eventually([this] { return says("edit to screen"); }));
+}
+
+TEST_F(CanvasTest, NamesItsPathAndWhyItIsNotTheDirectOne) {
+  open(coordinates({8, 8}), "", BackendKind::cpu);
+  EXPECT_TRUE(says(QGuiApplication::platformName() == "offscreen" ? "CPU → raster" : "CPU → GL"));
+  EXPECT_TRUE(says("--backend cpu"));
+}
+
+TEST_F(CanvasTest, ShowsGrayAsGrayAndColourAsColourAtEveryDepth) {
+  for (const char* depth : {"8", "16", "float"}) {
+    open_flat({255, 0, 51}, concat("depth to=", depth));
+    EXPECT_EQ(middle_colour(), levels(255, 0, 51)) << depth;
+    open_flat({255, 0, 0}, concat("gray | depth to=", depth));
+    EXPECT_EQ(middle_colour(), levels(76, 76, 76)) << depth;
+  }
+}
+
+TEST_F(CanvasTest, ShowsACheckerboardUnderAlpha) {
+  open(image_of({{64, 48}, rgba8}, {255, 0, 0, 0}), "");
+  const QImage shown = screen();
+  EXPECT_EQ(shown.pixel(corner() + QPoint(6, 6)), qRgb(102, 102, 102));
+  EXPECT_EQ(shown.pixel(corner() + QPoint(18, 6)), qRgb(153, 153, 153));
+}
+
+TEST_F(CanvasTest, AveragesDetailThatIsTooFineToShow) {
+  Image stripes({{9000, 200}, gray8});
+  for_each_pixel(stripes.shape().bounds(), [&](int x, int y) {
+    *stripes.rows().at<std::uint8_t>(x, y) = x % 4 == 0 ? 200 : 0;
+  });
+  open(stripes, "");
+  if (!window_->renderer().has_gl()) GTEST_SKIP() << "The raster canvas has no mipmaps";
+  EXPECT_NEAR(middle_colour().front(), 50, 1);
+}
+
+TEST_F(CanvasTest, ReducesAResultThatNoTextureHolds) {
+  open(image_of({{70'000, 500}, gray8}, {90}), "");
+  EXPECT_EQ(middle_colour(), levels(90, 90, 90));
+  EXPECT_EQ(says("shown reduced"), window_->renderer().has_gl());
+}
+
+TEST_F(CanvasTest, MagnifiesPixelsAsSquares) {
+  open(coordinates({20, 10}), "");
+  window_->canvas().zoom_to(8);
+  const QImage shown = screen();
+  EXPECT_EQ(shown.pixel(corner() + QPoint(24, 16)), qRgb(3, 2, 7));
+  EXPECT_EQ(shown.pixel(corner() + QPoint(31, 23)), qRgb(3, 2, 7));
+  EXPECT_EQ(shown.pixel(corner() + QPoint(32, 24)), qRgb(4, 3, 7));
+}
+
+TEST_F(CanvasTest, ZoomsAboutTheCursorPansAndFitsAgain) {
+  open(coordinates({3000, 2000}), "");
+  Canvas& canvas = window_->canvas();
+  const double fitted = zoom();
+  const double ratio = canvas.devicePixelRatioF();
+  EXPECT_TRUE(QRectF({}, canvas.size() * ratio).contains(place()));
+
+  const QPoint cursor = canvas.rect().center() + QPoint(40, -30);
+  const auto under_cursor = [&] { return (cursor * ratio - place().topLeft()) / zoom(); };
+  const QPointF before = under_cursor();
+  turn_wheel(canvas, cursor, 8);
+  EXPECT_DOUBLE_EQ(zoom(), 4 * fitted);
+  EXPECT_LT((under_cursor() - before).manhattanLength(), 2 / fitted);
+
+  canvas.zoom_to(1);
+  const QPoint distance(25, 10);
+  const QRgb held = screen().pixel(cursor * ratio);
+  QTest::mousePress(&canvas, Qt::LeftButton, {}, cursor);
+  QMouseEvent move(QEvent::MouseMove, cursor + distance, canvas.mapToGlobal(cursor + distance),
+                   Qt::NoButton, Qt::LeftButton, Qt::NoModifier);
+  QCoreApplication::sendEvent(&canvas, &move);
+  QTest::mouseRelease(&canvas, Qt::LeftButton, {}, cursor + distance);
+  EXPECT_EQ(screen().pixel((cursor + distance) * ratio), held);
+
+  QTest::mouseDClick(&canvas, Qt::LeftButton);
+  EXPECT_DOUBLE_EQ(zoom(), fitted);
+}
+
+}  // namespace
+}  // namespace warplight

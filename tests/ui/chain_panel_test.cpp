@@ -1,0 +1,135 @@
+#include <QAbstractButton>
+#include <QAction>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QSlider>
+#include <QTableWidget>
+#include <QTest>
+
+#include "core/chain_text.h"
+#include "tests/ui/window_test.h"
+
+namespace warplight {
+namespace {
+
+class ChainPanelTest : public WindowTest {
+ protected:
+  void click(int step, const char* name) { control<QAbstractButton>(step, name).click(); }
+  void type(int step, const char* name, const QString& text) {
+    auto& box = control<QAbstractSpinBox>(step, name);
+    box.selectAll();
+    QTest::keyClicks(&box, text);
+    QTest::keyClick(&box, Qt::Key_Return);
+  }
+  void add(std::string_view name) {
+    window_->findChild<QAction*>(QString::fromStdString(concat("add ", name)))->trigger();
+  }
+  const Step& step(int index) { return window_->document().chain().at(index); }
+};
+
+TEST_F(ChainPanelTest, ASliderChangesThePixels) {
+  open_flat({10, 100, 250}, "add value=0");
+  QTest::keyClick(&control<QSlider>(0, "value"), Qt::Key_Right);
+  EXPECT_EQ(middle_colour(), levels(11, 101, 251));
+}
+
+TEST_F(ChainPanelTest, TheNewestOfManyEditsIsTheOneShown) {
+  open_flat({10, 100, 250}, "add value=0");
+  int frames = 0;
+  QObject::connect(&window_->renderer(), &Renderer::frame_ready, [&] { ++frames; });
+  for (int value = 1; value <= 50; ++value) control<QSlider>(0, "value").setValue(value);
+  EXPECT_EQ(middle_colour(), levels(60, 150, 255));
+  EXPECT_LE(frames, 2);
+}
+
+TEST_F(ChainPanelTest, EditsThatKeepTheShapeMakeNoTexture) {
+  open_flat({10, 100, 250}, "add value=0");
+  const int allocations = frame_.traffic.allocations;
+  for (int value = 1; value <= 4; ++value) {
+    const Texture* before = frame_.picture.texture;
+    control<QSlider>(0, "value").setValue(value);
+    settle();
+    EXPECT_EQ(frame_.picture.texture != before, window_->renderer().has_gl());
+  }
+  EXPECT_EQ(frame_.traffic.allocations, allocations);
+}
+
+TEST_F(ChainPanelTest, AddsReordersSwitchesOffAndRemovesSteps) {
+  open_flat({10, 20, 30}, "add value=5");
+  add("invert");
+  EXPECT_EQ(middle_colour(), levels(240, 230, 220));
+  click(1, "Move up");
+  EXPECT_EQ(middle_colour(), levels(250, 240, 230));
+  click(1, "enabled");
+  EXPECT_EQ(middle_colour(), levels(245, 235, 225));
+  click(0, "Remove");
+  EXPECT_EQ(middle_colour(), levels(10, 20, 30));
+  click(0, "enabled");
+  EXPECT_EQ(middle_colour(), levels(15, 25, 35));
+}
+
+TEST_F(ChainPanelTest, EveryOperationCanBeAddedAndRuns) {
+  open_flat({10, 20, 30}, "");
+  for (const Operation& operation : operations()) {
+    add(operation.name);
+    settle();
+    EXPECT_EQ(chain_line(frame_.edit.chain), step_text(step(0)));
+    click(0, "Remove");
+  }
+}
+
+TEST_F(ChainPanelTest, TheBoxTakesNumbersBeyondTheSlider) {
+  open_flat({10, 100, 250}, "add value=0");
+  type(0, "value", "-20.25");
+  EXPECT_EQ(step(0).number("value"), -20.25);
+  EXPECT_EQ(middle_colour(), levels(0, 80, 230));
+}
+
+TEST_F(ChainPanelTest, SettingANumberUnsetsThoseItExcludes) {
+  open_flat({1, 2, 3}, "resize scale=0.5");
+  click(0, "width");
+  type(0, "width", "16");
+  settle();
+  EXPECT_FALSE(step(0).has("scale"));
+  EXPECT_FALSE(control<QAbstractButton>(0, "scale").isChecked());
+  EXPECT_EQ(frame_.result.size, (Size{16, 12}));
+}
+
+TEST_F(ChainPanelTest, EditsChoicesSwitchesAndGrids) {
+  open_flat({10, 20, 30}, "convolve kernel=1 | depth to=8");
+  type(0, "columns", "2");
+  auto& table = control<QTableWidget>(0, "kernel");
+  table.item(0, 1)->setText("2");
+  table.item(0, 0)->setText("no number");
+  EXPECT_EQ(step(0).grid("kernel"), (Grid{2, {1, 2}}));
+  click(0, "flip");
+  EXPECT_TRUE(step(0).toggle("flip"));
+  QTest::keyClick(&control<QComboBox>(1, "to"), Qt::Key_Down);
+  EXPECT_EQ(middle_colour(), levels(30, 60, 90));
+  EXPECT_EQ(frame_.result.format.depth, Depth::u16);
+}
+
+TEST_F(ChainPanelTest, TheWheelLeavesUnfocusedControlsAlone) {
+  open_flat({10, 20, 30}, "blur sigma=2");
+  window_->canvas().setFocus();
+  const Step before = step(0);
+  turn_wheel(control<QSlider>(0, "sigma"), {5, 5}, -1);
+  turn_wheel(control<QDoubleSpinBox>(0, "sigma"), {5, 5}, -1);
+  turn_wheel(control<QComboBox>(0, "border"), {5, 5}, -1);
+  EXPECT_EQ(step_text(step(0)), step_text(before));
+}
+
+TEST_F(ChainPanelTest, AStepInErrorIsMarkedAndThePictureStays) {
+  open_flat({10, 20, 30}, "invert | convolve kernel=1");
+  type(1, "divisor", "0");
+  EXPECT_EQ(middle_colour(), levels(245, 235, 225));
+  EXPECT_TRUE(control<QLabel>(1, "error").text().contains("divisor is zero"));
+  EXPECT_FALSE(control<QLabel>(0, "error").isVisible());
+  type(1, "divisor", "5");
+  EXPECT_EQ(middle_colour(), levels(49, 47, 45));
+  EXPECT_FALSE(says("divisor is zero"));
+}
+
+}  // namespace
+}  // namespace warplight

@@ -1,0 +1,82 @@
+#include "ui/canvas_surface.h"
+
+#include <QOpenGLContext>
+#include <QOpenGLWidget>
+#include <QPainter>
+
+#include "render/picture_shader.h"
+
+namespace warplight {
+namespace {
+
+class GlSurface final : public QOpenGLWidget {
+ public:
+  explicit GlSurface(const Scene& scene) : scene_(scene) {
+    connect(this, &QOpenGLWidget::frameSwapped, this, scene.on_screen);
+  }
+  ~GlSurface() override { release(); }
+
+ protected:
+  void initializeGL() override {
+    shader_ = std::make_unique<PictureShader>();
+    context_ending_ =
+        connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
+  }
+  void paintGL() override {
+    shader_->draw(scene_.picture.texture, scene_.view.picture_rect(),
+                  qRound(height() * devicePixelRatioF()));
+  }
+
+ private:
+  void release() {
+    disconnect(context_ending_);
+    makeCurrent();
+    shader_.reset();
+    doneCurrent();
+  }
+
+  const Scene& scene_;
+  std::unique_ptr<PictureShader> shader_;
+  QMetaObject::Connection context_ending_;
+};
+
+QImage checkerboard() {
+  constexpr int side = Backdrop::square_side;
+  QImage tile(2 * side, 2 * side, QImage::Format_RGB32);
+  tile.fill(Backdrop::light_square);
+  QPainter painter(&tile);
+  painter.fillRect(0, 0, side, side, Backdrop::dark_square);
+  painter.fillRect(side, side, side, side, Backdrop::dark_square);
+  return tile;
+}
+
+class RasterSurface final : public QWidget {
+ public:
+  explicit RasterSurface(const Scene& scene) : scene_(scene) {}
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.fillRect(rect(), Backdrop::surround);
+    if (scene_.picture.raster.isNull()) return;
+    const QRectF place = scene_.view.picture_rect();
+    painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
+    painter.setBrushOrigin(place.topLeft());
+    painter.fillRect(place, checkerboard_);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, scene_.view.zoom() < 1);
+    painter.drawImage(place, scene_.picture.raster);
+    scene_.on_screen();
+  }
+
+ private:
+  const Scene& scene_;
+  QBrush checkerboard_{checkerboard()};
+};
+
+}  // namespace
+
+QWidget* make_gl_surface(const Scene& scene) { return new GlSurface(scene); }
+
+QWidget* make_raster_surface(const Scene& scene) { return new RasterSurface(scene); }
+
+}  // namespace warplight

@@ -1,0 +1,42 @@
+#include "ui/editor.h"
+
+#include <QApplication>
+
+#include "engine/chain_file.h"
+#include "engine/image_file.h"
+#include "kernels/device.h"
+#include "render/display.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+namespace warplight {
+namespace {
+
+/// A camera's 24 megapixels for a GPU, and what a CPU can follow a slider at.
+std::string built_in_sample(BackendChoice backend) {
+  const bool on_gpu =
+      backend.value_or(BackendKind::cuda) == BackendKind::cuda && cuda_status().usable();
+  return on_gpu ? "sample:6000x4000" : "sample:2400x1600";
+}
+
+}  // namespace
+
+int run_editor(const EditorOptions& options, char* program_name) {
+  // A backend that was named and cannot run ends the program here, with its own exit status.
+  if (options.backend) make_backend(*options.backend);
+  const bool named = !options.image.empty();
+  const std::string source = named ? options.image : built_in_sample(options.backend);
+  Image image = load_image(source);
+
+  const Application<QApplication> application(program_name);
+  QApplication::setApplicationName("warplight");
+  apply_theme();
+  MainWindow window(options.backend, options.fusion);
+  window.document().set_chain(named || !options.chain.empty() ? options.chain
+                                                              : preset_named("photo"));
+  window.document().set_image(std::move(image), QString::fromStdString(source));
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace warplight

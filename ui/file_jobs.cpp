@@ -1,0 +1,49 @@
+#include "ui/file_jobs.h"
+
+#include "engine/backends.h"
+#include "engine/chain_file.h"
+#include "engine/image_file.h"
+#include "engine/workspace.h"
+#include "ui/qt_text.h"
+
+namespace warplight {
+
+FileJobs::FileJobs(Fusion fusion) : fusion_(fusion) { pool_.setMaxThreadCount(1); }
+
+void FileJobs::open(const QString& path) {
+  start([this, path]() -> Report {
+    return [this, path, image = load_image(path.toStdString())] { emit opened(image, path); };
+  });
+}
+
+void FileJobs::export_to(const QString& path, const Image& source, const Chain& chain,
+                         const Route& route) {
+  start([this, path, source, chain, route]() -> Report {
+    const std::filesystem::path file = path.toStdString();
+    check_output_path(file);
+    const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), fusion_);
+    Workspace workspace(make_backend(route.backend, route.device), Workspace::Keep::nothing);
+    workspace.set_source(source);
+    QStringList notices;
+    for (const std::string& notice : save_image(workspace.render_image(plan), file)) {
+      notices.append(to_qt(notice));
+    }
+    return [this, path, notices] { emit exported(path, notices); };
+  });
+}
+
+void FileJobs::start(std::function<Report()> job) {
+  pool_.start([this, job = std::move(job)] {
+    Report report;
+    try {
+      report = job();
+    } catch (const std::bad_alloc&) {
+      report = [this] { emit failed("there is not enough memory for this image"); };
+    } catch (const std::exception& error) {
+      report = [this, message = to_qt(error.what())] { emit failed(message); };
+    }
+    QMetaObject::invokeMethod(this, report);
+  });
+}
+
+}  // namespace warplight

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "render/renderer.h"
+#include "ui/banner.h"
+#include "ui/canvas.h"
+#include "ui/chain_panel.h"
+#include "ui/document.h"
+#include "ui/file_jobs.h"
+#include "ui/profiler.h"
+#include "ui/profiler_panel.h"
+#include "ui/status_bar.h"
+
+namespace warplight {
+
+/// Wires the document to the renderer, and the renderer to the views.
+class MainWindow : public QMainWindow {
+ public:
+  MainWindow(BackendChoice backend, Fusion fusion);
+
+  [[nodiscard]] Document& document() { return document_; }
+  [[nodiscard]] const Renderer& renderer() const { return renderer_; }
+  [[nodiscard]] Canvas& canvas() { return canvas_; }
+  [[nodiscard]] ChainPanel& chain_panel() { return chain_panel_; }
+  [[nodiscard]] ProfilerPanel& profiler_panel() { return profiler_panel_; }
+
+  void open_image(const QString& path);
+  void export_image(const QString& path);
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  void lay_out();
+  void add_menus();
+  void wire_rendering();
+  void wire_files();
+  void show_frame(const Frame& frame);
+  void show_failure(const RenderFailure& failure);
+
+  // Widgets come last so that they go first: they refer to the models, and to the textures.
+  Document document_;
+  Renderer renderer_;
+  Profiler profiler_;
+  FileJobs file_jobs_;
+  Route route_;
+  Canvas canvas_{renderer_.has_gl()};
+  ChainPanel chain_panel_{document_};
+  ProfilerPanel profiler_panel_{profiler_};
+  StatusBar status_bar_;
+  Banner render_error_{"error"};
+  Banner file_error_{"error"};
+  Banner file_news_{"news"};
+};
+
+}  // namespace warplight

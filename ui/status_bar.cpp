@@ -1,0 +1,67 @@
+#include "ui/status_bar.h"
+
+#include <QLabel>
+#include <QPainter>
+
+#include "render/frame.h"
+#include "ui/qt_text.h"
+#include "ui/theme.h"
+
+namespace warplight {
+namespace {
+
+/// Takes the room that is left, and ends in an ellipsis where that is too little.
+class ElidedLabel final : public QLabel {
+ public:
+  ElidedLabel() { setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter(this).drawText(rect(), Qt::AlignVCenter,
+                            fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+  }
+};
+
+}  // namespace
+
+StatusBar::StatusBar()
+    : route_(make_label("", "Starting…")),
+      reason_(new ElidedLabel),
+      picture_(make_label()),
+      latency_(make_label()),
+      zoom_(make_label()) {
+  setSizeGripEnabled(false);
+  setContentsMargins(8, 0, 8, 0);
+  reason_->setProperty("role", "warning");
+  // Figures that change with every frame must not push their neighbours about.
+  latency_->setMinimumWidth(fontMetrics().horizontalAdvance("·  edit to screen 0.000 ms"));
+  zoom_->setMinimumWidth(fontMetrics().horizontalAdvance("·  6400%"));
+  addPermanentWidget(route_);
+  addPermanentWidget(reason_, 1);
+  addPermanentWidget(picture_);
+  addPermanentWidget(latency_);
+  addPermanentWidget(zoom_);
+}
+
+void StatusBar::show_frame(const Frame& frame) {
+  const Route& route = frame.route;
+  route_->setText(to_qt(concat(route.processor, "  ·  ", route.path)));
+  reason_->setText(route.reason.empty() ? "" : to_qt(concat(" ", route.reason)));
+  reason_->setToolTip(route.reason.empty() ? "" : "<p>" + to_qt(route.reason).toHtmlEscaped());
+
+  std::string picture = to_text(frame.result);
+  if (frame.shown != frame.result.size) picture += ", shown reduced to " + to_text(frame.shown);
+  const Traffic& traffic = frame.traffic;
+  picture_->setText(to_qt(concat(picture, "  ·  uploads ", traffic.uploads)));
+  picture_->setToolTip(to_qt(concat(
+      "Source: ", to_text(frame.edit.source.shape()), "\nSince it was opened: uploads ",
+      traffic.uploads, ", downloads ", traffic.downloads, ", allocations ", traffic.allocations)));
+}
+
+void StatusBar::show_latency(double ms) { latency_->setText("·  edit to screen " + ms_text(ms)); }
+
+void StatusBar::show_zoom(double zoom) {
+  zoom_->setText(to_qt(concat("·  ", fixed_text(100 * zoom, zoom < 0.1 ? 1 : 0), "%")));
+}
+
+}  // namespace warplight
