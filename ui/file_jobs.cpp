@@ -1,6 +1,5 @@
 #include "ui/file_jobs.h"
 
-#include "engine/backends.h"
 #include "engine/chain_file.h"
 #include "engine/image_file.h"
 #include "engine/workspace.h"
@@ -8,7 +7,9 @@
 
 namespace warplight {
 
-FileJobs::FileJobs(Fusion fusion) : fusion_(fusion) { pool_.setMaxThreadCount(1); }
+FileJobs::FileJobs(BackendChoice backend, Fusion fusion) : backend_(backend), fusion_(fusion) {
+  pool_.setMaxThreadCount(1);
+}
 
 void FileJobs::open(const QString& path) {
   start([this, path]() -> Report {
@@ -16,13 +17,12 @@ void FileJobs::open(const QString& path) {
   });
 }
 
-void FileJobs::export_to(const QString& path, const Image& source, const Chain& chain,
-                         const Route& route) {
-  start([this, path, source, chain, route]() -> Report {
+void FileJobs::export_to(const QString& path, const Image& source, const Chain& chain, int device) {
+  start([this, path, source, chain, device]() -> Report {
     const std::filesystem::path file = path.toStdString();
     check_output_path(file);
     const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), fusion_);
-    Workspace workspace(make_backend(route.backend, route.device), Workspace::Keep::nothing);
+    Workspace workspace(choose_backend(backend_, device).backend, Workspace::Keep::nothing);
     workspace.set_source(source);
     QStringList notices;
     for (const std::string& notice : save_image(workspace.render_image(plan), file)) {

@@ -5,7 +5,8 @@
 #include <QThreadPool>
 #include <functional>
 
-#include "render/frame.h"
+#include "core/chain.h"
+#include "engine/backends.h"
 
 namespace warplight {
 
@@ -17,11 +18,11 @@ class FileJobs : public QObject {
   Q_OBJECT
 
  public:
-  explicit FileJobs(Fusion fusion);
+  FileJobs(BackendChoice backend, Fusion fusion);
 
   void open(const QString& path);
-  /// Renders at full size, with a backend of its own of the route's kind.
-  void export_to(const QString& path, const Image& source, const Chain& chain, const Route& route);
+  /// Renders at full size, with a backend of its own that is chosen as the renderer's is.
+  void export_to(const QString& path, const Image& source, const Chain& chain, int device);
 
  signals:
   void opened(const warplight::Image& image, const QString& path);
@@ -34,6 +35,7 @@ class FileJobs : public QObject {
 
   void start(std::function<Report()> job);
 
+  BackendChoice backend_;
   Fusion fusion_;
   QThreadPool pool_;
 };

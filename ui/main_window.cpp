@@ -3,6 +3,7 @@
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -11,6 +12,7 @@
 #include "engine/chain_file.h"
 #include "ui/file_dialogs.h"
 #include "ui/qt_text.h"
+#include "ui/theme.h"
 
 namespace warplight {
 namespace {
@@ -25,6 +27,7 @@ QString dropped_file(const QDropEvent& event) {
 QDockWidget* make_dock(const QString& title, QWidget* panel) {
   auto* dock = new QDockWidget(title);
   dock->setFeatures(QDockWidget::DockWidgetClosable);
+  dock->setTitleBarWidget(make_label("title", title));
   dock->setWidget(panel);
   return dock;
 }
@@ -39,7 +42,7 @@ void add_item(QMenu* menu, const QString& text, const QList<QKeySequence>& keys,
 }  // namespace
 
 MainWindow::MainWindow(BackendChoice backend, Fusion fusion)
-    : renderer_(backend, fusion), profiler_(backend, fusion), file_jobs_(fusion) {
+    : renderer_(backend, fusion), profiler_(backend, fusion), file_jobs_(backend, fusion) {
   setAcceptDrops(true);
   lay_out();
   add_menus();
@@ -117,7 +120,7 @@ void MainWindow::wire_files() {
 }
 
 void MainWindow::show_frame(const Frame& frame) {
-  route_ = frame.route;
+  device_ = frame.route.device;
   canvas_.show_frame(frame);
   status_bar_.show_frame(frame);
   if (!renderer_.idle()) return;  // The frame's steps may no longer be the document's.
@@ -148,7 +151,7 @@ void MainWindow::export_image(const QString& path) {
   if (path.isEmpty()) return;
   file_error_.say({});
   file_news_.say("Exporting " + path + "…");
-  file_jobs_.export_to(path, document_.image(), document_.chain(), route_);
+  file_jobs_.export_to(path, document_.image(), document_.chain(), device_);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -45,7 +45,7 @@ class MainWindow : public QMainWindow {
   Renderer renderer_;
   Profiler profiler_;
   FileJobs file_jobs_;
-  Route route_;
+  int device_ = 0;
   Canvas canvas_{renderer_.has_gl()};
   ChainPanel chain_panel_{document_};
   ProfilerPanel profiler_panel_{profiler_};

@@ -29,8 +29,8 @@ ProfilerPanel::ProfilerPanel(const Profiler& profiler)
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(4, 4, 12, 0);
   row->setSpacing(16);
-  row->addWidget(chart_, 5);
-  row->addWidget(words, 3);
+  row->addWidget(chart_, 3);
+  row->addWidget(words, 2);
 
   connect(&profiler, &Profiler::finished, this, &ProfilerPanel::show_profile);
   connect(&profiler, &Profiler::outdated, this,

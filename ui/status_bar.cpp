@@ -25,12 +25,13 @@ class ElidedLabel final : public QLabel {
 }  // namespace
 
 StatusBar::StatusBar()
-    : route_(make_label("", "Starting…")),
+    : route_(make_label("", "No picture yet")),
       reason_(new ElidedLabel),
       picture_(make_label()),
       latency_(make_label()),
       zoom_(make_label()) {
   setSizeGripEnabled(false);
+  setMinimumWidth(1);  // Longer text must not widen the window.
   setContentsMargins(8, 0, 8, 0);
   reason_->setProperty("role", "warning");
   // Figures that change with every frame must not push their neighbours about.

@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* style_sheet = R"(
   QMainWindow::separator { background: #121212; width: 1px; height: 1px; }
-  QDockWidget::title { background: #202020; padding: 5px 10px; }
+  QLabel[role="title"] { background: #202020; color: #9c9c9c; font-weight: bold; padding: 5px; }
   QStatusBar { background: #202020; border-top: 1px solid #121212; }
   QStatusBar::item { border: none; }
   QFrame[role="card"] { background: #323232; border: 1px solid #3c3c3c; border-radius: 6px; }

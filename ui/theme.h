@@ -10,7 +10,8 @@ namespace warplight {
 /// numbers read as they do in a chain's text, whatever the machine's locale.
 void apply_theme();
 
-/// `role` picks its style: "muted", "warning", "error" or "verdict". The text is never markup.
+/// `role` picks its style: "title", "muted", "warning", "error" or "verdict". The text is never
+/// markup.
 QLabel* make_label(const char* role = "", const QString& text = {});
 
 }  // namespace warplight

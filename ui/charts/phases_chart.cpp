@@ -63,7 +63,7 @@ void place_legend(QCustomPlot& plot) {
   legend->setBorderPen(Qt::NoPen);
   legend->setIconSize(12, 16);
   legend->setIconTextPadding(5);
-  legend->setMargins({48, 2, 12, 0});
+  legend->setMargins({6, 2, 0, 0});
 }
 
 }  // namespace
