@@ -1,4 +1,4 @@
 add_library(warplight_cpu STATIC
-  cpu_backend.cpp host_backend.cpp lanes.cpp program.cpp reference_backend.cpp strips.cpp
+  cpu_backend.cpp definitions.cpp host_backend.cpp lanes.cpp program.cpp reference_backend.cpp strips.cpp
   convolve.cpp geometry.cpp morphology.cpp smoothing.cpp)
 target_link_libraries(warplight_cpu PUBLIC warplight_core PRIVATE OpenCV::imgproc TBB::tbb)

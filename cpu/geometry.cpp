@@ -9,14 +9,15 @@ bool opencv_can_run(const Resize& filter, const PassJob& job) {
   const bool whole = job.output.region() == job.output.rows.shape.bounds();
   // Its rule for a growing area jumps by a whole pixel where rounding crosses a pixel's edge.
   const bool growing_area = filter.across.filter == ResizeFilter::area && filter.across.two_taps;
-  return whole && !filter.by_alpha && !growing_area && filter.across.filter == filter.down.filter &&
+  return whole && !filter.to_the_bit && !filter.by_alpha && !growing_area &&
+         filter.across.filter == filter.down.filter &&
          std::max(filter.across.from, filter.down.from) <= longest_side;
 }
 
 }  // namespace
 
 void run_filter(const Resize& filter, const PassJob& job) {
-  if (!opencv_can_run(filter, job)) return define_in_strips(filter, job);
+  if (!opencv_can_run(filter, job)) return define_in_strips(job);
   constexpr std::array<int, 5> rules = {cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_CUBIC,
                                         cv::INTER_LANCZOS4, cv::INTER_AREA};
   cv::Mat output = mat_of(job.output.rows);
@@ -26,7 +27,7 @@ void run_filter(const Resize& filter, const PassJob& job) {
 
 void run_filter(const Remap& filter, const PassJob& job) {
   const Rect read = filter.needs(job.output.region());
-  if (read != job.pass.needs(job.output.region())) return define_in_strips(filter, job);
+  if (read != job.pass.needs(job.output.region())) return define_in_strips(job);
   const bool transposes = filter.across.x == 0;
   const bool mirrors = filter.across.x + filter.across.y < 0;
   const bool upends = filter.down.x + filter.down.y < 0;

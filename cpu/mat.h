@@ -35,6 +35,19 @@ inline cv::Mat mat_within(const Rows& rows, Rect rect) {
   return mat_of(rows)(place_in(rows.window, rect));
 }
 
+/// The input of a filter whose kernel is `size`. A kernel of even size reaches further up and left
+/// than down and right, and OpenCV then reflects from rows and columns that it has not read, so for
+/// one of those the border is made beforehand.
+inline cv::Mat filter_input(const Rows& rows, Rect rect, Size size, Border border) {
+  cv::Mat within = mat_within(rows, rect);
+  if (size.width % 2 == 1 && size.height % 2 == 1) return within;
+  const Size reach{size.width / 2, size.height / 2};
+  cv::Mat bordered;
+  cv::copyMakeBorder(within, bordered, reach.height, reach.height, reach.width, reach.width,
+                     cv_border(border));
+  return bordered(cv::Rect(reach.width, reach.height, rect.width, rect.height));
+}
+
 /// Puts back the alpha that OpenCV filtered as if it were one more colour.
 inline void restore_alpha(const Rows& input, const Rows& output) {
   if (!output.shape.format.alpha) return;

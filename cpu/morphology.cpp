@@ -8,9 +8,9 @@ void run_filter(const Morphology& filter, const PassJob& job) {
       shapes.at(static_cast<std::size_t>(filter.element)), {filter.size, filter.size});
   for_each_strip(job, filter.size / 2, [&](Rect strip) {
     const Rows output = job.output.rows.part(strip);
-    cv::morphologyEx(mat_within(job.input, strip), mat_of(output),
-                     filter.largest ? cv::MORPH_DILATE : cv::MORPH_ERODE, element, {-1, -1}, 1,
-                     cv_border(filter.border), cv::Scalar::all(0));
+    cv::morphologyEx(filter_input(job.input, strip, {filter.size, filter.size}, filter.border),
+                     mat_of(output), filter.largest ? cv::MORPH_DILATE : cv::MORPH_ERODE, element,
+                     {-1, -1}, 1, cv_border(filter.border), cv::Scalar::all(0));
     restore_alpha(job.input, output);
   });
 }

@@ -1,6 +1,7 @@
 #include "cpu/reference_backend.h"
 
 #include "core/pass_job.h"
+#include "cpu/definitions.h"
 
 namespace warplight {
 namespace {
@@ -32,8 +33,7 @@ void run_stages(const PassJob& job, const Rows& output) {
 void ReferenceBackend::compute(const PassJob& job) {
   throw_if_stopped(job.stop);
   if (const Filter* filter = job.pass.filter()) {
-    std::visit([&](const auto& kind) { run_definition(kind, job.input, job.output.rows); },
-               *filter);
+    define_filter(*filter, job.input, job.output.rows);
   } else {
     run_stages(job, job.output.rows);
   }

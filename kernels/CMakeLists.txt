@@ -6,7 +6,7 @@ endif()
 
 add_library(warplight_kernels STATIC
   constant_ring.cpp cuda_backend.cpp device.cpp span_recorder.cpp transfers.cpp
-  memory_kernels.cu program.cu table.cu
+  memory_kernels.cu byte_pass.cu program.cu
   convolve.cu morphology.cu remap.cu resize.cu smoothing.cu)
 target_link_libraries(warplight_kernels PUBLIC warplight_core CUDA::cudart_static CUDA::nvtx3)
 

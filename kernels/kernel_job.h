@@ -78,7 +78,6 @@ struct KernelJob : PassJob {
 
 // Each is defined beside its kernels. Filters are bound by overload.
 void launch_program(const KernelJob& job);
-void launch_table(const std::uint8_t* tables, const KernelJob& job);
 void launch_unpack(const Rows& packed, const Rows& padded, cudaStream_t stream);
 void launch_eviction(const std::byte* memory, std::size_t bytes, cudaStream_t stream);
 void launch_filter(const Smoothing& filter, const KernelJob& job);

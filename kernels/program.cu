@@ -1,7 +1,10 @@
-// Per-pixel passes. They are bound by memory, so the aim is to keep loads wide and many in flight.
+// The interpreter of per-pixel programs: any steps, at any depth, in one trip through memory.
 // A thread takes four pixels from each of two rows, and runs each instruction on all eight, so the
 // interpreter's branches are paid once for eight pixels.
 
+#include <optional>
+
+#include "kernels/byte_pass.cuh"
 #include "kernels/launch.cuh"
 #include "kernels/writer.cuh"
 
@@ -151,7 +154,7 @@ const void* place_table(const KernelJob& job, const Segment& segment) {
   std::string key = to_text(format);
   for (std::size_t i = 0; i < segment.count; ++i) key += job.pass.stages[segment.first + i].key;
   if (format.depth == Depth::u8) {
-    return job.ring.find_or_fill(key, 3 * 256, [&](std::byte* to) {
+    return job.ring.find_or_fill(key, byte_table_size, [&](std::byte* to) {
       const auto table = tabulate<std::uint8_t>(job.pass, segment, 3);
       job.ring.send(to, std::as_bytes(std::span(table)));
     });
@@ -173,14 +176,33 @@ bool table_pays(const Pass& pass, const Segment& segment) {
   return pass.stages.size() > max_instructions || pass.arithmetic(segment) > deep_look_up_cost;
 }
 
+std::optional<BytePass> as_byte_pass(const KernelJob& job) {
+  const Pass& pass = job.pass;
+  const auto is_deep = [](const Stage& stage) { return stage.output.format.depth != Depth::u8; };
+  if (pass.input().format.depth != Depth::u8 || std::ranges::any_of(pass.stages, is_deep) ||
+      std::ranges::count(pass.segments, false, &Segment::table) > 1 || pass.segments.size() > 3) {
+    return std::nullopt;
+  }
+  BytePass bytes;
+  auto segment = pass.segments.begin();
+  const auto take_table = [&]() -> const std::uint8_t* {
+    if (segment == pass.segments.end() || !segment->table) return nullptr;
+    return static_cast<const std::uint8_t*>(place_table(job, *segment++));
+  };
+  bytes.head = take_table();
+  if (segment != pass.segments.end() && !segment->table) {
+    bytes.middle = job.instruction(segment->first);
+    bytes.middle.constants = job.constants(segment++->first);
+  }
+  bytes.tail = take_table();
+  return segment == pass.segments.end() ? std::optional(bytes) : std::nullopt;
+}
+
 }  // namespace
 
 void launch_program(const KernelJob& job) {
   const Pass& pass = job.pass;
-  if (const Segment& only = pass.segments.front();
-      pass.segments.size() == 1 && only.table && pass.input().format.depth == Depth::u8) {
-    return launch_table(static_cast<const std::uint8_t*>(place_table(job, only)), job);
-  }
+  if (const auto bytes = as_byte_pass(job); bytes && launch_byte_pass(*bytes, job)) return;
   Program program;
   double arithmetic = 0;
   for (const Segment& segment : pass.segments) {

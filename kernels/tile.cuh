@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
+
 #include "core/border.h"
 #include "kernels/launch.cuh"
 #include "kernels/texel.cuh"
@@ -59,26 +61,22 @@ class Tile {
     const Rect window = source.rows.window;
     // Exact for every index that a tile can have, and far cheaper than dividing.
     const float per_row = 1.F / static_cast<float>(across);
-    const auto each_vector = [&](auto load) {
-#pragma unroll 4
-      for (int i = threadIdx.x; i < across * rect.height; i += blockDim.x) {
-        const int row = static_cast<int>((static_cast<float>(i) + 0.5F) * per_row);
-        const int column = (i - row * across) * vector_texels;
-        load(texels_ + row * pitch_ + column, left_ + column, top_ + row);
+    for (int i = threadIdx.x; i < across * rect.height; i += blockDim.x) {
+      const int row = static_cast<int>((static_cast<float>(i) + 0.5F) * per_row);
+      const int column = (i - row * across) * vector_texels;
+      const int x = left_ + column;
+      const int y = top_ + row;
+      T* to = texels_ + row * pitch_ + column;
+      if (window.contains(x, y) && x + vector_texels <= window.right()) {
+        // Asynchronous from sm_80 on, so all of a thread's loads are in flight at once.
+        __pipeline_memcpy_async(to, texel_at<const T>(source.rows, x, y), 16);
+      } else {
+#pragma unroll 1
+        for (int j = 0; j < vector_texels; ++j) to[j] = source.texel(x + j, y);
       }
-    };
-    const auto whole_vector = [&](T* to, int x, int y) {
-      store_vector(to, __ldg(reinterpret_cast<const uint4*>(texel_at<const T>(source.rows, x, y))));
-    };
-    if (window.contains(rect.x, rect.y) && window.contains(rect.right() - 1, rect.bottom() - 1)) {
-      each_vector(whole_vector);
-    } else {
-      each_vector([&](T* to, int x, int y) {
-        if (window.contains(x, y) && x + vector_texels <= window.right())
-          return whole_vector(to, x, y);
-        load_edge(source, to, x, y);
-      });
     }
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
     __syncthreads();
   }
 
@@ -87,12 +85,6 @@ class Tile {
   __device__ Pixel operator()(int x, int y) const { return to_pixel(*at(x, y)); }
 
  private:
-  static __device__ __noinline__ void load_edge(const BorderedTexels<T>& source, T* to, int x,
-                                                int y) {
-#pragma unroll 1
-    for (int i = 0; i < vector_texels; ++i) to[i] = source.texel(x + i, y);
-  }
-
   T* texels_;
   int left_;
   int top_;

@@ -40,11 +40,16 @@ __device__ __forceinline__ void write(const Target& target, int x, int y, T texe
   }
 }
 
-/// The ragged ends of a region. Out of line, to keep every kernel's hot path short.
+/// The ragged ends of a region. A loop keeps it short. It is not a call, because with one here the
+/// threads that do not take it computed wrong addresses (nvcc 13.0, sm_90).
 template <class T, int Count>
-__device__ __noinline__ void write_each(const Target& target, int x, int y, Run<T, Count> run) {
+__device__ __forceinline__ void write_each(const Target& target, int x, int y, Run<T, Count> run) {
+#pragma unroll 1
+  for (int i = 0; i < Count; ++i) {
+    write(target, x + i, y, run.at[0]);
 #pragma unroll
-  for (int i = 0; i < Count; ++i) write(target, x + i, y, run.at[i]);
+    for (int j = 1; j < Count; ++j) run.at[j - 1] = run.at[j];
+  }
 }
 
 /// Stores pixels side by side from a column that is a multiple of `Count`, as vectors.

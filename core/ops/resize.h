@@ -113,7 +113,7 @@ struct Resize {
        step.choice<ResizeFilter>("filter"), stages);
   }
 
-  static void to(Size size, ResizeFilter filter, auto& stages) {
+  static void to(Size size, ResizeFilter filter, auto& stages, bool to_the_bit = false) {
     const Size from = stages.size();
     if (size == from) return;
     const bool grows = size.width > from.width || size.height > from.height;
@@ -123,7 +123,7 @@ struct Resize {
       return {length, wanted, cubic ? ResizeFilter::cubic : ResizeFilter::area, false};
     };
     Resize resize{axis(from.width, size.width), axis(from.height, size.height), 1,
-                  stages.format().alpha && filter != ResizeFilter::nearest};
+                  stages.format().alpha && filter != ResizeFilter::nearest, to_the_bit};
     resize.scale =
         static_cast<float>(1 / (resize.across.total_weight() * resize.down.total_weight()));
     stages.add(resize, Shape{size, stages.format()});
@@ -164,6 +164,8 @@ struct Resize {
   ResizeAxis down;
   float scale;  ///< Turns the sum of the taps into their mean.
   bool by_alpha;
+  /// Set for a second image, whose step promises the same bits on every backend.
+  bool to_the_bit = false;
 };
 
 }  // namespace warplight

@@ -42,7 +42,7 @@ struct SecondImage {
     if (second.format.colour) stages.need_colour();
     stages.with_operand(file, [&](auto& preparation) {
       ChangeDepth::convert(stages.format().depth, preparation);
-      if (fit == Fit::stretch) Resize::to(size, ResizeFilter::automatic, preparation);
+      if (fit == Fit::stretch) Resize::to(size, ResizeFilter::automatic, preparation, true);
       if (fit == Fit::center) {
         Crop::to({-covered.x, -covered.y, size.width, size.height}, preparation);
       }

@@ -1,0 +1,3 @@
+add_executable(warplight main.cpp command.cpp apply.cpp doctor.cpp edit.cpp ops.cpp profile.cpp)
+target_link_libraries(warplight PRIVATE warplight_engine warplight_render warplight_ui CLI11::CLI11)
+target_compile_definitions(warplight PRIVATE WARPLIGHT_VERSION="${PROJECT_VERSION}")

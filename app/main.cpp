@@ -1,0 +1,109 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "app/command.h"
+#include "cpu/cpu_backend.h"
+
+namespace warplight {
+namespace {
+
+constexpr int most = 1'000'000'000;
+
+void add_job_options(CLI::App& command, JobArguments& job) {
+  command.add_option("image", job.image, "An image file, or sample:WIDTHxHEIGHT")
+      ->required(command.get_parent() != nullptr);
+  auto* text =
+      command.add_option("--chain", job.chain.text, "Steps, such as \"gray | blur sigma=2\"");
+  auto* file = command.add_option("--chain-file", job.chain.file, "A .chain file")->excludes(text);
+  command.add_option("--preset", job.chain.preset, "A built-in chain; `ops` lists them")
+      ->excludes(text, file);
+  command.add_option("--backend", job.backend, "What runs the chain")
+      ->transform(CLI::IsMember({"auto", "cuda", "cpu", "reference"}, CLI::ignore_case))
+      ->capture_default_str();
+  command.add_option("--threads", job.threads, "For cpu; the default is all cores")
+      ->check(CLI::Range(1, 4096));
+  command.add_flag("--no-fuse", job.no_fuse, "Give every step a pass of its own");
+  if (command.get_parent() != nullptr) {
+    command.add_option("--strips", job.strips, "Work in this many strips")
+        ->check(CLI::Range(1, most));
+  }
+}
+
+void add_apply_options(CLI::App& command, ApplyArguments& apply) {
+  command.add_option("-o,--output", apply.output, "The extension picks the format")->required();
+  command.add_option("--quality", apply.quality, "For JPEG, WebP and AVIF")
+      ->check(CLI::Range(1, 100))
+      ->capture_default_str();
+  command.add_option("--depth", apply.depth, "The samples to write; the default is the result's")
+      ->transform(CLI::IsMember({"8", "16", "float"}, CLI::ignore_case));
+  command.add_flag("--strip-metadata", apply.strip_metadata, "Leave out ICC, EXIF and XMP");
+  command.add_flag("--overwrite", apply.overwrite, "Allow the output to replace an input");
+}
+
+int run(int argc, char** argv) {
+  CLI::App app(
+      "Edits images on the GPU, and shows what every edit costs. With no subcommand it opens the "
+      "editor.",
+      "warplight");
+  app.set_version_flag("--version", "Warplight " WARPLIGHT_VERSION);
+  app.require_subcommand(0, 1);
+  JobArguments job;
+  add_job_options(app, job);
+
+  ApplyArguments apply_arguments;
+  CLI::App* apply = app.add_subcommand("apply", "Run a chain on an image and write the result");
+  add_job_options(*apply, job);
+  add_apply_options(*apply, apply_arguments);
+
+  constexpr const char* json_help = "Also write JSON to this file; - prints only the JSON";
+  ProfileArguments profile_arguments;
+  CLI::App* profile = app.add_subcommand("profile", "Time a chain on the GPU and the CPU");
+  add_job_options(*profile, job);
+  profile->add_option("--json", profile_arguments.json, json_help);
+  profile->add_flag("--warm-cache", profile_arguments.warm_cache,
+                    "Leave the GPU's L2 cache as the last run left it");
+
+  OpsArguments ops_arguments;
+  CLI::App* ops = app.add_subcommand("ops", "List the operations and their parameters");
+  ops->add_option("name", ops_arguments.name, "One operation, to show in full");
+  ops->add_option("--json", ops_arguments.json, json_help);
+
+  const CLI::App* doctor =
+      app.add_subcommand("doctor", "Check the GPU, its driver, OpenGL and interop");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw Error(concat(error.what(), "; see warplight --help"));
+  }
+
+  const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;
+  if ((apply->parsed() || profile->parsed()) && !job.chain.given()) {
+    throw Error("no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME");
+  }
+  if (apply->parsed()) return apply_command(job, apply_arguments);
+  if (profile->parsed()) return profile_command(job, profile_arguments);
+  if (ops->parsed()) return ops_command(ops_arguments);
+  if (doctor->parsed()) return doctor_command(argv[0]);
+  return edit_command(job, argv[0]);
+}
+
+}  // namespace
+}  // namespace warplight
+
+int main(int argc, char** argv) {
+  using namespace warplight;
+  // A write past the file size limit then fails like any other, and is cleaned up after.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return run(argc, argv);
+  } catch (const Error& error) {
+    say(error.what());
+    return error.fault() == Fault::backend ? exit_backend_failed : exit_bad_input;
+  } catch (const std::exception& error) {
+    say(concat("the job failed: ", error.what()));
+    return exit_backend_failed;
+  }
+}

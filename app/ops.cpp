@@ -1,0 +1,16 @@
+#include "app/command.h"
+#include "engine/operation_report.h"
+
+namespace warplight {
+
+int ops_command(const OpsArguments& arguments) {
+  const bool all = arguments.name.empty();
+  const auto chosen =
+      all ? std::span(operations()) : std::span(&operation_named(arguments.name), 1);
+  if (arguments.json != "-")
+    write_report("-", all ? operations_summary() : operation_page(chosen[0]));
+  if (!arguments.json.empty()) write_report(arguments.json, operations_json(chosen));
+  return exit_done;
+}
+
+}  // namespace warplight

@@ -1,0 +1,20 @@
+# The presets are ordinary .chain files, built into the program as text.
+file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/presets/*.chain)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})
+foreach(file IN LISTS preset_files)
+  cmake_path(GET file STEM name)
+  file(READ ${file} text)
+  string(APPEND presets "{\"${name}\", R\"chain(${text})chain\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
+
+add_library(warplight_engine STATIC
+  backends.cpp workspace.cpp
+  chain_file.cpp file_bytes.cpp image_load.cpp image_save.cpp sample_image.cpp vips.cpp
+  machine.cpp operation_report.cpp profile.cpp profile_report.cpp statistics.cpp verdict.cpp)
+target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(warplight_engine
+  PUBLIC warplight_core warplight_cpu warplight_kernels
+  PRIVATE PkgConfig::VIPS nlohmann_json::nlohmann_json)
+set_source_files_properties(machine.cpp PROPERTIES
+  COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")

@@ -1,0 +1,27 @@
+#include "engine/backends.h"
+
+#include "core/error.h"
+#include "cpu/cpu_backend.h"
+#include "cpu/reference_backend.h"
+#include "kernels/device.h"
+
+namespace warplight {
+
+std::unique_ptr<Backend> make_backend(BackendKind kind, int device) {
+  if (kind == BackendKind::cuda) return make_cuda_backend(device);
+  if (kind == BackendKind::cpu) return std::make_unique<CpuBackend>();
+  return std::make_unique<ReferenceBackend>();
+}
+
+ChosenBackend choose_backend(BackendChoice choice, int device) {
+  if (choice) return {make_backend(*choice, device), {}};
+  std::string reason = cuda_status(device).problem;
+  try {
+    if (reason.empty()) return {make_cuda_backend(device), {}};
+  } catch (const Error& error) {
+    reason = error.what();
+  }
+  return {make_backend(BackendKind::cpu), reason};
+}
+
+}  // namespace warplight

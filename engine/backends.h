@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/backend.h"
+
+namespace warplight {
+
+/// What `--backend` asked for. Nothing means `auto`.
+using BackendChoice = std::optional<BackendKind>;
+
+/// An Error with Fault::backend if it cannot run here.
+std::unique_ptr<Backend> make_backend(BackendKind kind, int device = 0);
+
+struct ChosenBackend {
+  std::unique_ptr<Backend> backend;
+  /// Why `auto` did not get `cuda`, for the user to see. Empty if it did, or if it was not `auto`.
+  std::string fallback_reason;
+};
+
+/// `auto` is `cuda` where that works, and `cpu` otherwise. A named backend never falls back.
+ChosenBackend choose_backend(BackendChoice choice, int device = 0);
+
+}  // namespace warplight

@@ -1,0 +1,58 @@
+#include "engine/chain_file.h"
+
+#include "core/chain_text.h"
+#include "engine/file_bytes.h"
+#include "engine/image_file.h"
+
+namespace warplight {
+
+Chain load_chain(const std::filesystem::path& path) {
+  const std::string text = read_file(path, max_chain_bytes);
+  Chain chain;
+  try {
+    chain = parse_chain(text);
+  } catch (const Error& error) {
+    throw Error(concat(path.string(), ", ", error.what()));
+  }
+  for (Step& step : chain) {
+    change_files(step, [&](const Parameter& /*parameter*/, File& file) {
+      if (!file.path.starts_with(sample_prefix)) file.path = path.parent_path() / file.path;
+    });
+  }
+  return chain;
+}
+
+const std::vector<Preset>& presets() {
+  static const std::vector<Preset> all = {
+#include "presets.inc"
+  };
+  return all;
+}
+
+Chain preset_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Preset& preset : presets()) {
+    if (preset.name == lower_case(name)) return parse_chain(preset.text);
+    names.push_back(preset.name);
+  }
+  throw Error(concat("unknown preset ", cite(name), "; choose ", alternatives(names)));
+}
+
+Chain StepFiles::load(Chain chain) {
+  decltype(loaded_) used;
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    if (!chain[index].enabled) continue;
+    blaming_step(chain, index, [&] {
+      change_files(chain[index], [&](const Parameter& /*parameter*/, File& file) {
+        auto& content = loaded_[file.path];
+        if (!content)
+          content = std::make_shared<const FileContent>(FileContent{load_image(file.path)});
+        file.content = used[file.path] = content;
+      });
+    });
+  }
+  loaded_ = std::move(used);
+  return chain;
+}
+
+}  // namespace warplight

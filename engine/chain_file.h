@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "core/chain.h"
+
+namespace warplight {
+
+/// Paths in the file are relative to it.
+Chain load_chain(const std::filesystem::path& path);
+
+struct Preset {
+  std::string_view name;
+  std::string_view text;
+};
+
+const std::vector<Preset>& presets();
+/// The Error for an unknown name lists the presets.
+Chain preset_named(std::string_view name);
+
+/// Loads the files that steps name. It remembers the last chain's, so that editing a chain reads
+/// and uploads each file once. It belongs to one thread.
+class StepFiles {
+ public:
+  /// The chain with the files of its enabled steps loaded, ready to plan. An Error names the step.
+  Chain load(Chain chain);
+
+ private:
+  std::map<std::string, std::shared_ptr<const FileContent>> loaded_;
+};
+
+}  // namespace warplight

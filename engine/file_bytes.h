@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace warplight {
+
+/// An Error that names the path and the cause, unless it is a file that can be read.
+void check_readable(const std::filesystem::path& path);
+
+/// At most `limit` bytes; a longer file is an Error.
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// Writes beside `path`, flushes to the disk and renames, so that whatever goes wrong, the old file
+/// stays whole. A link is followed, and a device or a pipe is written as it is.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace warplight

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(warplight_test_support STATIC
+  support/backend_test.cpp support/images.cpp support/random_steps.cpp)
+target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(warplight_test_support PUBLIC warplight_engine GTest::gtest)
+
+add_executable(warplight_tests
+  core/chain_text_test.cpp core/plan_test.cpp
+  backends/known_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
+  engine/files_test.cpp engine/profile_test.cpp engine/workspace_test.cpp
+  app/command_line_test.cpp)
+target_link_libraries(warplight_tests PRIVATE warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
+gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+add_subdirectory(bench)
+add_subdirectory(ui)

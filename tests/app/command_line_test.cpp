@@ -1,0 +1,146 @@
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/operation.h"
+#include "core/text.h"
+#include "support/errors.h"
+#include "support/gpu.h"
+#include "support/scratch_folder.h"
+
+namespace warplight {
+namespace {
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+class CommandLine : public testing::Test {
+ protected:
+  CommandLine() { folder_.write("in.pgm", "P5\n3 1\n255\n\x0A\x14\xC8"); }
+
+  /// Runs the program, which is built beside the tests, in the scratch folder and with no display.
+  Outcome warplight(const std::string& arguments, const std::string& before = "") {
+    const auto program =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("warplight");
+    const std::string line = concat(
+        "cd '", folder_ / "", "'; unset DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM; ", before, " '",
+        program.string(), "' >'", logs_ / "out", "' 2>'", logs_ / "err", "' ", arguments);
+    const int status = std::system(line.c_str());
+    return {WEXITSTATUS(status), logs_.read("out"), logs_.read("err")};
+  }
+
+  static void expect_refusal(const Outcome& outcome, int status,
+                             std::initializer_list<std::string_view> parts) {
+    EXPECT_EQ(outcome.status, status) << outcome.err;
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+    EXPECT_TRUE(mentions(outcome.err, parts));
+    EXPECT_EQ(outcome.out, "");
+  }
+
+  ScratchFolder folder_;
+  ScratchFolder logs_;
+};
+
+TEST_F(CommandLine, ApplyWritesTheChainsResult) {
+  for (const char* options :
+       {"", "--backend reference --strips 9", "--backend cpu --threads 1 --no-fuse"}) {
+    EXPECT_EQ(warplight(concat("apply in.pgm --chain 'invert | add value=1' -o out.pgm ", options))
+                  .status,
+              0);
+    EXPECT_TRUE(folder_.read("out.pgm").ends_with("255\n\xF6\xEC\x38")) << options;
+  }
+  EXPECT_EQ(warplight("apply in.pgm --chain '' --depth 16 -o out.pgm").status, 0);
+  EXPECT_TRUE(folder_.read("out.pgm").ends_with("65535\n\x0A\x0A\x14\x14\xC8\xC8"));
+}
+
+TEST_F(CommandLine, BadInputGetsOneLineAndStatus2) {
+  folder_.write("notes.png", "not a picture");
+  expect_refusal(warplight("apply gone.png --preset photo -o out.png"), 2,
+                 {"gone.png", "No such file"});
+  expect_refusal(warplight("apply notes.png --preset photo -o out.png"), 2,
+                 {"notes.png", "not an image"});
+  expect_refusal(warplight("apply in.pgm --chain 'gary' -o out.png"), 2, {"gary", "\"gray\""});
+  expect_refusal(warplight("apply in.pgm --chain 'add image=gone.png' -o out.png"), 2,
+                 {"step 1 (add)", "gone.png"});
+  expect_refusal(warplight("apply in.pgm --preset foto -o out.png"), 2, {"foto", "photo"});
+  expect_refusal(warplight("apply in.pgm --preset photo -o gone/out.png"), 2, {"gone/out.png"});
+  expect_refusal(warplight("apply in.pgm --preset photo -o out.doc"), 2, {"out.doc", "png"});
+  expect_refusal(warplight("apply in.pgm --preset photo"), 2, {"--output"});
+  expect_refusal(warplight("apply in.pgm -o out.png"), 2, {"--chain"});
+  expect_refusal(warplight("ops >/dev/full"), 2, {"standard output"});
+  expect_refusal(warplight("in.pgm"), 2, {"display"});
+  EXPECT_EQ(folder_.file_count(), 2);
+}
+
+TEST_F(CommandLine, AFailedWriteLeavesTheOldFileWhole) {
+  folder_.write("out.png", "old");
+  expect_refusal(warplight("apply sample:300x200 --chain '' -o out.png", "ulimit -f 8;"), 2,
+                 {"cannot write out.png"});
+  EXPECT_EQ(folder_.read("out.png"), "old");
+  EXPECT_EQ(folder_.file_count(), 2);
+}
+
+TEST_F(CommandLine, TheInputIsReplacedOnlyWhenAsked) {
+  expect_refusal(warplight("apply in.pgm --chain invert -o ./in.pgm"), 2, {"--overwrite"});
+  EXPECT_EQ(warplight("apply in.pgm --chain invert -o in.pgm --overwrite").status, 0);
+  EXPECT_TRUE(folder_.read("in.pgm").ends_with("\xF5\xEB\x37"));
+}
+
+TEST_F(CommandLine, WithoutAGpuAutoSaysWhyAndCudaNeverFallsBack) {
+  const std::string no_gpu = "CUDA_VISIBLE_DEVICES=";
+  expect_refusal(warplight("apply in.pgm --chain gray -o out.png --backend cuda", no_gpu), 3,
+                 {"cuda is not available"});
+  const Outcome automatic = warplight("apply in.pgm --chain gray -o out.png", no_gpu);
+  EXPECT_EQ(automatic.status, 0);
+  EXPECT_TRUE(mentions(automatic.err, {"ran on cpu, because"}));
+  const Outcome doctor = warplight("doctor", no_gpu);
+  EXPECT_EQ(doctor.status, 0);
+  EXPECT_TRUE(mentions(doctor.out, {"GPU", "Cure:", "OpenGL", "Interop"}));
+}
+
+TEST_F(CommandLine, ProfileJsonHoldsTheContractsKeysAndNothingElseIsPrinted) {
+  const auto json = nlohmann::json::parse(
+      warplight("profile sample:320x200 --preset inspection --backend cpu --json -").out);
+  for (const char* key : {"version", "machine", "chain", "verdict"})
+    EXPECT_TRUE(json.contains(key)) << key;
+  ASSERT_EQ(json["runs"].size(), 1U);
+  const auto& run = json["runs"][0];
+  EXPECT_EQ(run["backend"], "cpu");
+  EXPECT_GT(run["wall_ms"], 0);
+  EXPECT_FALSE(run.contains("resident_ms"));
+  ASSERT_EQ(run["phases"].size(), 3U);
+  const auto& phase = run["phases"][0];
+  EXPECT_EQ(phase["kind"], "kernel");
+  EXPECT_EQ(phase["name"], "gray | threshold");
+  EXPECT_EQ(phase["bytes"], 320 * 200 * (3 + 1));
+  EXPECT_GT(phase["median_ms"], 0);
+  EXPECT_GE(phase["samples"], 5);
+}
+
+TEST_F(CommandLine, OpsListsEveryOperation) {
+  const Outcome table = warplight("ops --json ops.json");
+  const auto json = nlohmann::json::parse(folder_.read("ops.json"));
+  ASSERT_EQ(json["operations"].size(), operations().size());
+  for (const Operation& operation : operations())
+    EXPECT_TRUE(mentions(table.out, {operation.name}));
+  EXPECT_TRUE(mentions(warplight("ops blur").out, {"sigma=2", "0 to 250"}));
+  expect_refusal(warplight("ops blurr"), 2, {"\"blur\""});
+}
+
+TEST_F(CommandLine, OnTheGpuApplyWritesTheSameMaskAsReference) {
+  SKIP_WITHOUT_GPU();
+  for (const std::string backend : {"cuda", "reference"}) {
+    EXPECT_EQ(warplight(concat("apply sample:1021x769 --preset inspection --backend ", backend,
+                               " -o ", backend, ".pgm"))
+                  .status,
+              0);
+  }
+  EXPECT_GT(folder_.read("cuda.pgm").size(), 640U * 480);
+  EXPECT_TRUE(folder_.read("cuda.pgm") == folder_.read("reference.pgm"));
+}
+
+}  // namespace
+}  // namespace warplight

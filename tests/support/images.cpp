@@ -1,0 +1,83 @@
+#include "support/images.h"
+
+#include "core/text.h"
+
+namespace warplight {
+
+std::vector<Format> all_formats() {
+  std::vector<Format> formats;
+  for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
+    for (const bool colour : {false, true}) {
+      for (const bool alpha : {false, true}) formats.push_back({depth, colour, alpha});
+    }
+  }
+  return formats;
+}
+
+Image noise_image(const Shape& shape, Random& random) {
+  Image image(shape);
+  const float full = shape.format.full();
+  const auto sample = [&] { return static_cast<float>(random() >> 8) / (1 << 24) * full; };
+  for_each_pixel(shape.bounds(), [&](int x, int y) {
+    Pixel pixel{sample(), sample(), sample(), clamp_to(1.5F * sample() - full / 4, 0, full)};
+    if (!shape.format.colour) pixel = pixel.with_gray(pixel.r);
+    store_pixel(image.rows(), x, y, pixel);
+  });
+  return image;
+}
+
+Image image_of(const Shape& shape, const std::vector<float>& samples) {
+  Image image(shape);
+  with_sample_type(shape.format.depth, [&]<class Sample>() {
+    auto* to = image.rows().at<Sample>(0, 0);
+    for (std::size_t i = 0; i < image.rows().bytes() / sizeof(Sample); ++i) {
+      to[i] = static_cast<Sample>(samples[i % samples.size()]);
+    }
+  });
+  return image;
+}
+
+std::vector<float> samples_of(const Image& image) {
+  return with_sample_type(image.shape().format.depth, [&]<class Sample>() {
+    const auto* first = image.rows().at<const Sample>(0, 0);
+    return std::vector<float>(first, first + image.rows().bytes() / sizeof(Sample));
+  });
+}
+
+testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
+                                const Image& expected) {
+  const Shape shape = expected.shape();
+  if (actual.shape() != shape) {
+    return testing::AssertionFailure() << to_text(actual.shape()) << " is not " << to_text(shape);
+  }
+  const std::vector<float> got = samples_of(actual);
+  const std::vector<float> wanted = samples_of(expected);
+  float magnitude = 0;
+  for (const float sample : wanted) {
+    if (std::isfinite(sample)) magnitude = std::max(magnitude, std::abs(sample));
+  }
+  const double bound = tolerance.bound(shape.format.depth, magnitude);
+  const std::size_t channels = shape.format.channels();
+  std::size_t strays = 0;
+  std::size_t last_stray = got.size();
+  std::size_t worst = 0;
+  double worst_error = 0;
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    if (got[i] == wanted[i] || (std::isnan(got[i]) && std::isnan(wanted[i]))) continue;
+    const double error = std::abs(double{got[i]} - wanted[i]);
+    if (error <= bound) continue;
+    if (std::exchange(last_stray, i / channels) != i / channels) ++strays;
+    if (!(error <= worst_error)) std::tie(worst, worst_error) = std::pair(i, error);
+  }
+  if (static_cast<double>(strays) <=
+      tolerance.stray_share * static_cast<double>(shape.size.area())) {
+    return testing::AssertionSuccess();
+  }
+  const std::size_t pixel = worst / channels;
+  return testing::AssertionFailure()
+         << concat(strays, " pixels of ", to_text(shape), " are more than ", bound, " off; at ",
+                   pixel % shape.size.width, ",", pixel / shape.size.width, " channel ",
+                   worst % channels, " is ", got[worst], " and should be ", wanted[worst]);
+}
+
+}  // namespace warplight

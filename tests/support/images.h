@@ -1,0 +1,38 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <random>
+#include <string_view>
+#include <vector>
+
+#include "core/image.h"
+#include "core/tolerance.h"
+
+// Images for tests, and ways to compare them.
+namespace warplight {
+
+using Random = std::mt19937;
+
+constexpr Format gray8{Depth::u8, false, false};
+constexpr Format rgb8{Depth::u8, true, false};
+constexpr Format rgba8{Depth::u8, true, true};
+
+/// Every depth, as gray, gray with alpha, RGB and RGBA.
+std::vector<Format> all_formats();
+
+/// Uniform noise. Alpha is often fully clear or opaque, as it is in real images.
+Image noise_image(const Shape& shape, Random& random);
+/// From samples in the depth's own units, row by row. One pixel's worth fills the whole image.
+Image image_of(const Shape& shape, const std::vector<float>& samples);
+std::vector<float> samples_of(const Image& image);
+
+/// On failure it names the worst pixel and both values.
+testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
+                                const Image& expected);
+
+inline testing::AssertionResult identical(const Image& actual, const Image& expected) {
+  return within(exact, actual, expected);
+}
+
+}  // namespace warplight

@@ -1,0 +1,82 @@
+#include "support/random_steps.h"
+
+#include "core/plan.h"
+
+namespace warplight {
+namespace {
+
+double share(Random& random) { return static_cast<double>(random()) / Random::max(); }
+
+/// Mostly from the usual range, and more often near its low end, which keeps `reference` quick.
+double random_number(const Parameter& parameter, Random& random) {
+  const Range range = parameter.usual_range();
+  const double place = parameter.unit == "px" ? std::pow(share(random), 3) : share(random);
+  const double number = std::lerp(range.low, range.high, place);
+  if (parameter.kind == ParameterKind::number) return number;
+  const auto whole = static_cast<int>(std::rint(number));
+  return parameter.kind == ParameterKind::odd_integer ? whole | 1 : whole;
+}
+
+Grid random_grid(const Parameter& parameter, Random& random) {
+  const auto count = [&](Range range) {
+    return between(static_cast<int>(range.low), std::min(static_cast<int>(range.high), 12), random);
+  };
+  Grid grid{count(parameter.columns), {}};
+  grid.cells.resize(static_cast<std::size_t>(grid.columns) * count(parameter.rows));
+  for (double& cell : grid.cells) cell = 2 * share(random) - 0.8;
+  return grid;
+}
+
+File random_image_file(const Shape& input, Random& random) {
+  Shape shape{input.size, all_formats().at(between(0, 11, random))};
+  if (random() % 2 == 0) shape.format = input.format;
+  if (random() % 2 == 0) shape.size = {between(1, 40, random), between(1, 40, random)};
+  return {concat("a \"second\" | image #", random(), ".png"),
+          std::make_shared<FileContent>(FileContent{noise_image(shape, random)})};
+}
+
+Value random_value(const Parameter& parameter, const Shape& input, Random& random) {
+  if (parameter.initial.empty() && random() % 2 == 0) return Unset{};
+  if (parameter.is_numeric()) return random_number(parameter, random);
+  if (parameter.kind == ParameterKind::toggle) return random() % 2 == 0;
+  if (parameter.kind == ParameterKind::grid) return random_grid(parameter, random);
+  if (parameter.kind == ParameterKind::image_file) return random_image_file(input, random);
+  return Choice{between(0, static_cast<int>(parameter.choices.size()) - 1, random)};
+}
+
+bool is_valid(const Step& step, const Shape& input) {
+  try {
+    return plan_chain({step}, input).output().size.area() <= 3 * input.size.area() + 20'000;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+int between(int low, int high, Random& random) {
+  return low + static_cast<int>(random() % (high - low + 1));
+}
+
+Step random_step(const Operation& operation, const Shape& input, Random& random) {
+  constexpr int most_tries = 100'000;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    Step step(operation);
+    for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
+      step.set(i, random_value(operation.parameters[i], input, random));
+    }
+    if (is_valid(step, input)) return step;
+  }
+  throw Error(concat("no random values make a valid ", operation.name, " for ", to_text(input)));
+}
+
+Chain random_chain(int steps, const Shape& input, Random& random) {
+  Chain chain;
+  for (int i = 0; i < steps; ++i) {
+    const Operation& operation = operations()[random() % operations().size()];
+    chain.push_back(random_step(operation, plan_chain(chain, input).output(), random));
+  }
+  return chain;
+}
+
+}  // namespace warplight
