@@ -10,10 +10,10 @@ std::string ms(double value) { return figure_text(value) + " ms"; }
 std::string times(double ratio) { return fixed_text(ratio, ratio < 10 ? 1 : 0) + "× as fast"; }
 
 std::string alone(const Run& run) {
-  const std::string time = concat(name_of(run.backend), " takes ", ms(run.wall.median()));
-  if (!run.resident) return time + ". No GPU was measured beside it.";
-  return concat(time, ", or ", ms(run.resident->median()),
-                " with the image already on the GPU. The CPU was not measured beside it.");
+  const std::string time =
+      concat("The ", name_of(run.backend), " backend takes ", ms(run.wall.median()));
+  if (!run.resident) return time + ".";
+  return concat(time, ", or ", ms(run.resident->median()), " with the image already on the GPU.");
 }
 
 }  // namespace

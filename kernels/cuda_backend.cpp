@@ -26,7 +26,7 @@ CudaBackend::CudaBackend(int device)
       recorder_(stream()),
       device_pool_(recorded("device memory", allocate_device_memory)),
       pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
-      transfers_(stream(), allocate_pinned_memory),
+      transfers_(stream()),
       ring_(stream(), allocate_device_memory(ConstantRing::ring_bytes)) {}
 
 CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }

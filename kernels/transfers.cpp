@@ -1,5 +1,8 @@
 #include "kernels/transfers.h"
 
+#include <future>
+#include <thread>
+
 namespace warplight {
 namespace {
 
@@ -11,26 +14,40 @@ bool is_pinned(const Rows& rows) {
 
 }  // namespace
 
-Transfers::Transfers(cudaStream_t stream, const std::function<Buffer(std::size_t)>& allocate_pinned)
-    : stream_(stream), ring_(allocate_pinned(slot_count * slot_bytes)) {
-  for (std::size_t i = 0; i < slot_count; ++i) {
-    slots_[i] = {ring_.get() + i * slot_bytes, make_event(cudaEventDisableTiming)};
+Transfers::Transfers(cudaStream_t stream)
+    : stream_(stream),
+      lanes_(std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_lanes)),
+      ring_(allocate_pinned_memory(2 * lanes_ * slot_bytes)) {
+  for (std::size_t i = 0; i < 2 * lanes_; ++i) {
+    slots_.push_back({ring_.get() + i * slot_bytes, make_event(cudaEventDisableTiming)});
   }
 }
 
-std::vector<Rows> Transfers::pieces_of(const Rows& rows) const {
+void Transfers::in_lanes(const Rows& rows, const std::function<void(const Pieces&)>& stage) const {
   const Rect window = rows.window;
   const int width = std::min(window.width, static_cast<int>(slot_bytes) / rows.pixel_bytes());
   const int height = static_cast<int>(slot_bytes) / (width * rows.pixel_bytes());
-  std::vector<Rows> pieces;
+  std::vector<Pieces> lanes(lanes_);
+  std::size_t count = 0;
   for (int y = window.y; y < window.bottom(); y += height) {
-    for (int x = window.x; x < window.right(); x += width) {
+    for (int x = window.x; x < window.right(); x += width, ++count) {
+      const Slot& slot = slots_[count % slots_.size()];
       Rows piece = packed_rows(rows.shape, Rect{x, y, width, height}.clamped(window));
-      piece.data = slots_[pieces.size() % slot_count].memory;
-      pieces.push_back(piece);
+      piece.data = slot.memory;
+      lanes[count % lanes_].push_back({piece, slot.passed.get()});
     }
   }
-  return pieces;
+  int device = 0;
+  check(cudaGetDevice(&device), "asking about the GPU");
+  std::vector<std::future<void>> others;
+  for (std::size_t lane = 1; lane < std::min(count, lanes_); ++lane) {
+    others.push_back(std::async(std::launch::async, [&, lane] {
+      check(cudaSetDevice(device), "starting a copy");
+      stage(lanes[lane]);
+    }));
+  }
+  stage(lanes.front());
+  for (std::future<void>& other : others) other.get();
 }
 
 void Transfers::copy(const Rows& from, const Rows& to, cudaMemcpyKind kind) const {
@@ -39,23 +56,16 @@ void Transfers::copy(const Rows& from, const Rows& to, cudaMemcpyKind kind) cons
         kind == cudaMemcpyHostToDevice ? "uploading" : "downloading");
 }
 
-void Transfers::mark_slot(std::size_t piece) const {
-  check(cudaEventRecord(slots_[piece % slot_count].passed.get(), stream_), "recording an event");
-}
-
-void Transfers::wait_for_slot(std::size_t piece) const {
-  check(cudaEventSynchronize(slots_[piece % slot_count].passed.get()), "waiting for a copy");
-}
-
 void Transfers::upload(const Rows& host, const Rows& device) {
   if (is_pinned(host)) return copy(host.part(device.window), device, cudaMemcpyHostToDevice);
-  const std::vector<Rows> pieces = pieces_of(device);
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    wait_for_slot(i);
-    copy_rows(host, pieces[i]);
-    copy(pieces[i], device.part(pieces[i].window), cudaMemcpyHostToDevice);
-    mark_slot(i);
-  }
+  in_lanes(device, [&](const Pieces& pieces) {
+    for (const Piece& piece : pieces) {
+      check(cudaEventSynchronize(piece.passed), "uploading");
+      copy_rows(host, piece.rows);
+      copy(piece.rows, device.part(piece.rows.window), cudaMemcpyHostToDevice);
+      check(cudaEventRecord(piece.passed, stream_), "uploading");
+    }
+  });
 }
 
 void Transfers::download(const Rows& device, const Rows& host) {
@@ -63,16 +73,18 @@ void Transfers::download(const Rows& device, const Rows& host) {
     copy(device.part(host.window), host, cudaMemcpyDeviceToHost);
     return check(cudaStreamSynchronize(stream_), "downloading");
   }
-  const std::vector<Rows> pieces = pieces_of(host);
-  std::size_t queued = 0;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    for (; queued < std::min(i + slot_count, pieces.size()); ++queued) {
-      copy(device.part(pieces[queued].window), pieces[queued], cudaMemcpyDeviceToHost);
-      mark_slot(queued);
+  in_lanes(host, [&](const Pieces& pieces) {
+    std::size_t queued = 0;
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      for (; queued < std::min(i + 2, pieces.size()); ++queued) {
+        const Piece& next = pieces[queued];
+        copy(device.part(next.rows.window), next.rows, cudaMemcpyDeviceToHost);
+        check(cudaEventRecord(next.passed, stream_), "downloading");
+      }
+      check(cudaEventSynchronize(pieces[i].passed), "downloading");
+      copy_rows(pieces[i].rows, host.part(pieces[i].rows.window));
     }
-    wait_for_slot(i);
-    copy_rows(pieces[i], host.part(pieces[i].window));
-  }
+  });
 }
 
 }  // namespace warplight

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <array>
 #include <functional>
+#include <vector>
 
 #include "kernels/handles.h"
 
 namespace warplight {
 
 /// Moves packed rows over the bus. Pinned rows go directly. Ordinary memory is staged through a
-/// small pinned ring, one piece being copied by the host while another is on the bus, because
-/// pinning a whole image costs more than uploading it.
+/// small pinned ring, because pinning a whole image costs more than uploading it. One thread copies
+/// at a tenth of the bus's rate or less, so several stage at once, each with two slots of its own.
 class Transfers {
  public:
-  Transfers(cudaStream_t stream, const std::function<Buffer(std::size_t)>& allocate_pinned);
+  explicit Transfers(cudaStream_t stream);
 
   /// Copies the window of `device`. Pinned rows must stay unchanged until the stream has passed.
   void upload(const Rows& host, const Rows& device);
@@ -25,18 +25,24 @@ class Transfers {
     Event passed;  ///< The last copy that used it.
   };
 
-  static constexpr std::size_t slot_bytes = std::size_t{2} << 20;
-  static constexpr std::size_t slot_count = 3;
+  /// A part of a window, laid out in the slot that it goes through.
+  struct Piece {
+    Rows rows;
+    cudaEvent_t passed;
+  };
+  using Pieces = std::vector<Piece>;
 
-  /// The pieces of a window of `rows`, in order, each laid out in the slot that it goes through.
-  [[nodiscard]] std::vector<Rows> pieces_of(const Rows& rows) const;
+  static constexpr std::size_t slot_bytes = std::size_t{1} << 20;
+  static constexpr std::size_t most_lanes = 8;
+
+  /// Shares out the window of `rows` among the lanes, and runs `stage` on each lane's pieces.
+  void in_lanes(const Rows& rows, const std::function<void(const Pieces&)>& stage) const;
   void copy(const Rows& from, const Rows& to, cudaMemcpyKind kind) const;
-  void mark_slot(std::size_t piece) const;
-  void wait_for_slot(std::size_t piece) const;
 
   cudaStream_t stream_;
+  std::size_t lanes_;
   Buffer ring_;
-  std::array<Slot, slot_count> slots_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace warplight
