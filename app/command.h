@@ -49,6 +49,7 @@ struct ProfileArguments {
 struct OpsArguments {
   std::string name;
   std::string json;
+  bool markdown = false;
 };
 
 int edit_command(const JobArguments& job, char* program);

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <filesystem>
 
 #include "app/command.h"
 #include "cpu/cpu_backend.h"
@@ -40,6 +41,21 @@ void add_apply_options(CLI::App& command, ApplyArguments& apply) {
   command.add_flag("--overwrite", apply.overwrite, "Allow the output to replace an input");
 }
 
+std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
+                          const JobArguments& job) {
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  const std::string help =
+      concat("; see warplight ", &command == &app ? "" : command.get_name() + " ", "--help");
+  const std::vector<std::string> extras = app.remaining(true);
+  if (extras.empty()) return error.what() + help;
+  std::error_code missing;
+  if (&command == &app && !job.image.empty() && !std::filesystem::exists(job.image, missing) &&
+      job.image.find_first_of(".:") == std::string::npos) {
+    return concat("unknown command ", cite(job.image), "; choose apply, profile, ops or doctor");
+  }
+  return concat(cite(extras.front()), " was not expected", help);
+}
+
 int run(int argc, char** argv) {
   CLI::App app(
       "Edits images on the GPU, and shows what every edit costs. With no subcommand it opens the "
@@ -67,6 +83,8 @@ int run(int argc, char** argv) {
   CLI::App* ops = app.add_subcommand("ops", "List the operations and their parameters");
   ops->add_option("name", ops_arguments.name, "One operation, to show in full");
   ops->add_option("--json", ops_arguments.json, json_help);
+  ops->add_flag("--markdown", ops_arguments.markdown, "Print the manual's page")
+      ->excludes("name", "--json");
 
   const CLI::App* doctor =
       app.add_subcommand("doctor", "Check the GPU, its driver, OpenGL and interop");
@@ -76,7 +94,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    throw Error(concat(error.what(), "; see warplight --help"));
+    throw Error(usage_message(app, error, job));
   }
 
   const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;

@@ -4,6 +4,10 @@
 namespace warplight {
 
 int ops_command(const OpsArguments& arguments) {
+  if (arguments.markdown) {
+    write_report("-", operations_markdown());
+    return exit_done;
+  }
   const bool all = arguments.name.empty();
   const auto chosen =
       all ? std::span(operations()) : std::span(&operation_named(arguments.name), 1);

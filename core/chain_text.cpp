@@ -163,12 +163,7 @@ Chain parse_chain(std::string_view text) {
   if (text.size() > max_chain_bytes) {
     throw Error(concat("the chain is ", text.size(), " bytes long; the limit is 1 MB"));
   }
-  if (text.find('\0') != std::string_view::npos) {
-    throw Error("the chain is not UTF-8 text; if it is UTF-16, save it again as UTF-8");
-  }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  return Parser(text).parse();
+  return Parser(plain_text(text, "the chain")).parse();
 }
 
 std::string step_text(const Step& step) {

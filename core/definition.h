@@ -20,6 +20,9 @@ struct Site {
   Pixel other;      ///< The second image's pixel at the same place.
   /// The numbers that the stage was given, in the memory of the processor that runs it.
   const float* constants = nullptr;
+  /// The .cube table that the stage was given, and the floats from one of its rows to the next.
+  const float* table = nullptr;
+  int table_pitch = 0;
 };
 
 /// Its result depends on one sample and its channel alone, so runs of them fold into a table.

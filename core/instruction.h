@@ -29,7 +29,8 @@ auto pointwise(TypeList<Ops...>, TypeList<More...>)
 template <class Variant, class Function, std::size_t... Index>
 WL_HD void visit(const Variant& variant, Function& function,
                  std::index_sequence<Index...> /*all*/) {
-  ((variant.index() == Index && (function(*std::get_if<Index>(&variant)), true)) || ...);
+  static_cast<void>(
+      ((variant.index() == Index && (function(*std::get_if<Index>(&variant)), true)) || ...));
 }
 
 }  // namespace detail
@@ -52,7 +53,13 @@ struct Instruction {
   Rows operand;  ///< The file that the step names, in the backend's memory.
 
   [[nodiscard]] WL_HD Site site(int x, int y, int channel = 0) const {
-    return {x, y, channel, {}, constants};
+    return {x,
+            y,
+            channel,
+            {},
+            constants,
+            reinterpret_cast<const float*>(operand.data),
+            static_cast<int>(operand.pitch / 4)};
   }
 };
 

@@ -12,10 +12,10 @@ namespace warplight {
 class Step;
 class Lowering;
 
-enum class Group { tone, colour, two_images, neighbourhood, geometry };
+enum class Group { tone, colour, two_images, neighbourhood, whole_image, geometry };
 
-constexpr std::array<std::string_view, 5> group_titles = {"Tone", "Colour", "Two images",
-                                                          "Neighbourhood", "Geometry"};
+constexpr std::array<std::string_view, 6> group_titles = {
+    "Tone", "Colour", "Two images", "Neighbourhood", "Whole image", "Geometry"};
 
 constexpr std::string_view title_of(Group group) {
   return group_titles.at(static_cast<std::size_t>(group));

@@ -73,6 +73,19 @@ Grid parse_grid(const Parameter& parameter, std::string_view text) {
   return grid;
 }
 
+Grid parse_curve(const Parameter& parameter, std::string_view text) {
+  // Closer inputs than this would be one float.
+  constexpr double least_gap = 1e-3;
+  Grid points = parse_grid(parameter, text);
+  for (int i = 1; i < points.rows(); ++i) {
+    if (points.at(0, i) < points.at(0, i - 1) + least_gap) {
+      refuse(parameter,
+             concat("the input of point ", i + 1, " does not rise above that of point ", i));
+    }
+  }
+  return points;
+}
+
 std::string grid_text(const Grid& grid) {
   std::string text;
   for (std::size_t i = 0; i < grid.cells.size(); ++i) {
@@ -101,9 +114,12 @@ Value parse_value(const Parameter& parameter, std::string_view text) {
     case ParameterKind::toggle:
       return parse_toggle(parameter, text);
     case ParameterKind::image_file:
+    case ParameterKind::cube_file:
       return File{std::string(text)};
     case ParameterKind::grid:
       return parse_grid(parameter, text);
+    case ParameterKind::curve:
+      return parse_curve(parameter, text);
   }
   return Unset{};
 }
@@ -135,6 +151,10 @@ std::string allowed_text(const Parameter& parameter) {
       return "true or false";
     case ParameterKind::image_file:
       return "the path of an image";
+    case ParameterKind::cube_file:
+      return "the path of a .cube file";
+    case ParameterKind::curve:
+      return concat(range_text(parameter.rows), " points, as in \"0,0; 128,150; 255,255\",", range);
     case ParameterKind::grid:
       return concat(range_text(parameter.rows), " rows (parted by \";\") of ",
                     range_text(parameter.columns), " numbers (parted by \",\")", range);

@@ -11,7 +11,17 @@
 
 namespace warplight {
 
-enum class ParameterKind { number, integer, odd_integer, choice, toggle, image_file, grid };
+enum class ParameterKind {
+  number,
+  integer,
+  odd_integer,
+  choice,
+  toggle,
+  image_file,
+  cube_file,
+  grid,
+  curve
+};
 
 struct Range {
   double low = 0;
@@ -42,7 +52,9 @@ struct Parameter {
   std::vector<std::string_view> excludes = {};
 
   [[nodiscard]] bool is_numeric() const { return kind <= ParameterKind::odd_integer; }
-  [[nodiscard]] bool is_file() const { return kind == ParameterKind::image_file; }
+  [[nodiscard]] bool is_file() const {
+    return kind == ParameterKind::image_file || kind == ParameterKind::cube_file;
+  }
   [[nodiscard]] Range usual_range() const { return usual.low < usual.high ? usual : range; }
 };
 
@@ -57,7 +69,11 @@ struct Grid {
 
 /// What was read from a file that a step names.
 struct FileContent {
+  /// A .cube table is a gray float image: a row of R, G, B triples for each green and blue.
   Image image;
+  /// The inputs of a table's first and last points.
+  Pixel domain_low = {};
+  Pixel domain_high = {1, 1, 1};
 };
 
 struct File {

@@ -26,6 +26,11 @@ bool join_program(Pass& pass, const Stage& stage) {
 
 }  // namespace
 
+bool Pass::sees_whole_image() const {
+  const auto whole = []<class Kind>(const Kind&) { return std::is_base_of_v<WholeImage, Kind>; };
+  return filter() != nullptr && std::visit(whole, *filter());
+}
+
 Rect Pass::needs(Rect region) const {
   if (filter() == nullptr) return region;
   return std::visit([&](const auto& kind) { return kind.needs(region); }, *filter())

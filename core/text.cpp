@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/error.h"
+
 namespace warplight {
 namespace {
 
@@ -53,6 +55,14 @@ std::optional<double> read_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc{} || end != text.end() || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+std::string_view plain_text(std::string_view bytes, std::string_view what) {
+  if (bytes.find('\0') != std::string_view::npos) {
+    throw Error(concat(what, " is not UTF-8 text; if it is UTF-16, save it again as UTF-8"));
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  return bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 std::string lower_case(std::string_view text) {

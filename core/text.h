@@ -17,6 +17,9 @@ std::string figure_text(double value);
 /// A finite number that fills all of `text`.
 std::optional<double> read_number(std::string_view text);
 
+/// Without a byte-order mark. An Error, about `what`, if it is not UTF-8 text.
+std::string_view plain_text(std::string_view bytes, std::string_view what);
+
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

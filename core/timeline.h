@@ -38,9 +38,16 @@ inline double now_ms() {
   return std::chrono::duration<double, std::milli>(now).count();
 }
 
+/// The level that a step found in the image, such as Otsu's threshold.
+struct Finding {
+  int step = 0;  ///< Its index in the chain.
+  float level = 0;
+};
+
 /// What one run did and when. Charts, tables and counters are all views of it.
 struct Timeline {
   std::vector<Span> spans;
+  std::vector<Finding> findings;
 
   /// Runs `work` and records it by the host's clock.
   template <class Work>

@@ -11,9 +11,11 @@ struct Tolerance {
   double deep = 0;
   /// The share of pixels that may lie further off, for a step that thresholds an inexact value.
   double stray_share = 0;
+  bool floats_only = false;  ///< `deep` is for float alone, and 16-bit samples are exact.
 
   /// The bound in a depth's own units, for images whose largest sample is `magnitude`.
   [[nodiscard]] constexpr double bound(Depth depth, double magnitude) const {
+    if (floats_only && depth != Depth::f32) return 0;
     return depth == Depth::u8 ? levels : deep * std::max<double>(full_scale(depth), magnitude);
   }
   bool operator==(const Tolerance&) const = default;
@@ -21,6 +23,8 @@ struct Tolerance {
 
 /// Integer arithmetic, or a selection.
 constexpr Tolerance exact{};
+/// Integer arithmetic on integer samples, whose float form may sum in any order.
+constexpr Tolerance exact_on_integers{.deep = 1e-4, .floats_only = true};
 /// Floating-point arithmetic, which may differ in order or in its last bits.
 constexpr Tolerance rounded{.levels = 1, .deep = 1e-4};
 

@@ -13,4 +13,28 @@ void run_filter(const Convolve& filter, const PassJob& job) {
   });
 }
 
+void run_filter(const Derivative& filter, const PassJob& job) {
+  using Output = Derivative::Output;
+  const int border = cv_border(filter.border);
+  for_each_strip(job, 1, [&](Rect strip) {
+    const cv::Mat from = mat_within(job.input, strip);
+    cv::Mat result;
+    if (filter.output == Output::laplacian) {
+      cv::Laplacian(from, result, CV_32F, 1, 1, 0, border);
+      result = cv::abs(result);
+    } else {
+      const int down = filter.output == Output::y ? 1 : 0;
+      cv::Sobel(from, result, CV_32F, 1 - down, down, 3, 1, 0, border);
+    }
+    if (filter.output == Output::magnitude) {
+      cv::Mat vertical;
+      cv::Sobel(from, vertical, CV_32F, 0, 1, 3, 1, 0, border);
+      cv::magnitude(result, vertical, result);
+    }
+    const Rows output = job.output.rows.part(strip);
+    result.convertTo(mat_of(output), from.depth());
+    restore_alpha(job.input, output);
+  });
+}
+
 }  // namespace warplight

@@ -8,12 +8,14 @@
 
 namespace warplight {
 
-void CpuBackend::compute(const PassJob& job) {
+std::optional<float> CpuBackend::compute(const PassJob& job) {
+  if (job.pass.sees_whole_image()) return run_whole_image_filter(job);
   if (const Filter* filter = job.pass.filter()) {
     std::visit([&](const auto& kind) { run_filter(kind, job); }, *filter);
   } else {
-    run_program(job);
+    run_program(job, tables_);
   }
+  return std::nullopt;
 }
 
 int cpu_threads() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "cpu/host_backend.h"
@@ -12,7 +13,9 @@ class CpuBackend final : public HostBackend {
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cpu; }
 
  private:
-  void compute(const PassJob& job) override;
+  std::optional<float> compute(const PassJob& job) override;
+
+  std::map<std::string, std::shared_ptr<const void>> tables_;
 };
 
 /// How many threads `cpu` may use.

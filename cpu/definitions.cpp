@@ -12,8 +12,17 @@ WL_VECTORISED void define(const Kind& filter, const Rows& input, const Rows& out
 
 }  // namespace
 
-void define_filter(const Filter& filter, const Rows& input, const Rows& output) {
-  std::visit([&](const auto& kind) { define(kind, input, output); }, filter);
+std::optional<float> define_filter(const Filter& filter, const Rows& input, const Rows& output,
+                                   const OverStrips& over_strips) {
+  const auto run = [&]<class Kind>(const Kind& kind) -> std::optional<float> {
+    if constexpr (std::is_base_of_v<WholeImage, Kind>) {
+      return kind.define(input, output, over_strips);
+    } else {
+      define(kind, input, output);
+      return std::nullopt;
+    }
+  };
+  return std::visit(run, filter);
 }
 
 }  // namespace warplight

@@ -29,7 +29,10 @@ Plane HostBackend::upload(const Image& image, Rect window) {
 }
 
 void HostBackend::run(const PassJob& job) {
-  timeline_.record(SpanKind::kernel, job.pass.name(), job.bytes_moved(), [&] { compute(job); });
+  timeline_.record(SpanKind::kernel, job.pass.name(), job.bytes_moved(), [&] {
+    if (const auto level = compute(job))
+      timeline_.findings.push_back({job.pass.stages[0].step, *level});
+  });
 }
 
 Timeline HostBackend::finish() { return std::exchange(timeline_, {}); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/backend.h"
 #include "core/pool.h"
 
@@ -18,7 +20,8 @@ class HostBackend : public Backend {
   Timeline finish() override;
 
  private:
-  virtual void compute(const PassJob& job) = 0;
+  /// Returns the level that the pass found, if it looks for one.
+  virtual std::optional<float> compute(const PassJob& job) = 0;
 
   Timeline timeline_;
   Pool pool_;

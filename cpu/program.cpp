@@ -35,10 +35,20 @@ void look_up(const Sample* __restrict table, const Rows& from, const Rows& to) {
 }
 
 template <class Sample>
-Routine table_routine(const Pass& pass, const Segment& segment) {
-  const int colours = pass.stages[segment.first].input.format.channels() == 1 ? 1 : 3;
-  return [table = tabulate<Sample>(pass, segment, colours)](const Rows& from, const Rows& to) {
-    look_up(table.data(), from, to);
+Routine table_routine(const Pass& pass, const Segment& segment, Tables& tables) {
+  constexpr std::size_t most_kept = 32;
+  const Format format = pass.stages[segment.first].input.format;
+  std::string key = to_text(format);
+  for (std::size_t i = 0; i < segment.count; ++i) key += pass.stages[segment.first + i].key;
+  if (tables.size() > most_kept) tables.clear();
+  std::shared_ptr<const void>& table = tables[key];
+  if (!table) {
+    const auto entries = std::make_shared<std::vector<Sample>>(
+        tabulate<Sample>(pass, segment, format.channels() == 1 ? 1 : 3));
+    table = std::shared_ptr<const void>(entries, entries->data());
+  }
+  return [table](const Rows& from, const Rows& to) {
+    look_up(static_cast<const Sample*>(table.get()), from, to);
   };
 }
 
@@ -88,7 +98,7 @@ bool table_pays(const PassJob& job, const Segment& segment) {
          static_cast<float>(job.output.region().size().area()) > format.full();
 }
 
-std::vector<Link> link_program(const PassJob& job) {
+std::vector<Link> link_program(const PassJob& job, Tables& tables) {
   std::vector<Link> links;
   std::vector<Instruction> waiting;
   const auto flush = [&](const Shape& output) {
@@ -99,8 +109,8 @@ std::vector<Link> link_program(const PassJob& job) {
     Routine routine;
     if (table_pays(job, segment)) {
       routine = stage.input.format.depth == Depth::u8
-                    ? table_routine<std::uint8_t>(job.pass, segment)
-                    : table_routine<std::uint16_t>(job.pass, segment);
+                    ? table_routine<std::uint8_t>(job.pass, segment, tables)
+                    : table_routine<std::uint16_t>(job.pass, segment, tables);
     } else if (!segment.table) {
       routine = opencv_routine(job.instruction(segment.first), stage.input);
     }
@@ -119,10 +129,10 @@ std::vector<Link> link_program(const PassJob& job) {
 
 }  // namespace
 
-void run_program(const PassJob& job) {
+void run_program(const PassJob& job, Tables& tables) {
   constexpr int piece_pixels = 8192;
   constexpr std::size_t piece_bytes = piece_pixels * sizeof(Pixel);
-  const std::vector<Link> links = link_program(job);
+  const std::vector<Link> links = link_program(job, tables);
   for_each_strip(job, 0, [&](Rect strip) {
     const Buffer between = allocate_host_memory(2 * piece_bytes);
     for (int y = strip.y; y < strip.bottom(); ++y) {

@@ -30,13 +30,12 @@ void run_stages(const PassJob& job, const Rows& output) {
 
 }  // namespace
 
-void ReferenceBackend::compute(const PassJob& job) {
+std::optional<float> ReferenceBackend::compute(const PassJob& job) {
   throw_if_stopped(job.stop);
-  if (const Filter* filter = job.pass.filter()) {
-    define_filter(*filter, job.input, job.output.rows);
-  } else {
-    run_stages(job, job.output.rows);
-  }
+  if (const Filter* filter = job.pass.filter())
+    return define_filter(*filter, job.input, job.output.rows);
+  run_stages(job, job.output.rows);
+  return std::nullopt;
 }
 
 }  // namespace warplight

@@ -1,10 +1,20 @@
 #include "engine/chain_file.h"
 
 #include "core/chain_text.h"
+#include "engine/cube_file.h"
 #include "engine/file_bytes.h"
 #include "engine/image_file.h"
 
 namespace warplight {
+namespace {
+
+/// Changes when the file does, so that what is on screen is what an export will read.
+auto written(const std::string& path) {
+  std::error_code missing;
+  return std::filesystem::last_write_time(path, missing).time_since_epoch().count();
+}
+
+}  // namespace
 
 Chain load_chain(const std::filesystem::path& path) {
   const std::string text = read_file(path, max_chain_bytes);
@@ -43,11 +53,15 @@ Chain StepFiles::load(Chain chain) {
   for (std::size_t index = 0; index < chain.size(); ++index) {
     if (!chain[index].enabled) continue;
     blaming_step(chain, index, [&] {
-      change_files(chain[index], [&](const Parameter& /*parameter*/, File& file) {
-        auto& content = loaded_[file.path];
+      change_files(chain[index], [&](const Parameter& parameter, File& file) {
+        const bool cube = parameter.kind == ParameterKind::cube_file;
+        const std::string key =
+            concat(cube ? "cube " : "image ", file.path, " ", written(file.path));
+        auto& content = loaded_[key];
         if (!content)
-          content = std::make_shared<const FileContent>(FileContent{load_image(file.path)});
-        file.content = used[file.path] = content;
+          content = std::make_shared<const FileContent>(cube ? load_cube(file.path)
+                                                             : FileContent{load_image(file.path)});
+        file.content = used[key] = content;
       });
     });
   }

@@ -22,7 +22,7 @@ const std::vector<Preset>& presets();
 Chain preset_named(std::string_view name);
 
 /// Loads the files that steps name. It remembers the last chain's, so that editing a chain reads
-/// and uploads each file once. It belongs to one thread.
+/// and uploads each file once, until it changes. It belongs to one thread.
 class StepFiles {
  public:
   /// The chain with the files of its enabled steps loaded, ready to plan. An Error names the step.

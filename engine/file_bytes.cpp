@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <memory>
 #include <random>
@@ -63,8 +64,11 @@ void check_readable(const fs::path& path) { open_to_read(path); }
 
 std::string read_file(const fs::path& path, std::size_t limit) {
   const OpenFile file = open_to_read(path);
-  std::string bytes(limit + 1, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+  std::string bytes;
+  std::array<char, 65536> piece{};
+  while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), file.get())) {
+    if (bytes.append(piece.data(), count).size() > limit) break;
+  }
   if (std::ferror(file.get()) != 0) {
     throw Error(
         concat("cannot read ", path.string(), ": ", std::generic_category().message(errno)));

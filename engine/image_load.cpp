@@ -97,7 +97,7 @@ std::shared_ptr<const Metadata> metadata_of(const VImage& image, bool keep_profi
       std::size_t size = 0;
       const void* bytes = image.get_blob(*field, &size);
       metadata->blobs[name].assign(static_cast<const char*>(bytes), size);
-    } else if (name.starts_with("exif-ifd")) {
+    } else if (name.starts_with("exif-ifd") && !name.ends_with("-Orientation")) {
       metadata->texts[name] = image.get_string(*field);
     }
   }
@@ -129,8 +129,12 @@ Image decode(const std::string& path) {
   decoded.write(VImage::new_from_memory(rows.data, rows.bytes(), decoded.width(), decoded.height(),
                                         rows.channels, decoded.format()));
   if (loader.find("exr") != std::string::npos || loader.find("loadrad") != std::string::npos) {
+    // Before 8.15, libvips scales EXR's alpha to 255.
+    const float opaque = vips_version(0) == 8 && vips_version(1) < 15 ? 255 : 1;
     for_each_pixel(rows.window, [&](int x, int y) {
-      store_pixel(rows, x, y, load_pixel(rows, x, y).map(linear_to_srgb));
+      Pixel pixel = load_pixel(rows, x, y).map(linear_to_srgb);
+      pixel.a /= opaque;
+      store_pixel(rows, x, y, pixel);
     });
   }
   return image;

@@ -80,16 +80,33 @@ VImage fitted(const Image& image, const FileFormat& file, std::vector<std::strin
   return pixels.copy(VImage::option()->set("interpretation", meaning));
 }
 
-VImage with_metadata(const VImage& pixels, const Metadata& metadata) {
+bool holds(const FileFormat& file, const std::string& blob) {
+  if (file.saver == nullptr) return false;
+  if (blob == VIPS_META_EXIF_NAME) return !file.extension.starts_with("tif");
+  return blob != VIPS_META_XMP_NAME || file.extension != "avif";
+}
+
+VImage with_metadata(const VImage& pixels, const Metadata& metadata, const FileFormat& file,
+                     std::vector<std::string>& notices) {
   VImage image = pixels.copy(VImage::option()
                                  ->set("xres", metadata.x_pixels_per_mm)
                                  ->set("yres", metadata.y_pixels_per_mm));
   for (const auto& [name, bytes] : metadata.blobs) {
     // A profile's header names its colour space at byte 16, and it is wrong for any other.
     const std::string_view space = image.bands() > 2 ? "RGB " : "GRAY";
-    if (name == VIPS_META_ICC_NAME && bytes.find(space, 16) != 16) continue;
-    vips_image_set_blob_copy(image.get_image(), name.c_str(), bytes.data(), bytes.size());
+    const bool profile = name == VIPS_META_ICC_NAME;
+    if (profile && bytes.find(space, 16) != 16) {
+      notices.emplace_back("the ICC profile is for another colour space, so it was left out");
+    } else if (!holds(file, name)) {
+      const char* what = profile ? "an ICC profile" : name == VIPS_META_EXIF_NAME ? "EXIF" : "XMP";
+      notices.push_back(
+          concat(file.extension, " is written without ", what, ", so it was left out"));
+    } else {
+      vips_image_set_blob_copy(image.get_image(), name.c_str(), bytes.data(), bytes.size());
+    }
   }
+  // The pixels were turned upright when they were read.
+  image.set(VIPS_META_ORIENTATION, 1);
   for (const auto& [name, text] : metadata.texts) image.set(name.c_str(), text.c_str());
   return image;
 }
@@ -142,7 +159,8 @@ std::vector<std::string> save_image(const Image& image, const fs::path& path,
   std::vector<std::string> notices;
   try {
     VImage pixels = fitted(image, file, notices);
-    if (image.metadata && !options.strip_metadata) pixels = with_metadata(pixels, *image.metadata);
+    if (image.metadata && !options.strip_metadata)
+      pixels = with_metadata(pixels, *image.metadata, file, notices);
     write_encoded(pixels, file, options, path);
   } catch (const vips::VError&) {
     throw Error(concat("cannot write ", path.string(), ": ", vips_cause()));

@@ -18,13 +18,30 @@ std::string signature(const Parameter& parameter) {
 }
 
 std::string tolerance_text(const Tolerance& tolerance) {
-  if (tolerance == exact) return "exact";
-  return concat(tolerance.levels, tolerance.levels == 1 ? " level" : " levels", " on 8-bit, and ",
-                fixed_text(tolerance.deep, 4), " of full scale on deeper samples");
+  const std::string deep = concat(fixed_text(tolerance.deep, 4), " of full scale");
+  std::string text = "exact";
+  if (tolerance.floats_only) {
+    text += concat(" on integers, and ", deep, " on float");
+  } else if (tolerance.deep > 0) {
+    text = concat(tolerance.levels, tolerance.levels == 1 ? " level" : " levels", " on 8-bit, and ",
+                  deep, " on deeper samples");
+  }
+  if (tolerance.stray_share > 0)
+    text += concat(", in all but ", 100 * tolerance.stray_share, "% of pixels");
+  return text;
+}
+
+std::string tolerances_text(const Operation& operation) {
+  std::string text = concat("Against reference: ", tolerance_text(operation.tolerance), ".\n");
+  if (operation.cpu_tolerance)
+    text += concat("On cpu: ", tolerance_text(*operation.cpu_tolerance), ".\n");
+  return text;
 }
 
 Json tolerance_json(const Tolerance& tolerance) {
-  return {{"levels", tolerance.levels}, {"deep", tolerance.deep}};
+  return {{"levels", tolerance.levels},
+          {"deep", tolerance.deep},
+          {"stray_share", tolerance.stray_share}};
 }
 
 Json parameter_json(const Parameter& parameter) {
@@ -77,10 +94,32 @@ std::string operation_page(const Operation& operation) {
     text += concat("  ", padded(signature(parameter), 22), parameter.help, ".\n", padded("", 24),
                    "Takes ", allowed_text(parameter), ".\n");
   }
-  text += concat(operation.parameters.empty() ? "" : "\n",
-                 "Against reference: ", tolerance_text(operation.tolerance), ".\n");
-  if (operation.cpu_tolerance)
-    text += concat("On cpu: ", tolerance_text(*operation.cpu_tolerance), ".\n");
+  return concat(text, operation.parameters.empty() ? "" : "\n", tolerances_text(operation));
+}
+
+std::string operations_markdown() {
+  std::string text = R"(<!-- Generated from core/ops by `warplight ops --markdown`. -->
+# Operations
+
+- A *level* is 1/255 of full scale at every depth, so one chain means the same on 8-bit, 16-bit and
+  float. Each step rounds half to even and clamps; float never clamps.
+- Where OpenCV has the operation, its rule on the CPU is the definition.
+- Alpha passes through untouched, unless an entry says that colour is weighted by it.
+- A tolerance holds for one step, given the same input. On float it grows with the largest value.
+)";
+  std::optional<Group> group;
+  for (const Operation& operation : operations()) {
+    if (group != operation.group) text += concat("\n## ", title_of(operation.group), '\n');
+    group = operation.group;
+    text +=
+        concat("\n### ", operation.name, "\n\n", operation.help, ". ", operation.meaning, "\n\n");
+    if (!operation.parameters.empty()) text += "| Default | Takes | Meaning |\n|---|---|---|\n";
+    for (const Parameter& parameter : operation.parameters) {
+      text += concat("| `", signature(parameter), "` | ", allowed_text(parameter), " | ",
+                     parameter.help, " |\n");
+    }
+    text += concat(operation.parameters.empty() ? "" : "\n", tolerances_text(operation));
+  }
   return text;
 }
 

@@ -12,6 +12,8 @@ namespace warplight {
 std::string operations_summary();
 /// One operation in full.
 std::string operation_page(const Operation& operation);
+/// docs/operations.md.
+std::string operations_markdown();
 std::string operations_json(std::span<const Operation> chosen);
 
 }  // namespace warplight

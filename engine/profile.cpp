@@ -1,26 +1,30 @@
 #include "engine/profile.h"
 
+#include <map>
+
 #include "core/chain_text.h"
 #include "engine/workspace.h"
 
 namespace warplight {
 namespace {
 
-/// Adds one run's spans to the phases. Strips repeat the same spans, which are added together.
-void add_to_phases(std::vector<Phase>& phases, const Timeline& timeline, int strips) {
-  std::vector<Span> spans = timeline.spans;
+/// Adds one run's spans to the phases. Each strip repeats the spans of the first, and is added to
+/// it.
+void add_to_phases(std::vector<Phase>& phases, std::vector<Span> spans) {
   std::erase_if(spans, [](const Span& span) { return span.kind == SpanKind::allocate; });
   std::vector<Span> merged;
+  std::map<std::string, int> seen_in_strip;
+  std::map<std::pair<std::string, int>, std::size_t> places;
   for (const Span& span : spans) {
-    const auto same = std::ranges::find_if(merged, [&](const Span& earlier) {
-      return strips > 1 && earlier.kind == span.kind && earlier.name == span.name;
-    });
-    if (same == merged.end()) {
+    const auto [place, is_new] =
+        places.try_emplace({span.name, seen_in_strip[span.name]++}, merged.size());
+    if (is_new) {
       merged.push_back(span);
     } else {
-      same->end_ms += span.duration_ms();
-      same->bytes += span.bytes;
+      merged[place->second].end_ms += span.duration_ms();
+      merged[place->second].bytes += span.bytes;
     }
+    if (span.kind == SpanKind::download) seen_in_strip.clear();
   }
   phases.resize(merged.size());
   for (std::size_t i = 0; i < merged.size(); ++i) {
@@ -46,19 +50,21 @@ class Measurement {
     Workspace workspace(std::move(backend), Workspace::Keep::nothing);
     workspace.set_source(image_);
 
+    // The baseline is always the CPU's ordinary run, which strips would only slow.
+    const int strips = on_gpu ? options_.strips : 1;
     const Image result(plan_.output());
     const Target ordinary = Target::host(result.rows());
     const double start = now_ms();
-    workspace.render(plan_, ordinary, stop_, options_.strips);
+    workspace.render(plan_, ordinary, stop_, strips);
     run.first_run_ms = now_ms() - start;
-    run.wall = sample(workspace, ordinary, options_.strips, &run.phases);
+    run.wall = sample(workspace, ordinary, strips, &run.phases);
     if (!on_gpu) return run;
 
     const Image pinned = workspace.backend().allocate_host(image_.shape());
     const Image pinned_result = workspace.backend().allocate_host(plan_.output());
     copy_rows(image_.rows(), pinned.rows());
     workspace.set_source(pinned);
-    run.pinned = sample(workspace, Target::host(pinned_result.rows()), options_.strips);
+    run.pinned = sample(workspace, Target::host(pinned_result.rows()), strips);
 
     workspace.set_keep(Workspace::Keep::source);
     const Plane plane = workspace.backend().allocate(plan_.output(), plan_.output().bounds());
@@ -85,7 +91,7 @@ class Measurement {
       const double start = now_ms();
       const Timeline timeline = workspace.render(plan_, target, stop_, strips);
       wall.add(now_ms() - start);
-      if (phases != nullptr) add_to_phases(*phases, timeline, strips);
+      if (phases != nullptr) add_to_phases(*phases, timeline.spans);
     }
     return wall;
   }
@@ -125,6 +131,12 @@ Profile profile_chain(const Image& image, const Chain& chain, const ProfileOptio
   profile.machine = describe_machine(options.device);
   if (!first.fallback_reason.empty()) {
     profile.notes.push_back("The GPU was not measured: " + first.fallback_reason + ".");
+  }
+
+  for (const Pass& pass : plan.passes) {
+    if (options.strips > 1 && pass.sees_whole_image()) {
+      profile.notes.push_back(pass.name() + " needs the whole image, so the work was not split.");
+    }
   }
 
   const bool both = !options.backend && first.backend->kind() == BackendKind::cuda;

@@ -43,6 +43,8 @@ void Workspace::set_keep(Keep keep) {
 Timeline Workspace::render(const Plan& plan, const Target& target, const std::stop_token& stop,
                            int strips) {
   drop_operands_unused_by(plan);
+  // Every strip would compute all of such a pass's input again.
+  if (std::ranges::any_of(plan.passes, &Pass::sees_whole_image)) strips = 1;
   try {
     for (const Rect strip : strips_of(target.region(), strips)) {
       render_region(plan, target.part(strip), stop);
@@ -109,8 +111,13 @@ void Workspace::reserve_for(const Plan& plan, const std::stop_token& stop) {
   }
   if (bytes(largest) <= reserved_bytes_) return;
   checkpoint_.reset();
-  backend_->reserve(largest);
   reserved_bytes_ = bytes(largest);
+  try {
+    backend_->reserve(largest);
+  } catch (const Error&) {
+    // The room is for edits yet to come. This chain may fit without it.
+    backend_->trim();
+  }
 }
 
 Plane Workspace::run_pass(const Pass& pass, const Plane& input, Rect region,

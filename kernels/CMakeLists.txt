@@ -7,7 +7,8 @@ endif()
 add_library(warplight_kernels STATIC
   constant_ring.cpp cuda_backend.cpp device.cpp span_recorder.cpp transfers.cpp
   memory_kernels.cu byte_pass.cu program.cu
-  convolve.cu morphology.cu remap.cu resize.cu smoothing.cu)
+  box.cu by_pixel.cu canny.cu convolve.cu histograms.cu median.cu morphology.cu resize.cu
+  smoothing.cu)
 target_link_libraries(warplight_kernels PUBLIC warplight_core CUDA::cudart_static CUDA::nvtx3)
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)

@@ -5,6 +5,7 @@ namespace {
 
 Stream stream_on(int device) {
   check(cudaSetDevice(device), "starting the GPU");
+  check_kernels_load();
   return make_stream();
 }
 
@@ -96,7 +97,8 @@ void CudaBackend::run(const PassJob& job) {
       stream(),
       limits_,
       ring_,
-      device_pool_};
+      device_pool_,
+      recorder_.findings()};
   ring_.begin_pass();
   recorder_.on_device(SpanKind::kernel, job.pass.name(), kernels.bytes_moved(), [&] {
     if (filter == nullptr) return launch_program(kernels);

@@ -2,6 +2,7 @@
 
 #include "core/pass_job.h"
 #include "core/pool.h"
+#include "core/timeline.h"
 #include "kernels/constant_ring.h"
 
 namespace warplight {
@@ -48,6 +49,7 @@ struct KernelJob : PassJob {
   DeviceLimits limits;
   ConstantRing& ring;
   Pool& pool;
+  std::vector<Finding>& findings;
 
   /// The device's copy of a stage's constants, or null if it has none.
   [[nodiscard]] const float* constants(std::size_t stage = 0) const {
@@ -77,10 +79,21 @@ struct KernelJob : PassJob {
 };
 
 // Each is defined beside its kernels. Filters are bound by overload.
+/// An Error if the kernels were compiled for cards that the current device is not among.
+void check_kernels_load();
 void launch_program(const KernelJob& job);
 void launch_unpack(const Rows& packed, const Rows& padded, cudaStream_t stream);
 void launch_eviction(const std::byte* memory, std::size_t bytes, cudaStream_t stream);
 void launch_filter(const Smoothing& filter, const KernelJob& job);
+void launch_filter(const Box& filter, const KernelJob& job);
+void launch_filter(const Median& filter, const KernelJob& job);
+void launch_filter(const Bilateral& filter, const KernelJob& job);
+void launch_filter(const Derivative& filter, const KernelJob& job);
+void launch_filter(const AutoLevels& filter, const KernelJob& job);
+void launch_filter(const HistogramMap& filter, const KernelJob& job);
+void launch_filter(const Canny& filter, const KernelJob& job);
+void launch_filter(const Rotate& filter, const KernelJob& job);
+void launch_rectangle(const Morphology& filter, const KernelJob& job);
 void launch_filter(const Convolve& filter, const KernelJob& job);
 void launch_filter(const Morphology& filter, const KernelJob& job);
 void launch_filter(const Resize& filter, const KernelJob& job);

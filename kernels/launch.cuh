@@ -20,9 +20,10 @@ struct Tiling {
         count(columns * divide_up(region.height, size.height)) {}
 
   /// The calling block's tile, which may overhang the region.
-  __device__ Rect tile() const {
-    const unsigned row = blockIdx.x / columns;
-    const unsigned column = blockIdx.x - row * columns;
+  __device__ Rect tile() const { return tile(blockIdx.x); }
+  __device__ Rect tile(unsigned index) const {
+    const unsigned row = index / columns;
+    const unsigned column = index - row * columns;
     return {left + static_cast<int>(column) * size.width, top + static_cast<int>(row) * size.height,
             size.width, size.height};
   }

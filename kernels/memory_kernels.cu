@@ -30,6 +30,11 @@ __global__ void eviction_kernel(const uint4* zeros) {
 
 }  // namespace
 
+void check_kernels_load() {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, eviction_kernel), "loading the kernels");
+}
+
 void launch_unpack(const Rows& packed, const Rows& padded, cudaStream_t stream) {
   const Tiling tiling(padded.window, unpack_tile);
   with_sample_type(packed.shape.format.depth, [&]<class Sample>() {

@@ -190,6 +190,8 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
   // Two levels, and the word that an unaligned cell reads past them.
   const std::size_t shared = 2 * Tile<T>::bytes_for(filter.needs(Rect::of(tile)).size()) + 16;
   const bool fits = shared <= std::min(most_shared_bytes, job.limits.shared_bytes);
+  // From here on, the cost of a rectangle does not grow with its size.
+  if (!fits && filter.element == Morphology::Element::rect) return launch_rectangle(filter, job);
   const std::size_t scratch = fits ? 0 : sizeof(T) * element.levels * 3 / 2;
   job.in_bands(job.pass.stages[0].arithmetic(), scratch, [&](const Target& band) {
     const Tiling tiling(band.region(), tile);

@@ -43,13 +43,23 @@ __device__ __forceinline__ Sums<T> to_sums(Pixel sum) {
 /// Finishes and stores a thread's results, which lie side by side in a row.
 template <bool ByAlpha, class T>
 __device__ __forceinline__ void write_sums(Smoothing filter, const SlideSums& sums,
-                                           const Target& output, int x, int y) {
+                                           const Rows& input, const Target& output, int x, int y) {
   filter.by_alpha = ByAlpha;
 #pragma unroll
   for (int first = 0; first < slide_length; first += 4) {
+    if (x + first >= output.region().right() || y >= output.region().bottom()) return;
     Run<T, 4> quad;
+    if (filter.use.kind == MeanUse::Kind::mean) {
 #pragma unroll
-    for (int i = 0; i < 4; ++i) quad.at[i] = to_texel<T>(filter.finish(sums[first + i]), ByAlpha);
+      for (int i = 0; i < 4; ++i) quad.at[i] = to_texel<T>(filter.finish(sums[first + i]), ByAlpha);
+    } else {
+      quad = load_vector<Run<T, 4>>(texel_at<T>(input, x + first, y));
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        quad.at[i] =
+            to_texel<T>(filter.use(filter.finish(sums[first + i]), to_pixel(quad.at[i])), true);
+      }
+    }
     write(output, x + first, y, quad);
   }
 }
@@ -83,7 +93,7 @@ __global__ void __launch_bounds__(block_threads, 3)
   const Sums<T>* first = columns + row * sums_pitch + column;
   SlideSums sums;
   slide(sums, filter.taps, filter.count, [&](int i) { return to_pixel(first[i]); });
-  write_sums<ByAlpha, T>(filter, sums, output, tile.x + column, tile.y + row);
+  write_sums<ByAlpha, T>(filter, sums, source.rows, output, tile.x + column, tile.y + row);
 }
 
 /// Sums down the columns of `source`. A thread's results lie down column `x` from row `y`.
@@ -122,14 +132,15 @@ template <bool ByAlpha, class T>
 __global__ void __launch_bounds__(block_threads)
     across_kernel(const Smoothing filter,
                   const __grid_constant__ BorderedTexels<Sums<T>> transposed,
-                  const __grid_constant__ Target output, const Tiling tiling) {
+                  const __grid_constant__ Rows input, const __grid_constant__ Target output,
+                  const Tiling tiling) {
   const Rect tile = tiling.tile();
   const int y = tile.y + threadIdx.x % warp_threads;
   const int x = tile.x + threadIdx.x / warp_threads * slide_length;
   SlideSums sums;
   sum_columns(filter, transposed, {tile.y, tile.x, tile.height, tile.width}, y, x, sums,
               [](Sums<T> texel) { return to_pixel(texel); });
-  write_sums<ByAlpha, T>(filter, sums, output, x, y);
+  write_sums<ByAlpha, T>(filter, sums, input, output, x, y);
 }
 
 template <bool ByAlpha, class T>
@@ -149,7 +160,7 @@ void launch_two_passes(const Smoothing& filter, const KernelJob& job) {
     const Tiling across(band.region(), {pass_tile.height, pass_tile.width});
     launch(across_kernel<ByAlpha, T>,
            {across.count, block_threads, Tile<Sums<T>>::bytes_for(staged)}, job.stream, filter,
-           BorderedTexels<Sums<T>>{transposed.rows, filter.border}, band, across);
+           BorderedTexels<Sums<T>>{transposed.rows, filter.border}, job.input, band, across);
   });
 }
 

@@ -31,6 +31,8 @@ class SpanRecorder {
     timeline_.record(kind, name, bytes, std::forward<Work>(work));
   }
 
+  [[nodiscard]] std::vector<Finding>& findings() { return timeline_.findings; }
+
   /// Waits for the stream, and returns what was recorded since the last call.
   Timeline finish();
 

@@ -56,6 +56,7 @@ struct Frame {
   Route route;
   Traffic traffic;
   std::vector<StepTime> step_times;  ///< Only of the passes that had to run.
+  std::vector<Finding> findings;     ///< Of the passes that were skipped too.
 };
 
 struct RenderFailure {

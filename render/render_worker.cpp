@@ -22,7 +22,11 @@ std::vector<StepTime> step_times(const Plan& plan, const Timeline& timeline) {
     int previous = -1;
     for (const Stage& stage : pass->stages) {
       if (std::exchange(previous, stage.step) == stage.step) continue;
-      times.push_back({stage.step, span->duration_ms(), fused});
+      // A step of several passes takes their sum.
+      const auto earlier = std::ranges::find(times, stage.step, &StepTime::step);
+      StepTime& time = earlier == times.end() ? times.emplace_back(StepTime{stage.step}) : *earlier;
+      time.ms += span->duration_ms();
+      time.fused = time.fused || fused;
     }
   }
   return times;
@@ -71,12 +75,32 @@ Frame RenderWorker::render(Edit edit, const std::stop_token& stop) {
           .traffic = {total.uploads - before_source_.uploads,
                       total.downloads - before_source_.downloads,
                       total.allocations - before_source_.allocations},
-          .step_times = step_times(plan, presented.timeline)};
+          .step_times = step_times(plan, presented.timeline),
+          .findings = findings(plan, presented.timeline)};
+}
+
+std::vector<Finding> RenderWorker::findings(const Plan& plan, const Timeline& timeline) {
+  std::vector<Finding> all;
+  bool unchanged = true;
+  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+    const Pass& pass = plan.passes[i];
+    unchanged =
+        unchanged && i < last_plan_.passes.size() && pass.computes_same(last_plan_.passes[i]);
+    if (!unchanged) levels_found_.erase(i);
+    if (pass.filter() == nullptr) continue;
+    const int step = pass.stages.front().step;
+    const auto fresh = std::ranges::find(timeline.findings, step, &Finding::step);
+    if (fresh != timeline.findings.end()) levels_found_[i] = fresh->level;
+    if (levels_found_.contains(i)) all.push_back({step, levels_found_.at(i)});
+  }
+  last_plan_ = plan;
+  return all;
 }
 
 void RenderWorker::use_source(const Image& source) {
   if (source.rows().data == workspace_->source().rows().data) return;
   workspace_->set_source(source);
+  last_plan_ = {};
   before_source_ = total_traffic();
 }
 

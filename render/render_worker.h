@@ -19,6 +19,8 @@ class RenderWorker {
   Frame render(Edit edit, const std::stop_token& stop);
 
  private:
+  /// A pass that was skipped keeps the level that it last found, if its input is still the same.
+  std::vector<Finding> findings(const Plan& plan, const Timeline& timeline);
   void use_source(const Image& source);
   [[nodiscard]] Plan fitted_to_texture(Plan plan, Chain chain) const;
   [[nodiscard]] Route route() const;
@@ -28,6 +30,8 @@ class RenderWorker {
   Route route_;
   StepFiles files_;
   Traffic before_source_;
+  Plan last_plan_;
+  std::map<std::size_t, float> levels_found_;  ///< By pass of `last_plan_`.
   std::unique_ptr<Workspace> workspace_;
   /// After the workspace, because its host images come from the backend's pool.
   std::optional<TexturePresenter> textures_;

@@ -30,6 +30,7 @@ install_packages() {
 
 # build TARGET [CMAKE_OPTION...]: configures build/release, which finds nvcc and the card, and builds.
 build() {
-  cmake -S "$root" --preset release --log-level=NOTICE "${@:2}"
+  cmake -S "$root" --preset release --log-level=NOTICE \
+    -DWARPLIGHT_CUDA=AUTO "${@:2}"
   cmake --build "$build_dir" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 } >&2

@@ -8,10 +8,15 @@ target_link_libraries(warplight_test_support PUBLIC warplight_engine GTest::gtes
 
 add_executable(warplight_tests
   core/chain_text_test.cpp core/plan_test.cpp
-  backends/known_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
-  engine/files_test.cpp engine/profile_test.cpp engine/workspace_test.cpp
+  backends/known_answers_test.cpp backends/formula_answers_test.cpp
+  backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
+  engine/cube_file_test.cpp engine/files_test.cpp engine/operation_report_test.cpp
+  engine/profile_test.cpp engine/workspace_test.cpp
   app/command_line_test.cpp)
-target_link_libraries(warplight_tests PRIVATE warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(warplight_tests PRIVATE
+  warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc)
+set_source_files_properties(engine/operation_report_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 add_subdirectory(bench)

@@ -1,7 +1,8 @@
 add_library(warplight_ui STATIC
-  banner.cpp canvas.cpp canvas_surface.cpp chain_panel.cpp document.cpp editor.cpp file_dialogs.cpp
-  file_jobs.cpp grid_editor.cpp main_window.cpp number_editor.cpp parameter_editor.cpp profiler.cpp
-  profiler_panel.cpp status_bar.cpp step_card.cpp theme.cpp
+  banner.cpp canvas.cpp canvas_surface.cpp chain_panel.cpp curve_editor.cpp document.cpp editor.cpp
+  file_dialogs.cpp file_jobs.cpp grid_editor.cpp input_histograms.cpp main_window.cpp
+  number_editor.cpp parameter_editor.cpp profiler.cpp profiler_panel.cpp status_bar.cpp
+  step_card.cpp theme.cpp
   charts/phases_chart.cpp)
 set_target_properties(warplight_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_link_libraries(warplight_ui

@@ -7,6 +7,7 @@
 #include <QScrollBar>
 #include <QTimer>
 #include <QVBoxLayout>
+#include <algorithm>
 
 #include "render/frame.h"
 #include "ui/document.h"
@@ -32,6 +33,10 @@ ChainPanel::ChainPanel(Document& document) : document_(document), scroll_(new QS
   connect(&document, &Document::steps_replaced, this, &ChainPanel::rebuild);
   connect(&document, &Document::step_changed, this,
           [this](int step) { cards_.at(step)->refresh(); });
+  connect(&histograms_, &InputHistograms::counted, this,
+          [this](int step, const Histogram& histogram) {
+            if (step < document_.step_count()) cards_.at(step)->show_histogram(histogram);
+          });
   rebuild();
 }
 
@@ -83,6 +88,16 @@ void ChainPanel::reveal(int step) {
   StepCard* card = cards_.at(step);
   // Once the layout has placed it.
   QTimer::singleShot(0, card, [this, card] { scroll_->ensureWidgetVisible(card, 0, 0); });
+}
+
+void ChainPanel::show_frame(const Frame& frame) {
+  show_times(frame.step_times);
+  for (int step = 0; step < document_.step_count(); ++step) {
+    StepCard* card = cards_.at(step);
+    const auto found = std::ranges::find(frame.findings, step, &Finding::step);
+    card->show_finding(found != frame.findings.end() ? std::optional(found->level) : std::nullopt);
+    if (card->wants_histogram()) histograms_.request(frame.edit, step);
+  }
 }
 
 void ChainPanel::show_times(const std::vector<StepTime>& times) {

@@ -3,6 +3,8 @@
 #include <QWidget>
 #include <vector>
 
+#include "ui/input_histograms.h"
+
 class QMenu;
 class QScrollArea;
 
@@ -10,7 +12,6 @@ namespace warplight {
 
 class Document;
 class StepCard;
-struct StepTime;
 
 /// The chain as a column of cards, under a menu of every operation.
 class ChainPanel : public QWidget {
@@ -20,7 +21,8 @@ class ChainPanel : public QWidget {
   [[nodiscard]] const std::vector<StepCard*>& cards() const { return cards_; }
   [[nodiscard]] QSize sizeHint() const override { return {340, 400}; }
 
-  void show_times(const std::vector<StepTime>& times);
+  /// Shows what a frame of the document's own chain says of each step.
+  void show_frame(const Frame& frame);
   void show_error(int step, const QString& message);
   void clear_errors();
 
@@ -28,10 +30,12 @@ class ChainPanel : public QWidget {
   QMenu* make_add_menu();
   void rebuild();
   void reveal(int step);
+  void show_times(const std::vector<StepTime>& times);
 
   Document& document_;
   QScrollArea* scroll_;
   std::vector<StepCard*> cards_;
+  InputHistograms histograms_;
 };
 
 }  // namespace warplight

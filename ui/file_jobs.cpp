@@ -3,6 +3,7 @@
 #include "engine/chain_file.h"
 #include "engine/image_file.h"
 #include "engine/workspace.h"
+#include "kernels/device.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -22,9 +23,14 @@ void FileJobs::export_to(const QString& path, const Image& source, const Chain& 
     const std::filesystem::path file = path.toStdString();
     check_output_path(file);
     const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), fusion_);
-    Workspace workspace(choose_backend(backend_, device).backend, Workspace::Keep::nothing);
+    ChosenBackend chosen = choose_backend(backend_, device);
+    Workspace workspace(std::move(chosen.backend), Workspace::Keep::nothing);
     workspace.set_source(source);
     QStringList notices;
+    // Where there is no GPU at all, the status bar has already said so.
+    if (!chosen.fallback_reason.empty() && cuda_status(device).usable()) {
+      notices.append(to_qt("it ran on the CPU, because " + chosen.fallback_reason));
+    }
     for (const std::string& notice : save_image(workspace.render_image(plan), file)) {
       notices.append(to_qt(notice));
     }

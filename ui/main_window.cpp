@@ -126,7 +126,7 @@ void MainWindow::show_frame(const Frame& frame) {
   if (!renderer_.idle()) return;  // The frame's steps may no longer be the document's.
   render_error_.say({});
   chain_panel_.clear_errors();
-  chain_panel_.show_times(frame.step_times);
+  chain_panel_.show_frame(frame);
   profiler_.schedule(frame);
 }
 

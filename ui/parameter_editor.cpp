@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "ui/curve_editor.h"
 #include "ui/grid_editor.h"
 #include "ui/number_editor.h"
 #include "ui/qt_text.h"
@@ -58,7 +59,7 @@ class ToggleEditor final : public ParameterEditor {
 
 class FileEditor final : public ParameterEditor {
  public:
-  explicit FileEditor(const Parameter& parameter) {
+  FileEditor(const Parameter& parameter, const QString& filter) {
     choose_->setFixedWidth(button_width);
     clear_->setText("×");
     clear_->setToolTip("Use no file");
@@ -68,8 +69,8 @@ class FileEditor final : public ParameterEditor {
     row->addWidget(clear_);
     row->addWidget(choose_);
     connect(clear_, &QToolButton::clicked, this, [this] { emit edited(Unset{}); });
-    connect(choose_, &QPushButton::clicked, this, [this] {
-      const QString path = QFileDialog::getOpenFileName(window(), "Choose a file", path_);
+    connect(choose_, &QPushButton::clicked, this, [this, filter] {
+      const QString path = QFileDialog::getOpenFileName(window(), "Choose a file", path_, filter);
       if (!path.isEmpty()) emit edited(File{path.toStdString()});
     });
   }
@@ -102,7 +103,11 @@ ParameterEditor* editor_of_kind(const Parameter& parameter) {
     case ParameterKind::toggle:
       return new ToggleEditor(parameter);
     case ParameterKind::image_file:
-      return new FileEditor(parameter);
+      return new FileEditor(parameter, {});
+    case ParameterKind::cube_file:
+      return new FileEditor(parameter, "Look-up tables (*.cube *.CUBE)");
+    case ParameterKind::curve:
+      return new CurveEditor(parameter);
     case ParameterKind::grid:
       return new GridEditor(parameter);
   }

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "core/parameter.h"
+#include "ui/input_histograms.h"
 
 namespace warplight {
 
@@ -13,6 +14,9 @@ class ParameterEditor : public QWidget {
  public:
   /// Emits nothing.
   virtual void show_value(const Value& value) = 0;
+  /// Whether it draws the histogram of its step's input.
+  [[nodiscard]] virtual bool wants_histogram() const { return false; }
+  virtual void show_histogram(const Histogram& /*histogram*/) {}
 
  signals:
   void edited(const warplight::Value& value);

@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QStyle>
 #include <QToolButton>
+#include <algorithm>
 
 #include "ui/document.h"
 #include "ui/parameter_editor.h"
@@ -33,8 +34,12 @@ StepCard::StepCard(Document& document, int step)
       step_(step),
       enabled_(new QCheckBox),
       time_(make_label("muted")),
+      finding_(make_label("muted")),
       error_(make_label("error")) {
   setProperty("role", "card");
+  finding_->setObjectName("finding");
+  finding_->setToolTip("What this step found in the image");
+  finding_->hide();
   error_->setObjectName("error");
   error_->setWordWrap(true);
   error_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -45,6 +50,7 @@ StepCard::StepCard(Document& document, int step)
   column->setContentsMargins(10, 6, 8, 8);
   column->addLayout(make_header());
   column->addWidget(error_);
+  column->addWidget(finding_);
   column->addWidget(body_);
   refresh();
 }
@@ -108,6 +114,20 @@ void StepCard::show_time(double ms, bool fused) {
   time_->setText(fused ? "(" + ms_text(ms) + ")" : ms_text(ms));
   time_->setToolTip(fused ? "The last time of the pass that this step shares with its neighbours"
                           : "The last time of this step's pass");
+}
+
+void StepCard::show_finding(std::optional<float> level) {
+  finding_->setText(level ? "level " + QString::number(*level) : QString());
+  finding_->setVisible(level.has_value());
+}
+
+bool StepCard::wants_histogram() const {
+  return document_.chain().at(step_).enabled &&
+         std::ranges::any_of(editors_, &ParameterEditor::wants_histogram);
+}
+
+void StepCard::show_histogram(const Histogram& histogram) {
+  for (ParameterEditor* editor : editors_) editor->show_histogram(histogram);
 }
 
 void StepCard::show_error(const QString& message) {

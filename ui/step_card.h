@@ -1,7 +1,10 @@
 #pragma once
 
 #include <QFrame>
+#include <optional>
 #include <vector>
+
+#include "ui/input_histograms.h"
 
 class QCheckBox;
 class QLabel;
@@ -20,6 +23,10 @@ class StepCard : public QFrame {
   /// Shows the step as the document now has it.
   void refresh();
   void show_time(double ms, bool fused);
+  /// The level that the step found in the image, if it looks for one.
+  void show_finding(std::optional<float> level);
+  [[nodiscard]] bool wants_histogram() const;
+  void show_histogram(const Histogram& histogram);
   /// Empty when the step is sound.
   void show_error(const QString& message);
 
@@ -31,6 +38,7 @@ class StepCard : public QFrame {
   int step_;
   QCheckBox* enabled_;
   QLabel* time_;
+  QLabel* finding_;
   QLabel* error_;
   QWidget* body_ = nullptr;
   std::vector<ParameterEditor*> editors_;

@@ -75,10 +75,31 @@ struct Remainder {
   static WL_HD float combine(float a, float b, float /*full*/) { return a - b; }
 };
 
+struct Product {
+  static constexpr std::string_view name = "multiply";
+  static constexpr std::string_view help = "Multiplies by a second image or a number";
+  static constexpr std::string_view meaning = "a · b / 255, so white changes nothing.";
+  static constexpr std::string_view starter = "value=255";
+  static constexpr Tolerance tolerance = rounded;
+  static WL_HD float combine(float a, float b, float full) { return a * (b / full); }
+};
+
+struct Distance {
+  static constexpr std::string_view name = "difference";
+  static constexpr std::string_view help = "Shows how far from a second image or a number";
+  static constexpr std::string_view meaning = "The absolute value of a − b.";
+  static constexpr std::string_view starter = "value=0";
+  static constexpr Tolerance tolerance = exact;
+  static WL_HD float combine(float a, float b, float /*full*/) { return fabsf(a - b); }
+};
+
 using Add = Arithmetic<Sum>;
 using Subtract = Arithmetic<Remainder>;
+using Multiply = Arithmetic<Product>;
+using Difference = Arithmetic<Distance>;
 
 /// Each operation here has a second form, which the list does not name.
-using ArithmeticWithValue = TypeList<WithValue<Sum>, WithValue<Remainder>>;
+using ArithmeticWithValue =
+    TypeList<WithValue<Sum>, WithValue<Remainder>, WithValue<Product>, WithValue<Distance>>;
 
 }  // namespace warplight

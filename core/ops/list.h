@@ -2,20 +2,42 @@
 
 #include <variant>
 
+#include "core/ops/adaptive_threshold.h"
 #include "core/ops/arithmetic.h"
+#include "core/ops/auto_levels.h"
+#include "core/ops/bilateral.h"
+#include "core/ops/blend.h"
 #include "core/ops/blur.h"
+#include "core/ops/box.h"
 #include "core/ops/brightness_contrast.h"
+#include "core/ops/canny.h"
+#include "core/ops/channel.h"
+#include "core/ops/color_matrix.h"
 #include "core/ops/convolve.h"
 #include "core/ops/crop.h"
+#include "core/ops/curves.h"
 #include "core/ops/depth.h"
+#include "core/ops/derivative.h"
 #include "core/ops/exposure.h"
+#include "core/ops/flip.h"
 #include "core/ops/gamma.h"
 #include "core/ops/gray.h"
+#include "core/ops/histogram_map.h"
 #include "core/ops/invert.h"
+#include "core/ops/levels.h"
+#include "core/ops/lut.h"
+#include "core/ops/median.h"
 #include "core/ops/morphology.h"
+#include "core/ops/posterize.h"
 #include "core/ops/resize.h"
+#include "core/ops/rotate.h"
 #include "core/ops/saturation.h"
+#include "core/ops/shadows_highlights.h"
+#include "core/ops/sharpen.h"
 #include "core/ops/threshold.h"
+#include "core/ops/vibrance.h"
+#include "core/ops/vignette.h"
+#include "core/ops/white_balance.h"
 
 namespace warplight {
 
@@ -23,29 +45,67 @@ namespace warplight {
 /// Every operation, in the order in which menus and docs show them.
 using OperationList = TypeList<
     Exposure,
+    WhiteBalance,
     BrightnessContrast,
     Gamma,
+    Levels,
+    Curves,
     Invert,
+    Posterize,
     Threshold,
     ChangeDepth,
     Saturation,
+    Vibrance,
+    Hue,
+    ShadowsHighlights,
+    ColorMatrix,
+    Lut,
+    Vignette,
     Gray,
+    Channel,
     Add,
     Subtract,
+    Multiply,
+    Difference,
+    Blend,
     Blur,
+    Box,
+    Sharpen,
     Convolve,
+    Median,
+    Bilateral,
+    Sobel,
+    Laplacian,
     Dilate,
     Erode,
+    Open,
+    Close,
+    AdaptiveThreshold,
+    AutoLevels,
+    Equalize,
+    Clahe,
+    Otsu,
+    Canny,
     Resize,
-    Crop>;
+    Crop,
+    Rotate,
+    Flip>;
 
 /// Every family of filters that those operations lower to. cpu/ and kernels/ bind theirs by overload.
 using Filter = std::variant<
     Smoothing,
+    Box,
     Convolve,
+    Median,
+    Bilateral,
+    Derivative,
     Morphology,
+    AutoLevels,
+    HistogramMap,
+    Canny,
     Resize,
-    Remap>;
+    Remap,
+    Rotate>;
 // clang-format on
 
 }  // namespace warplight

@@ -101,4 +101,26 @@ struct Erode {
   static void lower(const Step& step, auto& stages) { Morphology::lower(step, false, stages); }
 };
 
+struct Open {
+  static Operation declare() {
+    return Morphology::declare("open", "Removes light specks",
+                               "Erodes `iterations` times, then dilates as often.");
+  }
+  static void lower(const Step& step, auto& stages) {
+    Erode::lower(step, stages);
+    Dilate::lower(step, stages);
+  }
+};
+
+struct Close {
+  static Operation declare() {
+    return Morphology::declare("close", "Fills dark specks and gaps",
+                               "Dilates `iterations` times, then erodes as often.");
+  }
+  static void lower(const Step& step, auto& stages) {
+    Dilate::lower(step, stages);
+    Erode::lower(step, stages);
+  }
+};
+
 }  // namespace warplight

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/definition.h"
+#include "core/ops/local_mean.h"
 
 namespace warplight {
 
@@ -45,7 +45,7 @@ struct Smoothing {
       for (int i = 0; i < region.width; ++i) {
         Pixel sum;
         for (int tap = 0; tap < count; ++tap) sum = add_weighted(sum, taps[tap], columns[i + tap]);
-        store_pixel(output, region.x + i, y, finish(sum));
+        store_pixel(output, region.x + i, y, use(finish(sum), source(region.x + i, y)));
       }
     }
   }
@@ -55,6 +55,7 @@ struct Smoothing {
   double sigma;
   Border border;
   bool by_alpha;
+  MeanUse use = {};
 };
 
 }  // namespace warplight

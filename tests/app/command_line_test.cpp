@@ -70,6 +70,8 @@ TEST_F(CommandLine, BadInputGetsOneLineAndStatus2) {
   expect_refusal(warplight("apply in.pgm --preset photo -o out.doc"), 2, {"out.doc", "png"});
   expect_refusal(warplight("apply in.pgm --preset photo"), 2, {"--output"});
   expect_refusal(warplight("apply in.pgm -o out.png"), 2, {"--chain"});
+  expect_refusal(warplight("aply in.pgm -o out.png"), 2, {"aply", "apply"});
+  expect_refusal(warplight("apply in.pgm --chian gray -o out.png"), 2, {"--chian", "apply --help"});
   expect_refusal(warplight("ops >/dev/full"), 2, {"standard output"});
   expect_refusal(warplight("in.pgm"), 2, {"display"});
   EXPECT_EQ(folder_.file_count(), 2);

@@ -1,5 +1,5 @@
 // Times Warplight's kernels beside a device copy, the `cpu` backend and NPP, and prints a Markdown
-// table. A time is shown only after its result has been checked against `reference`.
+// table. A time is shown only after its result has been checked.
 
 #include <CLI/CLI.hpp>
 #include <iostream>
@@ -19,6 +19,8 @@ struct Row {
   Format format;
   std::string npp_job = {};
   Size size = full_size;
+  /// Checked against `cpu`, which is OpenCV, where `reference` would take minutes.
+  bool slow = false;
 };
 
 std::vector<Row> rows() {
@@ -40,6 +42,28 @@ std::vector<Row> rows() {
                          {"resize width=1920 filter=area", rgb8},
                          {"inspection", rgb8, "inspection", {2592, 1944}},
                          {"inspection", rgb8, "inspection"}});
+  for (const char* step : {"box size=3",
+                           "box size=31",
+                           "box size=1001",
+                           "adaptive-threshold size=11",
+                           "adaptive-threshold size=1001",
+                           "dilate shape=rect size=31",
+                           "dilate shape=rect size=101",
+                           "dilate shape=rect size=255",
+                           "dilate size=31",
+                           "dilate size=63",
+                           "dilate size=127",
+                           "blur sigma=25",
+                           "blur sigma=100",
+                           "median size=3",
+                           "median size=7",
+                           "median size=15",
+                           "median size=63",
+                           "bilateral",
+                           "clahe",
+                           "canny"}) {
+    all.push_back({step, gray8, {}, full_size, true});
+  }
   return all;
 }
 
@@ -72,17 +96,18 @@ std::string measure(const Row& row, const std::string& npp_program) {
       preset ? preset_named(row.chain)
              : with_file(row.chain, row.chain.ends_with("=noise") ? input_for(row, random) : input);
   const Plan plan = plan_chain(chain, input.shape());
-  const Image truth = reference_result(plan, input);
   const Operation& last = chain.back().operation();
+  const Tolerance cpu_tolerance = last.cpu_tolerance.value_or(last.tolerance);
+  const Timed cpu = time_cpu(plan, input);
+  const Image truth = row.slow ? cpu.result : reference_result(plan, input);
 
   const Timed cuda = time_cuda(plan, input, preset);
   const double copy_ms = time_device_copy(cuda.bytes);
-  std::string line = concat(
-      "| `", row.chain, "` | ", to_text(input.shape()), " | ",
-      checked(cuda, last.tolerance, truth, "cuda"), " | ", figure_text(copy_ms), " | ",
-      fixed_text(cuda.median_ms / copy_ms, 2), " | ",
-      checked(time_cpu(plan, input), last.cpu_tolerance.value_or(last.tolerance), truth, "cpu"),
-      " | ");
+  std::string line =
+      concat("| `", row.chain, "` | ", to_text(input.shape()), " | ",
+             checked(cuda, row.slow ? cpu_tolerance : last.tolerance, truth, "cuda"), " | ",
+             figure_text(copy_ms), " | ", fixed_text(cuda.median_ms / copy_ms, 2), " | ",
+             checked(cpu, cpu_tolerance, truth, "cpu"), " | ");
   if (row.npp_job.empty() || npp_program.empty()) return line + "| |";
 
   // NPP rounds between its passes, and its gray differs by a level, which a threshold magnifies.

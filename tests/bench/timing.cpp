@@ -66,7 +66,7 @@ Timed time_cpu(const Plan& plan, const Image& input) {
   Workspace workspace(make_backend(BackendKind::cpu), Workspace::Keep::source);
   workspace.set_source(input);
   const Image result(plan.output());
-  Timed timed = repeat(9, [&] {
+  Timed timed = repeat(5, [&] {
     const double start = now_ms();
     workspace.render(plan, Target::host(result.rows()));
     return now_ms() - start;

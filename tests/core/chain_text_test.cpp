@@ -56,6 +56,8 @@ TEST(ChainText, AnErrorGivesThePlaceTheCauseAndWhatIsAllowed) {
   EXPECT_TRUE(mentions(refusal("blur sigma=1 sigma=2"), {"twice"}));
   EXPECT_TRUE(mentions(refusal("gray invert"), {"put |"}));
   EXPECT_TRUE(mentions(refusal("dilate size=2.5"), {"not whole"}));
+  EXPECT_TRUE(mentions(refusal("median size=4"), {"median", "even", "odd number"}));
+  EXPECT_TRUE(mentions(refusal("curves points=9,0;9,5"), {"curves", "point 2"}));
   EXPECT_TRUE(mentions(refusal("dilate shape=disc"), {"ellipse, rect or cross"}));
   EXPECT_TRUE(mentions(refusal("convolve kernel=\"1,2; 3\""), {"ragged", "row 2"}));
   EXPECT_TRUE(mentions(refusal("convolve kernel=\"1,2"), {"column 17", "never closed"}));

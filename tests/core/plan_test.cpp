@@ -54,6 +54,7 @@ TEST(Plan, AStepThatCannotRunIsNamedWithItsCause) {
   EXPECT_TRUE(mentions(refusal("gray | convolve divisor=0"), {"step 2 (convolve)", "zero"}));
   EXPECT_TRUE(mentions(refusal("resize"), {"step 1 (resize)", "width, height or scale"}));
   EXPECT_TRUE(mentions(refusal("resize scale=1000"), {"600000×400000", "2 gigapixels"}));
+  EXPECT_TRUE(mentions(refusal("levels black=9 white=9"), {"step 1 (levels)", "above black"}));
   EXPECT_TRUE(mentions(refusal("add"), {"image=", "value="}));
   EXPECT_TRUE(mentions(refusal("crop x=590 width=20"), {"outside", "at most 600"}));
   const Chain mismatched = with_file("add image=b.png", Image({{3, 2}, rgb8}));

@@ -35,11 +35,29 @@ File random_image_file(const Shape& input, Random& random) {
           std::make_shared<FileContent>(FileContent{noise_image(shape, random)})};
 }
 
+Grid random_curve(Random& random) {
+  Grid points{2, {}};
+  for (int x = between(0, 40, random); x <= 255; x += between(10, 200, random)) {
+    points.cells.insert(points.cells.end(), {static_cast<double>(x), 255 * share(random)});
+  }
+  return points;
+}
+
+File random_cube_file(Random& random) {
+  const int points = between(2, 9, random);
+  const Size size{3 * points, random() % 2 == 0 ? points * points : 1};
+  FileContent cube{noise_image({size, {Depth::f32, false, false}}, random)};
+  if (random() % 2 == 0) cube.domain_low = {0.1F, -0.2F, 0};
+  return {"look.cube", std::make_shared<FileContent>(cube)};
+}
+
 Value random_value(const Parameter& parameter, const Shape& input, Random& random) {
   if (parameter.initial.empty() && random() % 2 == 0) return Unset{};
   if (parameter.is_numeric()) return random_number(parameter, random);
   if (parameter.kind == ParameterKind::toggle) return random() % 2 == 0;
   if (parameter.kind == ParameterKind::grid) return random_grid(parameter, random);
+  if (parameter.kind == ParameterKind::curve) return random_curve(random);
+  if (parameter.kind == ParameterKind::cube_file) return random_cube_file(random);
   if (parameter.kind == ParameterKind::image_file) return random_image_file(input, random);
   return Choice{between(0, static_cast<int>(parameter.choices.size()) - 1, random)};
 }

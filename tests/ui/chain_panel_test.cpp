@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QMenu>
 #include <QSlider>
 #include <QTableWidget>
 #include <QTest>
@@ -74,9 +75,46 @@ TEST_F(ChainPanelTest, EveryOperationCanBeAddedAndRuns) {
   for (const Operation& operation : operations()) {
     add(operation.name);
     settle();
-    EXPECT_EQ(chain_line(frame_.edit.chain), step_text(step(0)));
+    for (const Parameter& parameter : operation.parameters) {
+      EXPECT_NO_THROW(control<QWidget>(0, std::string(parameter.name).c_str()));
+    }
+    const bool awaits_file =
+        operation.starter.empty() && std::ranges::any_of(operation.parameters, &Parameter::is_file);
+    EXPECT_EQ(control<QLabel>(0, "error").text().isEmpty(), !awaits_file) << operation.name;
+    if (!awaits_file) {
+      EXPECT_EQ(chain_line(frame_.edit.chain), step_text(step(0)));
+    }
     click(0, "Remove");
   }
+}
+
+TEST_F(ChainPanelTest, TheAddMenuFitsASmallScreen) {
+  open_flat({10, 20, 30}, "");
+  const ChainPanel& panel = window_->chain_panel();
+  const QList<QMenu*> menus = panel.findChildren<QMenu*>();
+  EXPECT_EQ(static_cast<std::size_t>(menus.size()), group_titles.size() + 1);
+  for (const QMenu* menu : menus) {
+    EXPECT_LE(panel.width() + menu->sizeHint().width(), 1366);
+    EXPECT_LE(menu->sizeHint().height(), 600);
+  }
+}
+
+TEST_F(ChainPanelTest, ShowsTheLevelFoundEvenWhenItsPassIsSkipped) {
+  open(image_of({{64, 48}, gray8}, {50, 200}), "add value=0 | otsu | blur | add value=0");
+  EXPECT_TRUE(says("level 50"));
+  type(0, "value", "17");
+  settle();
+  EXPECT_TRUE(says("level 67"));
+  for (const char* value : {"1", "2"}) {
+    type(3, "value", value);
+    settle();
+  }
+  add("invert");
+  settle();
+  EXPECT_EQ(control<QLabel>(1, "finding").text(), "level 67");
+  click(1, "enabled");
+  settle();
+  EXPECT_FALSE(control<QLabel>(1, "finding").isVisible());
 }
 
 TEST_F(ChainPanelTest, TheBoxTakesNumbersBeyondTheSlider) {

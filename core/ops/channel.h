@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/definition.h"
+
+namespace warplight {
+
+struct Channel {
+  static Operation declare() {
+    return {.name = "channel",
+            .group = Group::colour,
+            .help = "Shows one channel as gray",
+            .meaning = "That channel's samples. An image without alpha has an opaque one.",
+            .parameters = {{.name = "pick",
+                            .help = "The channel",
+                            .kind = ParameterKind::choice,
+                            .initial = "red",
+                            .choices = {"red", "green", "blue", "alpha"}}}};
+  }
+  static void lower(const Step& step, auto& stages) {
+    stages.add(Channel{step.choice<int>("pick")}, stages.format().in_gray());
+  }
+
+  static constexpr int arithmetic = 1;
+  WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
+    return pixel.with_gray(pixel.channel(pick));
+  }
+
+  int pick;
+};
+
+}  // namespace warplight

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/definition.h"
+#include "core/monotone_curve.h"
+
+namespace warplight {
+
+struct Curves {
+  static Operation declare() {
+    return {.name = "curves",
+            .group = Group::tone,
+            .help = "Reshapes the tones along a curve",
+            .meaning =
+                "A monotone cubic (PCHIP, with the chord's slope at each end) through the points, "
+                "and flat outside them.",
+            .parameters = {{.name = "points",
+                            .help = "Pairs of input and output, by rising input",
+                            .kind = ParameterKind::curve,
+                            .initial = "0,0; 255,255",
+                            .range = {0, 255},
+                            .unit = "levels",
+                            .columns = {2, 2},
+                            .rows = {2, 256}},
+                           {.name = "channel",
+                            .help = "The colour that the curve acts on",
+                            .kind = ParameterKind::choice,
+                            .initial = "all",
+                            .choices = {"all", "red", "green", "blue"}}},
+            .tolerance = rounded};
+  }
+  static void lower(const Step& step, auto& stages) {
+    const Grid& points = step.grid("points");
+    if (points.cells == std::vector<double>{0, 0, 255, 255}) return;
+    const int channel = step.choice<int>("channel") - 1;
+    if (channel >= 0) stages.need_colour();
+    stages.with_constants(curve_knots(points, stages.format().full() / 255.));
+    stages.add(Curves{points.rows(), channel});
+  }
+
+  static constexpr int arithmetic = 40;
+  WL_HD float operator()(float value, const Site& site) const {
+    return channel < 0 || channel == site.channel ? curve_at(site.constants, count, value) : value;
+  }
+
+  int count;
+  int channel;  ///< Negative for all.
+};
+
+}  // namespace warplight

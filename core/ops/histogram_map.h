@@ -1,0 +1,214 @@
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "core/ops/whole_image.h"
+
+namespace warplight {
+
+/// Counts gray levels in each of a grid of tiles, settles each count into a table of new levels,
+/// and maps the pixels through the tables. Deep samples are interpolated, so they keep their depth.
+struct HistogramMap : WholeImage {
+  enum class Rule : std::uint8_t { otsu, equalize, clahe };
+  static constexpr int bins = 256;
+
+  static void lower(Rule rule, int tiles, double clip, auto& stages) {
+    const Size size = stages.size();
+    // OpenCV's rule: if either side does not divide, both are padded, even one that does.
+    const int extra = size.width % tiles != 0 || size.height % tiles != 0 ? 1 : 0;
+    const Size tile{size.width / tiles + extra, size.height / tiles + extra};
+    const double cap =
+        clip > 0 ? std::max(std::floor(clip * static_cast<double>(tile.area()) / bins), 1.) : 4e9;
+    stages.add(HistogramMap{
+        {}, rule, stages.format(), tiles, tile, static_cast<std::uint32_t>(std::min(cap, 4e9))});
+  }
+
+  [[nodiscard]] static double arithmetic() { return 20; }
+  /// The tiles together. Past the image they hold its reflection.
+  [[nodiscard]] constexpr Rect counted() const {
+    return {0, 0, tile.width * tiles, tile.height * tiles};
+  }
+
+  [[nodiscard]] WL_HD float gray(Pixel pixel) const {
+    return format.colour ? gray_of(pixel, format.depth) : pixel.r;
+  }
+  [[nodiscard]] WL_HD float level(Pixel pixel) const {
+    return clamp_to(gray(pixel) * (255 / format.full()), 0, 255);
+  }
+  [[nodiscard]] WL_HD int bin(Pixel pixel) const {
+    return static_cast<int>(round_sample(level(pixel), 255));
+  }
+
+  /// Turns one tile's counts into its table. Otsu's holds only the level found.
+  WL_HD void settle(std::uint32_t* counts, float* table) const {
+    if (rule == Rule::otsu) {
+      table[0] = static_cast<float>(otsu_level(counts));
+      return;
+    }
+    auto total = static_cast<std::uint32_t>(tile.area());
+    if (rule == Rule::clahe) {
+      clip_counts(counts);
+    } else {
+      int darkest = 0;
+      while (counts[darkest] == 0) ++darkest;
+      total -= counts[darkest];
+      counts[darkest] = 0;
+    }
+    std::uint32_t below = 0;
+    for (int i = 0; i < bins; ++i) {
+      below += counts[i];
+      // A flat image has nothing to spread, and stays as it is.
+      table[i] =
+          total == 0
+              ? static_cast<float>(i)
+              : round_sample(static_cast<float>(below) * (255 / static_cast<float>(total)), 255);
+    }
+  }
+
+  [[nodiscard]] WL_HD Pixel map(Pixel pixel, int x, int y, const float* tables) const {
+    if (rule == Rule::otsu)
+      return pixel.with_gray(static_cast<float>(bin(pixel)) > tables[0] ? format.full() : 0);
+    const float from = level(pixel);
+    const int lower_bin = std::min(static_cast<int>(from), bins - 2);
+    const auto mapped = [&](int column, int row) {
+      const float* entry = tables + (row * tiles + column) * bins + lower_bin;
+      return fmaf(from - static_cast<float>(lower_bin), entry[1] - entry[0], entry[0]);
+    };
+    const auto between_tiles = [this](int place, int length, auto value) {
+      if (tiles == 1) return value(0);
+      const float centre = static_cast<float>(place) * (1 / static_cast<float>(length)) - 0.5F;
+      const int first = static_cast<int>(floorf(centre));
+      const float share = centre - floorf(centre);
+      return value(std::max(first, 0)) * (1 - share) +
+             value(std::min(first + 1, tiles - 1)) * share;
+    };
+    const float to = between_tiles(y, tile.height, [&](int row) {
+      return between_tiles(x, tile.width, [&](int column) { return mapped(column, row); });
+    });
+    const float target = quantize(to * (format.full() / 255), format.depth);
+    if (!format.colour) return pixel.with_gray(target);
+    const float shift = target - gray(pixel);
+    return pixel.map([=](float value) { return value + shift; });
+  }
+
+  [[nodiscard]] std::optional<float> define(const Rows& input, const Rows& output,
+                                            const OverStrips& over_strips) const {
+    const BorderedRows source{input, border};
+    std::vector<std::uint32_t> counts(static_cast<std::size_t>(tiles) * tiles * bins);
+    std::mutex counting;
+    over_strips(counted(), [&](Rect strip) {
+      std::vector<std::uint32_t> own(counts.size());
+      for_each_pixel(strip, [&](int x, int y) {
+        ++own[(y / tile.height * tiles + x / tile.width) * bins + bin(source(x, y))];
+      });
+      const std::scoped_lock lock(counting);
+      std::ranges::transform(counts, own, counts.begin(), std::plus{});
+    });
+    std::vector<float> tables(counts.size());
+    for (std::size_t first = 0; first < counts.size(); first += bins)
+      settle(&counts[first], &tables[first]);
+    over_strips(output.window, [&](Rect strip) {
+      for_each_pixel(strip, [&](int x, int y) {
+        store_pixel(output, x, y, map(source(x, y), x, y, tables.data()));
+      });
+    });
+    return rule == Rule::otsu ? std::optional(tables[0]) : std::nullopt;
+  }
+
+  /// The first level that maximises the variance between the samples up to it and those above.
+  [[nodiscard]] WL_HD int otsu_level(const std::uint32_t* counts) const {
+    const auto total = static_cast<double>(tile.area());
+    double total_sum = 0;
+    for (int i = 0; i < bins; ++i) total_sum += static_cast<double>(i) * counts[i];
+    double count = 0;
+    double sum = 0;
+    double best = 0;
+    int found = 0;
+    for (int i = 0; i < bins; ++i) {
+      count += counts[i];
+      sum += static_cast<double>(i) * counts[i];
+      if (count == 0 || count == total) continue;
+      const double apart = total_sum * count - sum * total;
+      if (const double variance = apart * apart / (count * (total - count)); variance > best) {
+        best = variance;
+        found = i;
+      }
+    }
+    return found;
+  }
+
+  WL_HD void clip_counts(std::uint32_t* counts) const {
+    std::uint32_t excess = 0;
+    for (int i = 0; i < bins; ++i) excess += counts[i] > cap ? counts[i] - cap : 0;
+    for (int i = 0; i < bins; ++i) counts[i] = std::min(counts[i], cap) + excess / bins;
+    const std::uint32_t left = excess % bins;
+    for (std::uint32_t i = 0; i < left; ++i) ++counts[i * (bins / left)];
+  }
+
+  static constexpr Border border = Border::reflect101;
+  Rule rule;
+  Format format;
+  int tiles;  ///< A side.
+  Size tile;
+  std::uint32_t cap;
+};
+
+struct Otsu {
+  static Operation declare() {
+    return {.name = "otsu",
+            .group = Group::whole_image,
+            .help = "Makes black and white at the level that best parts them",
+            .meaning =
+                "Of gray: white above the first of 256 levels that maximises the variance between "
+                "the two classes."};
+  }
+  static void lower(const Step& /*step*/, auto& stages) {
+    stages.need_gray();
+    HistogramMap::lower(HistogramMap::Rule::otsu, 1, 0, stages);
+  }
+};
+
+struct Equalize {
+  static Operation declare() {
+    return {.name = "equalize",
+            .group = Group::whole_image,
+            .help = "Spreads the tones evenly",
+            .meaning =
+                "OpenCV's equalizeHist over 256 bins. On colour it acts on the luma, and adds the "
+                "change to each channel.",
+            .tolerance = rounded};
+  }
+  static void lower(const Step& /*step*/, auto& stages) {
+    HistogramMap::lower(HistogramMap::Rule::equalize, 1, 0, stages);
+  }
+};
+
+struct Clahe {
+  static Operation declare() {
+    return {.name = "clahe",
+            .group = Group::whole_image,
+            .help = "Raises contrast locally, up to a limit",
+            .meaning =
+                "OpenCV's CLAHE over 256 bins. On colour it acts on the luma, and adds the change "
+                "to each channel.",
+            .parameters = {{.name = "clip",
+                            .help = "The limit on contrast; 0 is none",
+                            .initial = "2",
+                            .range = {0, 256},
+                            .usual = {0.5, 8}},
+                           {.name = "tiles",
+                            .help = "How many tiles lie along each side",
+                            .kind = ParameterKind::integer,
+                            .initial = "8",
+                            .range = {1, 64},
+                            .usual = {1, 16}}},
+            .tolerance = rounded};
+  }
+  static void lower(const Step& step, auto& stages) {
+    HistogramMap::lower(HistogramMap::Rule::clahe, step.integer("tiles"), step.number("clip"),
+                        stages);
+  }
+};
+
+}  // namespace warplight

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/ops/smoothing.h"
+
+namespace warplight {
+
+struct Sharpen {
+  static Operation declare() {
+    return {
+        .name = "sharpen",
+        .group = Group::neighbourhood,
+        .help = "Brings out detail with an unsharp mask",
+        .meaning =
+            "v + amount · (v − blur), with the blur unrounded, wherever |v − blur| is at least the "
+            "threshold.",
+        .parameters = {{.name = "sigma",
+                        .help = "The size of the detail",
+                        .initial = "1",
+                        .range = {0, 250},
+                        .usual = {0, 10},
+                        .unit = "px"},
+                       {.name = "amount",
+                        .help = "The strength",
+                        .initial = "1",
+                        .range = {0, 20},
+                        .usual = {0, 4}},
+                       {.name = "threshold",
+                        .help = "Smaller differences, such as noise, are left",
+                        .initial = "0",
+                        .range = {0, 255},
+                        .usual = {0, 30},
+                        .unit = "levels"},
+                       border_parameter("reflect101")},
+        .tolerance = rounded,
+        // OpenCV sums in another order, which can put a difference on the threshold's other side.
+        .cpu_tolerance = Tolerance{.levels = 1, .deep = 1e-4, .stray_share = 0.001}};
+  }
+  static void lower(const Step& step, auto& stages) {
+    const double sigma = step.number("sigma");
+    const int count = Smoothing::taps_for(sigma);
+    if (count == 1 || step.number("amount") == 0) return;
+    const Format format = stages.format();
+    stages.add(Smoothing{stages.with_constants(Smoothing::gaussian(sigma, count)),
+                         count,
+                         sigma,
+                         step.choice<Border>("border"),
+                         format.alpha,
+                         {MeanUse::Kind::sharpen, format.depth,
+                          format.from_levels(step.number("threshold")), step.real("amount")}});
+  }
+};
+
+}  // namespace warplight

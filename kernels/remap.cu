@@ -1,9 +1,0 @@
-#include "kernels/by_pixel.cuh"
-
-namespace warplight {
-
-void launch_filter(const Remap& filter, const KernelJob& job) {
-  with_texel_type(job.input, [&]<class T>() { launch_direct<T>(filter, job); });
-}
-
-}  // namespace warplight

@@ -1,0 +1,17 @@
+#include "engine/operation_report.h"
+
+#include <gtest/gtest.h>
+
+#include "engine/file_bytes.h"
+
+namespace warplight {
+namespace {
+
+TEST(OperationsPage, IsCurrent) {
+  EXPECT_TRUE(read_file(WARPLIGHT_SOURCE_DIR "/docs/operations.md", 1'000'000) ==
+              operations_markdown())
+      << "Run: scripts/run ops --markdown > docs/operations.md";
+}
+
+}  // namespace
+}  // namespace warplight
