@@ -24,20 +24,46 @@ struct alignas(Channels == 1 ? sizeof(Sum) : 16) Sums {
   Sum at[Channels];
 };
 
-/// Long enough that starting a run costs no more than the run.
-constexpr int run_rows(int size) { return std::max(size, 32); }
+/// A thread runs down this many rows. It takes its first window mostly from the sums of such runs,
+/// so starting costs little at any size, and there are always enough threads.
+constexpr int run_rows = 32;
+
+/// Row i of `runs` gets the sum of run i, counted from image row `top`.
+template <class Sum, class T>
+__global__ void runs_kernel(const bool by_alpha, const int top,
+                            const __grid_constant__ BorderedTexels<T> source,
+                            const __grid_constant__ Rows runs, const Tiling tiling) {
+  const int x = tiling.tile().x + threadIdx.x;
+  const int run = tiling.tile().y;
+  if (!runs.window.contains(x, run)) return;
+  Sums<Sum, T::channels> sums{};
+  walk(
+      run_rows, [&](int i) { return source.texel(x, top + run * run_rows + i); },
+      [&](int, T texel) { sums.add(texel, by_alpha, 1); });
+  *texel_at<decltype(sums)>(runs, x, run) = sums;
+}
 
 template <class Sum, class T>
 __global__ void columns_kernel(const Box filter, const __grid_constant__ BorderedTexels<T> source,
+                               const __grid_constant__ Rows runs,
                                const __grid_constant__ Rows columns, const Tiling tiling) {
   const Rect tile = tiling.tile();
   const int x = tile.x + threadIdx.x;
   if (!columns.window.contains(x, tile.y)) return;
   const int top = tile.y - filter.size / 2;
-  Sums<Sum, T::channels> sums{};
+  using Column = Sums<Sum, T::channels>;
+  const int first_run = (tile.y - columns.window.y) / run_rows;
+  const int whole_runs = (filter.size - 1) / run_rows;
+  Column sums{};
   walk(
-      filter.size - 1, [&](int i) { return source.texel(x, top + i); },
-      [&](int, T texel) { sums.add(texel, filter.by_alpha, 1); });
+      whole_runs, [&](int i) { return *texel_at<const Column>(runs, x, first_run + i); },
+      [&](int, Column run) {
+#pragma unroll
+        for (int c = 0; c < T::channels; ++c) sums.at[c] += run.at[c];
+      });
+  walk((filter.size - 1) % run_rows,
+       [&](int i) { return source.texel(x, top + whole_runs * run_rows + i); },
+       [&](int, T texel) { sums.add(texel, filter.by_alpha, 1); });
   walk(
       min(tile.height, columns.window.bottom() - tile.y),
       [&](int i) {
@@ -45,13 +71,13 @@ __global__ void columns_kernel(const Box filter, const __grid_constant__ Bordere
       },
       [&](int i, Run<T, 2> ends) {
         sums.add(ends.at[0], filter.by_alpha, 1);
-        *texel_at<decltype(sums)>(columns, x, tile.y + i) = sums;
+        *texel_at<Column>(columns, x, tile.y + i) = sums;
         sums.add(ends.at[1], filter.by_alpha, ~Sum{0});
       });
 }
 
-/// A warp's share of a row, long for the same reason.
-constexpr int run_columns = 8192;
+/// A warp's share of a row: longer than any window, which it must first add up.
+constexpr int run_columns = 2048;
 
 template <class Total, class Sum, class T>
 __global__ void rows_kernel(const Box filter,
@@ -63,22 +89,24 @@ __global__ void rows_kernel(const Box filter,
   const int lane = threadIdx.x % warp_threads;
   const int y = tile.y + threadIdx.x / warp_threads;
   if (y >= output.region().bottom()) return;
-  // The run starts from an empty window, far enough left that the window is full at the tile.
-  const int start = tile.x - round_up(filter.size, warp_threads);
   const int ahead = filter.size - 1 - filter.size / 2;
-  using Column = Sums<Sum, T::channels>;
-  const auto ends_at = [&](int x) {
-    return Run<Column, 2>{
-        {columns.texel(x + ahead, y),
-         x - filter.size >= start ? columns.texel(x + ahead - filter.size, y) : Column{}}};
-  };
+  // The window of the pixel before the first.
   Total carried[T::channels] = {};
-  auto next = ends_at(start + lane);
-  for (int x = start + lane; x - lane < min(tile.right(), output.region().right());
+  walk(
+      divide_up(filter.size - lane, warp_threads),
+      [&](int i) { return columns.texel(tile.x - 1 + ahead - lane - i * warp_threads, y); },
+      [&](int, Sums<Sum, T::channels> column) {
+#pragma unroll
+        for (int c = 0; c < T::channels; ++c) carried[c] += column.at[c];
+      });
+#pragma unroll
+  for (Total& sum : carried) {
+    for (int step = 1; step < warp_threads; step *= 2) sum += __shfl_xor_sync(all_lanes, sum, step);
+  }
+  for (int x = tile.x + lane; x - lane < min(tile.right(), output.region().right());
        x += warp_threads) {
-    const Column entering = next.at[0];
-    const Column leaving = next.at[1];
-    next = ends_at(x + warp_threads);  // Loaded while this scan runs.
+    const auto entering = columns.texel(x + ahead, y);
+    const auto leaving = columns.texel(x + ahead - filter.size, y);
     std::array<std::uint64_t, 4> sums{};
 #pragma unroll
     for (int c = 0; c < T::channels; ++c) {
@@ -92,7 +120,7 @@ __global__ void rows_kernel(const Box filter,
       sums[c] = sum += carried[c];
       carried[c] = __shfl_sync(all_lanes, sum, warp_threads - 1);
     }
-    if (x < tile.x || !output.region().contains(x, y)) continue;
+    if (!output.region().contains(x, y)) continue;
     Pixel result = filter.mean(sums);
     if (filter.use.kind != MeanUse::Kind::mean)
       result = filter.use(result, to_pixel(*texel_at<const T>(input, x, y)));
@@ -111,10 +139,21 @@ void launch_running_sums(const Box& filter, const KernelJob& job) {
     const DeviceLayout layout({job.input.shape.size, {Depth::f32}},
                               {read.x, region.y, read.width, region.height},
                               sizeof(Column) / sizeof(float));
-    const Plane columns = layout.in(job.pool.acquire(layout.bytes()));
-    const Tiling down(columns.rows.window, {threads, run_rows(filter.size)});
-    launch(columns_kernel<Sum, T>, {down.count, threads}, job.stream, filter,
-           BorderedTexels<T>{job.input, filter.border}, columns.rows, down);
+    const Tiling down(layout.rows.window, {threads, run_rows});
+    const int run_count = divide_up(region.height, run_rows) + filter.size / run_rows;
+    const DeviceLayout run_layout(layout.rows.shape, {read.x, 0, read.width, run_count},
+                                  layout.rows.channels);
+    const Buffer memory = job.pool.acquire(layout.bytes() + run_layout.bytes());
+    const Plane columns = layout.in(memory);
+    const Rows runs = run_layout.in({memory, memory.get() + layout.bytes()}).rows;
+    const BorderedTexels<T> source{job.input, filter.border};
+    if (filter.size > run_rows) {
+      const Tiling each_run(runs.window, {threads, 1});
+      launch(runs_kernel<Sum, T>, {each_run.count, threads}, job.stream, filter.by_alpha,
+             region.y - filter.size / 2, source, runs, each_run);
+    }
+    launch(columns_kernel<Sum, T>, {down.count, threads}, job.stream, filter, source, runs,
+           columns.rows, down);
     const Tiling across(region, {run_columns, threads / warp_threads});
     launch(rows_kernel<Total, Sum, T>, {across.count, threads}, job.stream, filter,
            BorderedTexels<Column>{columns.rows, filter.border}, job.input, band, across);

@@ -15,11 +15,12 @@
 // A Rule has a Value, `lift(texel)`, `join(a, b)` and `finish(value, original texel)`.
 namespace warplight {
 
+/// Loads are issued this many at a time, since a walk has little else to hide their latency.
+constexpr int walk_batch = 8;
+
 /// Calls `use(i, load(i))` for i from 0 up to `count`, in order.
 template <class Load, class Use>
 __device__ __forceinline__ void walk(int count, Load load, Use use) {
-  // Loads are issued many at a time, since a walk has little else to hide their latency.
-  constexpr int walk_batch = sizeof(load(0)) <= 8 ? 16 : 8;
   for (int done = 0; done < count; done += walk_batch) {
     decltype(load(0)) values[walk_batch];
 #pragma unroll

@@ -19,7 +19,7 @@ class ChainPanel : public QWidget {
   explicit ChainPanel(Document& document);
 
   [[nodiscard]] const std::vector<StepCard*>& cards() const { return cards_; }
-  [[nodiscard]] QSize sizeHint() const override { return {340, 400}; }
+  [[nodiscard]] QSize sizeHint() const override { return {365, 400}; }
 
   /// Shows what a frame of the document's own chain says of each step.
   void show_frame(const Frame& frame);
