@@ -40,8 +40,11 @@ int doctor_command(char* program) {
                        line("CPU", concat(machine.cpu, ", ", machine.threads, " threads"));
 
   const CudaStatus cuda = cuda_status();
-  report +=
-      line("Driver", cuda.driver.empty() ? "none found" : "NVIDIA, for up to CUDA " + cuda.driver);
+  // A build without the kernels cannot ask about the driver.
+  if (!cuda_build().empty()) {
+    report += line("Driver",
+                   cuda.driver.empty() ? "none found" : "NVIDIA, for up to CUDA " + cuda.driver);
+  }
   if (cuda.usable()) {
     report += line(
         "GPU", concat(cuda.device, ", sm_", cuda.capability, ", ", cuda.memory_bytes >> 20, " MB"));
