@@ -5,7 +5,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 add_library(warplight_options INTERFACE)
 target_include_directories(warplight_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(warplight_options INTERFACE WARPLIGHT_HAS_CUDA=$<BOOL:${WARPLIGHT_HAS_CUDA}>)
 
 # No implicit contraction on either processor, so that one definition gives the same bits on both.
 # Dropping errno and traps changes no result, and lets the compiler vectorise clamps and roots.

@@ -43,6 +43,12 @@ double Pass::arithmetic(const Segment& segment) const {
   return sum;
 }
 
+std::string Pass::table_key(const Segment& segment) const {
+  std::string key = to_text(stages[segment.first].input.format);
+  for (std::size_t i = 0; i < segment.count; ++i) key += stages[segment.first + i].key;
+  return key;
+}
+
 std::string Pass::name() const {
   std::vector<std::string_view> names;
   for (std::size_t i = 0; i < stages.size(); ++i) {

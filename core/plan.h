@@ -32,6 +32,8 @@ struct Pass {
   [[nodiscard]] Rect needs(Rect region) const;
   /// About how many operations a pixel takes in a segment's stages, were they not a table.
   [[nodiscard]] double arithmetic(const Segment& segment) const;
+  /// Equal for two segments whose tables are the same.
+  [[nodiscard]] std::string table_key(const Segment& segment) const;
   /// Its steps' names, parted by " | ".
   [[nodiscard]] std::string name() const;
   /// Whether the two give the same output from the same input.

@@ -38,10 +38,8 @@ template <class Sample>
 Routine table_routine(const Pass& pass, const Segment& segment, Tables& tables) {
   constexpr std::size_t most_kept = 32;
   const Format format = pass.stages[segment.first].input.format;
-  std::string key = to_text(format);
-  for (std::size_t i = 0; i < segment.count; ++i) key += pass.stages[segment.first + i].key;
   if (tables.size() > most_kept) tables.clear();
-  std::shared_ptr<const void>& table = tables[key];
+  std::shared_ptr<const void>& table = tables[pass.table_key(segment)];
   if (!table) {
     const auto entries = std::make_shared<std::vector<Sample>>(
         tabulate<Sample>(pass, segment, format.channels() == 1 ? 1 : 3));

@@ -151,8 +151,7 @@ void append(Program& program, const KernelJob& job, const Segment& segment) {
 /// one would take it milliseconds, so a kernel builds that.
 const void* place_table(const KernelJob& job, const Segment& segment) {
   const Format format = job.pass.stages[segment.first].input.format;
-  std::string key = to_text(format);
-  for (std::size_t i = 0; i < segment.count; ++i) key += job.pass.stages[segment.first + i].key;
+  const std::string key = job.pass.table_key(segment);
   if (format.depth == Depth::u8) {
     return job.ring.find_or_fill(key, byte_table_size, [&](std::byte* to) {
       const auto table = tabulate<std::uint8_t>(job.pass, segment, 3);
