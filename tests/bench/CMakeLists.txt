@@ -2,12 +2,15 @@ if(NOT WARPLIGHT_HAS_CUDA)
   return()
 endif()
 
-add_executable(warplight_bench main.cpp timing.cpp)
-target_link_libraries(warplight_bench PRIVATE warplight_test_support CLI11::CLI11)
+add_executable(warplight_bench
+  main.cpp checks.cpp timing.cpp work.cpp
+  device_timer.cpp floor_cells.cpp npp_calls.cpp npp_table.cpp pixels_table.cpp sweeps_table.cpp)
+target_link_libraries(warplight_bench PRIVATE warplight_test_support CLI11::CLI11 TBB::tbb)
 
 # Not every toolkit has NPP.
 if(TARGET CUDA::nppif)
   add_executable(npp_peer npp_peer.cu)
   target_link_libraries(npp_peer PRIVATE
-    warplight_options CUDA::nppicc CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppitc CUDA::nppc)
+    warplight_options CUDA::nppial CUDA::nppicc CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppitc
+    CUDA::nppc)
 endif()

@@ -2,30 +2,57 @@
 
 #include <string>
 
-#include "core/plan.h"
+#include "bench/work.h"
 #include "engine/statistics.h"
+#include "engine/workspace.h"
 
-// The benchmark's contestants. Device times are by events, with a cold L2 cache.
 namespace warplight {
 
-struct Timed {
+struct Timing {
   double median_ms = 0;
-  double spread_ms = 0;
-  Image result;
-  std::size_t bytes = 0;  ///< Of a `cuda` run: its input, second images and output.
-  std::string call;       ///< Of an NPP run: the fastest that it has for the job.
+  double spread_ms = 0;  ///< The distance between the quartiles.
 };
 
-/// All device work, from the first kernel's start to the last one's end. With `packed`, RGB is read
-/// as it came over the bus; otherwise it has been expanded beforehand.
-Timed time_cuda(const Plan& plan, const Image& input, bool packed);
-Timed time_cpu(const Plan& plan, const Image& input);
-/// A device-to-device copy that reads and writes `bytes` in all.
-double time_device_copy(std::size_t bytes);
-Timed time_npp(const std::string& program, const std::string& job, const Image& input,
-               const Shape& output);
+/// "0.232 ± 0.001".
+std::string to_text(Timing timing);
 
-/// What `reference` gives, computed in strips on all cores.
-Image reference_result(const Plan& plan, const Image& input);
+/// How often work is repeated: `most` times, or fewer once it has taken `budget_ms` in all.
+struct Runs {
+  int least;
+  int most;
+  double budget_ms;
+
+  [[nodiscard]] bool want_more(int count, double spent_ms) const {
+    return count < least || (count < most && spent_ms < budget_ms);
+  }
+};
+
+/// `once` runs the work and returns its time. The first run only warms up.
+template <class Once>
+Timing repeat(Runs runs, Once once) {
+  once();
+  Samples samples;
+  for (double spent_ms = 0; runs.want_more(samples.count(), spent_ms);) {
+    const double time = once();
+    samples.add(time);
+    spent_ms += time;
+  }
+  return {samples.median(), samples.spread()};
+}
+
+/// The `cpu` backend, ready to run one chain again and again into the same image.
+class CpuRun {
+ public:
+  explicit CpuRun(const Work& work);
+
+  /// Returns the time by the host's clock.
+  double operator()();
+  [[nodiscard]] const Image& result() const { return result_; }
+
+ private:
+  Plan plan_;
+  Workspace workspace_;
+  Image result_;
+};
 
 }  // namespace warplight
