@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_library(warplight_test_support STATIC
-  support/backend_test.cpp support/images.cpp support/random_steps.cpp)
+  support/backend_test.cpp support/every_operation.cpp support/images.cpp
+  support/random_steps.cpp support/regions.cpp)
 target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warplight_test_support PUBLIC warplight_engine GTest::gtest)
 
@@ -10,8 +11,9 @@ add_executable(warplight_tests
   core/chain_text_test.cpp core/plan_test.cpp
   backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
-  engine/cube_file_test.cpp engine/files_test.cpp engine/operation_report_test.cpp
-  engine/profile_test.cpp engine/workspace_test.cpp
+  backends/faults_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
+  engine/cancellation_test.cpp engine/cube_file_test.cpp engine/files_test.cpp
+  engine/operation_report_test.cpp engine/profile_test.cpp engine/workspace_test.cpp
   app/command_line_test.cpp)
 target_link_libraries(warplight_tests PRIVATE
   warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc)

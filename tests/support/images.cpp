@@ -1,5 +1,7 @@
 #include "support/images.h"
 
+#include <cstring>
+
 #include "core/text.h"
 
 namespace warplight {
@@ -50,6 +52,9 @@ testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
   if (actual.shape() != shape) {
     return testing::AssertionFailure() << to_text(actual.shape()) << " is not " << to_text(shape);
   }
+  if (std::memcmp(actual.rows().data, expected.rows().data, expected.rows().bytes()) == 0) {
+    return testing::AssertionSuccess();
+  }
   const std::vector<float> got = samples_of(actual);
   const std::vector<float> wanted = samples_of(expected);
   float magnitude = 0;
@@ -60,12 +65,14 @@ testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
   const std::size_t channels = shape.format.channels();
   std::size_t strays = 0;
   std::size_t last_stray = got.size();
+  std::size_t first = 0;
   std::size_t worst = 0;
   double worst_error = 0;
   for (std::size_t i = 0; i < got.size(); ++i) {
     if (got[i] == wanted[i] || (std::isnan(got[i]) && std::isnan(wanted[i]))) continue;
     const double error = std::abs(double{got[i]} - wanted[i]);
     if (error <= bound) continue;
+    if (strays == 0) first = i;
     if (std::exchange(last_stray, i / channels) != i / channels) ++strays;
     if (!(error <= worst_error)) std::tie(worst, worst_error) = std::pair(i, error);
   }
@@ -73,11 +80,14 @@ testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
       tolerance.stray_share * static_cast<double>(shape.size.area())) {
     return testing::AssertionSuccess();
   }
-  const std::size_t pixel = worst / channels;
+  const auto sample_text = [&](std::size_t i) {
+    const std::size_t pixel = i / channels;
+    return concat(pixel % shape.size.width, ",", pixel / shape.size.width, " channel ",
+                  i % channels, " is ", got[i], " and should be ", wanted[i]);
+  };
   return testing::AssertionFailure()
-         << concat(strays, " pixels of ", to_text(shape), " are more than ", bound, " off; at ",
-                   pixel % shape.size.width, ",", pixel / shape.size.width, " channel ",
-                   worst % channels, " is ", got[worst], " and should be ", wanted[worst]);
+         << concat(strays, " pixels of ", to_text(shape), " are more than ", bound, " off; first, ",
+                   sample_text(first), "; worst, ", sample_text(worst));
 }
 
 }  // namespace warplight

@@ -27,7 +27,7 @@ Image noise_image(const Shape& shape, Random& random);
 Image image_of(const Shape& shape, const std::vector<float>& samples);
 std::vector<float> samples_of(const Image& image);
 
-/// On failure it names the worst pixel and both values.
+/// On failure it names the first and the worst pixel, with both values of each.
 testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
                                 const Image& expected);
 
