@@ -1,11 +1,15 @@
+add_executable(warplight_bench
+  main.cpp checks.cpp timing.cpp work.cpp opencv_rows.cpp opencv_table.cpp)
+target_link_libraries(warplight_bench PRIVATE
+  warplight_test_support CLI11::CLI11 OpenCV::imgproc TBB::tbb)
+
 if(NOT WARPLIGHT_HAS_CUDA)
+  target_sources(warplight_bench PRIVATE gpu_tables_absent.cpp)
   return()
 endif()
 
-add_executable(warplight_bench
-  main.cpp checks.cpp timing.cpp work.cpp
+target_sources(warplight_bench PRIVATE
   device_timer.cpp floor_cells.cpp npp_calls.cpp npp_table.cpp pixels_table.cpp sweeps_table.cpp)
-target_link_libraries(warplight_bench PRIVATE warplight_test_support CLI11::CLI11 TBB::tbb)
 
 # Not every toolkit has NPP.
 if(TARGET CUDA::nppif)

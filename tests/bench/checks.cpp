@@ -146,9 +146,10 @@ void check_spots(const Fetch& result, const Work& work, const Tolerance& toleran
 
 Image reference_result(const Work& work) {
   Image result(work.plan.output());
-  tbb::parallel_for_each(strips_of(result.shape().bounds(), 4 * cpu_threads()), [&](Rect strip) {
-    render(BackendKind::reference, work, result.rows().part(strip));
-  });
+  const bool whole = std::ranges::any_of(work.plan.passes, &Pass::sees_whole_image);
+  tbb::parallel_for_each(
+      strips_of(result.shape().bounds(), whole ? 1 : 4 * cpu_threads()),
+      [&](Rect strip) { render(BackendKind::reference, work, result.rows().part(strip)); });
   return result;
 }
 

@@ -25,7 +25,7 @@ void check_rows(const Rows& result, const Rows& truth, const Tolerance& toleranc
 /// fewer rows the larger the filter is.
 void check_spots(const Fetch& result, const Work& work, const Tolerance& tolerance);
 
-/// What `reference` gives, computed in strips on all cores.
+/// What `reference` gives, computed in strips on all cores if the chain can be split.
 Image reference_result(const Work& work);
 Image cpu_result(const Work& work);
 

@@ -5,24 +5,33 @@
 #include <iostream>
 
 #include "bench/tables.h"
+#include "cpu/cpu_backend.h"
 #include "engine/profile.h"
+#include "kernels/device.h"
 
 namespace warplight {
 namespace {
 
 int run(int argc, char** argv) {
-  const std::map<std::string, void (*)(Report&)> tables = {
-      {"npp", print_npp_table}, {"pixels", print_pixels_table}, {"sweeps", print_sweeps_table}};
-  std::vector<std::string> chosen = {"npp", "pixels", "sweeps"};
+  const std::map<std::string, void (*)(Report&)> tables = {{"npp", print_npp_table},
+                                                           {"pixels", print_pixels_table},
+                                                           {"sweeps", print_sweeps_table},
+                                                           {"opencv", print_opencv_table}};
+  std::vector<std::string> chosen = {"npp", "pixels", "sweeps", "opencv"};
+  if (!cuda_status().usable()) chosen = {"opencv"};
+  int threads = cpu_threads();
   Options options;
   CLI::App app("Warplight beside NPP, a device copy and OpenCV");
-  app.add_option("--table", chosen, "The tables to print; all by default")
+  app.add_option("--table", chosen, "The tables to print; by default, all that can run")
       ->check(CLI::IsMember(tables));
   app.add_option("--npp", options.npp_program, "The program built from npp_peer.cu")
       ->check(CLI::ExistingFile);
   app.add_option("--only", options.only, "Run the rows whose work or sweep's title contains this");
   app.add_flag("--no-cpu", options.no_cpu, "Do not time the cpu backend beside cuda");
+  app.add_option("--threads", threads, "For the cpu backend and for OpenCV")
+      ->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);
+  const auto limit = limit_cpu_threads(threads);
   if (!options.npp_program.empty())
     options.npp_program = std::filesystem::absolute(options.npp_program);
 

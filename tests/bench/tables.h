@@ -11,5 +11,7 @@ void print_npp_table(Report& report);
 void print_pixels_table(Report& report);
 /// `cuda` over ranges of parameters, formats, sizes and targets, to show cliffs.
 void print_sweeps_table(Report& report);
+/// `cpu` beside plain OpenCV calls. It needs no GPU.
+void print_opencv_table(Report& report);
 
 }  // namespace warplight

@@ -43,7 +43,6 @@ class Pictures {
   const Image& operator[](const Picture& picture);
   /// `chain` is a chain's text or a preset's name. `image=noise` is another picture like the first.
   Work work(const std::string& chain, Picture picture);
-  void clear() { images_.clear(); }
 
  private:
   std::map<std::tuple<std::string, Noise, bool, int>, Image> images_;

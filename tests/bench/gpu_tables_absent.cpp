@@ -1,0 +1,12 @@
+// Stands in for the tables that need CUDA, in a build without it.
+
+#include "bench/tables.h"
+#include "kernels/device.h"
+
+namespace warplight {
+
+void print_npp_table(Report& /*report*/) { throw Error(cuda_status().problem, Fault::backend); }
+void print_pixels_table(Report& report) { print_npp_table(report); }
+void print_sweeps_table(Report& report) { print_npp_table(report); }
+
+}  // namespace warplight
