@@ -22,7 +22,7 @@ constexpr int rows_per_noisy_row = 64;
 /// `reference` would take minutes over a step that sees the whole image, so it is given this model
 /// instead. The huge image is the model's size times a power of two. Its histogram, and that of
 /// each of 8×8 tiles, then has the same proportions to the bit, and its last corner is the same.
-constexpr Size model_size{8 * noise_block.width, rows_per_noisy_row* noise_block.height};
+constexpr Size model_size{8 * noise_block.width, (rows_per_noisy_row * noise_block.height)};
 
 constexpr Size corner_size{128, 16};
 
