@@ -31,7 +31,7 @@ __global__ void __launch_bounds__(block_threads)
 /// Reads device memory directly: for geometry, and for a neighbourhood too large for a tile.
 template <class T, class Kind>
 void launch_direct(const Kind& filter, const KernelJob& job) {
-  job.in_bands(job.pass.stages[0].arithmetic(), 0, [&](const Target& band) {
+  job.in_bands([&](const Target& band) {
     const Tiling tiling(band.region(), by_pixel_tile);
     launch(direct_kernel<T, Kind>, {tiling.count}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, band, tiling);
@@ -44,15 +44,15 @@ __global__ void __launch_bounds__(block_threads)
                  const __grid_constant__ BorderedTexels<T> source,
                  const __grid_constant__ Target output, const Tiling tiling, const int reach) {
   const Rect tile = tiling.tile();
-  define_tile<T>(filter, Tile<T>(shared_memory(), source, tile.grown(reach, reach)), tile, output);
+  define_tile<T>(filter, Tile<T>(shared_memory(), source, tile, {reach, reach}), tile, output);
 }
 
 /// For a neighbourhood of `reach` pixels each way: through shared memory, if its tile fits there.
 template <class T, class Kind>
 void launch_tiled(const Kind& filter, int reach, const KernelJob& job) {
-  const std::size_t shared = Tile<T>::bytes_for(Rect::of(by_pixel_tile).grown(reach, reach).size());
+  const std::size_t shared = Tile<T>::bytes_for(by_pixel_tile, {reach, reach});
   if (shared > job.limits.shared_bytes) return launch_direct<T>(filter, job);
-  job.in_bands(job.pass.stages[0].arithmetic(), 0, [&](const Target& band) {
+  job.in_bands([&](const Target& band) {
     const Tiling tiling(band.region(), by_pixel_tile);
     launch(tiled_kernel<T, Kind>, {tiling.count, block_threads, shared}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, band, tiling, reach);

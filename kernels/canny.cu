@@ -2,6 +2,7 @@
 // shape is finished in three launches, and the host never asks whether it has settled. It is bound
 // by the latency of following parents, which halving each path on the way keeps short.
 
+#include "core/ops/canny.h"
 #include "kernels/by_pixel.cuh"
 
 namespace warplight {
@@ -50,13 +51,13 @@ __device__ __forceinline__ void each_pixel(Rect tile, Size size, Visit visit) {
 }
 
 /// One pixel for the gradient, and one more for its neighbours' gradients.
-constexpr int mark_reach = 2;
+constexpr Size mark_reach{2, 2};
 
 template <class T>
 __global__ void __launch_bounds__(block_threads)
     mark_kernel(const Canny filter, const __grid_constant__ BorderedTexels<T> source,
                 const Forest forest, const Tiling tiling) {
-  const Tile<T> input(shared_memory(), source, tiling.tile().grown(mark_reach, mark_reach));
+  const Tile<T> input(shared_memory(), source, tiling.tile(), Size{mark_reach});
   if (blockIdx.x == 0 && threadIdx.x == 0) forest.parents[Forest::strong] = Forest::strong;
   each_pixel(tiling.tile(), filter.size, [&](int x, int y) {
     const Canny::Mark mark = filter.mark(input, x, y);
@@ -103,8 +104,7 @@ void launch_filter(const Canny& filter, const KernelJob& job) {
   const Forest forest{reinterpret_cast<std::uint32_t*>(memory.get()), filter.size.width};
   const Tiling tiling(Rect::of(filter.size), by_pixel_tile);
   with_texel_type(job.input, [&]<class T>() {
-    const std::size_t shared =
-        Tile<T>::bytes_for(Rect::of(by_pixel_tile).grown(mark_reach, mark_reach).size());
+    const std::size_t shared = Tile<T>::bytes_for(by_pixel_tile, mark_reach);
     launch(mark_kernel<T>, {tiling.count, block_threads, shared}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, forest, tiling);
     launch(join_kernel, {tiling.count}, job.stream, filter.size, forest, tiling);

@@ -1,5 +1,8 @@
 #include "kernels/cuda_backend.h"
 
+#include "core/pass_job.h"
+#include "kernels/launchers.h"
+
 namespace warplight {
 namespace {
 
@@ -92,16 +95,23 @@ void CudaBackend::run(const PassJob& job) {
   const Plane packed =
       for_host ? allocate_with(wanted.shape, wanted.window, wanted.channels) : Plane{};
 
-  const KernelJob kernels{
-      {job.pass, input.rows, job.operands, for_host ? target_for(packed) : job.output, job.stop},
-      stream(),
-      limits_,
-      ring_,
-      device_pool_,
-      recorder_.findings()};
+  const PassJob on_device{job.pass, input.rows, job.operands,
+                          for_host ? target_for(packed) : job.output, job.stop};
+  const Stage& first = job.pass.stages.front();
+  const KernelJob kernels{.input = on_device.input,
+                          .output = on_device.output,
+                          .stop = job.stop,
+                          .stream = stream(),
+                          .limits = limits_,
+                          .ring = ring_,
+                          .pool = device_pool_,
+                          .findings = recorder_.findings(),
+                          .step = first.step,
+                          .key = concat(to_text(first.input), " ", first.key),
+                          .arithmetic = first.arithmetic()};
   ring_.begin_pass();
-  recorder_.on_device(SpanKind::kernel, job.pass.name(), kernels.bytes_moved(), [&] {
-    if (filter == nullptr) return launch_program(kernels);
+  recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
+    if (filter == nullptr) return launch_program(on_device, kernels);
     std::visit([&](const auto& kind) { launch_filter(kind, kernels); }, *filter);
   });
 

@@ -2,6 +2,8 @@
 // memory: a block counts in shared memory and adds to the total once. Settling is a few hundred
 // dependent steps, which one thread does with the definition's own code.
 
+#include "core/ops/auto_levels.h"
+#include "core/ops/histogram_map.h"
 #include "kernels/by_pixel.cuh"
 
 namespace warplight {
@@ -125,7 +127,7 @@ void launch_filter(const HistogramMap& filter, const KernelJob& job) {
   });
   if (filter.rule != HistogramMap::Rule::otsu) return;
   // Only for the panel to show; the kernels above have already used it.
-  Finding& found = job.findings.emplace_back(Finding{job.pass.stages[0].step});
+  Finding& found = job.findings.emplace_back(Finding{job.step});
   check(cudaMemcpyAsync(&found.level, tables, sizeof(float), cudaMemcpyDeviceToHost, job.stream),
         "reading a level");
   check(cudaStreamSynchronize(job.stream), "reading a level");

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/pass_job.h"
+#include <stop_token>
+
 #include "core/pool.h"
+#include "core/target.h"
 #include "core/timeline.h"
 #include "kernels/constant_ring.h"
 
@@ -43,20 +45,32 @@ struct DeviceLimits {
 /// Filters that need an intermediate image work in bands that keep it about this small.
 constexpr std::size_t scratch_bytes = std::size_t{512} << 20;
 
-/// A pass as the code that launches its kernels sees it. All its rows are on the device.
-struct KernelJob : PassJob {
+/// A pass on a region, as the code that launches its kernels sees it. It knows nothing of plans, so
+/// a kernel's file compiles only its own operation.
+struct KernelJob {
+  Rows input;  ///< On the device, in a DeviceLayout.
+  Target output;
+  std::stop_token stop;
   cudaStream_t stream;
   DeviceLimits limits;
   ConstantRing& ring;
   Pool& pool;
   std::vector<Finding>& findings;
+  // Of the pass's first stage:
+  int step;
+  std::string key;
+  double arithmetic;
 
-  /// The device's copy of a stage's constants, or null if it has none.
-  [[nodiscard]] const float* constants(std::size_t stage = 0) const {
-    const Stage& owner = pass.stages[stage];
-    if (!owner.constants) return nullptr;
-    const std::string key = concat(to_text(owner.input), " ", owner.key);
-    return ring.place(key, std::span<const float>(*owner.constants));
+  /// The device's copy of a filter's own numbers.
+  template <class Element>
+  [[nodiscard]] const Element* place(const Element* values, std::size_t count) const {
+    return ring.place(key, std::span(values, count));
+  }
+
+  /// The pixels of the image that a filter reads for `region`.
+  template <class Kind>
+  [[nodiscard]] Rect read_by(const Kind& filter, Rect region) const {
+    return filter.needs(region).clamped(input.shape.bounds());
   }
 
   /// Calls `launch(band)` on bands of the region that are short enough for a desktop's watchdog,
@@ -76,27 +90,10 @@ struct KernelJob : PassJob {
       if (for_time > 1) check(cudaStreamSynchronize(stream), "running kernels");
     }
   }
+  template <class Launch>
+  void in_bands(Launch launch) const {
+    in_bands(arithmetic, 0, launch);
+  }
 };
-
-// Each is defined beside its kernels. Filters are bound by overload.
-/// An Error if the kernels were compiled for cards that the current device is not among.
-void check_kernels_load();
-void launch_program(const KernelJob& job);
-void launch_unpack(const Rows& packed, const Rows& padded, cudaStream_t stream);
-void launch_eviction(const std::byte* memory, std::size_t bytes, cudaStream_t stream);
-void launch_filter(const Smoothing& filter, const KernelJob& job);
-void launch_filter(const Box& filter, const KernelJob& job);
-void launch_filter(const Median& filter, const KernelJob& job);
-void launch_filter(const Bilateral& filter, const KernelJob& job);
-void launch_filter(const Derivative& filter, const KernelJob& job);
-void launch_filter(const AutoLevels& filter, const KernelJob& job);
-void launch_filter(const HistogramMap& filter, const KernelJob& job);
-void launch_filter(const Canny& filter, const KernelJob& job);
-void launch_filter(const Rotate& filter, const KernelJob& job);
-void launch_rectangle(const Morphology& filter, const KernelJob& job);
-void launch_filter(const Convolve& filter, const KernelJob& job);
-void launch_filter(const Morphology& filter, const KernelJob& job);
-void launch_filter(const Resize& filter, const KernelJob& job);
-void launch_filter(const Remap& filter, const KernelJob& job);
 
 }  // namespace warplight

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "kernels/check.h"
-#include "kernels/kernel_job.h"
+#include "kernels/launchers.h"
 
 namespace warplight {
 
 constexpr int warp_threads = 32;
+constexpr unsigned all_lanes = ~0U;
 constexpr int block_threads = 256;
 
 /// Equal tiles that cover a region, one block each. The grid is one-dimensional, since only x can
@@ -41,26 +42,53 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;
 };
 
+template <class Kernel>
+void allow_shared_memory(Kernel* kernel, std::size_t bytes) {
+  constexpr std::size_t granted_unasked = std::size_t{40} << 10;
+  if (bytes <= granted_unasked) return;
+  // The limit belongs to the kernel, not to the launch. Asking for all there is keeps two threads
+  // from lowering it under each other.
+  int device = 0;
+  int most = 0;
+  cudaFuncAttributes attributes{};
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+  cudaFuncGetAttributes(&attributes, kernel);
+  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                       most - static_cast<int>(attributes.sharedSizeBytes));
+}
+
 /// Every kernel is launched here, so that none goes unchecked.
 template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), LaunchShape shape, cudaStream_t stream,
             const Arguments&... arguments) {
-  constexpr std::size_t granted_unasked = std::size_t{40} << 10;
-  if (shape.shared_bytes > granted_unasked) {
-    // The limit belongs to the kernel, not to the launch. Asking for all there is keeps two threads
-    // from lowering it under each other.
-    int device = 0;
-    int most = 0;
-    cudaFuncAttributes attributes{};
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
-    cudaFuncGetAttributes(&attributes, kernel);
-    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                         most - static_cast<int>(attributes.sharedSizeBytes));
-  }
+  allow_shared_memory(kernel, shape.shared_bytes);
   kernel<<<shape.blocks, shape.threads, shape.shared_bytes, stream>>>(arguments...);
   check(cudaGetLastError(), "launching a kernel");
 }
+
+/// A kernel whose blocks each run down a strip of the image, and pay for a halo when they start.
+struct Strips {
+  int width;
+  int worthwhile_rows;  ///< Enough to make that start cheap.
+  unsigned threads;
+  std::size_t shared_bytes;
+  int row_multiple = 1;
+
+  /// Cuts the strips so that the blocks fill the card a whole number of times.
+  template <class Kernel>
+  Tiling over(Rect region, Kernel* kernel, const DeviceLimits& limits) const {
+    int resident = 0;
+    allow_shared_memory(kernel, shared_bytes);
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, threads, shared_bytes),
+          "sizing a launch");
+    const std::int64_t wave = std::max(resident, 1) * limits.multiprocessors;
+    const std::int64_t columns = Tiling(region, {width, region.height}).columns;
+    const auto waves = std::max<std::int64_t>(columns * region.height / worthwhile_rows / wave, 1);
+    const auto cuts = static_cast<int>(std::max<std::int64_t>(waves * wave / columns, 1));
+    return {region, {width, round_up(divide_up(region.height, cuts), row_multiple)}};
+  }
+};
 
 /// The block's dynamic shared memory.
 __device__ __forceinline__ std::byte* shared_memory() {

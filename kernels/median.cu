@@ -1,140 +1,132 @@
-// Medians are bound by comparisons, so each range of sizes takes the method that needs fewest.
+// Medians too large for a network.
 //
-// - Up to 5: a selection network in registers, on packed samples.
-// - Larger, 8-bit: a thread runs down a column with a histogram in shared memory (Huang). A step
-// adds
-//   one row of the window and drops one, so the cost grows with the side and not with the area.
-// - Larger, deep: a histogram would not fit, so the median's key is found a bit at a time.
+// - 8-bit: a thread runs down a column with a histogram in shared memory (Huang). A step adds one
+//   row of the window and drops one, so the cost grows with the side and not with the area. It is
+//   bound by shared memory.
+// - Deeper: a histogram would not fit, so the median's key is found a bit at a time.
 
+#include "core/ops/median.h"
 #include "kernels/by_pixel.cuh"
-#include "kernels/cell.cuh"
+#include "kernels/walk.cuh"
 
 namespace warplight {
 namespace {
 
-constexpr int network_cells = 2 * warp_threads;
-constexpr int network_rows = 16;
+/// One thread's counts of the samples in its window. Two share a word, and a thread's words are all
+/// in its own bank.
+class Histogram {
+ public:
+  static constexpr std::size_t warp_bytes = 256 * sizeof(std::uint16_t) * warp_threads;
 
-/// Of more than half of the samples and one more, neither the least nor the greatest can be the
-/// median. So both are dropped and one new sample is taken in, until one is left.
-template <int Side, class T>
-__global__ void __launch_bounds__(block_threads)
-    network_kernel(const __grid_constant__ BorderedTexels<T> source,
-                   const __grid_constant__ Target output, const Tiling tiling) {
-  constexpr int count = Side * Side;
-  constexpr int held = count / 2 + 2;
-  const Rect tile = tiling.tile();
-  const Rect with_halo = tile.grown(Side / 2, Side / 2);
-  const Tile<T> input(shared_memory(), source, with_halo);
-  const int left = with_halo.x & -Tile<T>::vector_texels;
-  const int x = tile.x + threadIdx.x % network_cells * Cell<T>::texels;
-  const auto order = [](Cell<T>& low, Cell<T>& high) {
-    const Cell<T> least = low.template extreme<false>(high);
-    high = low.template extreme<true>(high);
-    low = least;
-  };
-#pragma unroll 1
-  for (int y = tile.y + threadIdx.x / network_cells; y < tile.bottom();
-       y += block_threads / network_cells) {
-    const auto sample = [&](int i) {
-      return Cell<T>::load(input.at(left, y + i / Side - Side / 2), x + i % Side - Side / 2 - left);
-    };
-    Cell<T> cells[held];
-#pragma unroll
-    for (int i = 0; i < held; ++i) cells[i] = sample(i);
-#pragma unroll
-    for (int first = 0; first <= held - 3; ++first) {
-      // Pairing off first means that each extreme is sought among only half.
-      const int half = (held - first + 1) / 2;
-#pragma unroll
-      for (int i = 0; i < held / 2; ++i) {
-        if (i < (held - first) / 2) order(cells[first + i], cells[held - 1 - i]);
-      }
-#pragma unroll
-      for (int i = 1; i < (held + 1) / 2; ++i) {
-        if (i < half) order(cells[first], cells[first + i]);
-      }
-#pragma unroll
-      for (int i = 1; i < (held + 1) / 2; ++i) {
-        if (i < half) order(cells[held - 1 - i], cells[held - 1]);
-      }
-      if (held + first < count) cells[held - 1] = sample(held + first);
-    }
-    write(output, x, y, cells[held - 2].with_alpha_of(sample(count / 2)));
+  __device__ explicit Histogram(std::byte* memory)
+      : words_(reinterpret_cast<std::uint32_t*>(memory) + threadIdx.x) {
+#pragma unroll 16
+    for (int i = 0; i < 128; ++i) words_[i * warp_threads] = 0;
   }
-}
 
-template <int Side, class T>
-void launch_network(const Median& filter, const KernelJob& job) {
-  constexpr Size tile{network_cells * Cell<T>::texels, network_rows};
-  // With the word that an unaligned cell reads past the tile.
-  const std::size_t shared = Tile<T>::bytes_for(filter.needs(Rect::of(tile)).size()) + 16;
-  job.in_bands(job.pass.stages[0].arithmetic(), 0, [&](const Target& band) {
-    const Tiling tiling(band.region(), tile);
-    launch(network_kernel<Side, T>, {tiling.count, block_threads, shared}, job.stream,
-           BorderedTexels<T>{job.input, filter.border}, band, tiling);
-  });
-}
+  /// Nobody else has these counts. An atomic is used because it need not wait for the old one.
+  template <int Change>
+  __device__ __forceinline__ void count(unsigned value) {
+    atomicAdd(words_ + value / 2 * warp_threads, (value % 2 * 0xFFFF + 1) * unsigned(Change));
+    if (value < first_) below_ += Change;
+  }
 
-/// A thread has one channel of one column, and 512 bytes of counts.
-constexpr int histogram_threads = 64;
+  /// It moves a group of values at a time from where the last median lay.
+  __device__ __forceinline__ unsigned value_of_rank(int rank) {
+    std::uint32_t pairs[group / 2];
+    const auto read_group = [&] {
+      std::uint32_t sums = 0;
+#pragma unroll
+      for (int i = 0; i < group / 2; ++i)
+        sums += pairs[i] = words_[(first_ / 2 + i) * warp_threads];
+      return static_cast<int>((sums & 0xFFFF) + (sums >> 16));
+    };
+    for (;;) {
+      const bool down = below_ > rank;
+      if (down) first_ -= group;
+      const int within = read_group();
+      if (down) below_ -= within;
+      if (below_ <= rank && rank < below_ + within) break;
+      if (!down) {
+        below_ += within;
+        first_ += group;
+      }
+    }
+    unsigned value = first_;
+    int left = rank - below_;
+#pragma unroll
+    for (int i = 0; i < group - 1; ++i) {
+      left -= i % 2 == 0 ? pairs[i / 2] & 0xFFFF : pairs[i / 2] >> 16;
+      value += left >= 0;
+    }
+    return value;
+  }
+
+ private:
+  static constexpr int group = 8;
+
+  std::uint32_t* words_;
+  unsigned first_ = 128;
+  int below_ = 0;  ///< How many samples are less than `first_`.
+};
+
+/// A lane has one colour of one column.
+template <class T>
+struct HistogramStrip {
+  using Stream = RowStream<T, 1, 1, 2>;
+  static constexpr int colours = T::channels == 1 ? 1 : 3;
+  static constexpr int width = warp_threads / colours;
+  static constexpr int pitch(int size) { return Tile<T>::pitch_for(width + size); }
+};
 
 template <class T>
-__global__ void __launch_bounds__(histogram_threads)
+__global__ void __launch_bounds__(warp_threads)
     histogram_kernel(const int size, const __grid_constant__ BorderedTexels<T> source,
                      const __grid_constant__ Target output, const Tiling tiling) {
-  __shared__ std::uint16_t all_counts[256][histogram_threads];
-  // The two threads that share a word are in different warps, so no bank is ever in conflict.
-  const int own = threadIdx.x % warp_threads * 2 + threadIdx.x / warp_threads;
-  const auto counts = [&](int value) -> std::uint16_t& { return all_counts[value][own]; };
-  for (int value = 0; value < 256; ++value) counts(value) = 0;
-
-  const Rect tile = tiling.tile();
-  const int x = tile.x + threadIdx.x / T::channels;
-  const int channel = threadIdx.x % T::channels;
+  using S = HistogramStrip<T>;
   const int reach = size / 2;
-  const Rect window = source.rows.window;
-  int median = 0;
-  int below = 0;  // How many samples are less than `median`.
-  const auto count_row = [&](int y, int change) {
-    const auto count = [&](int value) {
-      counts(value) += change;
-      below += value < median ? change : 0;
-    };
-    if (window.contains(x - reach, y) && x + reach < window.right()) {
-      const auto* samples =
-          reinterpret_cast<const std::uint8_t*>(texel_at<T>(source.rows, x - reach, y)) + channel;
-#pragma unroll 8
-      for (int i = 0; i < size; ++i) count(__ldg(samples + i * T::channels));
-    } else {
-      for (int i = -reach; i <= reach; ++i)
-        count(source.texel(x + i, y).bits >> (8 * channel) & 255);
-    }
+  Rect tile = tiling.tile();
+  tile.height = min(tile.height, output.region().bottom() - tile.y);
+  const Rect read = tile.grown(reach, reach);
+  const Rect strip = Rect::between(read.x & -vector_texels<T>, read.y, read.right(), read.bottom());
+  std::byte* streams = shared_memory() + Histogram::warp_bytes;
+  typename S::Stream entering(streams, source, strip, S::pitch(size), reach);
+  const int x = tile.x + min(threadIdx.x / S::colours, S::width - 1);
+  const int colour = threadIdx.x % S::colours;
+  Histogram histogram(shared_memory());
+  const auto count_row = [&]<int Change>(const Staged<T>& row) {
+    const auto* samples = reinterpret_cast<const std::uint8_t*>(row.at(x - reach, row.rect.y));
+    walk<4>(
+        size, [&](int i) -> unsigned { return samples[i * T::channels + colour]; },
+        [&](int, unsigned value) { histogram.count<Change>(value); });
   };
 
-  for (int y = tile.y - reach; y < tile.y + reach; ++y) count_row(y, 1);
-  for (int y = tile.y; y < min(tile.bottom(), output.region().bottom()); ++y) {
-    count_row(y + reach, 1);
-    const int rank = size * size / 2;
-    while (below > rank) below -= counts(--median);
-    while (below + counts(median) <= rank) below += counts(median++);
+  for (int i = 1; i < size; ++i) count_row.template operator()<1>(entering.next());
+  typename S::Stream leaving(streams + S::Stream::bytes_for(S::pitch(size)), source, strip,
+                             S::pitch(size), reach);
+  for (int y = tile.y; y < tile.bottom(); ++y) {
+    const std::uint32_t alpha = T::channels == 4 ? source.texel(x, y).bits >> 24 : 0;
+    count_row.template operator()<1>(entering.next());
+    const unsigned median = histogram.value_of_rank(size * size / 2);
     T result{static_cast<typename T::Bits>(median)};
     if constexpr (T::channels == 4) {
-      const auto beside = [&](int lanes) { return __shfl_down_sync(~0U, median, lanes); };
-      result.bits = pack_bytes(median, beside(1), beside(2), source.texel(x, y).bits >> 24);
+      const auto beside = [&](int lanes) { return __shfl_down_sync(all_lanes, median, lanes); };
+      result.bits = pack_bytes(median, beside(1), beside(2), alpha);
     }
-    if (channel == 0) write(output, x, y, result);
-    count_row(y - reach, -1);
+    if (colour == 0 && threadIdx.x < S::width * S::colours) write(output, x, y, result);
+    count_row.template operator()<-1>(leaving.next());
   }
 }
 
 template <class T>
 void launch_histograms(const Median& filter, const KernelJob& job) {
-  job.in_bands(job.pass.stages[0].arithmetic(), 0, [&](const Target& band) {
-    const Tiling tiling(band.region(),
-                        {histogram_threads / T::channels, std::max(2 * filter.size, 64)});
-    launch(histogram_kernel<T>, {tiling.count, histogram_threads}, job.stream, filter.size,
-           BorderedTexels<T>{job.input, filter.border}, band, tiling);
+  using S = HistogramStrip<T>;
+  const Strips strips{S::width, 8 * filter.size, warp_threads,
+                      Histogram::warp_bytes + 2 * S::Stream::bytes_for(S::pitch(filter.size))};
+  job.in_bands([&](const Target& band) {
+    const Tiling tiling = strips.over(band.region(), histogram_kernel<T>, job.limits);
+    launch(histogram_kernel<T>, {tiling.count, warp_threads, strips.shared_bytes}, job.stream,
+           filter.size, BorderedTexels<T>{job.input, filter.border}, band, tiling);
   });
 }
 
@@ -170,9 +162,8 @@ struct Bisection {
 }  // namespace
 
 void launch_filter(const Median& filter, const KernelJob& job) {
+  if (launch_median_network(filter, job)) return;
   with_texel_type(job.input, [&]<class T>() {
-    if (filter.size == 3) return launch_network<3, T>(filter, job);
-    if (filter.size == 5) return launch_network<5, T>(filter, job);
     constexpr Depth depth = depth_of<typename T::Sample>;
     if constexpr (depth == Depth::u8) {
       launch_histograms<T>(filter, job);

@@ -1,14 +1,16 @@
-// Dilation and erosion by any element, at a cost that grows with its width and not with its area.
+// Dilation and erosion by an element too large to spread in registers, at a cost that grows with
+// its width and not with its area. It is bound by the cache.
 //
 // Each column of an element is one run of rows. Level k of the image holds the extreme of every 2^k
 // rows, and takes one comparison to make from the level below. Any run is then two overlapping runs
-// of one level. So a pixel costs two look-ups a column, on packed samples. Small elements keep the
-// level in shared memory; large ones, whose halo would not fit, keep every level in device memory.
+// of one level. So a pixel costs two look-ups a column, on packed samples.
 
 #include <bit>
 
+#include "core/ops/morphology.h"
+#include "kernels/bordered.cuh"
 #include "kernels/cell.cuh"
-#include "kernels/tile.cuh"
+#include "kernels/launch.cuh"
 #include "kernels/writer.cuh"
 
 namespace warplight {
@@ -17,8 +19,8 @@ namespace {
 constexpr int tile_cells = 2 * warp_threads;
 constexpr int thread_rows = 8;
 constexpr int tile_rows = thread_rows * block_threads / tile_cells;
-/// Past this a multiprocessor would hold too few blocks to hide the barriers.
-constexpr std::size_t most_shared_bytes = std::size_t{64} << 10;
+/// Up to here a rectangle is cheaper to spread. Beyond, its cost does not grow with its size.
+constexpr int largest_spread_rectangle = 31;
 
 /// One column of the element, as two runs of 2^level rows, from the element's top left.
 struct Column {
@@ -31,7 +33,7 @@ struct Column {
 struct Element {
   int size;
   int levels;
-  Column columns[255];  ///< By rising level.
+  Column columns[255];
 };
 
 Element columns_of(const Morphology& filter) {
@@ -51,8 +53,6 @@ Element columns_of(const Morphology& filter) {
                           std::uint8_t(bottoms[x] - (1 << level)), std::uint8_t(level)};
     element.levels = std::max(element.levels, level + 1);
   }
-  std::sort(element.columns, element.columns + filter.size,
-            [](Column a, Column b) { return a.level < b.level; });
   return element;
 }
 
@@ -68,59 +68,6 @@ __device__ __forceinline__ void gather_column(Cell<T> (&best)[thread_rows], Colu
     best[j] = best[j]
                   .template extreme<Largest>(Cell<T>::load(upper + j * pitch, x + column.x))
                   .template extreme<Largest>(Cell<T>::load(lower + j * pitch, x + column.x));
-  }
-}
-
-template <bool Largest, class T>
-__global__ void __launch_bounds__(block_threads)
-    tile_kernel(const __grid_constant__ Element element,
-                const __grid_constant__ BorderedTexels<T> source,
-                const __grid_constant__ Target output, const Tiling tiling) {
-  const Rect tile = tiling.tile();
-  const int reach = element.size / 2;
-  const Rect with_halo = tile.grown(reach, reach);
-  const Tile<T> input(shared_memory(), source, with_halo);
-  const int pitch = input.pitch();
-  const int left = with_halo.x & -Tile<T>::vector_texels;
-  const int x = tile.x + threadIdx.x % tile_cells * Cell<T>::texels;
-  const int row = threadIdx.x / tile_cells * thread_rows;
-
-  Cell<T> original[thread_rows];
-  Cell<T> best[thread_rows];
-#pragma unroll
-  for (int j = 0; j < thread_rows; ++j) {
-    best[j] = original[j] = load_vector<Cell<T>>(input.at(x, tile.y + row + j));
-  }
-
-  T* level = input.at(left, with_halo.y);
-  T* spare = level + pitch * with_halo.height;
-  for (int k = 0, next = 0;; ++k) {
-    for (; next < element.size && element.columns[next].level == k; ++next) {
-      gather_column<Largest>(best, element.columns[next], level + row * pitch, pitch,
-                             x - reach - left);
-    }
-    if (k + 1 == element.levels) break;
-    using Vector = Run<std::uint32_t, 4>;
-    const int vectors_a_row = pitch / Tile<T>::vector_texels;
-    const auto* from = reinterpret_cast<const uint4*>(level);
-    for (int i = threadIdx.x; i < vectors_a_row * (with_halo.height + 1 - (2 << k));
-         i += block_threads) {
-      auto both = load_vector<Vector>(from + i);
-      const auto below = load_vector<Vector>(from + i + (vectors_a_row << k));
-#pragma unroll
-      for (int w = 0; w < 4; ++w) {
-        both.at[w] = extreme_word<typename T::Sample, Largest>(both.at[w], below.at[w]);
-      }
-      store_vector(reinterpret_cast<uint4*>(spare) + i, both);
-    }
-    __syncthreads();
-    T* const made = spare;
-    spare = level;
-    level = made;
-  }
-#pragma unroll
-  for (int j = 0; j < thread_rows; ++j) {
-    write(output, x, tile.y + row + j, best[j].with_alpha_of(original[j]));
   }
 }
 
@@ -144,7 +91,7 @@ __global__ void level_kernel(const __grid_constant__ BorderedTexels<T> source,
   if (column >= levels.rect.width || row + (1 << level) > levels.rect.height) return;
   T* to = levels.at(level, row) + column;
   if (level == 0) {
-    typename Cell<T>::Texels run;
+    Run<T, Cell<T>::texels> run;
 #pragma unroll
     for (int i = 0; i < Cell<T>::texels; ++i) {
       run.at[i] = source.texel(levels.rect.x + column + i, levels.rect.y + row);
@@ -187,18 +134,8 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
   constexpr Size tile{tile_cells * Cell<T>::texels, tile_rows};
   const Element element = columns_of(filter);
   const BorderedTexels<T> source{job.input, filter.border};
-  // Two levels, and the word that an unaligned cell reads past them.
-  const std::size_t shared = 2 * Tile<T>::bytes_for(filter.needs(Rect::of(tile)).size()) + 16;
-  const bool fits = shared <= std::min(most_shared_bytes, job.limits.shared_bytes);
-  // From here on, the cost of a rectangle does not grow with its size.
-  if (!fits && filter.element == Morphology::Element::rect) return launch_rectangle(filter, job);
-  const std::size_t scratch = fits ? 0 : sizeof(T) * element.levels * 3 / 2;
-  job.in_bands(job.pass.stages[0].arithmetic(), scratch, [&](const Target& band) {
+  job.in_bands(job.arithmetic, sizeof(T) * element.levels * 3 / 2, [&](const Target& band) {
     const Tiling tiling(band.region(), tile);
-    if (fits) {
-      return launch(tile_kernel<Largest, T>, {tiling.count, block_threads, shared}, job.stream,
-                    element, source, band, tiling);
-    }
     const Rect region = band.region();
     Rect rect = filter.needs({tiling.left, region.y, region.right() - tiling.left,
                               round_up(region.height, thread_rows)});
@@ -216,6 +153,11 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
 }  // namespace
 
 void launch_filter(const Morphology& filter, const KernelJob& job) {
+  const bool rectangle = filter.element == Morphology::Element::rect;
+  if ((!rectangle || filter.size <= largest_spread_rectangle) && launch_spreading(filter, job)) {
+    return;
+  }
+  if (rectangle) return launch_running_window(filter, job);
   with_texel_type(job.input, [&]<class T>() {
     if (filter.largest) return launch_for<true, T>(filter, job);
     launch_for<false, T>(filter, job);

@@ -2,10 +2,9 @@
 // A thread takes four pixels from each of two rows, and runs each instruction on all eight, so the
 // interpreter's branches are paid once for eight pixels.
 
-#include <optional>
-
-#include "kernels/byte_pass.cuh"
+#include "core/pass_job.h"
 #include "kernels/launch.cuh"
+#include "kernels/program.cuh"
 #include "kernels/writer.cuh"
 
 namespace warplight {
@@ -17,13 +16,6 @@ constexpr int thread_pixels = 4 * thread_rows;
 constexpr Size program_tile{4 * warp_threads, thread_rows* program_threads / warp_threads};
 
 using Pixels = Pixel[thread_pixels];
-
-struct Program {
-  int count = 0;
-  Instruction code[max_instructions];
-  /// Where one is set, it stands for its instruction: a table for each colour, in device memory.
-  const void* tables[max_instructions] = {};
-};
 
 /// Calls `function(T{})` with the Texel that rows are read or written as.
 template <class Function>
@@ -140,27 +132,30 @@ __global__ void tabulate_kernel(const __grid_constant__ Program run, std::uint16
       table_entry(run.code, run.count, static_cast<float>(i % deep_entries), i / deep_entries));
 }
 
-void append(Program& program, const KernelJob& job, const Segment& segment) {
-  for (std::size_t stage = segment.first; stage < segment.first + segment.count; ++stage) {
-    Instruction& instruction = program.code[program.count++] = job.instruction(stage);
-    instruction.constants = job.constants(stage);
+void append(Program& program, const PassJob& work, const Segment& segment, ConstantRing& ring) {
+  for (std::size_t index = segment.first; index < segment.first + segment.count; ++index) {
+    const Stage& stage = work.pass.stages[index];
+    Instruction& instruction = program.code[program.count++] = work.instruction(index);
+    if (!stage.constants) continue;
+    instruction.constants =
+        ring.place(concat(to_text(stage.input), " ", stage.key), std::span(*stage.constants));
   }
 }
 
 /// 8-bit tables are built by the host, in microseconds, and so equal `reference` exactly. A 16-bit
 /// one would take it milliseconds, so a kernel builds that.
-const void* place_table(const KernelJob& job, const Segment& segment) {
-  const Format format = job.pass.stages[segment.first].input.format;
-  const std::string key = job.pass.table_key(segment);
+const void* place_table(const PassJob& work, const Segment& segment, const KernelJob& job) {
+  const Format format = work.pass.stages[segment.first].input.format;
+  const std::string key = work.pass.table_key(segment);
   if (format.depth == Depth::u8) {
     return job.ring.find_or_fill(key, byte_table_size, [&](std::byte* to) {
-      const auto table = tabulate<std::uint8_t>(job.pass, segment, 3);
+      const auto table = tabulate<std::uint8_t>(work.pass, segment, 3);
       job.ring.send(to, std::as_bytes(std::span(table)));
     });
   }
   return job.ring.find_or_fill(key, 3 * deep_entries * sizeof(std::uint16_t), [&](std::byte* to) {
     Program run;
-    append(run, job, segment);
+    append(run, work, segment, job.ring);
     launch(tabulate_kernel, {3 * deep_entries / block_threads}, job.stream, run,
            reinterpret_cast<std::uint16_t*>(to));
   });
@@ -175,45 +170,23 @@ bool table_pays(const Pass& pass, const Segment& segment) {
   return pass.stages.size() > max_instructions || pass.arithmetic(segment) > deep_look_up_cost;
 }
 
-std::optional<BytePass> as_byte_pass(const KernelJob& job) {
-  const Pass& pass = job.pass;
-  const auto is_deep = [](const Stage& stage) { return stage.output.format.depth != Depth::u8; };
-  if (pass.input().format.depth != Depth::u8 || std::ranges::any_of(pass.stages, is_deep) ||
-      std::ranges::count(pass.segments, false, &Segment::table) > 1 || pass.segments.size() > 3) {
-    return std::nullopt;
-  }
-  BytePass bytes;
-  auto segment = pass.segments.begin();
-  const auto take_table = [&]() -> const std::uint8_t* {
-    if (segment == pass.segments.end() || !segment->table) return nullptr;
-    return static_cast<const std::uint8_t*>(place_table(job, *segment++));
-  };
-  bytes.head = take_table();
-  if (segment != pass.segments.end() && !segment->table) {
-    bytes.middle = job.instruction(segment->first);
-    bytes.middle.constants = job.constants(segment++->first);
-  }
-  bytes.tail = take_table();
-  return segment == pass.segments.end() ? std::optional(bytes) : std::nullopt;
-}
-
 }  // namespace
 
-void launch_program(const KernelJob& job) {
-  const Pass& pass = job.pass;
-  if (const auto bytes = as_byte_pass(job); bytes && launch_byte_pass(*bytes, job)) return;
+void launch_program(const PassJob& work, const KernelJob& job) {
+  const Pass& pass = work.pass;
   Program program;
   double arithmetic = 0;
   for (const Segment& segment : pass.segments) {
     if (table_pays(pass, segment)) {
-      program.tables[program.count] = place_table(job, segment);
+      program.tables[program.count] = place_table(work, segment, job);
       program.code[program.count++].output = pass.stages[segment.first].output.format;
     } else {
-      append(program, job, segment);
+      append(program, work, segment, job.ring);
       arithmetic += pass.arithmetic(segment);
     }
   }
   job.in_bands(arithmetic, 0, [&](const Target& band) {
+    if (launch_byte_program(program, job.input, band, job.stream)) return;
     const Tiling tiling(band.region(), program_tile);
     launch(program_kernel, {tiling.count, program_threads}, job.stream, program, job.input, band,
            tiling);

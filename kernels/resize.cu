@@ -3,7 +3,9 @@
 // Where an output pixel covers so many that too few threads would be left, the rows are summed
 // first, into a float image. Both ways add in the same order, and give the same bits.
 
-#include "kernels/tile.cuh"
+#include "core/ops/resize.h"
+#include "kernels/bordered.cuh"
+#include "kernels/launch.cuh"
 #include "kernels/writer.cuh"
 
 namespace warplight {
@@ -117,8 +119,8 @@ template <class T>
 void launch_rows_then_columns(const Resize& filter, const KernelJob& job) {
   using Sum = Texel<float, T::channels>;
   const std::size_t scratch = sizeof(Sum) * divide_up(filter.down.from, filter.down.to);
-  job.in_bands(job.pass.stages[0].arithmetic(), scratch, [&](const Target& band) {
-    const Rect read = job.pass.needs(band.region());
+  job.in_bands(job.arithmetic, scratch, [&](const Target& band) {
+    const Rect read = job.read_by(filter, band.region());
     const DeviceLayout layout({{filter.across.to, filter.down.from}, {Depth::f32}},
                               {band.region().x, read.y, band.region().width, read.height},
                               T::channels);
@@ -139,7 +141,7 @@ void launch_filter(const Resize& filter, const KernelJob& job) {
     if (std::int64_t{filter.across.most_taps()} * filter.down.most_taps() > most_gathered_taps) {
       return launch_rows_then_columns<T>(filter, job);
     }
-    job.in_bands(job.pass.stages[0].arithmetic(), 0, [&](const Target& band) {
+    job.in_bands([&](const Target& band) {
       const Tiling tiling(band.region(), resize_tile);
       launch(resize_kernel<T>, {tiling.count}, job.stream, filter,
              BorderedTexels<T>{job.input, filter.border}, band, tiling);

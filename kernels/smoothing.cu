@@ -1,10 +1,13 @@
-// Separable filters. They are bound by arithmetic: two fused multiply-adds a tap and channel.
+// Separable filters in float that are too long for a stencil. They are bound by arithmetic: two
+// fused multiply-adds a tap and channel.
 //
 // Up to a moderate radius, one kernel does both passes, so the image crosses memory once. Its tile
 // is 128 columns wide with the halo, which keeps the halo's share small, and 16 rows tall, which
 // lets the float sums between the passes stay in shared memory. Past that radius the halo would
 // outweigh the tile, and one kernel runs twice through a transposed float image.
 
+#include "core/ops/smoothing.h"
+#include "kernels/mean_use.cuh"
 #include "kernels/slide.cuh"
 #include "kernels/tile.cuh"
 #include "kernels/writer.cuh"
@@ -48,19 +51,12 @@ __device__ __forceinline__ void write_sums(Smoothing filter, const SlideSums& su
 #pragma unroll
   for (int first = 0; first < slide_length; first += 4) {
     if (x + first >= output.region().right() || y >= output.region().bottom()) return;
-    Run<T, 4> quad;
-    if (filter.use.kind == MeanUse::Kind::mean) {
+    Pixel means[4];
 #pragma unroll
-      for (int i = 0; i < 4; ++i) quad.at[i] = to_texel<T>(filter.finish(sums[first + i]), ByAlpha);
-    } else {
-      quad = load_vector<Run<T, 4>>(texel_at<T>(input, x + first, y));
-#pragma unroll
-      for (int i = 0; i < 4; ++i) {
-        quad.at[i] =
-            to_texel<T>(filter.use(filter.finish(sums[first + i]), to_pixel(quad.at[i])), true);
-      }
-    }
-    write(output, x + first, y, quad);
+    for (int i = 0; i < 4; ++i) means[i] = filter.finish(sums[first + i]);
+    write(output, x + first, y, use_means<T>(filter.use, means, ByAlpha, [&] {
+            return load_vector<Packed<T, 4>>(texel_at<T>(input, x + first, y));
+          }));
   }
 }
 
@@ -71,15 +67,15 @@ __global__ void __launch_bounds__(block_threads, 3)
   const Rect tile = tiling.tile();
   const Rect with_halo = tile.grown(filter.radius(), filter.radius());
   auto* columns = reinterpret_cast<Sums<T>*>(shared_memory());
-  const Tile<T> input(shared_memory() + sizeof(Sums<T>) * sums_pitch * fused_rows, source,
-                      with_halo);
+  const Tile<T> input(shared_memory() + sizeof(Sums<T>) * sums_pitch * fused_rows, source, tile,
+                      {filter.radius(), filter.radius()});
 
   if (const int column = threadIdx.x % fused_columns; column < with_halo.width) {
     const int row = threadIdx.x / fused_columns * slide_length;
     const T* first = input.at(with_halo.x + column, with_halo.y + row);
     SlideSums sums;
     slide(sums, filter.taps, filter.count,
-          [&](int i) { return weighted<ByAlpha>(first[i * input.pitch()]); });
+          [&](int i) { return weighted<ByAlpha>(first[i * input.pitch]); });
 #pragma unroll
     for (int j = 0; j < slide_length; ++j) {
       columns[(row + j) * sums_pitch + column] = to_sums<ByAlpha, T>(sums[j]);
@@ -105,9 +101,9 @@ __device__ __forceinline__ void sum_columns(const Smoothing& filter,
     const int count = min(pass_taps, filter.count - done);
     const int shift = done - filter.radius();
     const Tile<In> input(shared_memory(), source,
-                         {tile.x, tile.y + shift, tile.width, tile.height + count - 1});
+                         {tile.x, tile.y + shift, tile.width, tile.height + count - 1}, {});
     const In* first = input.at(x, y + shift);
-    slide(sums, filter.taps + done, count, [&](int i) { return load(first[i * input.pitch()]); });
+    slide(sums, filter.taps + done, count, [&](int i) { return load(first[i * input.pitch]); });
     __syncthreads();
   }
 }
@@ -146,8 +142,8 @@ __global__ void __launch_bounds__(block_threads)
 template <bool ByAlpha, class T>
 void launch_two_passes(const Smoothing& filter, const KernelJob& job) {
   constexpr Size staged{pass_tile.width, pass_tile.height + pass_taps - 1};
-  job.in_bands(job.pass.stages[0].arithmetic(), sizeof(Sums<T>), [&](const Target& band) {
-    const Rect read = job.pass.needs(band.region());
+  job.in_bands(job.arithmetic, sizeof(Sums<T>), [&](const Target& band) {
+    const Rect read = job.read_by(filter, band.region());
     const Rect columns{read.x, band.region().y, read.width, band.region().height};
     const Size size = job.input.shape.size;
     const DeviceLayout layout({{size.height, size.width}, {Depth::f32}},
@@ -155,11 +151,11 @@ void launch_two_passes(const Smoothing& filter, const KernelJob& job) {
     const Plane transposed = layout.in(job.pool.acquire(layout.bytes()));
 
     const Tiling down(columns, pass_tile);
-    launch(down_kernel<ByAlpha, T>, {down.count, block_threads, Tile<T>::bytes_for(staged)},
+    launch(down_kernel<ByAlpha, T>, {down.count, block_threads, Tile<T>::bytes_for(staged, {})},
            job.stream, filter, BorderedTexels<T>{job.input, filter.border}, transposed.rows, down);
     const Tiling across(band.region(), {pass_tile.height, pass_tile.width});
     launch(across_kernel<ByAlpha, T>,
-           {across.count, block_threads, Tile<Sums<T>>::bytes_for(staged)}, job.stream, filter,
+           {across.count, block_threads, Tile<Sums<T>>::bytes_for(staged, {})}, job.stream, filter,
            BorderedTexels<Sums<T>>{transposed.rows, filter.border}, job.input, band, across);
   });
 }
@@ -168,11 +164,11 @@ template <bool ByAlpha, class T>
 void launch_for(const Smoothing& filter, const KernelJob& job) {
   const int halo = 2 * filter.radius();
   const std::size_t shared = sizeof(Sums<T>) * sums_pitch * fused_rows +
-                             Tile<T>::bytes_for({fused_columns, fused_rows + halo});
+                             Tile<T>::bytes_for({fused_columns, fused_rows + halo}, {});
   if (filter.radius() > largest_fused_radius || shared > job.limits.shared_bytes) {
     return launch_two_passes<ByAlpha, T>(filter, job);
   }
-  job.in_bands(job.pass.stages[0].arithmetic(), 0, [&](const Target& band) {
+  job.in_bands([&](const Target& band) {
     const Tiling tiling(band.region(), {(fused_columns - halo) & -slide_length, fused_rows});
     launch(fused_kernel<ByAlpha, T>, {tiling.count, block_threads, shared}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, band, tiling);
@@ -182,8 +178,9 @@ void launch_for(const Smoothing& filter, const KernelJob& job) {
 }  // namespace
 
 void launch_filter(const Smoothing& filter, const KernelJob& job) {
+  if (launch_tensor_blur(filter, job) || launch_stencil(filter, job)) return;
   Smoothing on_device = filter;
-  on_device.taps = job.constants();
+  on_device.taps = job.place(filter.taps, filter.count);
   with_texel_type(job.input, [&]<class T>() {
     if constexpr (T::channels == 4) {
       if (filter.by_alpha) return launch_for<true, T>(on_device, job);

@@ -27,6 +27,9 @@ struct alignas(sizeof(SampleType) * ChannelCount) Texel {
   Bits bits;
 };
 
+using Gray8 = Texel<std::uint8_t, 1>;
+using Rgba8 = Texel<std::uint8_t, 4>;
+
 template <class To, class From>
 __device__ __forceinline__ To reinterpret(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -108,16 +111,87 @@ __device__ __forceinline__ T pack_texel(Pixel pixel) {
   }
 }
 
+/// Clamps, rounds and packs four samples, which is two instructions on recent cards. NaN gives 0.
+__device__ __forceinline__ std::uint32_t round_to_bytes(float a, float b, float c, float d) {
+  const auto push = [](std::uint32_t word, float low, float high) {
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
+        : "+r"(word)
+        : "r"(__float2int_rn(high)), "r"(__float2int_rn(low)));
+    return word;
+  };
+  return push(push(0, c, d), a, b);
+}
+
 /// Clamps and rounds. An image without real alpha stays opaque, whatever the filter summed.
 template <class T>
 __device__ __forceinline__ T to_texel(Pixel pixel, bool has_alpha) {
   if (!has_alpha) pixel.a = T::full;
-  if constexpr (!std::is_same_v<typename T::Sample, float>) {
-    pixel = pixel.map([](float value) { return clamp_to(value, 0, T::full); });
-    pixel.a = clamp_to(pixel.a, 0, T::full);
+  if constexpr (std::is_same_v<T, Rgba8>) {
+    return {round_to_bytes(pixel.r, pixel.g, pixel.b, pixel.a)};
+  } else {
+    if constexpr (!std::is_same_v<typename T::Sample, float>) {
+      pixel = pixel.map([](float value) { return clamp_to(value, 0, T::full); });
+      pixel.a = clamp_to(pixel.a, 0, T::full);
+    }
+    return pack_texel<T>(pixel);
   }
-  return pack_texel<T>(pixel);
 }
+
+/// Texels side by side as words, so that narrow ones stay packed in their registers.
+template <class T, int Count>
+struct alignas(sizeof(T) * Count < 16 ? sizeof(T) * Count : 16) Packed {
+  static constexpr int words = sizeof(T) * Count / 4;
+
+  /// Clamps and rounds `pixel(i)` for each texel.
+  template <class PixelAt>
+  static __device__ __forceinline__ Packed of(PixelAt pixel, bool has_alpha) {
+    if constexpr (std::is_same_v<T, Gray8>) {
+      Packed packed;
+#pragma unroll
+      for (int i = 0; i < Count; i += 4) {
+        packed.word[i / 4] =
+            round_to_bytes(pixel(i).r, pixel(i + 1).r, pixel(i + 2).r, pixel(i + 3).r);
+      }
+      return packed;
+    } else {
+      Run<T, Count> run;
+#pragma unroll
+      for (int i = 0; i < Count; ++i) run.at[i] = to_texel<T>(pixel(i), has_alpha);
+      return reinterpret<Packed>(run);
+    }
+  }
+
+  __device__ __forceinline__ Pixel operator[](int i) const {
+    if constexpr (sizeof(T) < 4) {
+      constexpr int each = 4 / sizeof(T);
+      return Pixel{0, 0, 0, T::full}.with_gray(
+          sample_of<typename T::Sample>(word[i / each], i % each));
+    } else {
+      return to_pixel(reinterpret<Run<T, Count>>(*this).at[i]);
+    }
+  }
+
+  /// These colours with the alpha of `original`.
+  __device__ __forceinline__ Packed with_alpha_of(const Packed& original) const {
+    Packed result = *this;
+    if constexpr (T::channels == 4) {
+      constexpr std::uint32_t alpha = ~0U << (32 - 8 * sizeof(typename T::Sample));
+#pragma unroll
+      for (int i = words / Count - 1; i < words; i += words / Count) {
+        result.word[i] = (word[i] & ~alpha) | (original.word[i] & alpha);
+      }
+    }
+    return result;
+  }
+
+  std::uint32_t word[words];
+};
+
+/// What a thread takes from a row: a whole vector, and the four pixels that packed RGB needs.
+template <class T>
+constexpr int run_texels = sizeof(T) < 4 ? 16 / sizeof(T) : 4;
+template <class T>
+using PackedRun = Packed<T, run_texels<T>>;
 
 template <class T>
 __device__ __forceinline__ T* texel_at(const Rows& rows, int x, int y) {

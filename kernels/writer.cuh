@@ -43,32 +43,48 @@ __device__ __forceinline__ void write(const Target& target, int x, int y, T texe
 /// The ragged ends of a region. A loop keeps it short. It is not a call, because with one here the
 /// threads that do not take it computed wrong addresses (nvcc 13.0, sm_90).
 template <class T, int Count>
-__device__ __forceinline__ void write_each(const Target& target, int x, int y, Run<T, Count> run) {
+__device__ __forceinline__ void write_each(const Target& target, int x, int y,
+                                           Packed<T, Count> run) {
+  constexpr int step = sizeof(T) / 4;
 #pragma unroll 1
   for (int i = 0; i < Count; ++i) {
-    write(target, x + i, y, run.at[0]);
+    T first;
+    memcpy(&first, &run, sizeof first);
+    write(target, x + i, y, first);
 #pragma unroll
-    for (int j = 1; j < Count; ++j) run.at[j - 1] = run.at[j];
+    for (int j = 0; j < run.words - step; ++j) {
+      run.word[j] = step > 0 ? run.word[j + step]
+                             : __funnelshift_r(run.word[j], run.word[min(j + 1, run.words - 1)],
+                                               8 * sizeof(T));
+    }
   }
 }
 
 /// Stores pixels side by side from a column that is a multiple of `Count`, as vectors.
 template <class T, int Count>
 __device__ __forceinline__ void write(const Target& target, int x, int y,
-                                      const Run<T, Count>& run) {
+                                      const Packed<T, Count>& run) {
   const Rect region = target.region();
   if (y >= region.bottom() || x >= region.right()) return;
   if constexpr (Count == 1) {
-    write(target, x, y, run.at[0]);
+    write(target, x, y, reinterpret<T>(run));
   } else if (x < region.x || x + Count > region.right()) {
     write_each(target, x, y, run);
   } else if (target.kind == Target::Kind::surface) {
     write_surface(target, x * sizeof(T), y, run);
   } else if (T::channels == 4 && target.rows.channels == 3) {
-    if constexpr (T::channels == 4) store_rgb_quad<typename T::Sample>(target.rows, x, y, run);
+    if constexpr (T::channels == 4) {
+      store_rgb_quad<typename T::Sample>(target.rows, x, y, reinterpret<Run<T, 4>>(run));
+    }
   } else {
     store_vector(texel_at<T>(target.rows, x, y), run);
   }
+}
+
+template <class T, int Count>
+__device__ __forceinline__ void write(const Target& target, int x, int y,
+                                      const Run<T, Count>& run) {
+  write(target, x, y, reinterpret<Packed<T, Count>>(run));
 }
 
 }  // namespace warplight

@@ -1,0 +1,142 @@
+// The interpreter of per-pixel programs that stay at 8 bits, which should be bound by memory.
+// Between instructions a thread holds its pixels as packed words: 16 registers for four 16-byte
+// loads, so that many are in flight, and an instruction is decoded once for 16 or 64 pixels.
+//
+// A colour's table is 64 words of shared memory, so no look-up meets more than a two-way conflict.
+
+#include "kernels/launch.cuh"
+#include "kernels/program.cuh"
+#include "kernels/writer.cuh"
+
+namespace warplight {
+namespace {
+
+constexpr int table_words = byte_table_size / 4;
+constexpr int thread_rows = 4;
+
+/// A thread's runs, which lie one under another.
+template <class T>
+using Runs = PackedRun<T>[thread_rows];
+
+/// Past the region a thread repeats its last pixels, so that the loads need no branch.
+template <class T>
+__device__ __forceinline__ void load_runs(const Rows& rows, Rect region, int x, int top,
+                                          Runs<T>& runs) {
+  x = min(x, (region.right() - 1) & -run_texels<T>);
+  const auto each_row = [&](auto load) {
+#pragma unroll
+    for (int row = 0; row < thread_rows; ++row) {
+      runs[row] = reinterpret<PackedRun<T>>(load(min(top + row, region.bottom() - 1)));
+    }
+  };
+  if (T::channels == 4 && rows.channels == 3) {
+    each_row([&](int y) { return load_rgb_quad<std::uint8_t>(rows, x, y); });
+  } else {
+    each_row([&](int y) { return load_vector<uint4>(texel_at<T>(rows, x, y)); });
+  }
+}
+
+template <class T>
+__device__ __forceinline__ void look_up(const std::uint8_t* table, bool colour, Runs<T>& runs) {
+  const int next = T::channels == 4 && colour ? 256 : 0;
+#pragma unroll
+  for (PackedRun<T>& run : runs) {
+#pragma unroll
+    for (std::uint32_t& word : run.word) {
+      const auto entry = [&](int i) { return table[i * next + __byte_perm(word, 0, 0x4440 + i)]; };
+      const std::uint32_t rest = T::channels == 1 ? __byte_perm(entry(2), entry(3), 0x4000)
+                                                  : __byte_perm(entry(2), word, 0x7000);
+      word = __byte_perm(__byte_perm(entry(0), entry(1), 0x0040), rest, 0x7610);
+    }
+  }
+}
+
+template <class T, class Op>
+__device__ __forceinline__ void execute(const Op& op, const Instruction& instruction, Rect region,
+                                        int x, int top, Runs<T>& runs) {
+  Runs<T> others = {};
+  if constexpr (ReadsSecondImage<Op>) load_runs<T>(instruction.operand, region, x, top, others);
+#pragma unroll
+  for (int row = 0; row < thread_rows; ++row) {
+    const PackedRun<T> run = runs[row];
+    runs[row] = PackedRun<T>::of(
+        [&](int i) {
+          Site site = instruction.site(x + i, top + row);
+          site.other = others[row][i];
+          return op(run[i], site);
+        },
+        true);
+  }
+}
+
+/// RGBA words stand for gray too, once a program has made its three colours equal.
+template <class T>
+__global__ void __launch_bounds__(block_threads, 4)
+    byte_program_kernel(const __grid_constant__ Program program, const __grid_constant__ Rows input,
+                        const __grid_constant__ Target output, const Tiling tiling) {
+  const Rect tile = tiling.tile();
+  const Rect region = output.region();
+  const int x = tile.x + run_texels<T> * (threadIdx.x % warp_threads);
+  const int top = tile.y + thread_rows * (threadIdx.x / warp_threads);
+  Runs<T> runs;
+  load_runs<T>(input, region, x, top, runs);
+
+  auto* tables = reinterpret_cast<std::uint32_t(*)[table_words]>(shared_memory());
+  for (int i = 0; i < program.count; ++i) {
+    if (const auto* table = static_cast<const std::uint32_t*>(program.tables[i])) {
+      if (threadIdx.x < table_words) tables[i][threadIdx.x] = __ldg(table + threadIdx.x);
+      __syncthreads();
+      look_up<T>(reinterpret_cast<const std::uint8_t*>(tables[i]), program.code[i].output.colour,
+                 runs);
+      continue;
+    }
+    visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
+      if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy>)
+        execute<T>(op, program.code[i], region, x, top, runs);
+    });
+  }
+
+#pragma unroll
+  for (int row = 0; row < thread_rows; ++row) {
+    const std::uint32_t* words = runs[row].word;
+    if (T::channels == 4 && output.rows.channels == 1) {
+      write(output, x, top + row,
+            Packed<Gray8, 4>{pack_bytes(words[0], words[1], words[2], words[3])});
+    } else {
+      write(output, x, top + row, runs[row]);
+    }
+  }
+}
+
+template <class T>
+void launch_as(const Program& program, const Rows& input, const Target& output,
+               cudaStream_t stream) {
+  const Tiling tiling(output.region(),
+                      {run_texels<T> * warp_threads, thread_rows * block_threads / warp_threads});
+  launch(byte_program_kernel<T>,
+         {tiling.count, block_threads, std::size_t{byte_table_size} * program.count}, stream,
+         program, input, output, tiling);
+}
+
+}  // namespace
+
+bool launch_byte_program(const Program& program, const Rows& input, const Target& output,
+                         cudaStream_t stream) {
+  const bool gray = input.channels == 1;
+  if (input.shape.format.depth != Depth::u8 || (gray && output.rows.channels != 1)) return false;
+  for (int i = 0; i < program.count; ++i) {
+    const Instruction& instruction = program.code[i];
+    const auto [per_sample, second_image] = std::visit(
+        []<class Op>(const Op&) { return std::pair(PerSample<Op>, ReadsSecondImage<Op>); },
+        instruction.op);
+    if (instruction.output.depth != Depth::u8 || (gray && instruction.output.channels() != 1) ||
+        (per_sample && program.tables[i] == nullptr) ||
+        (second_image && (instruction.operand.channels == 1) != gray)) {
+      return false;
+    }
+  }
+  (gray ? launch_as<Gray8> : launch_as<Rgba8>)(program, input, output, stream);
+  return true;
+}
+
+}  // namespace warplight
