@@ -18,7 +18,13 @@ void run_filter(const Derivative& filter, const PassJob& job) {
   const int border = cv_border(filter.border);
   for_each_strip(job, 1, [&](Rect strip) {
     const cv::Mat from = mat_within(job.input, strip);
+    const Rows output = job.output.rows.part(strip);
     cv::Mat result;
+    if (filter.output == Output::laplacian && from.depth() == CV_8U) {
+      cv::Laplacian(from, result, CV_16S, 1, 1, 0, border);
+      cv::convertScaleAbs(result, mat_of(output));
+      return restore_alpha(job.input, output);
+    }
     if (filter.output == Output::laplacian) {
       cv::Laplacian(from, result, CV_32F, 1, 1, 0, border);
       result = cv::abs(result);
@@ -31,7 +37,6 @@ void run_filter(const Derivative& filter, const PassJob& job) {
       cv::Sobel(from, vertical, CV_32F, 0, 1, 3, 1, 0, border);
       cv::magnitude(result, vertical, result);
     }
-    const Rows output = job.output.rows.part(strip);
     result.convertTo(mat_of(output), from.depth());
     restore_alpha(job.input, output);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/alpha.h"
 #include "cpu/definitions.h"
 #include "cpu/mat.h"
 #include "cpu/strips.h"
@@ -28,18 +29,9 @@ void run_filter(const Convolve& filter, const PassJob& job);
 void run_filter(const Morphology& filter, const PassJob& job);
 void run_filter(const Resize& filter, const PassJob& job);
 void run_filter(const Remap& filter, const PassJob& job);
+void run_filter(const Rotate& filter, const PassJob& job);
 
 /// Returns the level that the filter found, if it looks for one.
 std::optional<float> run_whole_image_filter(const PassJob& job);
-
-/// For an OpenCV call that ignores a matrix's parent: `call(from, to)` filters a strip with its
-/// halo, which is then dropped.
-template <class Call>
-void filter_with_halo(const PassJob& job, Rect strip, Call call) {
-  const Rect with_halo = job.pass.needs(strip);
-  cv::Mat filtered;
-  call(mat_of(job.input.part(with_halo)), filtered);
-  filtered(place_in(with_halo, strip)).copyTo(mat_of(job.output.rows.part(strip)));
-}
 
 }  // namespace warplight

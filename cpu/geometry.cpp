@@ -9,9 +9,10 @@ bool opencv_can_run(const Resize& filter, const PassJob& job) {
   const bool whole = job.output.region() == job.output.rows.shape.bounds();
   // Its rule for a growing area jumps by a whole pixel where rounding crosses a pixel's edge.
   const bool growing_area = filter.across.filter == ResizeFilter::area && filter.across.two_taps;
-  return whole && !filter.to_the_bit && !filter.by_alpha && !growing_area &&
+  return whole && !filter.to_the_bit && !growing_area &&
          filter.across.filter == filter.down.filter &&
-         std::max(filter.across.from, filter.down.from) <= longest_side;
+         std::max(filter.across.from, filter.down.from) <= longest_side &&
+         (!filter.by_alpha || is_opaque_in_parallel(job.input));
 }
 
 }  // namespace

@@ -1,30 +1,30 @@
 #include "cpu/lanes.h"
 
-#include "cpu/strips.h"
+#include "cpu/routines.h"
+#include "cpu/shuffles.h"
+#include "cpu/vectorised.h"
 
 namespace warplight {
 namespace {
 
-template <class Function>
-void with_layout(const Rows& rows, Function function) {
-  with_sample_type(rows.shape.format.depth, [&]<class Sample>() {
-    if (rows.channels == 1) function.template operator()<Sample, 1>();
-    if (rows.channels == 3) function.template operator()<Sample, 3>();
-    if (rows.channels == 4) function.template operator()<Sample, 4>();
-  });
-}
+template <class Sample, int Channels>
+constexpr bool shuffles = sizeof(Sample) == 1 && Channels > 1;
 
 template <class Sample, int Channels>
-WL_VECTORISED void unpack(const Sample* __restrict samples, int count, Lanes& __restrict lanes) {
-  for (int i = 0; i < count; ++i, samples += Channels)
+WL_VECTORISED void unpack(const Sample* __restrict samples, int first, int count,
+                          Lanes& __restrict lanes) {
+  samples += first * Channels;
+  for (int i = first; i < count; ++i, samples += Channels)
     lanes.set(i, load_samples(samples, Channels));
 }
 
 template <class Sample, int Channels>
-WL_VECTORISED void pack(const Lanes& __restrict lanes, int count, Sample* __restrict samples) {
-  for (int i = 0; i < count; ++i, samples += Channels) {
+WL_VECTORISED void pack(const Lanes& __restrict lanes, int first, int count,
+                        Sample* __restrict samples) {
+  samples += first * Channels;
+  for (int i = first; i < count; ++i, samples += Channels) {
     const Pixel pixel = lanes.get(i);
-    for (int c = 0; c < Channels; ++c) samples[c] = static_cast<Sample>(pixel.channel(c));
+    for (int c = 0; c < Channels; ++c) samples[c] = to_sample<Sample>(pixel.channel(c));
   }
 }
 
@@ -49,14 +49,22 @@ WL_VECTORISED void round_colours(Lanes& lanes, int count, float full) {
 
 void Lanes::load(const Rows& piece) {
   with_layout(piece, [&]<class Sample, int Channels>() {
-    unpack<Sample, Channels>(reinterpret_cast<const Sample*>(piece.data), piece.window.width,
-                             *this);
+    const auto* samples = reinterpret_cast<const Sample*>(piece.data);
+    const int count = piece.window.width;
+    int done = 0;
+    if constexpr (shuffles<Sample, Channels>)
+      done = shuffle_unpack(samples, Channels, count, *this);
+    unpack<Sample, Channels>(samples, done, count, *this);
   });
 }
 
 void Lanes::store(const Rows& piece) const {
   with_layout(piece, [&]<class Sample, int Channels>() {
-    pack<Sample, Channels>(*this, piece.window.width, reinterpret_cast<Sample*>(piece.data));
+    auto* samples = reinterpret_cast<Sample*>(piece.data);
+    const int count = piece.window.width;
+    int done = 0;
+    if constexpr (shuffles<Sample, Channels>) done = shuffle_pack(*this, Channels, count, samples);
+    pack<Sample, Channels>(*this, done, count, samples);
   });
 }
 
@@ -73,8 +81,24 @@ void Lanes::run(const Instruction& instruction, Rect piece) {
       apply<true>(op, site, nullptr, piece.width, *this);
     }
   });
-  const Format output = instruction.output;
-  if (output.depth != Depth::f32) round_colours(*this, piece.width, output.full());
+}
+
+Routine lanes_routine(std::vector<Instruction> instructions) {
+  return [instructions = std::move(instructions)](const Rows& from, const Rows& to) {
+    Lanes lanes;
+    for (int x = from.window.x; x < from.window.right(); x += Lanes::capacity) {
+      const Rect piece{x, from.window.y, std::min(Lanes::capacity, from.window.right() - x), 1};
+      lanes.load(from.part(piece));
+      for (const Instruction& instruction : instructions) {
+        lanes.run(instruction, piece);
+        // The last is rounded as it is stored.
+        if (&instruction != &instructions.back() && instruction.output.depth != Depth::f32) {
+          round_colours(lanes, piece.width, instruction.output.full());
+        }
+      }
+      lanes.store(to.part(piece));
+    }
+  };
 }
 
 }  // namespace warplight

@@ -8,7 +8,9 @@ namespace warplight {
 
 /// A piece of a row with each channel in an array of its own, which is what a vector unit wants.
 struct alignas(64) Lanes {
-  static constexpr int capacity = 1024;
+  /// Small enough to leave most of the first-level cache to the rows. Two more than a multiple of
+  /// eight is what the byte shuffles leave the least of.
+  static constexpr int capacity = 506;
 
   [[nodiscard]] Pixel get(int i) const { return {r[i], g[i], b[i], a[i]}; }
   void set(int i, Pixel pixel) {
@@ -20,11 +22,14 @@ struct alignas(64) Lanes {
 
   /// Reads or writes the window of `piece`, which is one row of at most `capacity` pixels.
   void load(const Rows& piece);
+  /// Clamps and rounds too.
   void store(const Rows& piece) const;
-  /// Runs an instruction on the pixels of `piece`, and rounds them to its depth.
+  /// Runs an instruction on the pixels of `piece`, and leaves them unrounded.
   void run(const Instruction& instruction, Rect piece);
 
-  std::array<float, capacity> r, g, b, a;
+  /// Each is aligned, and no two lie a page apart, which would make a load wait for the other's
+  /// store.
+  std::array<float, 528> r, g, b, a;
 };
 
 }  // namespace warplight

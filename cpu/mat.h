@@ -48,13 +48,4 @@ inline cv::Mat filter_input(const Rows& rows, Rect rect, Size size, Border borde
   return bordered(cv::Rect(reach.width, reach.height, rect.width, rect.height));
 }
 
-/// Puts back the alpha that OpenCV filtered as if it were one more colour.
-inline void restore_alpha(const Rows& input, const Rows& output) {
-  if (!output.shape.format.alpha) return;
-  const cv::Mat from = mat_within(input, output.window);
-  cv::Mat to = mat_of(output);
-  constexpr std::array<int, 2> alpha_to_alpha = {3, 3};
-  cv::mixChannels(&from, 1, &to, 1, alpha_to_alpha.data(), 1);
-}
-
 }  // namespace warplight

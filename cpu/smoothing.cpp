@@ -11,72 +11,91 @@ constexpr int most_fixed_point_taps = 19;
 
 std::span<Pixel> pixels_of(cv::Mat& floats) { return {floats.ptr<Pixel>(), floats.total()}; }
 
-/// The unrounded float means of a strip, from `filter(input, output)`, which may read around its
-/// input.
-template <class Call>
-cv::Mat float_means(const PassJob& job, Rect strip, bool by_alpha, Call filter) {
-  cv::Mat means;
-  if (!by_alpha) {
-    filter(job.input, means);
-    return means;
-  }
-  Rows weighted =
-      packed_rows({job.input.shape.size, {Depth::f32, true, true}}, job.pass.needs(strip));
-  cv::Mat floats;
-  mat_within(job.input, weighted.window).convertTo(floats, CV_32F);
-  for (Pixel& pixel : pixels_of(floats)) pixel = premultiplied(pixel);
-  weighted.data = floats.ptr<std::byte>();
-  filter(weighted, means);
-  for (Pixel& sum : pixels_of(means)) sum = unpremultiplied(sum);
-  return means;
+/// Whether weighting by alpha can change anything. A border of zeros is transparent.
+template <class Kind>
+bool weighs(const Kind& filter, const PassJob& job) {
+  return filter.by_alpha &&
+         (filter.border == Border::zero ||
+          !is_opaque_in_parallel(job.input.part(job.pass.needs(job.output.region()))));
 }
 
-template <MeanUse::Kind Kind>
-WL_VECTORISED void use_samples(MeanUse use, const float* __restrict originals,
-                               std::span<float> means) {
-  use.kind = Kind;
-  for (std::size_t i = 0; i < means.size(); ++i) means[i] = use({means[i]}, {originals[i]}).r;
-}
-
-void store_means(const MeanUse& use, cv::Mat means, const PassJob& job, Rect strip) {
-  const Rows output = job.output.rows.part(strip);
-  if (use.kind != MeanUse::Kind::mean) {
-    cv::Mat originals;
-    mat_within(job.input, strip).convertTo(originals, CV_32F);
-    const std::span samples(means.ptr<float>(), means.total() * means.channels());
-    if (use.kind == MeanUse::Kind::sharpen) {
-      use_samples<MeanUse::Kind::sharpen>(use, originals.ptr<float>(), samples);
-    } else {
-      use_samples<MeanUse::Kind::threshold>(use, originals.ptr<float>(), samples);
+/// A strip's unrounded means, or rounded ones in `means` if that has been given pixels already.
+void smooth(const Smoothing& filter, bool by_alpha, const PassJob& job, Rect strip,
+            cv::Mat& means) {
+  const cv::Mat taps(filter.count, 1, CV_32F, const_cast<float*>(filter.taps));
+  cv::Mat from = mat_within(job.input, strip);
+  // OpenCV's loops for 16-bit rows are not vectorised.
+  if (by_alpha || from.depth() == CV_16U) {
+    const Rect window = job.pass.needs(strip);
+    cv::Mat floats;
+    mat_within(job.input, window).convertTo(floats, CV_32F);
+    if (by_alpha) {
+      for (Pixel& pixel : pixels_of(floats)) pixel = premultiplied(pixel);
     }
+    from = floats(place_in(window, strip));
   }
-  means.convertTo(mat_of(output), cv_depth(output.shape.format.depth));
-  if (use.kind != MeanUse::Kind::mean) restore_alpha(job.input, output);
+  cv::sepFilter2D(from, means, means.empty() ? CV_32F : -1, taps, taps, {-1, -1}, 0,
+                  cv_border(filter.border));
+  if (by_alpha) {
+    for (Pixel& sum : pixels_of(means)) sum = unpremultiplied(sum);
+  }
+}
+
+template <MeanUse::Kind Kind, class Sample>
+WL_VECTORISED void use_samples(MeanUse use, const float* __restrict means,
+                               const Sample* __restrict originals, int count,
+                               Sample* __restrict out) {
+  use.kind = Kind;
+  use.depth = depth_of<Sample>;
+  for (int i = 0; i < count; ++i) {
+    out[i] = to_sample<Sample>(use({means[i]}, {static_cast<float>(originals[i])}).r);
+  }
+}
+
+void store_means(const MeanUse& use, const cv::Mat& means, const PassJob& job, Rect strip) {
+  using enum MeanUse::Kind;
+  const Rows output = job.output.rows.part(strip);
+  const Depth depth = output.shape.format.depth;
+  if (use.kind == mean) return means.convertTo(mat_of(output), cv_depth(depth));
+  with_sample_type(depth, [&]<class Sample>() {
+    const auto use_row =
+        use.kind == sharpen ? use_samples<sharpen, Sample> : use_samples<threshold, Sample>;
+    for (int y = strip.y; y < strip.bottom(); ++y) {
+      use_row(use, means.ptr<float>(y - strip.y), job.input.at<const Sample>(strip.x, y),
+              strip.width * output.channels, output.at<Sample>(strip.x, y));
+    }
+  });
+  restore_alpha(job.input, output);
+}
+
+/// OpenCV's fixed-point Gaussian ignores a matrix's parent, and runs on all cores itself. It is
+/// given the region with its halo, which is then dropped.
+void blur_in_fixed_point(const Smoothing& filter, const PassJob& job) {
+  throw_if_stopped(job.stop);
+  const Rect region = job.output.region();
+  const Rect window = job.pass.needs(region);
+  const cv::Mat output = mat_of(job.output.rows);
+  cv::Mat blurred = window == region ? output : cv::Mat();
+  cv::GaussianBlur(mat_of(job.input.part(window)), blurred, {filter.count, filter.count},
+                   filter.sigma, filter.sigma, cv_border(filter.border));
+  if (window != region) blurred(place_in(window, region)).copyTo(output);
 }
 
 }  // namespace
 
 void run_filter(const Smoothing& filter, const PassJob& job) {
-  const cv::Mat taps(std::vector(filter.taps, filter.taps + filter.count), true);
-  const int border = cv_border(filter.border);
-  const bool plain = !filter.by_alpha && filter.use.kind == MeanUse::Kind::mean;
-  const bool fixed_point = job.input.shape.format.depth == Depth::u8 &&
-                           filter.count <= most_fixed_point_taps && filter.border != Border::zero;
+  const Depth depth = job.input.shape.format.depth;
+  const bool by_alpha = weighs(filter, job);
+  const bool plain = !by_alpha && filter.use.kind == MeanUse::Kind::mean;
+  if (plain && depth == Depth::u8 && filter.count <= most_fixed_point_taps &&
+      filter.border != Border::zero) {
+    return blur_in_fixed_point(filter, job);
+  }
+  const bool straight_to_output = plain && depth != Depth::u16;
   for_each_strip(job, filter.radius(), [&](Rect strip) {
-    const auto smooth = [&](const Rows& from, cv::OutputArray to) {
-      cv::sepFilter2D(mat_within(from, strip), to, plain ? -1 : CV_32F, taps, taps, {-1, -1}, 0,
-                      border);
-    };
-    if (!plain) {
-      store_means(filter.use, float_means(job, strip, filter.by_alpha, smooth), job, strip);
-    } else if (fixed_point) {
-      filter_with_halo(job, strip, [&](const cv::Mat& from, cv::Mat& to) {
-        cv::GaussianBlur(from, to, {filter.count, filter.count}, filter.sigma, filter.sigma,
-                         border);
-      });
-    } else {
-      smooth(job.input, mat_of(job.output.rows.part(strip)));
-    }
+    cv::Mat means = straight_to_output ? mat_of(job.output.rows.part(strip)) : cv::Mat();
+    smooth(filter, by_alpha, job, strip, means);
+    if (!straight_to_output) store_means(filter.use, means, job, strip);
   });
 }
 
@@ -84,17 +103,15 @@ void run_filter(const Box& filter, const PassJob& job) {
   const Depth depth = job.input.shape.format.depth;
   // OpenCV's running sums leave a residue where all is clear, and overflow on large 16-bit windows.
   constexpr int largest_deep_window = 181;
-  if (filter.by_alpha || (depth == Depth::u16 && filter.size > largest_deep_window))
+  if ((depth == Depth::u16 && filter.size > largest_deep_window) || weighs(filter, job))
     return define_in_strips(job);
   const bool plain = filter.use.kind == MeanUse::Kind::mean;
   const Size size{filter.size, filter.size};
   for_each_strip(job, filter.size / 2, [&](Rect strip) {
-    const auto mean = [&](const Rows& from, cv::OutputArray to) {
-      cv::boxFilter(filter_input(from, strip, size, filter.border), to, plain ? -1 : CV_32F,
-                    {size.width, size.height}, {-1, -1}, true, cv_border(filter.border));
-    };
-    if (plain) return mean(job.input, mat_of(job.output.rows.part(strip)));
-    store_means(filter.use, float_means(job, strip, false, mean), job, strip);
+    cv::Mat means = plain ? mat_of(job.output.rows.part(strip)) : cv::Mat();
+    cv::boxFilter(filter_input(job.input, strip, size, filter.border), means, plain ? -1 : CV_32F,
+                  {size.width, size.height}, {-1, -1}, true, cv_border(filter.border));
+    if (!plain) store_means(filter.use, means, job, strip);
   });
 }
 

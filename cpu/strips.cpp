@@ -8,7 +8,7 @@ namespace warplight {
 
 void for_each_strip(const PassJob& job, int halo, const std::function<void(Rect)>& work) {
   constexpr std::int64_t cache_bytes = std::int64_t{512} << 10;
-  constexpr std::int64_t rows_per_halo_row = 16;
+  constexpr std::int64_t rows_per_halo_row = 48;
   const Rect region = job.output.region();
   const auto bytes = static_cast<std::int64_t>(job.bytes_moved());
   const std::int64_t for_cache = divide_up(bytes, cache_bytes);

@@ -3,14 +3,7 @@
 #include <functional>
 
 #include "core/pass_job.h"
-
-// Compiles a loop for AVX2 with FMA as well as for the baseline, and picks one at start-up, as
-// OpenCV does for its own loops. Both give the same bits.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#define WL_VECTORISED __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
-#else
-#define WL_VECTORISED
-#endif
+#include "cpu/vectorised.h"
 
 namespace warplight {
 

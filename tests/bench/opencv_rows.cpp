@@ -196,7 +196,11 @@ RowList nonlinear_rows() {
       median(3, {gray8, rgb8, rgba8, gray16}),
       median(5, {gray8, gray_float}),
       median(15, {gray8}),
-      {"bilateral", {gray8, rgb8}, [](Mats& m) { cv::bilateralFilter(m.in, m.out, 9, 25, 3); }},
+      // On uniform noise OpenCV's call spends most of its time on subnormal weights.
+      {.chain = "bilateral",
+       .formats = {gray8, rgb8},
+       .calls = [](Mats& m) { cv::bilateralFilter(m.in, m.out, 9, 25, 3); },
+       .noise = Noise::tailed},
       morphology("dilate shape=rect", 3, cv::MORPH_DILATE, cv::MORPH_RECT, {gray8, rgb8}),
       morphology("dilate", 7, cv::MORPH_DILATE, cv::MORPH_ELLIPSE, {gray8, rgb8, rgba8, gray16}),
       morphology("dilate", 31, cv::MORPH_DILATE, cv::MORPH_ELLIPSE, {gray8}),

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "cpu/program.h"
+
+// The ways in which `cpu` runs part of a per-pixel program. Those that can run the same instruction
+// give the same bits, so that a fused program equals an unfused one.
+namespace warplight {
+
+/// Turns one piece of a row of packed pixels into another.
+using Routine = std::function<void(const Rows& from, const Rows& to)>;
+
+/// Any instructions, with each channel in a lane of its own.
+Routine lanes_routine(std::vector<Instruction> instructions);
+
+/// A segment that folds into a table.
+Routine table_routine(const Pass& pass, const Segment& segment, Tables& tables);
+
+/// One loop over the samples as they lie, for an instruction so cheap that sorting them into lanes
+/// would take longer than it does. Empty for any other.
+Routine sample_routine(const Instruction& instruction, const Shape& input);
+
+/// OpenCV's own loop, where it is faster than ours. Empty elsewhere.
+Routine opencv_routine(const Instruction& instruction, const Shape& input);
+
+}  // namespace warplight

@@ -1,0 +1,150 @@
+#include "cpu/alpha.h"
+#include "cpu/routines.h"
+#include "cpu/vectorised.h"
+
+namespace warplight {
+namespace {
+
+template <class In, class Out, class Function>
+WL_VECTORISED void map_samples(Function function, const In* __restrict first,
+                               const In* __restrict second, int count, Out* __restrict out) {
+  for (int i = 0; i < count; ++i) out[i] = function(first[i], second[i]);
+}
+
+/// Applies `function(sample, other)` to each colour, where `other` is from `second` if it has data.
+template <class Sample, class Function>
+Routine for_colours(const Rows& second, Function function) {
+  return [=](const Rows& from, const Rows& to) {
+    const Rect piece = from.window;
+    const Rows& other = second.data != nullptr ? second : from;
+    map_samples(function, from.at<const Sample>(piece.x, piece.y),
+                other.at<const Sample>(piece.x, piece.y), piece.width * from.channels,
+                to.at<Sample>(piece.x, piece.y));
+    restore_alpha(from, to);
+  };
+}
+
+/// The cheapest steps stay in integers, where a register holds two or four times as many.
+template <class Sample, class Op>
+Routine in_integers(const Op& op, const Rows& second) {
+  const auto with = [&](auto function) { return for_colours<Sample>(second, function); };
+  if constexpr (std::is_same_v<Op, Invert>) {
+    return with([](Sample a, Sample /*b*/) -> Sample { return ~a; });
+  } else if constexpr (std::is_same_v<Op, Threshold>) {
+    if (op.level < 0) return {};
+    return with([level = to_sample<Sample>(std::floor(op.level)),
+                 above = to_sample<Sample>(op.above), otherwise = to_sample<Sample>(op.otherwise)](
+                    Sample a, Sample /*b*/) { return a > level ? above : otherwise; });
+  } else if constexpr (std::is_same_v<Op, Add>) {
+    return with([](Sample a, Sample b) -> Sample { return a + std::min<Sample>(b, ~a); });
+  } else if constexpr (std::is_same_v<Op, Subtract>) {
+    return with([](Sample a, Sample b) -> Sample { return a - std::min(a, b); });
+  } else if constexpr (std::is_same_v<Op, Difference>) {
+    return with([](Sample a, Sample b) -> Sample { return std::max(a, b) - std::min(a, b); });
+  } else {
+    return {};
+  }
+}
+
+/// A definition that reads a second image, on one sample of each where the second is opaque.
+template <class Sample, class Op>
+Sample combined(Op op, Sample a, Sample b) {
+  op.covered = {0, 0, 1, 1};
+  const Site site{.other = {.r = static_cast<float>(b), .a = full_scale(depth_of<Sample>)}};
+  return to_sample<Sample, false>(op({.r = static_cast<float>(a)}, site).r);
+}
+
+template <class Sample, Blend::Mode Mode>
+Routine blend_by(Blend blend, const Rows& second) {
+  return for_colours<Sample>(second, [blend](Sample a, Sample b) {
+    return combined(Blend{{}, blend.opacity, full_scale(depth_of<Sample>), blend.per_full, Mode}, a,
+                    b);
+  });
+}
+
+/// The mode is a constant of each loop, or every mode would be computed and one picked.
+template <class Sample>
+Routine blend_routine(const Blend& blend, const Instruction& instruction) {
+  using enum Blend::Mode;
+  constexpr std::array by_mode = {blend_by<Sample, normal>, blend_by<Sample, multiply>,
+                                  blend_by<Sample, screen>, blend_by<Sample, overlay>,
+                                  blend_by<Sample, darken>, blend_by<Sample, lighten>};
+  const Rows& second = instruction.operand;
+  return [second, opaque = by_mode.at(static_cast<std::size_t>(blend.mode))(blend, second),
+          any = lanes_routine({instruction})](const Rows& from, const Rows& to) {
+    (is_opaque(second.part(from.window)) ? opaque : any)(from, to);
+  };
+}
+
+/// Alpha is scaled as the colours are.
+template <class In, class Out>
+Routine depth_routine(const ChangeDepth& change) {
+  const auto convert = [change](In sample, In /*other*/) -> Out {
+    if constexpr (sizeof(In) == 1 && sizeof(Out) == 2) return sample * 257;
+    // sample/257 is never within 1/514 of a tie, so these round it as the division does.
+    if constexpr (sizeof(In) == 2 && sizeof(Out) == 1) {
+      const auto raised = static_cast<In>(std::min<In>(sample, 65535 - 128) + 128);
+      return static_cast<In>(raised - (raised >> 8)) >> 8;
+    }
+    ChangeDepth known = change;
+    // Only one of the two is ever other than 1, and a division is slow.
+    (full_scale(depth_of<Out>) > full_scale(depth_of<In>) ? known.divisor : known.factor) = 1;
+    return to_sample<Out, std::is_floating_point_v<In>>(
+        known({.r = static_cast<float>(sample)}, {}).r);
+  };
+  return [convert](const Rows& from, const Rows& to) {
+    const auto* in = reinterpret_cast<const In*>(from.data);
+    map_samples(convert, in, in, from.window.width * from.channels,
+                reinterpret_cast<Out*>(to.data));
+  };
+}
+
+WL_VECTORISED void gray_floats(const Rows& from, const Rows& to) {
+  const auto* __restrict rgb = reinterpret_cast<const float*>(from.data);
+  auto* __restrict gray = reinterpret_cast<float*>(to.data);
+  for (int i = 0, count = from.window.width; i < count; ++i, rgb += 3)
+    gray[i] = luma(load_samples(rgb, 3));
+}
+
+template <class Op, class... Ops>
+constexpr bool is_one_of(TypeList<Ops...> /*list*/) {
+  return (std::is_same_v<Op, Ops> || ...);
+}
+
+template <class Sample, class Op>
+Routine routine_for(const Op& op, const Instruction& instruction, const Shape& input) {
+  const Rows& second = instruction.operand;
+  if constexpr (ReadsSecondImage<Op>) {
+    if (op.covered != input.bounds() || second.shape.format != input.format) return {};
+  }
+  if constexpr (std::is_integral_v<Sample>) {
+    if (Routine routine = in_integers<Sample>(op, second)) return routine;
+  }
+  if constexpr (is_one_of<Op>(TypeList<Invert, Threshold, BrightnessContrast>{}) ||
+                is_one_of<Op>(ArithmeticWithValue{})) {
+    return for_colours<Sample>(second, [op](Sample a, Sample /*b*/) {
+      return to_sample<Sample, false>(op(static_cast<float>(a), {}));
+    });
+  } else if constexpr (is_one_of<Op>(TypeList<Add, Subtract, Multiply, Difference>{})) {
+    return for_colours<Sample>(second, [op](Sample a, Sample b) { return combined(op, a, b); });
+  } else if constexpr (std::is_same_v<Op, Blend>) {
+    return blend_routine<Sample>(op, instruction);
+  } else if constexpr (std::is_same_v<Op, ChangeDepth>) {
+    return with_sample_type(op.to, [&]<class Out>() { return depth_routine<Sample, Out>(op); });
+  } else if constexpr (std::is_same_v<Op, Gray> && std::is_same_v<Sample, float>) {
+    return input.format.alpha ? Routine{} : gray_floats;
+  } else {
+    return {};
+  }
+}
+
+}  // namespace
+
+Routine sample_routine(const Instruction& instruction, const Shape& input) {
+  return with_sample_type(input.format.depth, [&]<class Sample>() {
+    return std::visit([&](const auto& op) { return routine_for<Sample>(op, instruction, input); },
+                      instruction.op);
+  });
+}
+
+}  // namespace warplight
