@@ -87,11 +87,14 @@ __global__ void __launch_bounds__(warp_threads)
   const int reach = size / 2;
   Rect tile = tiling.tile();
   tile.height = min(tile.height, output.region().bottom() - tile.y);
+  if (tile.right() <= output.region().x) return;
   const Rect read = tile.grown(reach, reach);
   const Rect strip = Rect::between(read.x & -vector_texels<T>, read.y, read.right(), read.bottom());
   std::byte* streams = shared_memory() + Histogram::warp_bytes;
   typename S::Stream entering(streams, source, strip, S::pitch(size), reach);
-  const int x = tile.x + min(threadIdx.x / S::colours, S::width - 1);
+  // Past the region the two streams hold different leftovers, which would corrupt the counts.
+  const int x = std::clamp<int>(tile.x + min(threadIdx.x / S::colours, S::width - 1),
+                                output.region().x, output.region().right() - 1);
   const int colour = threadIdx.x % S::colours;
   Histogram histogram(shared_memory());
   const auto count_row = [&]<int Change>(const Staged<T>& row) {
