@@ -1,36 +1,55 @@
+#include <future>
+
 #include "app/command.h"
-#include "core/chain_text.h"
+#include "app/interrupt.h"
 #include "engine/chain_file.h"
-#include "engine/image_file.h"
-#include "engine/workspace.h"
+#include "engine/forecast.h"
 
 namespace warplight {
+namespace {
 
-int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
-  Chain chain = job.chain.load();
-  if (!arguments.depth.empty()) chain.push_back(parse_chain("depth to=" + arguments.depth).front());
-  check_output_path(arguments.output);
-  if (!arguments.overwrite) {
-    constexpr std::string_view cure = "give --overwrite to replace it";
-    refuse_same_file(job.image, arguments.output, cure);
-    for (Step& step : chain) {
-      change_files(step, [&](const Parameter& /*parameter*/, const File& file) {
-        refuse_same_file(file.path, arguments.output, cure);
-      });
-    }
+void refuse_replacing_inputs(const std::string& image, Chain chain, const std::string& output) {
+  constexpr std::string_view cure = "give --overwrite to replace it";
+  refuse_same_file(image, output, cure);
+  for (Step& step : chain) {
+    change_files(step, [&](const Parameter& /*parameter*/, const File& file) {
+      refuse_same_file(file.path, output, cure);
+    });
   }
-  const Image image = load_image(job.image);
-  const Plan plan =
-      plan_chain(StepFiles().load(chain), image.shape(), job.no_fuse ? Fusion::off : Fusion::on);
+}
 
-  auto [backend, fallback_reason] = choose_backend(job.backend_choice());
-  Workspace workspace(std::move(backend), Workspace::Keep::nothing);
-  workspace.set_source(image);
-  const Image result = workspace.render_image(plan, {}, job.strips);
+}  // namespace
+
+int apply_command(const JobArguments& job, const OutputArguments& output) {
+  end_cleanly_on_interrupt();
+  const Chain chain = output.ending(job.chain.load());
+  check_output_path(output.path);
+  if (!output.overwrite) refuse_replacing_inputs(job.image, chain, output.path);
+  ImageReader reader(job.image);
+  const Plan plan = plan_chain(StepFiles().load(chain), reader.shape(), job.fusion());
+
+  Forecast forecast;
+  forecast.add(plan);
+  const BackendChoice asked = job.backend_choice();
+  const bool cpu_is_sooner = !asked && forecast.sooner() == BackendKind::cpu;
+  // One image does not repay the start of many lanes.
+  constexpr int threads_for_one_image = 4;
+  auto starting = std::async(std::launch::async, [&] {
+    Sharing sharing = job.sharing;
+    sharing.most_threads = threads_for_one_image;
+    return choose_streamer(cpu_is_sooner ? BackendKind::cpu : asked, sharing);
+  });
+  const Pipeline pipeline{reader.decode_into(Image(plan.input())), plan};
+  const auto [streamer, fallback_reason] = starting.get();
+  const Image result = streamer->render_image(pipeline, {}, job.strips);
+
   // Notices wait for the write, so that a failure is the only line printed.
-  const auto notices =
-      save_image(result, arguments.output, {arguments.quality, arguments.strip_metadata});
-  if (!fallback_reason.empty()) say("ran on cpu, because " + fallback_reason);
+  const auto notices = save_image(result, output.path, output.save);
+  if (!asked) {
+    say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
+               fallback_reason.empty() ? forecast.reason() : fallback_reason));
+  }
+  for (const std::string& notice : streamer->take_notices()) say(notice);
   for (const std::string& notice : notices) say(notice);
   return exit_done;
 }

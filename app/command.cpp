@@ -24,6 +24,11 @@ BackendChoice JobArguments::backend_choice() const {
   return static_cast<BackendKind>(found - backend_names.begin());
 }
 
+Chain OutputArguments::ending(Chain chain) const {
+  if (!depth.empty()) chain.push_back(parse_chain("depth to=" + depth).front());
+  return chain;
+}
+
 void say(std::string_view message) {
   std::cerr << "warplight: " << join(split(message, '\n'), " ") << '\n';
 }

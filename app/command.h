@@ -4,12 +4,18 @@
 #include <string>
 
 #include "core/chain.h"
-#include "engine/backends.h"
+#include "engine/image_file.h"
+#include "engine/streamer.h"
 
 // What each subcommand is given once the command line has been parsed, and what it does with it.
 namespace warplight {
 
-enum ExitStatus { exit_done = 0, exit_bad_input = 2, exit_backend_failed = 3 };
+enum ExitStatus {
+  exit_done = 0,
+  exit_some_failed = 1,
+  exit_bad_input = 2,
+  exit_backend_failed = 3
+};
 
 /// At most one of the three is given.
 struct ChainSource {
@@ -26,19 +32,29 @@ struct JobArguments {
   std::string image;
   ChainSource chain;
   std::string backend = "auto";
-  int strips = 1;
+  Sharing sharing;
+  int strips = 0;   ///< 0 is as many as suit.
   int threads = 0;  ///< 0 is all of them.
   bool no_fuse = false;
 
   [[nodiscard]] BackendChoice backend_choice() const;
+  [[nodiscard]] Fusion fusion() const { return no_fuse ? Fusion::off : Fusion::on; }
 };
 
-struct ApplyArguments {
-  std::string output;
+struct OutputArguments {
+  std::string path;
   std::string depth;
-  int quality = 92;
-  bool strip_metadata = false;
+  SaveOptions save;
   bool overwrite = false;
+
+  /// The chain, with the step that `--depth` stands for.
+  [[nodiscard]] Chain ending(Chain chain) const;
+};
+
+struct BatchArguments {
+  std::vector<std::string> inputs;
+  std::string format;
+  OutputArguments output;
 };
 
 struct ProfileArguments {
@@ -53,7 +69,8 @@ struct OpsArguments {
 };
 
 int edit_command(const JobArguments& job, char* program);
-int apply_command(const JobArguments& job, const ApplyArguments& arguments);
+int apply_command(const JobArguments& job, const OutputArguments& output);
+int batch_command(const JobArguments& job, const BatchArguments& arguments);
 int profile_command(const JobArguments& job, const ProfileArguments& arguments);
 int ops_command(const OpsArguments& arguments);
 int doctor_command(char* program);

@@ -1,7 +1,6 @@
 #include "app/command.h"
 #include "core/chain_text.h"
 #include "engine/profile.h"
-#include "engine/sample_image.h"
 #include "engine/workspace.h"
 #include "kernels/device.h"
 #include "render/gl_status.h"
@@ -23,7 +22,7 @@ std::string missing(const std::string& label, std::string_view problem, std::str
 std::string try_kernels() {
   try {
     Workspace workspace(make_backend(BackendKind::cuda), Workspace::Keep::nothing);
-    workspace.set_source(draw_sample({64, 64}));
+    workspace.set_source(load_image("sample:64x64"));
     workspace.render_image(plan_chain(parse_chain("invert | blur"), workspace.source().shape()));
     return line("Kernels", "run");
   } catch (const Error& error) {

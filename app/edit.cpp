@@ -5,7 +5,7 @@ namespace warplight {
 
 int edit_command(const JobArguments& job, char* program) {
   return run_editor(
-      {job.image, job.chain.load(), job.backend_choice(), job.no_fuse ? Fusion::off : Fusion::on},
+      {job.image, job.chain.load(), {job.backend_choice(), job.fusion(), job.sharing.gpu_memory}},
       program);
 }
 

@@ -10,9 +10,28 @@ namespace {
 
 constexpr int most = 1'000'000'000;
 
-void add_job_options(CLI::App& command, JobArguments& job) {
+std::vector<int> devices_from(const std::string& text) {
+  constexpr std::size_t most_devices = 64;
+  if (lower_case(text) == "all") return {};
+  std::vector<int> devices;
+  for (const std::string_view part : split(text, ',')) {
+    const double number = read_number(trimmed(part)).value_or(-1);
+    if (!(number >= 0 && number <= most && number == std::floor(number)) ||
+        devices.size() == most_devices) {
+      throw Error(concat("--devices ", cite(text), " is not a list of up to ", most_devices,
+                         " device numbers; write it as in 0,1 or all"));
+    }
+    devices.push_back(static_cast<int>(number));
+  }
+  return devices;
+}
+
+void add_image_option(CLI::App& command, JobArguments& job) {
   command.add_option("image", job.image, "An image file, or sample:WIDTHxHEIGHT")
       ->required(command.get_parent() != nullptr);
+}
+
+void add_job_options(CLI::App& command, JobArguments& job) {
   auto* text =
       command.add_option("--chain", job.chain.text, "Steps, such as \"gray | blur sigma=2\"");
   auto* file = command.add_option("--chain-file", job.chain.file, "A .chain file")->excludes(text);
@@ -21,24 +40,59 @@ void add_job_options(CLI::App& command, JobArguments& job) {
   command.add_option("--backend", job.backend, "What runs the chain")
       ->transform(CLI::IsMember({"auto", "cuda", "cpu", "reference"}, CLI::ignore_case))
       ->capture_default_str();
-  command.add_option("--threads", job.threads, "For cpu; the default is all cores")
+  command.add_option("--threads", job.threads, "The default is all cores")
       ->check(CLI::Range(1, 4096));
   command.add_flag("--no-fuse", job.no_fuse, "Give every step a pass of its own");
-  if (command.get_parent() != nullptr) {
-    command.add_option("--strips", job.strips, "Work in this many strips")
-        ->check(CLI::Range(1, most));
-  }
+  command
+      .add_option_function<int>(
+          "--gpu-memory", [&](int megabytes) { job.sharing.gpu_memory = megabytes * megabyte; },
+          "The most to use on each GPU; the default is most of what is free")
+      ->check(CLI::Range(1, most).description(""))
+      ->type_name("MB");
+  if (command.get_parent() == nullptr) return;
+  command.add_option("--strips", job.strips, "Work in this many; the default suits the job")
+      ->check(CLI::Range(1, most).description(""));
+  command
+      .add_option_function<std::string>(
+          "--devices", [&](const std::string& text) { job.sharing.devices = devices_from(text); },
+          "The GPUs that share the work, such as 0,1 or all; the default is 0")
+      ->type_name("LIST");
 }
 
-void add_apply_options(CLI::App& command, ApplyArguments& apply) {
-  command.add_option("-o,--output", apply.output, "The extension picks the format")->required();
-  command.add_option("--quality", apply.quality, "For JPEG, WebP and AVIF")
+void add_output_options(CLI::App& command, OutputArguments& output) {
+  command.add_option("--quality", output.save.quality, "For JPEG, WebP and AVIF")
       ->check(CLI::Range(1, 100))
       ->capture_default_str();
-  command.add_option("--depth", apply.depth, "The samples to write; the default is the result's")
+  command.add_option("--depth", output.depth, "The samples to write; the default is the result's")
       ->transform(CLI::IsMember({"8", "16", "float"}, CLI::ignore_case));
-  command.add_flag("--strip-metadata", apply.strip_metadata, "Leave out ICC, EXIF and XMP");
-  command.add_flag("--overwrite", apply.overwrite, "Allow the output to replace an input");
+  command.add_flag("--strip-metadata", output.save.strip_metadata, "Leave out ICC, EXIF and XMP");
+}
+
+CLI::App* add_apply(CLI::App& app, JobArguments& job, OutputArguments& output) {
+  CLI::App* apply = app.add_subcommand("apply", "Run a chain on an image and write the result");
+  add_image_option(*apply, job);
+  add_job_options(*apply, job);
+  apply->add_option("-o,--output", output.path, "The extension picks the format")->required();
+  add_output_options(*apply, output);
+  apply->add_flag("--overwrite", output.overwrite, "Allow the output to replace an input");
+  return apply;
+}
+
+CLI::App* add_batch(CLI::App& app, JobArguments& job, BatchArguments& arguments) {
+  CLI::App* batch = app.add_subcommand("batch", "Run a chain on many images");
+  batch->add_option("inputs", arguments.inputs, "Image files, and folders of them")->required();
+  add_job_options(*batch, job);
+  batch->add_option("-o,--output", arguments.output.path, "The folder to write into")->required();
+  const auto extensions = writable_extensions();
+  batch->add_option("--format", arguments.format, "The default is each input's own")
+      ->transform(CLI::IsMember(std::vector<std::string>(extensions.begin(), extensions.end()),
+                                [](const std::string& text) {
+                                  return lower_case(text.substr(text.starts_with('.') ? 1 : 0));
+                                }));
+  add_output_options(*batch, arguments.output);
+  batch->add_flag("--overwrite", arguments.output.overwrite,
+                  "Replace outputs that exist, rather than skip them");
+  return batch;
 }
 
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
@@ -51,7 +105,8 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
   std::error_code missing;
   if (&command == &app && !job.image.empty() && !std::filesystem::exists(job.image, missing) &&
       job.image.find_first_of(".:") == std::string::npos) {
-    return concat("unknown command ", cite(job.image), "; choose apply, profile, ops or doctor");
+    return concat("unknown command ", cite(job.image),
+                  "; choose apply, batch, profile, ops or doctor");
   }
   return concat(cite(extras.front()), " was not expected", help);
 }
@@ -64,16 +119,18 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "Warplight " WARPLIGHT_VERSION);
   app.require_subcommand(0, 1);
   JobArguments job;
+  add_image_option(app, job);
   add_job_options(app, job);
 
-  ApplyArguments apply_arguments;
-  CLI::App* apply = app.add_subcommand("apply", "Run a chain on an image and write the result");
-  add_job_options(*apply, job);
-  add_apply_options(*apply, apply_arguments);
+  OutputArguments apply_arguments;
+  const CLI::App* apply = add_apply(app, job, apply_arguments);
+  BatchArguments batch_arguments;
+  const CLI::App* batch = add_batch(app, job, batch_arguments);
 
   constexpr const char* json_help = "Also write JSON to this file; - prints only the JSON";
   ProfileArguments profile_arguments;
   CLI::App* profile = app.add_subcommand("profile", "Time a chain on the GPU and the CPU");
+  add_image_option(*profile, job);
   add_job_options(*profile, job);
   profile->add_option("--json", profile_arguments.json, json_help);
   profile->add_flag("--warm-cache", profile_arguments.warm_cache,
@@ -98,10 +155,11 @@ int run(int argc, char** argv) {
   }
 
   const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;
-  if ((apply->parsed() || profile->parsed()) && !job.chain.given()) {
+  if ((apply->parsed() || batch->parsed() || profile->parsed()) && !job.chain.given()) {
     throw Error("no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME");
   }
   if (apply->parsed()) return apply_command(job, apply_arguments);
+  if (batch->parsed()) return batch_command(job, batch_arguments);
   if (profile->parsed()) return profile_command(job, profile_arguments);
   if (ops->parsed()) return ops_command(ops_arguments);
   if (doctor->parsed()) return doctor_command(argv[0]);

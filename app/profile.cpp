@@ -16,7 +16,8 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments) 
 
   const Profile profile = profile_chain(image, chain,
                                         {.backend = job.backend_choice(),
-                                         .fusion = job.no_fuse ? Fusion::off : Fusion::on,
+                                         .sharing = job.sharing,
+                                         .fusion = job.fusion(),
                                          .strips = job.strips,
                                          .warm_cache = arguments.warm_cache});
   if (arguments.json != "-") write_report("-", profile_table(profile, file));

@@ -4,11 +4,13 @@
 #include <string_view>
 
 #include "core/image.h"
+#include "core/pool.h"
 #include "core/target.h"
 #include "core/timeline.h"
 
 namespace warplight {
 
+struct Pass;
 struct PassJob;
 
 enum class BackendKind { reference, cpu, cuda };
@@ -29,6 +31,24 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual BackendKind kind() const = 0;
+
+  /// Makes the calling thread the one that it serves, and lets it stage copies on `threads`.
+  virtual void enter(int /*threads*/) {}
+  /// How many backends like this one it takes to keep a device busy between these host rows.
+  [[nodiscard]] virtual int lanes_wanted(const Rows& /*from*/, const Rows& /*to*/) const {
+    return 1;
+  }
+
+  /// What the device could still give.
+  [[nodiscard]] virtual std::size_t free_bytes() const { return no_limit; }
+  /// The most of it that this backend may hold. Past that, its calls throw OutOfMemory.
+  virtual void set_limit(std::size_t /*bytes*/) {}
+  /// What a pass takes of that for a region, from host rows to host rows. It leaves out a filter's
+  /// scratch where that adapts to the room, and second images.
+  [[nodiscard]] virtual std::size_t footprint(const Pass& /*pass*/, Rect /*input*/,
+                                              Rect /*output*/) const {
+    return 0;
+  }
 
   /// Pooled memory for a window of an image, in the backend's own layout.
   virtual Plane allocate(const Shape& shape, Rect window) = 0;

@@ -27,6 +27,12 @@ class Error : public std::runtime_error {
   std::optional<int> step_;
 };
 
+/// A device's memory, or the budget for it, is spent. Smaller pieces of the work may still fit.
+class OutOfMemory : public Error {
+ public:
+  explicit OutOfMemory(const std::string& message) : Error(message, Fault::backend) {}
+};
+
 /// Unwinds work that its owner has asked to stop. It is no failure and is never shown.
 struct Cancelled : std::exception {};
 

@@ -42,6 +42,11 @@ struct Rect {
                    std::clamp(right(), bounds.x + 1, bounds.right()),
                    std::clamp(bottom(), bounds.y + 1, bounds.bottom()));
   }
+  /// It may be empty.
+  [[nodiscard]] constexpr Rect overlap(Rect other) const {
+    return between(std::max(x, other.x), std::max(y, other.y), std::min(right(), other.right()),
+                   std::min(bottom(), other.bottom()));
+  }
   bool operator==(const Rect&) const = default;
 };
 

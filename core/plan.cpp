@@ -27,8 +27,16 @@ bool join_program(Pass& pass, const Stage& stage) {
 }  // namespace
 
 bool Pass::sees_whole_image() const {
-  const auto whole = []<class Kind>(const Kind&) { return std::is_base_of_v<WholeImage, Kind>; };
+  const auto whole = []<class Kind>(const Kind& kind) {
+    if constexpr (std::is_base_of_v<Gathering, Kind>) return kind.task == Task::all;
+    return std::is_base_of_v<WholeImage, Kind>;
+  };
   return filter() != nullptr && std::visit(whole, *filter());
+}
+
+bool Pass::gathers() const {
+  const auto gathers = []<class Kind>(const Kind&) { return std::is_base_of_v<Gathering, Kind>; };
+  return sees_whole_image() && std::visit(gathers, *filter());
 }
 
 Rect Pass::needs(Rect region) const {

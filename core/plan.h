@@ -28,6 +28,8 @@ struct Pass {
   [[nodiscard]] const Filter* filter() const { return std::get_if<Filter>(&stages.front().work); }
   /// Whether every region needs all of the input, so that splitting the pass saves nothing.
   [[nodiscard]] bool sees_whole_image() const;
+  /// Whether it counts and then maps, so that `settle` can free it of the whole image.
+  [[nodiscard]] bool gathers() const;
   /// The input pixels that a region of the output is computed from.
   [[nodiscard]] Rect needs(Rect region) const;
   /// About how many operations a pixel takes in a segment's stages, were they not a table.

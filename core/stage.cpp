@@ -7,6 +7,11 @@ bool Stage::is_per_sample() const {
   return op != nullptr && std::visit([]<class Op>(const Op&) { return PerSample<Op>; }, *op);
 }
 
+bool Stage::reads_second_image() const {
+  const auto* op = std::get_if<PixelOp>(&work);
+  return op != nullptr && std::visit([]<class Op>(const Op&) { return ReadsSecondImage<Op>; }, *op);
+}
+
 double Stage::arithmetic() const {
   const int colours = output.format.colour ? 3 : 1;
   if (const auto* filter = std::get_if<Filter>(&work)) {

@@ -26,6 +26,8 @@ struct Stage {
 
   [[nodiscard]] bool is_filter() const { return std::holds_alternative<Filter>(work); }
   [[nodiscard]] bool is_per_sample() const;
+  /// Whether its operand is read pixel by pixel, as a .cube table is not.
+  [[nodiscard]] bool reads_second_image() const;
   /// About how many operations one output pixel takes.
   [[nodiscard]] double arithmetic() const;
   /// The instruction of a per-pixel stage, with its constants on the host and no operand yet.

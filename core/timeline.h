@@ -29,6 +29,7 @@ struct Span {
   int lane = host_lane;
   double start_ms = 0;
   double end_ms = 0;
+  int strip = 0;  ///< Which piece of a split job it belongs to.
 
   [[nodiscard]] double duration_ms() const { return end_ms - start_ms; }
 };
@@ -55,6 +56,11 @@ struct Timeline {
     const double start = now_ms();
     work();
     spans.push_back({kind, std::move(name), bytes, host_lane, start, now_ms()});
+  }
+
+  void append(const Timeline& other) {
+    spans.insert(spans.end(), other.spans.begin(), other.spans.end());
+    findings.insert(findings.end(), other.findings.begin(), other.findings.end());
   }
 
   [[nodiscard]] int count(SpanKind kind) const {

@@ -9,7 +9,9 @@
 namespace warplight {
 
 std::optional<float> CpuBackend::compute(const PassJob& job) {
-  if (job.pass.sees_whole_image()) return run_whole_image_filter(job);
+  if (job.pass.sees_whole_image() || job.output.kind == Target::Kind::counts) {
+    return run_whole_image_filter(job);
+  }
   if (const Filter* filter = job.pass.filter()) {
     std::visit([&](const auto& kind) { run_filter(kind, job); }, *filter);
   } else {

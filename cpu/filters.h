@@ -11,7 +11,7 @@ namespace warplight {
 /// The definition on all cores, for the cases that OpenCV lacks.
 inline void define_in_strips(const PassJob& job) {
   for_each_strip(job, 1, [&](Rect strip) {
-    define_filter(*job.pass.filter(), job.input, job.output.rows.part(strip));
+    define_filter(*job.pass.filter(), job.input, job.output.part(strip));
   });
 }
 

@@ -33,7 +33,7 @@ void run_stages(const PassJob& job, const Rows& output) {
 std::optional<float> ReferenceBackend::compute(const PassJob& job) {
   throw_if_stopped(job.stop);
   if (const Filter* filter = job.pass.filter())
-    return define_filter(*filter, job.input, job.output.rows);
+    return define_filter(*filter, job.input, job.output);
   run_stages(job, job.output.rows);
   return std::nullopt;
 }

@@ -27,7 +27,7 @@ std::optional<float> run_whole_image_filter(const PassJob& job) {
   throw_if_stopped(job.stop);
   const Filter& filter = *job.pass.filter();
   // OpenCV has these for all of an 8-bit gray image, and runs them on all cores itself.
-  if (job.input.shape.format == Format{Depth::u8, false, false} &&
+  if (job.pass.sees_whole_image() && job.input.shape.format == Format{Depth::u8, false, false} &&
       job.output.region() == job.input.shape.bounds()) {
     cv::Mat to = mat_of(job.output.rows);
     if (const auto* map = std::get_if<HistogramMap>(&filter))
@@ -37,7 +37,7 @@ std::optional<float> run_whole_image_filter(const PassJob& job) {
       return std::nullopt;
     }
   }
-  return define_filter(filter, job.input, job.output.rows, [&](Rect region, const auto& work) {
+  return define_filter(filter, job.input, job.output, [&](Rect region, const auto& work) {
     tbb::parallel_for_each(strips_of(region, cpu_threads()), work);
     throw_if_stopped(job.stop);
   });

@@ -9,9 +9,11 @@ endforeach()
 file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
 
 add_library(warplight_engine STATIC
-  backends.cpp workspace.cpp
-  chain_file.cpp cube_file.cpp file_bytes.cpp image_load.cpp image_save.cpp sample_image.cpp vips.cpp
-  machine.cpp operation_report.cpp profile.cpp profile_report.cpp statistics.cpp verdict.cpp)
+  backends.cpp workspace.cpp cutting.cpp scheduler.cpp streamer.cpp threads.cpp
+  batch.cpp batch_files.cpp forecast.cpp streamer_pool.cpp
+  chain_file.cpp cube_file.cpp file_bytes.cpp image_load.cpp image_save.cpp sample_image.cpp
+  vips.cpp machine.cpp operation_report.cpp profile.cpp profile_report.cpp statistics.cpp
+  verdict.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
   PUBLIC warplight_core warplight_cpu warplight_kernels

@@ -5,7 +5,9 @@
 #include <array>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <random>
+#include <shared_mutex>
 #include <system_error>
 
 #include "core/error.h"
@@ -42,7 +44,15 @@ void put(const OpenFile& file, std::string_view bytes) {
   require(std::fflush(file.get()) == 0);
 }
 
+/// Like the signal that they answer, these belong to the whole process. The gate keeps new writers
+/// from starving the wait.
+std::mutex gate;
+std::shared_mutex writing;
+
 void replace(const fs::path& target, std::string_view bytes) {
+  std::unique_lock entering(gate);
+  const std::shared_lock lock(writing);
+  entering.unlock();
   const fs::path beside = target.parent_path() / concat(".warplight-", std::random_device{}());
   if (fs::exists(target)) require(access(target.c_str(), W_OK) == 0);
   const OpenFile file = open_file(beside, "wbx");
@@ -77,6 +87,11 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     throw Error(concat(path.string(), " is longer than the limit of ", limit / 1'000'000, " MB"));
   }
   return bytes;
+}
+
+void stop_writing_files() {
+  gate.lock();
+  writing.lock();
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -16,4 +16,8 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 /// stays whole. A link is followed, and a device or a pipe is written as it is.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// For a program that is about to end: waits for the files that are being replaced, and holds up
+/// any later ones for ever.
+void stop_writing_files();
+
 }  // namespace warplight

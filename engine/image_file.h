@@ -1,18 +1,52 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/error.h"
 #include "core/image.h"
 
 namespace warplight {
 
 constexpr std::string_view sample_prefix = "sample:";
 
-/// Decodes a file, upright and at its own depth, or draws `sample:WIDTHxHEIGHT`.
+constexpr std::array<std::string_view, 17> readable_extensions = {
+    "jpg", "jpeg", "jpe", "jfif", "png",  "tif",  "tiff", "webp", "bmp",
+    "pnm", "ppm",  "pgm", "pbm",  "heic", "heif", "avif", "exr"};
+
+/// libvips keeps one report of failures for all threads, so the cause that this names is certain
+/// only if no other file was being read or written.
+class CodecError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A file whose header has been read, or `sample:WIDTHxHEIGHT`.
+class ImageReader {
+ public:
+  explicit ImageReader(std::string source);
+  ~ImageReader();
+
+  /// Upright, and at the file's own depth.
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  /// Fills an image of that shape, and gives it the file's metadata. It can be done once.
+  Image decode_into(Image image);
+
+ private:
+  struct Opened;
+
+  std::string source_;
+  Shape shape_;
+  std::unique_ptr<Opened> opened_;
+};
+
 Image load_image(const std::string& source);
+
+/// Limits the threads that decode or encode one file, for as long as the result is kept.
+[[nodiscard]] std::shared_ptr<void> limit_codec_threads(int threads);
 
 struct SaveOptions {
   int quality = 92;  ///< For JPEG, WebP and AVIF.

@@ -25,13 +25,13 @@ Size sample_size(const std::string& source) {
   return checked_size(width, height, source);
 }
 
-struct Opened {
+struct Loaded {
   VImage image;
   std::string loader;
 };
 
 /// Calls the loader by name, so that brackets in the path are not taken for options.
-Opened open_image(const std::string& path) {
+Loaded open_image(const std::string& path) {
   check_readable(path);
   const vips::VSource source = vips::VSource::new_from_file(path.c_str());
   vips::VOption* options = nullptr;
@@ -43,12 +43,13 @@ Opened open_image(const std::string& path) {
   vips_error_clear();
   if (loader == nullptr)
     throw Error(concat("cannot read ", path, ": it is not an image in a known format"));
-  Opened opened{{}, lower_case(loader)};
+  Loaded opened{{}, lower_case(loader)};
   options = by_source ? VImage::option()->set("source", source)
                       : VImage::option()->set("filename", path.c_str());
   // Without fail_on, a truncated file loads as a success, filled with gray.
   VImage::call(loader, options->set("fail_on", VIPS_FAIL_ON_TRUNCATED)
                            ->set("memory", true)
+                           ->set("access", VIPS_ACCESS_SEQUENTIAL)
                            ->set("out", &opened.image));
   return opened;
 }
@@ -106,50 +107,87 @@ std::shared_ptr<const Metadata> metadata_of(const VImage& image, bool keep_profi
   return metadata;
 }
 
-Image decode(const std::string& path) {
-  auto [decoded, loader] = open_image(path);
-  checked_size(decoded.width(), decoded.height(), path);
-  decoded = decoded.autorot();
-  const bool converted = !is_rgb_or_gray(decoded);
-  if (converted) decoded = decoded.colourspace(VIPS_INTERPRETATION_sRGB);
-  const auto metadata = metadata_of(decoded, !converted);
-  if (decoded.coding() == VIPS_CODING_RAD) decoded = decoded.rad2float();
-  decoded = with_model_samples(decoded);
-
-  const int bands = decoded.bands();
-  if (bands > 4)
-    throw Error(concat("cannot read ", path, ": it has ", bands, " channels; the most is 4"));
-  if (bands == 2) decoded = VImage::bandjoin({decoded[0], decoded[0], decoded});
-  const Depth depth = decoded.format() == VIPS_FORMAT_UCHAR    ? Depth::u8
-                      : decoded.format() == VIPS_FORMAT_USHORT ? Depth::u16
-                                                               : Depth::f32;
-  Image image({{decoded.width(), decoded.height()}, {depth, bands > 2, bands % 2 == 0}});
-  image.metadata = metadata;
-  const Rows& rows = image.rows();
-  decoded.write(VImage::new_from_memory(rows.data, rows.bytes(), decoded.width(), decoded.height(),
-                                        rows.channels, decoded.format()));
-  if (loader.find("exr") != std::string::npos || loader.find("loadrad") != std::string::npos) {
-    // Before 8.15, libvips scales EXR's alpha to 255.
-    const float opaque = vips_version(0) == 8 && vips_version(1) < 15 ? 255 : 1;
-    for_each_pixel(rows.window, [&](int x, int y) {
-      Pixel pixel = load_pixel(rows, x, y).map(linear_to_srgb);
-      pixel.a /= opaque;
-      store_pixel(rows, x, y, pixel);
-    });
+/// Still to be turned upright. Nothing is decoded until its pixels are asked for.
+VImage in_model(VImage image, const std::string& path) {
+  if (!is_rgb_or_gray(image)) image = image.colourspace(VIPS_INTERPRETATION_sRGB);
+  if (image.coding() == VIPS_CODING_RAD) image = image.rad2float();
+  if (image.bands() > 4) {
+    throw Error(
+        concat("cannot read ", path, ": it has ", image.bands(), " channels; the most is 4"));
   }
-  return image;
+  return with_model_samples(image);
+}
+
+Shape upright_shape(const VImage& image, const std::string& path) {
+  Size size = checked_size(image.width(), image.height(), path);
+  if (vips_image_get_orientation_swap(image.get_image()) != 0) size = {size.height, size.width};
+  const Depth depth = image.format() == VIPS_FORMAT_UCHAR    ? Depth::u8
+                      : image.format() == VIPS_FORMAT_USHORT ? Depth::u16
+                                                             : Depth::f32;
+  return {size, {depth, image.bands() > 2, image.bands() % 2 == 0}};
+}
+
+void encode_for_display(const Rows& linear) {
+  // Before 8.15, libvips scales EXR's alpha to 255.
+  const float opaque = vips_version(0) == 8 && vips_version(1) < 15 ? 255 : 1;
+  for_each_pixel(linear.window, [&](int x, int y) {
+    Pixel pixel = load_pixel(linear, x, y).map(linear_to_srgb);
+    pixel.a /= opaque;
+    store_pixel(linear, x, y, pixel);
+  });
 }
 
 }  // namespace
 
-Image load_image(const std::string& source) {
-  if (source.starts_with(sample_prefix)) return draw_sample(sample_size(source));
+struct ImageReader::Opened {
+  VImage pixels;
+  bool converted;
+  bool linear;
+};
+
+ImageReader::ImageReader(std::string source) : source_(std::move(source)) {
+  if (source_.starts_with(sample_prefix)) {
+    shape_ = {sample_size(source_), {Depth::u8, true, false}};
+    return;
+  }
   start_vips();
   try {
-    return decode(source);
+    const auto [image, loader] = open_image(source_);
+    opened_ = std::make_unique<Opened>(Opened{
+        in_model(image, source_), !is_rgb_or_gray(image),
+        loader.find("exr") != std::string::npos || loader.find("loadrad") != std::string::npos});
+    shape_ = upright_shape(opened_->pixels, source_);
   } catch (const vips::VError&) {
-    throw Error(concat("cannot read ", source, ": ", vips_cause()));
+    throw CodecError(concat("cannot read ", source_, ": ", vips_cause()));
   }
+}
+
+ImageReader::~ImageReader() = default;
+
+Image ImageReader::decode_into(Image image) try {
+  const Rows& rows = image.rows();
+  if (source_.starts_with(sample_prefix)) {
+    draw_sample(rows);
+    return image;
+  }
+  const std::unique_ptr<Opened> opened = std::move(opened_);
+  VImage pixels = opened->pixels;
+  // The file is read once, from the top, so anything else needs a copy to work from.
+  if (vips_image_get_orientation(pixels.get_image()) != 1) pixels = pixels.copy_memory();
+  pixels = pixels.autorot();
+  image.metadata = metadata_of(pixels, !opened->converted);
+  if (pixels.bands() == 2) pixels = VImage::bandjoin({pixels[0], pixels[0], pixels});
+  pixels.write(VImage::new_from_memory(rows.data, rows.bytes(), pixels.width(), pixels.height(),
+                                       rows.channels, pixels.format()));
+  if (opened->linear) encode_for_display(rows);
+  return image;
+} catch (const vips::VError&) {
+  throw CodecError(concat("cannot read ", source_, ": ", vips_cause()));
+}
+
+Image load_image(const std::string& source) {
+  ImageReader reader(source);
+  return reader.decode_into(Image(reader.shape()));
 }
 
 }  // namespace warplight

@@ -163,7 +163,7 @@ std::vector<std::string> save_image(const Image& image, const fs::path& path,
       pixels = with_metadata(pixels, *image.metadata, file, notices);
     write_encoded(pixels, file, options, path);
   } catch (const vips::VError&) {
-    throw Error(concat("cannot write ", path.string(), ": ", vips_cause()));
+    throw CodecError(concat("cannot write ", path.string(), ": ", vips_cause()));
   }
   return notices;
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/plan.h"
-#include "engine/backends.h"
 #include "engine/statistics.h"
+#include "engine/streamer.h"
 
 namespace warplight {
 
@@ -27,8 +27,10 @@ struct Run {
   std::vector<Phase> phases;
   Samples wall;                   ///< From ordinary host memory to ordinary host memory.
   std::optional<Samples> pinned;  ///< On `cuda`: the same between pinned buffers.
-  std::optional<Samples>
-      resident;  ///< On `cuda`: with the image already on the GPU, and left there.
+  /// On `cuda`, if it fits: with the image already on the GPU, and left there.
+  std::optional<Samples> resident;
+  int strips = 1;  ///< Of the runs that `wall` timed.
+  int phase_strips = 1;
 
   /// The medians of the phases of one kind, added up.
   [[nodiscard]] double total_ms(SpanKind kind) const;
@@ -59,16 +61,16 @@ struct Profile {
 
 struct ProfileOptions {
   BackendChoice backend;  ///< `auto` measures `cuda`, where it works, and `cpu`.
-  int device = 0;
+  Sharing sharing = {};
   Fusion fusion = Fusion::on;
-  int strips = 1;
+  int strips = 0;  ///< 0 takes the totals in as many as suit, and the phases from an unsplit run.
   bool warm_cache = false;
   double budget_ms = 5000;  ///< For all sampling. Every figure gets five samples regardless.
 };
 
 /// Measures with backends and buffers of its own. The chain's files must have been loaded.
 /// Throws Cancelled if stopped.
-Profile profile_chain(const Image& image, const Chain& chain, const ProfileOptions& options,
+Profile profile_chain(const Image& image, const Chain& chain, ProfileOptions options,
                       const std::stop_token& stop = {});
 
 /// Who wins and by how much, from the runs alone.

@@ -52,11 +52,9 @@ Json shape_json(const Shape& shape) {
 }
 
 Json run_json(const Run& run) {
-  Json json = {{"backend", name_of(run.backend)},
-               {"startup_ms", run.startup_ms},
-               {"first_run_ms", run.first_run_ms},
-               {"wall_ms", run.wall.median()},
-               {"wall_spread_ms", run.wall.spread()}};
+  Json json = {{"backend", name_of(run.backend)},     {"startup_ms", run.startup_ms},
+               {"first_run_ms", run.first_run_ms},    {"wall_ms", run.wall.median()},
+               {"wall_spread_ms", run.wall.spread()}, {"strips", run.strips}};
   if (run.pinned) json["pinned_ms"] = run.pinned->median();
   if (run.resident) json["resident_ms"] = run.resident->median();
   for (const Phase& phase : run.phases) {

@@ -119,8 +119,8 @@ Pixel scene(float x, float y, const Skylines& tops, float pixel) {
 
 }  // namespace
 
-Image draw_sample(Size size) {
-  Image image({size, {}});
+void draw_sample(const Rows& rows) {
+  const Size size = rows.shape.size;
   const float pixel = 1.F / static_cast<float>(std::max(size.height, size.width / 8));
   const auto x_of = [&](int column) {
     return (static_cast<float>(column) - static_cast<float>(size.width - 1) / 2) * pixel;
@@ -135,7 +135,7 @@ Image draw_sample(Size size) {
       for (int x = 0; x < size.width; ++x) {
         const float grain = 7 * (hash(x, y) - 0.5F);
         const Pixel colour = scene(x_of(x), down, skylines[x], pixel);
-        store_samples(image.rows().at<std::uint8_t>(x, y), 3,
+        store_samples(rows.at<std::uint8_t>(x, y), 3,
                       colour.map([=](float v) { return v + grain; }));
       }
     }
@@ -143,7 +143,6 @@ Image draw_sample(Size size) {
   std::vector<std::future<void>> work(threads);
   for (int i = 0; i < threads; ++i) work[i] = std::async(std::launch::async, draw_rows, i);
   for (std::future<void>& part : work) part.get();
-  return image;
 }
 
 }  // namespace warplight

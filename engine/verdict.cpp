@@ -21,7 +21,7 @@ std::string alone(const Run& run) {
 std::string verdict_of(const Profile& profile) {
   const Run* gpu = profile.run(BackendKind::cuda);
   const Run* cpu = profile.run(BackendKind::cpu);
-  if (gpu == nullptr || cpu == nullptr || !gpu->resident) return alone(profile.runs.front());
+  if (gpu == nullptr || cpu == nullptr) return alone(profile.runs.front());
 
   const double gpu_ms = gpu->wall.median();
   const double cpu_ms = cpu->wall.median();
@@ -39,6 +39,7 @@ std::string verdict_of(const Profile& profile) {
                      " for one image: ", ms(cpu_ms), " against the GPU's ", ms(gpu_ms),
                      ", of which ", share, " is transfer.");
   }
+  if (!gpu->resident) return verdict;
   const double gain = cpu_ms / gpu->resident->median();
   return concat(verdict, " With the image already on the GPU, ",
                 gain >= 1 ? "the GPU is " + times(gain) : "the CPU is still " + times(1 / gain),

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engine/image_file.h"
 
 namespace warplight {
 
@@ -15,6 +16,13 @@ void start_vips() {
     if (VIPS_INIT("warplight") != 0) throw Error("libvips did not start: " + vips_cause());
     vips_cache_set_max(0);
   });
+}
+
+std::shared_ptr<void> limit_codec_threads(int threads) {
+  start_vips();
+  const int before = vips_concurrency_get();
+  vips_concurrency_set(threads);
+  return {nullptr, [before](void* /*nothing*/) { vips_concurrency_set(before); }};
 }
 
 std::string vips_cause() {

@@ -30,7 +30,7 @@ void Workspace::forget() {
 
 void Workspace::set_source(Image source) {
   forget();
-  if (source.shape() != source_.shape()) backend_->trim();
+  if (keep_ != Keep::nothing && source.shape() != source_.shape()) backend_->trim();
   reserved_bytes_ = 0;
   source_ = std::move(source);
 }
@@ -40,28 +40,28 @@ void Workspace::set_keep(Keep keep) {
   keep_ = keep;
 }
 
-Timeline Workspace::render(const Plan& plan, const Target& target, const std::stop_token& stop,
-                           int strips) {
+void Workspace::release() {
+  forget();
+  reserved_bytes_ = 0;
+  backend_->trim();
+}
+
+Timeline Workspace::render(const Plan& plan, const Target& target, const std::stop_token& stop) {
   drop_operands_unused_by(plan);
-  // Every strip would compute all of such a pass's input again.
-  if (std::ranges::any_of(plan.passes, &Pass::sees_whole_image)) strips = 1;
   try {
-    for (const Rect strip : strips_of(target.region(), strips)) {
-      render_region(plan, target.part(strip), stop);
-    }
+    render_region(plan, target, stop);
   } catch (...) {
     // The caller may free the target, so nothing may be left writing it.
     finish();
     throw;
   }
-  if (keep_ == Keep::nothing) operands_.clear();
   return finish();
 }
 
-Image Workspace::render_image(const Plan& plan, const std::stop_token& stop, int strips) {
+Image Workspace::render_image(const Plan& plan, const std::stop_token& stop) {
   Image result(plan.output());
   result.metadata = source_.metadata;
-  render(plan, Target::host(result.rows()), stop, strips);
+  render(plan, Target::host(result.rows()), stop);
   return result;
 }
 
@@ -129,11 +129,30 @@ Plane Workspace::run_pass(const Pass& pass, const Plane& input, Rect region,
 
 void Workspace::run_pass(const Pass& pass, const Plane& input, const Target& target,
                          const std::stop_token& stop) {
+  std::vector<Plane> planes;
   std::vector<Rows> operands;
   for (const Stage& stage : pass.stages) {
-    operands.push_back(stage.operand ? operand_plane(*stage.operand, stop).rows : Rows{});
+    Plane& plane = planes.emplace_back();
+    if (keep_ == Keep::nothing && stage.reads_second_image()) {
+      plane = operand_part(*stage.operand, target.region(), stop);
+    } else if (stage.operand) {
+      plane = operand_plane(*stage.operand, stop);
+    }
+    operands.push_back(plane.rows);
   }
   backend_->run({pass, input.rows, std::move(operands), target, stop});
+}
+
+Plane Workspace::operand_part(const Operand& operand, Rect region, const std::stop_token& stop) {
+  const Image& image = operand.content->image;
+  if (operand.preparation.empty()) return backend_->upload(image, region);
+  const Plan plan = plan_stages(operand.preparation, image.shape());
+  const std::vector<Rect> regions = plan.regions_for(region);
+  Plane plane = backend_->upload(image, regions.front());
+  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+    plane = run_pass(plan.passes[i], plane, regions[i + 1], stop);
+  }
+  return plane;
 }
 
 const Plane& Workspace::operand_plane(const Operand& operand, const std::stop_token& stop) {

@@ -22,7 +22,7 @@ class Workspace {
  public:
   /// What stays in the backend's memory from one render to the next.
   enum class Keep {
-    nothing,        ///< Every render uploads what its region needs.
+    nothing,        ///< Every render uploads what its region needs. Only .cube tables stay.
     packed_source,  ///< The source and second images are uploaded once, and stay as they came.
     source,         ///< The source is also expanded once, to the layout that every pass reads.
     edits,  ///< The input of the pass last changed is kept too, and the pool is filled ahead.
@@ -31,18 +31,20 @@ class Workspace {
   Workspace(std::unique_ptr<Backend> backend, Keep keep);
 
   [[nodiscard]] Backend& backend() { return *backend_; }
+  [[nodiscard]] const Backend& backend() const { return *backend_; }
   [[nodiscard]] const Image& source() const { return source_; }
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
   void set_source(Image source);
   void set_keep(Keep keep);
+  /// Frees all that it keeps in the backend's memory.
+  void release();
 
-  /// Computes the target's region of the plan's result, in `strips` strips, and waits for it.
+  /// Computes the target's region of the plan's result, and waits for it.
   /// Throws Cancelled if stopped, and is then still usable.
-  Timeline render(const Plan& plan, const Target& target, const std::stop_token& stop = {},
-                  int strips = 1);
+  Timeline render(const Plan& plan, const Target& target, const std::stop_token& stop = {});
   /// The whole result as a new host image, with the source's metadata.
-  Image render_image(const Plan& plan, const std::stop_token& stop = {}, int strips = 1);
+  Image render_image(const Plan& plan, const std::stop_token& stop = {});
 
  private:
   /// The input of pass `pass` of `last_plan_`.
@@ -63,6 +65,7 @@ class Workspace {
   Plane run_pass(const Pass& pass, const Plane& input, Rect region, const std::stop_token& stop);
   void run_pass(const Pass& pass, const Plane& input, const Target& target,
                 const std::stop_token& stop);
+  Plane operand_part(const Operand& operand, Rect region, const std::stop_token& stop);
   const Plane& operand_plane(const Operand& operand, const std::stop_token& stop);
   Timeline finish();
 

@@ -14,7 +14,7 @@ namespace {
 constexpr int table_words = byte_table_size / 4;
 constexpr int thread_rows = 4;
 
-/// A thread's runs, which lie one under another.
+/// A thread's runs.
 template <class T>
 using Runs = PackedRun<T>[thread_rows];
 
@@ -26,7 +26,7 @@ __device__ __forceinline__ void load_runs(const Rows& rows, Rect region, int x, 
   const auto each_row = [&](auto load) {
 #pragma unroll
     for (int row = 0; row < thread_rows; ++row) {
-      runs[row] = reinterpret<PackedRun<T>>(load(min(top + row, region.bottom() - 1)));
+      runs[row] = reinterpret<PackedRun<T>>(load(min(top + row_step * row, region.bottom() - 1)));
     }
   };
   if (T::channels == 4 && rows.channels == 3) {
@@ -59,13 +59,19 @@ __device__ __forceinline__ void execute(const Op& op, const Instruction& instruc
 #pragma unroll
   for (int row = 0; row < thread_rows; ++row) {
     const PackedRun<T> run = runs[row];
-    runs[row] = PackedRun<T>::of(
-        [&](int i) {
-          Site site = instruction.site(x + i, top + row);
-          site.other = others[row][i];
-          return op(run[i], site);
-        },
-        true);
+    bool same_alpha = true;
+    Pixel results[run_texels<T>];
+#pragma unroll
+    for (int i = 0; i < run_texels<T>; ++i) {
+      Site site = instruction.site(x + i, top + row_step * row);
+      site.other = others[row][i];
+      results[i] = op(run[i], site);
+      // Nearly every operation passes alpha on, which the compiler can see, and so not convert it.
+      same_alpha &= __float_as_uint(results[i].a) == __float_as_uint(run[i].a);
+    }
+    const auto result = [&](int i) { return results[i]; };
+    runs[row] = same_alpha ? PackedRun<T>::of(result, false).with_alpha_of(run)
+                           : PackedRun<T>::of(result, true);
   }
 }
 
@@ -76,8 +82,8 @@ __global__ void __launch_bounds__(block_threads, 4)
                         const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
-  const int x = tile.x + run_texels<T> * (threadIdx.x % warp_threads);
-  const int top = tile.y + thread_rows * (threadIdx.x / warp_threads);
+  const int x = tile.x + run_texels<T> * own_run();
+  const int top = tile.y + own_top(thread_rows);
   Runs<T> runs;
   load_runs<T>(input, region, x, top, runs);
 
@@ -100,10 +106,10 @@ __global__ void __launch_bounds__(block_threads, 4)
   for (int row = 0; row < thread_rows; ++row) {
     const std::uint32_t* words = runs[row].word;
     if (T::channels == 4 && output.rows.channels == 1) {
-      write(output, x, top + row,
+      write(output, x, top + row_step * row,
             Packed<Gray8, 4>{pack_bytes(words[0], words[1], words[2], words[3])});
     } else {
-      write(output, x, top + row, runs[row]);
+      write(output, x, top + row_step * row, runs[row]);
     }
   }
 }

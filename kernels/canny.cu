@@ -99,8 +99,10 @@ struct Painting {
 
 }  // namespace
 
+std::size_t tracing_bytes(Size size) { return (size.area() + 1) * sizeof(std::uint32_t); }
+
 void launch_filter(const Canny& filter, const KernelJob& job) {
-  const Buffer memory = job.pool.acquire((filter.size.area() + 1) * sizeof(std::uint32_t));
+  const Buffer memory = job.pool.acquire(tracing_bytes(filter.size));
   const Forest forest{reinterpret_cast<std::uint32_t*>(memory.get()), filter.size.width};
   const Tiling tiling(Rect::of(filter.size), by_pixel_tile);
   with_texel_type(job.input, [&]<class T>() {

@@ -1,19 +1,38 @@
 #include "kernels/constant_ring.h"
 
+#include <bit>
+
 namespace warplight {
 
+std::size_t ConstantRing::usual_bytes() const {
+  return std::clamp<std::size_t>(std::bit_floor(pool_.limit() / 32), 4096, 8 * megabyte);
+}
+
+void ConstantRing::release() {
+  blocks_.clear();
+  placed_.clear();
+  size_ = used_ = 0;
+}
+
 void ConstantRing::begin_pass() {
-  if (used_ + pass_bytes <= ring_bytes) return;
+  if (blocks_.size() > 1) blocks_ = {blocks_.back()};
+  if (used_ <= size_ / 8) return;
   used_ = 0;
   placed_.clear();
 }
 
 std::byte* ConstantRing::take(std::size_t bytes) {
   constexpr std::size_t alignment = 256;
-  const std::size_t start = used_;
-  used_ += round_up(bytes, alignment);
-  if (used_ > ring_bytes) throw Error("a pass has too many tables for the GPU", Fault::backend);
-  return memory_.get() + start;
+  bytes = round_up(bytes, alignment);
+  if (used_ + bytes > size_) {
+    const std::size_t size = std::max(usual_bytes(), size_ + bytes);
+    blocks_.push_back(pool_.add(size));
+    placed_.clear();
+    size_ = size;
+    used_ = 0;
+  }
+  used_ += bytes;
+  return blocks_.back().get() + (used_ - bytes);
 }
 
 void ConstantRing::send(std::byte* to, std::span<const std::byte> bytes) const {

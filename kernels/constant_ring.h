@@ -13,11 +13,15 @@ namespace warplight {
 /// Reuse is safe because every reader and writer is on one stream.
 class ConstantRing {
  public:
-  /// Enough for the largest pass: 16 instructions that are all 16-bit tables.
-  static constexpr std::size_t pass_bytes = std::size_t{7} << 20;
-  static constexpr std::size_t ring_bytes = pass_bytes + (std::size_t{1} << 20);
+  ConstantRing(cudaStream_t stream, Pool& pool) : stream_(stream), pool_(pool) {}
 
-  ConstantRing(cudaStream_t stream, Buffer memory) : stream_(stream), memory_(std::move(memory)) {}
+  /// The block's size, unless a pass outgrows it. With room to spare none does: seven eighths of it
+  /// hold 16 instructions that are all 16-bit tables.
+  [[nodiscard]] std::size_t usual_bytes() const;
+  /// Takes the block now, rather than when a step first needs it.
+  void reserve() { take(1); }
+  /// Gives the block back to the pool.
+  void release();
 
   /// What is placed from here until the next call stays where it is.
   void begin_pass();
@@ -43,7 +47,10 @@ class ConstantRing {
   std::byte* take(std::size_t bytes);
 
   cudaStream_t stream_;
-  Buffer memory_;
+  Pool& pool_;
+  /// The last is in use. The pass at hand outgrew any before it, and still reads them.
+  std::vector<Buffer> blocks_;
+  std::size_t size_ = 0;
   std::size_t used_ = 0;
   std::map<std::string, std::byte*> placed_;
 };

@@ -31,9 +31,50 @@ CudaBackend::CudaBackend(int device)
       device_pool_(recorded("device memory", allocate_device_memory)),
       pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
       transfers_(stream()),
-      ring_(stream(), allocate_device_memory(ConstantRing::ring_bytes)) {}
+      ring_(stream(), device_pool_) {}
 
 CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
+
+void CudaBackend::enter(int threads) {
+  check(cudaSetDevice(device_), "choosing the GPU");
+  transfers_.set_threads(threads);
+}
+
+int CudaBackend::lanes_wanted(const Rows& from, const Rows& to) const {
+  // One each for upload, kernels and download, and one that is being given its next strip.
+  constexpr int for_the_bus = 4;
+  // Staging is bound by each thread's rate of copying.
+  constexpr int most_staging = 16;
+  if (is_pinned(from) && (to.data == nullptr || is_pinned(to))) return for_the_bus;
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), for_the_bus,
+                    most_staging);
+}
+
+std::size_t CudaBackend::free_bytes() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking about the GPU");
+  return free;
+}
+
+void CudaBackend::set_limit(std::size_t bytes) {
+  if (bytes == device_pool_.limit()) return;
+  const std::size_t ring_bytes = ring_.usual_bytes();
+  device_pool_.set_limit(bytes);
+  if (ring_.usual_bytes() != ring_bytes) trim();
+}
+
+std::size_t CudaBackend::footprint(const Pass& pass, Rect input, Rect output) const {
+  const auto plane = [](const Shape& shape, Rect window, int channels) {
+    return Pool::granted(DeviceLayout(shape, window, channels).bytes());
+  };
+  const Format from = pass.input().format;
+  std::size_t bytes = plane(pass.input(), input, padded_channels(from)) +
+                      plane(pass.output(), output, padded_channels(pass.output().format));
+  if (pass.filter() != nullptr && from.channels() == 3) bytes += plane(pass.input(), input, 3);
+  const bool traces = pass.filter() != nullptr && std::holds_alternative<Canny>(*pass.filter());
+  return bytes + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
+}
 
 Pool::Allocate CudaBackend::recorded(const char* name, Buffer (*allocator)(std::size_t)) {
   return [this, name, allocator](std::size_t bytes) {
@@ -60,6 +101,7 @@ void CudaBackend::reserve(const Shape& shape) {
   constexpr std::size_t halo_margin = std::size_t{32} << 20;
   constexpr std::size_t most_scratch_per_pixel = 40;
   const std::size_t wanted = shape.size.area() * most_scratch_per_pixel;
+  ring_.reserve();
   // The scratch is taken first, or an image would take its larger block.
   const Buffer scratch = device_pool_.acquire(std::min(wanted, scratch_bytes) + halo_margin);
   std::array<Plane, planes_in_flight> planes;
@@ -67,6 +109,7 @@ void CudaBackend::reserve(const Shape& shape) {
 }
 
 void CudaBackend::trim() {
+  ring_.release();
   device_pool_.trim();
   pinned_pool_.trim();
 }

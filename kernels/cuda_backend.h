@@ -7,8 +7,8 @@
 
 namespace warplight {
 
-/// The `cuda` backend: one stream on one device, with its own pools. It is used on the thread that
-/// made it, whose current device it sets.
+/// The `cuda` backend: one stream on one device, with its own pools. It sets the current device
+/// of the thread that makes it, and of any that enters it.
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(int device);
@@ -16,6 +16,12 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  void enter(int threads) override;
+  [[nodiscard]] int lanes_wanted(const Rows& from, const Rows& to) const override;
+  [[nodiscard]] std::size_t free_bytes() const override;
+  void set_limit(std::size_t bytes) override;
+  [[nodiscard]] std::size_t footprint(const Pass& pass, Rect input, Rect output) const override;
 
   Plane allocate(const Shape& shape, Rect window) override;
   Image allocate_host(const Shape& shape) override;

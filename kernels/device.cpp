@@ -39,6 +39,10 @@ CudaStatus cuda_status(int device) {
   if (result == cudaErrorInsufficientDriver) {
     return failed("the NVIDIA driver supports only CUDA " + status.driver, "install one " + needed);
   }
+  if (result == cudaErrorInvalidDevice) {
+    return failed(concat("there is no device ", device),
+                  concat("devices are numbered from 0, and there are ", cuda_device_count()));
+  }
   if (result != cudaSuccess) {
     return failed(cudaGetErrorString(result),
                   "check that nvidia-smi lists the card and CUDA_VISIBLE_DEVICES does not hide it");
@@ -51,6 +55,17 @@ CudaStatus cuda_status(int device) {
                   "use a GeForce GTX 16, an RTX or a later card");
   }
   return status;
+}
+
+int cuda_device_count() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
+  return count;
+}
+
+Buffer pin_host_memory(int device, std::size_t bytes) {
+  check(cudaSetDevice(device), "choosing the GPU");
+  return allocate_pinned_memory(bytes);
 }
 
 std::unique_ptr<Backend> make_cuda_backend(int device) {

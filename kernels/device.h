@@ -25,6 +25,12 @@ std::string cuda_build();
 /// Asks the driver, without creating a context.
 CudaStatus cuda_status(int device = 0);
 
+/// 0 where `cuda_status` has a problem.
+int cuda_device_count();
+
+/// Host memory that any GPU copies directly. Pinning it is slow, so it pays only if it is reused.
+Buffer pin_host_memory(int device, std::size_t bytes);
+
 /// An Error with Fault::backend if the device cannot be used.
 std::unique_ptr<Backend> make_cuda_backend(int device = 0);
 

@@ -13,6 +13,12 @@ CudaStatus cuda_status(int /*device*/) {
   return status;
 }
 
+int cuda_device_count() { return 0; }
+
+Buffer pin_host_memory(int device, std::size_t /*bytes*/) {
+  throw Error(cuda_status(device).problem, Fault::backend);
+}
+
 std::unique_ptr<Backend> make_cuda_backend(int device) {
   const CudaStatus status = cuda_status(device);
   throw Error("cuda is not available: " + status.problem + "; " + status.cure, Fault::backend);

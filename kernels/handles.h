@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/image.h"
+#include "core/pool.h"
 #include "kernels/check.h"
 
 // One owner for each kind of CUDA handle.
@@ -33,13 +33,18 @@ inline Event make_event(unsigned flags = cudaEventDefault) {
 
 inline Buffer allocate_device_memory(std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), concat("allocating ", bytes >> 20, " MB on the GPU"));
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw OutOfMemory(concat("the GPU has no room for ", megabytes_text(bytes), " more"));
+  }
+  check(status, "allocating GPU memory");
   return {static_cast<std::byte*>(memory), Destroyer<cudaFree>{}};
 }
 
 inline Buffer allocate_pinned_memory(std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), concat("pinning ", bytes >> 20, " MB"));
+  check(cudaMallocHost(&memory, bytes), "pinning " + megabytes_text(bytes));
   return {static_cast<std::byte*>(memory), Destroyer<cudaFreeHost>{}};
 }
 

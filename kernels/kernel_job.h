@@ -82,7 +82,12 @@ struct KernelJob {
     const auto pixels = static_cast<double>(output.region().size().area());
     const double for_time =
         pixels * arithmetic_per_pixel / (arithmetic_per_multiprocessor * limits.multiprocessors);
-    const double for_room = pixels * static_cast<double>(scratch_per_pixel) / scratch_bytes;
+    // Half of the room is left for the bands' halos.
+    const double for_room =
+        scratch_per_pixel == 0
+            ? 0
+            : pixels * static_cast<double>(scratch_per_pixel) /
+                  static_cast<double>(std::clamp<std::size_t>(pool.room() / 2, 1, scratch_bytes));
     const auto count = static_cast<std::int64_t>(std::ceil(std::max(for_time, for_room)));
     for (const Rect band : strips_of(output.region(), count)) {
       throw_if_stopped(stop);

@@ -11,6 +11,8 @@ struct PassJob;
 void check_kernels_load();
 void launch_unpack(const Rows& packed, const Rows& padded, cudaStream_t stream);
 void launch_eviction(const std::byte* memory, std::size_t bytes, cudaStream_t stream);
+/// The scratch that tracing the edges of an image takes.
+std::size_t tracing_bytes(Size size);
 void launch_program(const PassJob& pass, const KernelJob& job);
 
 // Filters are bound by overload.

@@ -12,6 +12,8 @@
 namespace warplight {
 namespace {
 
+constexpr int largest_median = 63;
+
 /// One thread's counts of the samples in its window. Two share a word, and a thread's words are all
 /// in its own bank.
 class Histogram {
@@ -73,7 +75,7 @@ class Histogram {
 /// A lane has one colour of one column.
 template <class T>
 struct HistogramStrip {
-  using Stream = RowStream<T, 1, 1, 2>;
+  using Stream = RowStream<T, 2 * warp_threads + largest_median, 1, 1, 2>;
   static constexpr int colours = T::channels == 1 ? 1 : 3;
   static constexpr int width = warp_threads / colours;
   static constexpr int pitch(int size) { return Tile<T>::pitch_for(width + size); }

@@ -20,7 +20,9 @@ constexpr int tile_cells = 2 * warp_threads;
 constexpr int thread_rows = 8;
 constexpr int tile_rows = thread_rows * block_threads / tile_cells;
 /// Up to here a rectangle is cheaper to spread. Beyond, its cost does not grow with its size.
-constexpr int largest_spread_rectangle = 31;
+constexpr int largest_spread_rectangle(int texel_bytes) {
+  return texel_bytes == 16 ? 15 : texel_bytes == 8 || texel_bytes == 1 ? 35 : 55;
+}
 
 /// One column of the element, as two runs of 2^level rows, from the element's top left.
 struct Column {
@@ -154,7 +156,8 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
 
 void launch_filter(const Morphology& filter, const KernelJob& job) {
   const bool rectangle = filter.element == Morphology::Element::rect;
-  if ((!rectangle || filter.size <= largest_spread_rectangle) && launch_spreading(filter, job)) {
+  if ((!rectangle || filter.size <= largest_spread_rectangle(job.input.pixel_bytes())) &&
+      launch_spreading(filter, job)) {
     return;
   }
   if (rectangle) return launch_running_window(filter, job);

@@ -96,9 +96,8 @@ __global__ void __launch_bounds__(program_threads, 7)
                    const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
-  const int top = tile.y + thread_rows * (threadIdx.x / warp_threads);
-  const Place place{tile.x + 4 * static_cast<int>(threadIdx.x % warp_threads),
-                    {top, min(top + 1, region.bottom() - 1)}};
+  const int top = tile.y + own_top(thread_rows);
+  const Place place{tile.x + 4 * own_run(), {top, min(top + row_step, region.bottom() - 1)}};
   if (place.x >= region.right() || top >= region.bottom()) return;
 
   Pixels pixels;
@@ -119,7 +118,7 @@ __global__ void __launch_bounds__(program_threads, 7)
       Run<T, 4> quad;
 #pragma unroll
       for (int i = 0; i < 4; ++i) quad.at[i] = pack_texel<T>(pixels[4 * row + i]);
-      write(output, place.x, top + row, quad);
+      write(output, place.x, top + row_step * row, quad);
     }
   });
 }
@@ -163,11 +162,13 @@ const void* place_table(const PassJob& work, const Segment& segment, const Kerne
 
 /// A 16-bit table is too large to gather from cheaply, so a short run is computed instead, with the
 /// very code that would have built its table.
-bool table_pays(const Pass& pass, const Segment& segment) {
+bool table_pays(const Pass& pass, const Segment& segment, const Pool& pool) {
   constexpr double deep_look_up_cost = 300;
+  constexpr std::size_t roomy = 16 * megabyte;
   if (!segment.table) return false;
   if (pass.stages[segment.first].input.format.depth == Depth::u8) return true;
-  return pass.stages.size() > max_instructions || pass.arithmetic(segment) > deep_look_up_cost;
+  return pass.stages.size() > max_instructions ||
+         (pass.arithmetic(segment) > deep_look_up_cost && pool.limit() >= roomy);
 }
 
 }  // namespace
@@ -177,7 +178,7 @@ void launch_program(const PassJob& work, const KernelJob& job) {
   Program program;
   double arithmetic = 0;
   for (const Segment& segment : pass.segments) {
-    if (table_pays(pass, segment)) {
+    if (table_pays(pass, segment, job.pool)) {
       program.tables[program.count] = place_table(work, segment, job);
       program.code[program.count++].output = pass.stages[segment.first].output.format;
     } else {

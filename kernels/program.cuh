@@ -2,7 +2,7 @@
 
 #include "core/instruction.h"
 #include "core/plan.h"
-#include "kernels/kernel_job.h"
+#include "kernels/launch.cuh"
 
 namespace warplight {
 
@@ -16,6 +16,15 @@ struct Program {
   /// Where one is set, it stands for its instruction: a table for each colour, in device memory.
   const void* tables[max_instructions] = {};
 };
+
+/// A block's tile is 32 runs of pixels wide. A warp has 16 of them in each of two rows, because a
+/// sector of a texture holds a piece of two. So a thread's own rows are every second one.
+constexpr int row_step = 2;
+
+__device__ __forceinline__ int own_run() { return threadIdx.x % 16 + threadIdx.x / 32 % 2 * 16; }
+__device__ __forceinline__ int own_top(int thread_rows) {
+  return threadIdx.x / 16 % 2 + threadIdx.x / 64 * row_step * thread_rows;
+}
 
 /// False for a program that leaves 8 bits, or that makes colour of gray.
 bool launch_byte_program(const Program& program, const Rows& input, const Target& output,

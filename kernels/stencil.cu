@@ -149,7 +149,7 @@ struct Differences {
 };
 
 template <class T, int Radius>
-using Stream = RowStream<T, 1, 1, sizeof(T) <= 4 ? 6 : 3, Radius>;
+using Stream = RowStream<T, warp_threads * run_texels<T>, 1, 1, sizeof(T) <= 4 ? 6 : 3, Radius>;
 
 template <class T, class Rule>
 __global__ void __launch_bounds__(warp_threads)
@@ -210,7 +210,10 @@ bool launch_stencil(const Convolve& filter, const KernelJob& job) {
   const Format format = job.input.shape.format;
   // Any other shape is padded with zeros, which would let a float's infinities and NaNs spread.
   const bool padded = size != Size{2 * radius + 1, 2 * radius + 1};
-  if (radius > largest_radius || (padded && format.depth == Depth::f32)) return false;
+  const bool mostly_padding = radius > 2 && std::min(size.width, size.height) == 1;
+  if (radius > largest_radius || mostly_padding || (padded && format.depth == Depth::f32)) {
+    return false;
+  }
   with_stencil(job.input, radius, [&]<class T, int Radius>() {
     Convolution<T, Radius> rule{{}, filter.offset, format.alpha};
     for_each_pixel(Rect::of(size), [&](int x, int y) {

@@ -140,12 +140,12 @@ __device__ __forceinline__ void write_squares(const SquareSums (&sums)[L::planes
 
 template <class L, int Bands>
 struct Strip {
-  using Stream = RowStream<typename L::Texel, warps, square_side, 3>;
   static constexpr int halo = halo_of(Bands);
   static constexpr int margin = round_up(halo, vector_texels<typename L::Texel>);
   static constexpr int width = warps * L::squares * square_side;
   /// An odd number of squares, so that neighbouring rows use different banks.
   static constexpr int pitch = (width + 2 * margin) | square_side;
+  using Stream = RowStream<typename L::Texel, pitch, warps, square_side, 3>;
 };
 
 template <class L, int Bands>

@@ -56,6 +56,22 @@ __device__ __forceinline__ void store_vector(void* address, const Value& value) 
   *static_cast<WordsOf<Value>*>(address) = reinterpret<WordsOf<Value>>(value);
 }
 
+/// To device memory. Given plain stores, the compiler may split a vector into its words, to share
+/// them with another branch.
+template <class Value>
+__device__ __forceinline__ void store_global(void* address, const Value& value) {
+  const auto words = reinterpret<WordsOf<Value>>(value);
+  if constexpr (sizeof(Value) >= 16) {
+#pragma unroll
+    for (int i = 0; i < sizeof(Value) / 16; ++i)
+      __stwb(static_cast<uint4*>(address) + i, words.at[i]);
+  } else if constexpr (sizeof(Value) == 8) {
+    __stwb(static_cast<uint2*>(address), words);
+  } else {
+    store_vector(address, value);
+  }
+}
+
 /// Byte or half-word `index` of a word as a float. Placing it in the low bits of `rounding_bias`
 /// and subtracting runs at four times the rate of the conversion instruction.
 template <class Sample>
@@ -125,10 +141,13 @@ __device__ __forceinline__ std::uint32_t round_to_bytes(float a, float b, float 
 /// Clamps and rounds. An image without real alpha stays opaque, whatever the filter summed.
 template <class T>
 __device__ __forceinline__ T to_texel(Pixel pixel, bool has_alpha) {
-  if (!has_alpha) pixel.a = T::full;
   if constexpr (std::is_same_v<T, Rgba8>) {
-    return {round_to_bytes(pixel.r, pixel.g, pixel.b, pixel.a)};
+    // A constant among the four would keep their conversion from joining their packing.
+    const std::uint32_t word =
+        round_to_bytes(pixel.r, pixel.g, pixel.b, has_alpha ? pixel.a : pixel.b);
+    return {has_alpha ? word : word | 0xFF000000};
   } else {
+    if (!has_alpha) pixel.a = T::full;
     if constexpr (!std::is_same_v<typename T::Sample, float>) {
       pixel = pixel.map([](float value) { return clamp_to(value, 0, T::full); });
       pixel.a = clamp_to(pixel.a, 0, T::full);

@@ -19,12 +19,17 @@ struct Staged {
   __device__ T* at(int x, int y) const { return texels + (y - rect.y) * pitch + (x - rect.x); }
   __device__ Pixel operator()(int x, int y) const { return to_pixel(*at(x, y)); }
 
+  /// Of the calling thread's first vector in each row.
+  __device__ int first_column(Rect window) const {
+    return max(rect.x, window.x & -vector_texels<T>) +
+           threadIdx.x % warp_threads * vector_texels<T>;
+  }
+
   /// Starts to copy the columns that lie in the image, a row to a warp. From sm_80 on the copies
   /// are asynchronous, so all of a thread's are in flight at once.
   __device__ __forceinline__ void fetch(const BorderedTexels<T>& source, int warps) const {
     const Rect window = source.rows.window;
-    const int first =
-        max(rect.x, window.x & -vector_texels<T>) + threadIdx.x % warp_threads * vector_texels<T>;
+    const int first = first_column(window);
     const int end = min(rect.right(), window.right());
 #pragma unroll 1
     for (int row = warps == 1 ? 0 : threadIdx.x / warp_threads; row < rect.height; row += warps) {
@@ -97,8 +102,9 @@ struct Tile : Staged<T> {
 };
 
 /// A strip of the input, which a block of `Warps` takes `StageRows` at a time from the top. `Ahead`
-/// stages are always on their way, and the `Kept` before the newest stay readable.
-template <class T, int Warps, int StageRows, int Ahead, int Kept = 0>
+/// stages are always on their way, and the `Kept` before the newest stay readable. The strip is no
+/// wider than `Widest`.
+template <class T, int Widest, int Warps, int StageRows, int Ahead, int Kept = 0>
 class RowStream {
  public:
   static constexpr std::size_t bytes_for(int pitch) {
@@ -114,6 +120,11 @@ class RowStream {
         pitch_(pitch),
         reach_(reach),
         top_(strip.y - StageRows) {
+    const Rect window = source.rows.window;
+    const int x = stage(0).first_column(window);
+    const int row = Warps == 1 ? 0 : threadIdx.x / warp_threads;
+    own_ = {texel_at<const T>(source.rows, x, strip.y + row), row * pitch + x - strip.x,
+            min(strip.right(), window.right()) - x};
 #pragma unroll 1
     for (int i = 1; i <= Ahead; ++i) request(i);
   }
@@ -142,11 +153,39 @@ class RowStream {
  private:
   static constexpr int slots = Kept + 1 + Ahead;
 
-  __device__ __forceinline__ void request(int later) const {
-    if (stage(later).rect.y < strip_.bottom()) stage(later).fetch(source_, Warps);
+  /// Nearly all stages lie inside the window, and their addresses only move on.
+  __device__ __forceinline__ void request(int later) {
+    const Staged<T> to = stage(later);
+    const Rows& rows = source_.rows;
+    if (to.rect.y >= rows.window.y &&
+        to.rect.bottom() <= min(rows.window.bottom(), strip_.bottom())) {
+#pragma unroll
+      for (int row = 0; row < StageRows; row += Warps) {
+#pragma unroll
+        for (int i = 0; i < Widest; i += warp_threads * vector_texels<T>) {
+          if (i >= own_.columns) continue;
+          __pipeline_memcpy_async(to.texels + own_.offset + row * pitch_ + i,
+                                  lower(own_.from, row) + i, 16);
+        }
+      }
+    } else if (to.rect.y < strip_.bottom()) {
+      to.fetch(source_, Warps);
+    }
+    own_.from = lower(own_.from, StageRows);
     __pipeline_commit();
   }
 
+  __device__ __forceinline__ const T* lower(const T* texel, int rows) const {
+    return reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(texel) +
+                                      rows * source_.rows.pitch);
+  }
+
+  /// The calling thread's first vector of the next stage to be requested.
+  struct {
+    const T* from;
+    int offset;
+    int columns;  ///< From it to the end of the row.
+  } own_;
   T* texels_;
   const BorderedTexels<T>& source_;
   Rect strip_;

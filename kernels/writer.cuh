@@ -77,7 +77,7 @@ __device__ __forceinline__ void write(const Target& target, int x, int y,
       store_rgb_quad<typename T::Sample>(target.rows, x, y, reinterpret<Run<T, 4>>(run));
     }
   } else {
-    store_vector(texel_at<T>(target.rows, x, y), run);
+    store_global(texel_at<T>(target.rows, x, y), run);
   }
 }
 

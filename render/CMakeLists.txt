@@ -1,8 +1,8 @@
 pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)
 
 add_library(warplight_render STATIC
-  display.cpp gl_context.cpp gl_status.cpp picture_shader.cpp presenter.cpp render_worker.cpp
-  renderer.cpp texture.cpp view.cpp)
+  display.cpp gl_context.cpp gl_status.cpp layered_presenter.cpp picture_shader.cpp presenter.cpp
+  render_worker.cpp renderer.cpp texture.cpp view.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_render PRIVATE interop.cpp)
 else()

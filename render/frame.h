@@ -1,17 +1,38 @@
 #pragma once
 
 #include <QImage>
+#include <QRectF>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/backend.h"
-#include "core/chain.h"
+#include "core/plan.h"
+#include "engine/backends.h"
 
 // The values that cross between the window's thread and the render worker's.
 namespace warplight {
 
 class Texture;
+
+/// How the command line asked for the editor's chains to be run.
+struct Processing {
+  BackendChoice backend;
+  Fusion fusion = Fusion::on;
+  std::size_t gpu_memory = 0;  ///< 0 takes most of what is free.
+
+  /// The picture, the profiler and an export may all run at once, so they share a budget.
+  [[nodiscard]] std::size_t picture_budget() const { return gpu_memory / 2; }
+  [[nodiscard]] std::size_t background_budget() const { return gpu_memory / 4; }
+};
+
+/// What the canvas has in view of a result.
+struct Viewport {
+  Size result;
+  Rect visible;
+  double zoom = 1;
+
+  bool operator==(const Viewport&) const = default;
+};
 
 struct Edit {
   Image source;
@@ -48,11 +69,19 @@ struct Picture {
   QImage raster;  ///< Stands in for the texture.
 };
 
+/// A finer picture of a part of the result, to be drawn over the whole.
+struct Detail {
+  Picture picture;
+  QRectF part;  ///< In the result's pixels.
+};
+
 struct Frame {
   Edit edit;  ///< With its steps' files loaded.
   Picture picture;
+  std::optional<Detail> detail;
   Shape result;
-  Size shown;  ///< Less than the result's size where that exceeds the largest texture.
+  Size shown;  ///< The picture's size. Where it is less than the result's, details follow the view.
+  bool repeats = false;  ///< It is the last frame's edit again, for another viewport.
   Route route;
   Traffic traffic;
   std::vector<StepTime> step_times;  ///< Only of the passes that had to run.

@@ -22,9 +22,11 @@ class PictureShader {
  public:
   PictureShader();
 
-  /// `place` is in device pixels from the top left of a canvas that is `canvas_height` of them
-  /// high. Without a texture only the surround is drawn.
-  void draw(Texture* texture, const QRectF& place, int canvas_height);
+  /// Draws the surround. The canvas is `canvas_height` device pixels high, and the checkerboard
+  /// starts at `corner`.
+  void begin(int canvas_height, QPointF corner);
+  /// `place` is in device pixels from the canvas's top left.
+  void draw(Texture& texture, const QRectF& place);
 
  private:
   QOpenGLShaderProgram program_;

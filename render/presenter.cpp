@@ -3,7 +3,6 @@
 #include "engine/workspace.h"
 
 namespace warplight {
-namespace {
 
 QImage to_raster(const Image& image) {
   const Size size = image.shape().size;
@@ -22,8 +21,6 @@ QImage to_raster(const Image& image) {
   }
   return raster;
 }
-
-}  // namespace
 
 Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
                                     const std::stop_token& stop) {
@@ -44,14 +41,11 @@ Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
     timeline = workspace.render(plan, Target::host(pair->staging.rows()), stop);
     texture.upload(pair->staging);
   }
-  texture.make_mipmaps();
-  // Waiting here means that the window is given only finished textures, and never waits itself.
-  texture.set_fence();
-  texture.wait_for_fence();
+  texture.complete();
 
   back_ = 1 - back_;
   retired_ = std::exchange(shown_, pair);
-  return {{&texture, {}}, std::move(timeline)};
+  return {{&texture, {}}, std::move(timeline), plan.output().size};
 }
 
 std::shared_ptr<TexturePresenter::Pair> TexturePresenter::make_pair(const Shape& shape,
@@ -79,7 +73,7 @@ void TexturePresenter::share(Pair& pair) {
 Presented present_raster(Workspace& workspace, const Plan& plan, const std::stop_token& stop) {
   const Image result(plan.output());
   Timeline timeline = workspace.render(plan, Target::host(result.rows()), stop);
-  return {{nullptr, to_raster(result)}, std::move(timeline)};
+  return {{nullptr, to_raster(result)}, std::move(timeline), plan.output().size};
 }
 
 }  // namespace warplight

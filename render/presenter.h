@@ -16,6 +16,8 @@ class Workspace;
 struct Presented {
   Picture picture;
   Timeline timeline;
+  Size shown;
+  std::optional<Detail> detail = {};
 };
 
 /// Renders plans into two textures by turns, so that the one on screen is never written. It belongs
@@ -27,6 +29,8 @@ class TexturePresenter {
   explicit TexturePresenter(bool direct) : direct_(direct) {}
 
   Presented present(Workspace& workspace, const Plan& plan, const std::stop_token& stop);
+  /// For when another presenter has made the newest picture.
+  void retire() { retired_ = std::exchange(shown_, nullptr); }
 
   [[nodiscard]] bool direct() const { return direct_; }
   /// Why it stopped being direct, if it did.
@@ -55,6 +59,7 @@ class TexturePresenter {
   std::shared_ptr<Pair> retired_;
 };
 
+QImage to_raster(const Image& image);
 /// Without OpenGL: renders into an 8-bit image for QPainter.
 Presented present_raster(Workspace& workspace, const Plan& plan, const std::stop_token& stop);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/chain_text.h"
 #include "engine/profile.h"
 
 namespace warplight {
@@ -32,10 +31,22 @@ std::vector<StepTime> step_times(const Plan& plan, const Timeline& timeline) {
   return times;
 }
 
+/// As a device or a texture holds it.
+std::size_t largest_image_bytes(const Plan& plan) {
+  const auto bytes = [](const Shape& shape) -> std::size_t {
+    const Format format = shape.format;
+    return shape.size.area() * sample_bytes(format.depth) * (format.channels() == 1 ? 1 : 4);
+  };
+  std::size_t largest = bytes(plan.input());
+  for (const Pass& pass : plan.passes) largest = std::max(largest, bytes(pass.output()));
+  return largest;
+}
+
 }  // namespace
 
-RenderWorker::RenderWorker(BackendChoice choice, Fusion fusion, const std::string& gl_problem)
-    : fusion_(fusion) {
+RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_problem)
+    : fusion_(processing.fusion) {
+  const BackendChoice choice = processing.backend;
   const bool has_gl = gl_problem.empty();
   const bool wants_cuda = choice.value_or(BackendKind::cuda) == BackendKind::cuda;
   const InteropStatus interop = has_gl && wants_cuda ? probe_interop() : InteropStatus{};
@@ -54,29 +65,79 @@ RenderWorker::RenderWorker(BackendChoice choice, Fusion fusion, const std::strin
             .path = concat(on_gpu ? "CUDA → host" : "CPU", has_gl ? " → GL" : " → raster"),
             .reason = join(reasons, "; ")};
 
+  // The source, the images between passes, and two textures with their mipmaps.
+  constexpr std::size_t images_kept = 1 + planes_in_flight + 3;
+  constexpr std::size_t largest_host_picture = 1024 * megabyte;
+  const std::size_t budget =
+      processing.gpu_memory > 0 ? processing.picture_budget() : chosen.backend->free_bytes();
+  too_large_ = on_gpu ? budget / images_kept : largest_host_picture;
+  // The textures are not the backend's.
+  if (processing.gpu_memory > 0)
+    chosen.backend->set_limit(budget / images_kept * (images_kept - 3));
+  layers_.emplace(
+      workers_for(route_.backend, {{interop.device}, processing.picture_budget()}).front(), has_gl);
   workspace_ = std::make_unique<Workspace>(std::move(chosen.backend), Workspace::Keep::edits);
   if (has_gl) textures_.emplace(on_gpu && interop.problem.empty());
 }
 
-Frame RenderWorker::render(Edit edit, const std::stop_token& stop) {
+Frame RenderWorker::render(Edit edit, const Viewport& viewport, const std::stop_token& stop) {
   use_source(edit.source);
   edit.chain = files_.load(std::move(edit.chain));
-  Plan plan = plan_chain(edit.chain, edit.source.shape(), fusion_);
-  const Shape result = plan.output();
-  if (textures_) plan = fitted_to_texture(std::move(plan), edit.chain);
-  Presented presented = textures_ ? textures_->present(*workspace_, plan, stop)
-                                  : present_raster(*workspace_, plan, stop);
+  const Plan plan = plan_chain(edit.chain, edit.source.shape(), fusion_);
+  std::optional<Presented> presented;
+  if (why_layered(plan).empty()) presented = present_resident(plan, stop);
+  const bool resident = presented.has_value();
+  Route way = route();
+  if (!resident) {
+    presented = present_layered(plan, viewport, stop);
+    way.path = route_.path;
+    way.reason = why_layered(plan) + (way.reason.empty() ? "" : "; " + way.reason);
+  }
   const Traffic total = total_traffic();
   return {.edit = std::move(edit),
-          .picture = std::move(presented.picture),
-          .result = result,
-          .shown = plan.output().size,
-          .route = route(),
+          .picture = std::move(presented->picture),
+          .detail = std::move(presented->detail),
+          .result = plan.output(),
+          .shown = presented->shown,
+          .route = std::move(way),
           .traffic = {total.uploads - before_source_.uploads,
                       total.downloads - before_source_.downloads,
                       total.allocations - before_source_.allocations},
-          .step_times = step_times(plan, presented.timeline),
-          .findings = findings(plan, presented.timeline)};
+          .step_times = resident ? step_times(plan, presented->timeline) : std::vector<StepTime>(),
+          .findings = findings(plan, presented->timeline)};
+}
+
+std::string RenderWorker::why_layered(const Plan& plan) const {
+  constexpr int longest_raster = 32767;
+  const Size size = plan.output().size;
+  if (std::max(size.width, size.height) > (textures_ ? Texture::max_side() : longest_raster)) {
+    return "the result is larger than a texture";
+  }
+  if (largest_image_bytes(plan) < too_large_) return {};
+  return route_.backend == BackendKind::cuda ? "the image is too large to keep on the GPU"
+                                             : "the image is too large to show in one piece";
+}
+
+std::optional<Presented> RenderWorker::present_resident(const Plan& plan,
+                                                        const std::stop_token& stop) try {
+  Presented presented = textures_ ? textures_->present(*workspace_, plan, stop)
+                                  : present_raster(*workspace_, plan, stop);
+  layers_->retire();
+  return presented;
+} catch (const OutOfMemory&) {
+  too_large_ = largest_image_bytes(plan);
+  return std::nullopt;
+}
+
+Presented RenderWorker::present_layered(const Plan& plan, const Viewport& viewport,
+                                        const std::stop_token& stop) {
+  workspace_->release();
+  Presented presented = layers_->present({workspace_->source(), plan}, viewport, stop);
+  if (textures_) textures_->retire();
+  streamed_.uploads += presented.timeline.count(SpanKind::upload);
+  streamed_.downloads += presented.timeline.count(SpanKind::download);
+  streamed_.allocations += presented.timeline.count(SpanKind::allocate);
+  return presented;
 }
 
 std::vector<Finding> RenderWorker::findings(const Plan& plan, const Timeline& timeline) {
@@ -104,15 +165,6 @@ void RenderWorker::use_source(const Image& source) {
   before_source_ = total_traffic();
 }
 
-Plan RenderWorker::fitted_to_texture(Plan plan, Chain chain) const {
-  const Size size = plan.output().size;
-  const int limit = Texture::max_side();
-  if (std::max(size.width, size.height) <= limit) return plan;
-  const std::string_view side = size.width >= size.height ? "width" : "height";
-  chain.push_back(parse_chain(concat("resize ", side, "=", limit)).front());
-  return plan_chain(chain, plan.input(), fusion_);
-}
-
 Route RenderWorker::route() const {
   Route route = route_;
   if (textures_ && textures_->direct()) route.path = "CUDA → GL direct";
@@ -122,8 +174,9 @@ Route RenderWorker::route() const {
 
 Traffic RenderWorker::total_traffic() const {
   const Counters& counters = workspace_->counters();
-  return {counters.uploads, counters.downloads,
-          counters.allocations + (textures_ ? textures_->allocations() : 0)};
+  return {
+      counters.uploads + streamed_.uploads, counters.downloads + streamed_.downloads,
+      counters.allocations + streamed_.allocations + (textures_ ? textures_->allocations() : 0)};
 }
 
 }  // namespace warplight

@@ -5,7 +5,7 @@
 #include "engine/backends.h"
 #include "engine/chain_file.h"
 #include "engine/workspace.h"
-#include "render/presenter.h"
+#include "render/layered_presenter.h"
 
 namespace warplight {
 
@@ -13,16 +13,21 @@ namespace warplight {
 class RenderWorker {
  public:
   /// Unless `gl_problem` says why there is none, an OpenGL context is current for all its life.
-  RenderWorker(BackendChoice choice, Fusion fusion, const std::string& gl_problem);
+  RenderWorker(const Processing& processing, const std::string& gl_problem);
 
   /// Throws Cancelled if stopped. After any exception the last frame's picture is still whole.
-  Frame render(Edit edit, const std::stop_token& stop);
+  Frame render(Edit edit, const Viewport& viewport, const std::stop_token& stop);
 
  private:
   /// A pass that was skipped keeps the level that it last found, if its input is still the same.
   std::vector<Finding> findings(const Plan& plan, const Timeline& timeline);
   void use_source(const Image& source);
-  [[nodiscard]] Plan fitted_to_texture(Plan plan, Chain chain) const;
+  /// Why the plan cannot be kept on the device and shown as one picture. Empty if it can.
+  [[nodiscard]] std::string why_layered(const Plan& plan) const;
+  /// Nothing if it turns out not to fit.
+  std::optional<Presented> present_resident(const Plan& plan, const std::stop_token& stop);
+  Presented present_layered(const Plan& plan, const Viewport& viewport,
+                            const std::stop_token& stop);
   [[nodiscard]] Route route() const;
   [[nodiscard]] Traffic total_traffic() const;
 
@@ -30,11 +35,15 @@ class RenderWorker {
   Route route_;
   StepFiles files_;
   Traffic before_source_;
+  Traffic streamed_;
+  /// A plan whose largest image takes this many bytes is not kept on the device.
+  std::size_t too_large_ = no_limit;
   Plan last_plan_;
   std::map<std::size_t, float> levels_found_;  ///< By pass of `last_plan_`.
   std::unique_ptr<Workspace> workspace_;
   /// After the workspace, because its host images come from the backend's pool.
   std::optional<TexturePresenter> textures_;
+  std::optional<LayeredPresenter> layers_;
 };
 
 }  // namespace warplight

@@ -11,7 +11,7 @@ constexpr int grace_ms = 250;
 
 }  // namespace
 
-Renderer::Renderer(BackendChoice backend, Fusion fusion) : backend_(backend), fusion_(fusion) {
+Renderer::Renderer(const Processing& processing) : processing_(processing) {
   try {
     context_ = std::make_unique<GlContext>();
     context_->move_to(&thread_);
@@ -38,6 +38,7 @@ Renderer::~Renderer() {
 
 void Renderer::request(Image source, Chain chain) {
   waiting_ = Edit{std::move(source), std::move(chain), now_ms()};
+  reduced_.reset();
   if (!busy_) {
     start_waiting_edit();
   } else if (!grace_.isActive()) {
@@ -45,28 +46,39 @@ void Renderer::request(Image source, Chain chain) {
   }
 }
 
+void Renderer::look_at(const Viewport& viewport) {
+  viewport_ = viewport;
+  if (idle()) start_waiting_edit();
+}
+
 void Renderer::stop_if_overtaken() {
   if (waiting_) stop_.request_stop();
 }
 
 void Renderer::start_waiting_edit() {
-  if (!waiting_) return;
+  const bool repeats = !waiting_ && reduced_ && viewport_ != rendered_viewport_;
+  std::optional<Edit> next = repeats ? reduced_ : std::exchange(waiting_, std::nullopt);
+  if (!next) return;
   busy_ = true;
   stop_ = {};
   grace_.start();
-  QMetaObject::invokeMethod(&inbox_, [this, edit = std::move(*waiting_), stop = stop_.get_token()] {
-    QMetaObject::invokeMethod(this, [this, outcome = render(edit, stop)] { deliver(outcome); });
+  rendered_viewport_ = viewport_;
+  QMetaObject::invokeMethod(&inbox_, [this, edit = std::move(*next), viewport = viewport_, repeats,
+                                      stop = stop_.get_token()] {
+    QMetaObject::invokeMethod(this, [this, repeats, outcome = render(edit, viewport, stop)] {
+      deliver(outcome, repeats);
+    });
   });
-  waiting_.reset();
 }
 
-Renderer::Outcome Renderer::render(const Edit& edit, const std::stop_token& stop) {
+Renderer::Outcome Renderer::render(const Edit& edit, const Viewport& viewport,
+                                   const std::stop_token& stop) {
   try {
     if (!worker_) {
       if (context_) context_->make_current();
-      worker_ = std::make_unique<RenderWorker>(backend_, fusion_, gl_problem_);
+      worker_ = std::make_unique<RenderWorker>(processing_, gl_problem_);
     }
-    return worker_->render(edit, stop);
+    return worker_->render(edit, viewport, stop);
   } catch (const Cancelled&) {
     return Cancelled{};
   } catch (const Error& error) {
@@ -78,12 +90,17 @@ Renderer::Outcome Renderer::render(const Edit& edit, const std::stop_token& stop
   }
 }
 
-void Renderer::deliver(const Outcome& outcome) {
+void Renderer::deliver(Outcome outcome, bool repeats) {
   busy_ = false;
-  if (const auto* frame = std::get_if<Frame>(&outcome)) emit frame_ready(*frame);
+  reduced_.reset();
+  if (auto* frame = std::get_if<Frame>(&outcome)) {
+    frame->repeats = repeats;
+    emit frame_ready(*frame);
+    if (idle() && frame->shown != frame->result.size) reduced_ = frame->edit;
+  }
   const auto* failure = std::get_if<RenderFailure>(&outcome);
   if (failure != nullptr && idle()) emit failed(*failure);
-  start_waiting_edit();
+  if (!busy_) start_waiting_edit();
 }
 
 }  // namespace warplight

@@ -14,7 +14,6 @@ namespace warplight {
 
 class GlContext;
 class RenderWorker;
-enum class Fusion;
 
 /// The window's end of the render thread. One edit is rendered at a time, and of those that arrive
 /// meanwhile only the newest is kept. The next starts after `frame_ready` has been handled, which
@@ -23,7 +22,7 @@ class Renderer : public QObject {
   Q_OBJECT
 
  public:
-  Renderer(BackendChoice backend, Fusion fusion);
+  explicit Renderer(const Processing& processing);
   ~Renderer() override;
 
   /// Whether frames hold textures rather than raster images.
@@ -32,6 +31,8 @@ class Renderer : public QObject {
   [[nodiscard]] bool idle() const { return !busy_ && !waiting_; }
 
   void request(Image source, Chain chain);
+  /// Where the picture is reduced, this brings a frame with the detail that is now in view.
+  void look_at(const Viewport& viewport);
 
  signals:
   /// It may be of an edit that has been overtaken; `idle` tells.
@@ -44,12 +45,11 @@ class Renderer : public QObject {
 
   void start_waiting_edit();
   void stop_if_overtaken();
-  void deliver(const Outcome& outcome);
+  void deliver(Outcome outcome, bool repeats);
   /// Runs on the worker's thread, and alone touches `worker_`.
-  Outcome render(const Edit& edit, const std::stop_token& stop);
+  Outcome render(const Edit& edit, const Viewport& viewport, const std::stop_token& stop);
 
-  BackendChoice backend_;
-  Fusion fusion_;
+  Processing processing_;
   std::string gl_problem_;
   std::unique_ptr<GlContext> context_;
   std::unique_ptr<RenderWorker> worker_;
@@ -58,6 +58,10 @@ class Renderer : public QObject {
 
   bool busy_ = false;
   std::optional<Edit> waiting_;
+  /// The edit on screen, if its picture is reduced and no later edit has been made.
+  std::optional<Edit> reduced_;
+  Viewport viewport_;
+  Viewport rendered_viewport_;
   std::stop_source stop_;
   QTimer grace_;
 };

@@ -46,8 +46,8 @@ Texture::Texture(const Shape& shape) : shape_(shape) {
   gl().glBindTexture(GL_TEXTURE_2D, 0);
   if (const GLenum error = gl().glGetError(); error != GL_NO_ERROR) {
     gl().glDeleteTextures(1, &id_);
-    throw Error(concat("OpenGL has no room for a ", to_text(shape), " texture (error ", error, ")"),
-                Fault::backend);
+    throw OutOfMemory(
+        concat("OpenGL has no room for a ", to_text(shape), " texture (error ", error, ")"));
   }
 }
 
@@ -68,10 +68,12 @@ void Texture::upload(const Image& image) const {
   gl().glBindTexture(GL_TEXTURE_2D, 0);
 }
 
-void Texture::make_mipmaps() const {
+void Texture::complete() {
   gl().glBindTexture(GL_TEXTURE_2D, id_);
   gl().glGenerateMipmap(GL_TEXTURE_2D);
   gl().glBindTexture(GL_TEXTURE_2D, 0);
+  set_fence();
+  wait_for_fence();
 }
 
 void Texture::set_fence() {

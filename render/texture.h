@@ -22,7 +22,8 @@ class Texture {
   [[nodiscard]] const Shape& shape() const { return shape_; }
 
   void upload(const Image& image) const;
-  void make_mipmaps() const;
+  /// Makes the mipmaps, and waits. So the window is given only finished textures, and never waits.
+  void complete();
 
   /// Marks the end of the current context's work on the texture.
   void set_fence();

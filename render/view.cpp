@@ -15,6 +15,15 @@ double settled(double origin, double picture, double canvas) {
 
 }  // namespace
 
+Viewport View::viewport() const {
+  const QRect seen = QRectF(-picture_rect().topLeft() / zoom_, canvas_ / zoom_)
+                         .intersected({{}, picture_})
+                         .toAlignedRect();
+  const Size size{qRound(picture_.width()), qRound(picture_.height())};
+  return {size, Rect{seen.x(), seen.y(), seen.width(), seen.height()}.clamped(Rect::of(size)),
+          zoom_};
+}
+
 void View::set_picture(QSizeF size) {
   if (size == picture_) return;
   picture_ = size;

@@ -4,6 +4,8 @@
 #include <QRectF>
 #include <QSizeF>
 
+#include "render/frame.h"
+
 namespace warplight {
 
 /// Where the picture lies on the canvas. Lengths are in device pixels, so a zoom of 1 is true 100%.
@@ -12,6 +14,11 @@ class View {
   [[nodiscard]] double zoom() const { return zoom_; }
   /// Its corner is on a whole pixel, which keeps 100% sharp.
   [[nodiscard]] QRectF picture_rect() const { return {origin_.toPoint(), picture_ * zoom_}; }
+  /// Where a part of the picture lies on the canvas.
+  [[nodiscard]] QRectF place_of(const QRectF& part) const {
+    return {picture_rect().topLeft() + part.topLeft() * zoom_, part.size() * zoom_};
+  }
+  [[nodiscard]] Viewport viewport() const;
 
   /// A picture of another size is fitted anew.
   void set_picture(QSizeF size);

@@ -28,8 +28,9 @@ Canvas::Canvas(bool has_gl) {
 
 void Canvas::show_frame(const Frame& frame) {
   scene_.picture = frame.picture;
+  scene_.detail = frame.detail;
   scene_.view.set_picture(QSize(frame.result.size.width, frame.result.size.height));
-  unpresented_edit_ms_ = frame.edit.made_ms;
+  if (!frame.repeats) unpresented_edit_ms_ = frame.edit.made_ms;
   redraw();
 }
 
@@ -48,7 +49,7 @@ void Canvas::zoom_about(double zoom, QPointF anchor) {
 void Canvas::redraw() {
   scene_.view.set_canvas(size() * devicePixelRatioF());
   surface_->update();
-  emit zoom_changed(scene_.view.zoom());
+  emit view_changed(scene_.view.viewport());
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/) {

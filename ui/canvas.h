@@ -22,7 +22,7 @@ class Canvas : public QWidget {
   void zoom_by(double factor) { zoom_to(scene_.view.zoom() * factor); }
 
  signals:
-  void zoom_changed(double zoom);
+  void view_changed(const warplight::Viewport& viewport);
   /// A frame has reached the screen, this long after its edit.
   void presented(double ms);
 

@@ -23,8 +23,12 @@ class GlSurface final : public QOpenGLWidget {
         connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
   }
   void paintGL() override {
-    shader_->draw(scene_.picture.texture, scene_.view.picture_rect(),
-                  qRound(height() * devicePixelRatioF()));
+    const QRectF place = scene_.view.picture_rect();
+    shader_->begin(qRound(height() * devicePixelRatioF()), place.topLeft());
+    if (scene_.picture.texture != nullptr) shader_->draw(*scene_.picture.texture, place);
+    if (const std::optional<Detail>& detail = scene_.detail) {
+      shader_->draw(*detail->picture.texture, scene_.view.place_of(detail->part));
+    }
   }
 
  private:
@@ -62,9 +66,15 @@ class RasterSurface final : public QWidget {
     const QRectF place = scene_.view.picture_rect();
     painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
     painter.setBrushOrigin(place.topLeft());
-    painter.fillRect(place, checkerboard_);
     painter.setRenderHint(QPainter::SmoothPixmapTransform, scene_.view.zoom() < 1);
-    painter.drawImage(place, scene_.picture.raster);
+    const auto draw = [&](const Picture& picture, const QRectF& where) {
+      painter.fillRect(where, checkerboard_);
+      painter.drawImage(where, picture.raster);
+    };
+    draw(scene_.picture, place);
+    if (const std::optional<Detail>& detail = scene_.detail) {
+      draw(detail->picture, scene_.view.place_of(detail->part));
+    }
     scene_.on_screen();
   }
 

@@ -12,6 +12,7 @@ namespace warplight {
 /// What a surface draws. The canvas owns it, and it outlives the surface's last paint.
 struct Scene {
   Picture picture;
+  std::optional<Detail> detail;
   View view;
   std::function<void()> on_screen;  ///< Called when a paint has reached the screen.
 };

@@ -23,15 +23,15 @@ std::string built_in_sample(BackendChoice backend) {
 
 int run_editor(const EditorOptions& options, char* program_name) {
   // A backend that was named and cannot run ends the program here, with its own exit status.
-  if (options.backend) make_backend(*options.backend);
+  if (options.processing.backend) make_backend(*options.processing.backend);
   const bool named = !options.image.empty();
-  const std::string source = named ? options.image : built_in_sample(options.backend);
+  const std::string source = named ? options.image : built_in_sample(options.processing.backend);
   Image image = load_image(source);
 
   const Application<QApplication> application(program_name);
   QApplication::setApplicationName("warplight");
   apply_theme();
-  MainWindow window(options.backend, options.fusion);
+  MainWindow window(options.processing);
   window.document().set_chain(named || !options.chain.empty() ? options.chain
                                                               : preset_named("photo"));
   window.document().set_image(std::move(image), QString::fromStdString(source));

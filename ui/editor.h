@@ -2,17 +2,14 @@
 
 #include <string>
 
-#include "core/chain.h"
-#include "core/plan.h"
-#include "engine/backends.h"
+#include "render/frame.h"
 
 namespace warplight {
 
 struct EditorOptions {
   std::string image;  ///< A path, `sample:WIDTHxHEIGHT`, or empty for the built-in sample.
   Chain chain;
-  BackendChoice backend;
-  Fusion fusion = Fusion::on;
+  Processing processing;
 };
 
 /// Runs the window until it is closed, and returns the exit status. A missing display, backend or

@@ -2,13 +2,13 @@
 
 #include "engine/chain_file.h"
 #include "engine/image_file.h"
-#include "engine/workspace.h"
+#include "engine/streamer.h"
 #include "kernels/device.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
 
-FileJobs::FileJobs(BackendChoice backend, Fusion fusion) : backend_(backend), fusion_(fusion) {
+FileJobs::FileJobs(const Processing& processing) : processing_(processing) {
   pool_.setMaxThreadCount(1);
 }
 
@@ -22,16 +22,16 @@ void FileJobs::export_to(const QString& path, const Image& source, const Chain& 
   start([this, path, source, chain, device]() -> Report {
     const std::filesystem::path file = path.toStdString();
     check_output_path(file);
-    const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), fusion_);
-    ChosenBackend chosen = choose_backend(backend_, device);
-    Workspace workspace(std::move(chosen.backend), Workspace::Keep::nothing);
-    workspace.set_source(source);
+    const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), processing_.fusion);
+    const ChosenStreamer chosen =
+        choose_streamer(processing_.backend, {{device}, processing_.background_budget()});
     QStringList notices;
     // Where there is no GPU at all, the status bar has already said so.
     if (!chosen.fallback_reason.empty() && cuda_status(device).usable()) {
       notices.append(to_qt("it ran on the CPU, because " + chosen.fallback_reason));
     }
-    for (const std::string& notice : save_image(workspace.render_image(plan), file)) {
+    for (const std::string& notice :
+         save_image(chosen.streamer->render_image({source, plan}), file)) {
       notices.append(to_qt(notice));
     }
     return [this, path, notices] { emit exported(path, notices); };

@@ -5,12 +5,9 @@
 #include <QThreadPool>
 #include <functional>
 
-#include "core/chain.h"
-#include "engine/backends.h"
+#include "render/frame.h"
 
 namespace warplight {
-
-enum class Fusion;
 
 /// Opens and exports images off the window's thread, one at a time and in the order asked.
 /// Destroying it waits for them, so closing the window does not lose an export.
@@ -18,7 +15,7 @@ class FileJobs : public QObject {
   Q_OBJECT
 
  public:
-  FileJobs(BackendChoice backend, Fusion fusion);
+  explicit FileJobs(const Processing& processing);
 
   void open(const QString& path);
   /// Renders at full size, with a backend of its own that is chosen as the renderer's is.
@@ -35,8 +32,7 @@ class FileJobs : public QObject {
 
   void start(std::function<Report()> job);
 
-  BackendChoice backend_;
-  Fusion fusion_;
+  Processing processing_;
   QThreadPool pool_;
 };
 

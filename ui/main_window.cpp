@@ -41,8 +41,8 @@ void add_item(QMenu* menu, const QString& text, const QList<QKeySequence>& keys,
 
 }  // namespace
 
-MainWindow::MainWindow(BackendChoice backend, Fusion fusion)
-    : renderer_(backend, fusion), profiler_(backend, fusion), file_jobs_(backend, fusion) {
+MainWindow::MainWindow(const Processing& processing)
+    : renderer_(processing), profiler_(processing), file_jobs_(processing) {
   setAcceptDrops(true);
   lay_out();
   add_menus();
@@ -97,7 +97,10 @@ void MainWindow::wire_rendering() {
   connect(&renderer_, &Renderer::frame_ready, this, &MainWindow::show_frame);
   connect(&renderer_, &Renderer::failed, this, &MainWindow::show_failure);
   connect(&canvas_, &Canvas::presented, &status_bar_, &StatusBar::show_latency);
-  connect(&canvas_, &Canvas::zoom_changed, &status_bar_, &StatusBar::show_zoom);
+  connect(&canvas_, &Canvas::view_changed, this, [this](const Viewport& viewport) {
+    status_bar_.show_zoom(viewport.zoom);
+    renderer_.look_at(viewport);
+  });
 }
 
 void MainWindow::wire_files() {
@@ -123,7 +126,8 @@ void MainWindow::show_frame(const Frame& frame) {
   device_ = frame.route.device;
   canvas_.show_frame(frame);
   status_bar_.show_frame(frame);
-  if (!renderer_.idle()) return;  // The frame's steps may no longer be the document's.
+  // An overtaken frame's steps may no longer be the document's.
+  if (!renderer_.idle() || frame.repeats) return;
   render_error_.say({});
   chain_panel_.clear_errors();
   chain_panel_.show_frame(frame);

@@ -17,7 +17,7 @@ namespace warplight {
 /// Wires the document to the renderer, and the renderer to the views.
 class MainWindow : public QMainWindow {
  public:
-  MainWindow(BackendChoice backend, Fusion fusion);
+  explicit MainWindow(const Processing& processing);
 
   [[nodiscard]] Document& document() { return document_; }
   [[nodiscard]] const Renderer& renderer() const { return renderer_; }

@@ -10,9 +10,9 @@ constexpr double sampling_budget_ms = 1000;
 
 }  // namespace
 
-Profiler::Profiler(BackendChoice backend, Fusion fusion)
-    // The GPU's figures mean little without the CPU's beside them, which `auto` adds.
-    : backend_(backend == BackendKind::cuda ? std::nullopt : backend), fusion_(fusion) {
+Profiler::Profiler(const Processing& processing) : processing_(processing) {
+  // The GPU's figures mean little without the CPU's beside them, which `auto` adds.
+  if (processing_.backend == BackendKind::cuda) processing_.backend.reset();
   pool_.setMaxThreadCount(1);
   settling_.setSingleShot(true);
   settling_.setInterval(settling_ms);
@@ -35,8 +35,10 @@ void Profiler::cancel() {
 
 void Profiler::start() {
   stop_ = {};
-  const ProfileOptions options{
-      .backend = backend_, .device = device_, .fusion = fusion_, .budget_ms = sampling_budget_ms};
+  const ProfileOptions options{.backend = processing_.backend,
+                               .sharing = {{device_}, processing_.background_budget()},
+                               .fusion = processing_.fusion,
+                               .budget_ms = sampling_budget_ms};
   pool_.start([this, options, edit = std::exchange(edit_, {}), stop = stop_.get_token()] {
     // The token is read on the window's thread, where an edit may overtake a finished result.
     const auto report = [&](auto signal, auto value) {

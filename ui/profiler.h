@@ -5,20 +5,18 @@
 #include <QTimer>
 #include <stop_token>
 
-#include "engine/backends.h"
 #include "render/frame.h"
 
 namespace warplight {
 
 struct Profile;
-enum class Fusion;
 
 /// Profiles the frame on screen once edits have settled, on a thread of its own.
 class Profiler : public QObject {
   Q_OBJECT
 
  public:
-  Profiler(BackendChoice backend, Fusion fusion);
+  explicit Profiler(const Processing& processing);
   ~Profiler() override;
 
   void schedule(const Frame& frame);
@@ -34,8 +32,7 @@ class Profiler : public QObject {
  private:
   void start();
 
-  BackendChoice backend_;
-  Fusion fusion_;
+  Processing processing_;
   Edit edit_;
   int device_ = 0;
   QTimer settling_;

@@ -51,7 +51,9 @@ void StatusBar::show_frame(const Frame& frame) {
   reason_->setToolTip(route.reason.empty() ? "" : "<p>" + to_qt(route.reason).toHtmlEscaped());
 
   std::string picture = to_text(frame.result);
-  if (frame.shown != frame.result.size) picture += ", shown reduced to " + to_text(frame.shown);
+  if (frame.shown != frame.result.size && !frame.detail) {
+    picture += ", shown reduced to " + to_text(frame.shown);
+  }
   const Traffic& traffic = frame.traffic;
   picture_->setText(to_qt(concat(picture, "  ·  uploads ", traffic.uploads)));
   picture_->setToolTip(to_qt(concat(

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <mutex>
-
 #include "core/ops/whole_image.h"
 #include "core/sample_order.h"
 
 namespace warplight {
 
-struct AutoLevels : WholeImage {
+struct AutoLevels : Gathering {
   static Operation declare() {
     return {.name = "auto-levels",
             .group = Group::whole_image,
@@ -28,14 +26,13 @@ struct AutoLevels : WholeImage {
     stages.add(AutoLevels{{}, step.number("clip") / 100, stages.format()});
   }
 
+  static constexpr std::size_t entries = 512;  ///< The low end's 256 counts, then the high end's.
+
   /// Finds the two samples by their keys, a byte a round, from the top byte down.
   struct Search {
-    using Counts =
-        std::array<unsigned long long, 512>;  ///< The low end's 256, then the high end's.
-
     std::array<std::uint32_t, 2> keys;
     std::array<std::uint64_t, 2> ranks;  ///< Among the samples that match a key so far.
-    Counts counts;
+    std::array<unsigned long long, entries> counts;
   };
 
   [[nodiscard]] static double arithmetic() { return 20; }
@@ -82,25 +79,34 @@ struct AutoLevels : WholeImage {
     return pixel.map([&](float value) { return (value - low) / (high - low) * format.full(); });
   }
 
+  void count(const Rows& input, Rect region, std::uint64_t* counts,
+             const OverStrips& over_strips) const {
+    count_pixels(region, {counts, entries}, over_strips, [&](int x, int y, Counts& own) {
+      tally(load_pixel(input, x, y), keys_found, rounds_done,
+            [&](std::uint32_t index) { ++own[index]; });
+    });
+  }
+
+  /// Finds the keys. `count_all()` counts the whole image with this filter, as it then stands.
+  void search(const std::function<Counts()>& count_all) {
+    for (Search state{}; rounds_done < rounds(); ++rounds_done) {
+      std::ranges::copy(count_all(), state.counts.begin());
+      narrow(state, rounds_done);
+      keys_found = state.keys;
+    }
+  }
+
   [[nodiscard]] std::optional<float> define(const Rows& input, const Rows& output,
                                             const OverStrips& over_strips) const {
-    Search search{};
-    std::mutex counting;
-    for (int round = 0; round < rounds(); ++round) {
-      over_strips(input.shape.bounds(), [&](Rect strip) {
-        Search::Counts own{};
-        for_each_pixel(strip, [&](int x, int y) {
-          tally(load_pixel(input, x, y), search.keys, round,
-                [&](std::uint32_t index) { ++own[index]; });
-        });
-        const std::scoped_lock lock(counting);
-        std::ranges::transform(search.counts, own, search.counts.begin(), std::plus{});
-      });
-      narrow(search, round);
-    }
+    AutoLevels settled = *this;
+    settled.search([&] {
+      Counts counts(entries);
+      settled.count(input, input.shape.bounds(), counts.data(), over_strips);
+      return counts;
+    });
     over_strips(output.window, [&](Rect strip) {
       for_each_pixel(strip, [&](int x, int y) {
-        store_pixel(output, x, y, stretch(load_pixel(input, x, y), search.keys));
+        store_pixel(output, x, y, stretch(load_pixel(input, x, y), settled.keys_found));
       });
     });
     return std::nullopt;
@@ -108,6 +114,8 @@ struct AutoLevels : WholeImage {
 
   double clip;
   Format format;
+  int rounds_done = 0;
+  std::array<std::uint32_t, 2> keys_found = {};
 };
 
 }  // namespace warplight

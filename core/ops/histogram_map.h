@@ -1,6 +1,5 @@
 #pragma once
 
-#include <mutex>
 #include <vector>
 
 #include "core/ops/whole_image.h"
@@ -9,7 +8,7 @@ namespace warplight {
 
 /// Counts gray levels in each of a grid of tiles, settles each count into a table of new levels,
 /// and maps the pixels through the tables. Deep samples are interpolated, so they keep their depth.
-struct HistogramMap : WholeImage {
+struct HistogramMap : Gathering {
   enum class Rule : std::uint8_t { otsu, equalize, clahe };
   static constexpr int bins = 256;
 
@@ -20,14 +19,26 @@ struct HistogramMap : WholeImage {
     const Size tile{size.width / tiles + extra, size.height / tiles + extra};
     const double cap =
         clip > 0 ? std::max(std::floor(clip * static_cast<double>(tile.area()) / bins), 1.) : 4e9;
-    stages.add(HistogramMap{
-        {}, rule, stages.format(), tiles, tile, static_cast<std::uint32_t>(std::min(cap, 4e9))});
+    stages.add(HistogramMap{{},
+                            rule,
+                            stages.format(),
+                            size,
+                            tiles,
+                            tile,
+                            static_cast<std::uint32_t>(std::min(cap, 4e9))});
   }
 
   [[nodiscard]] static double arithmetic() { return 20; }
   /// The tiles together. Past the image they hold its reflection.
   [[nodiscard]] constexpr Rect counted() const {
     return {0, 0, tile.width * tiles, tile.height * tiles};
+  }
+  [[nodiscard]] constexpr std::size_t entries() const { return std::size_t{bins} * tiles * tiles; }
+  [[nodiscard]] Rect needs(Rect region) const {
+    if (task != Task::count) return Gathering::needs(region);
+    return Rect::between(std::min(region.x, 2 * size.width - 1 - region.right()),
+                         std::min(region.y, 2 * size.height - 1 - region.bottom()), region.right(),
+                         region.bottom());
   }
 
   [[nodiscard]] WL_HD float gray(Pixel pixel) const {
@@ -66,13 +77,13 @@ struct HistogramMap : WholeImage {
     }
   }
 
-  [[nodiscard]] WL_HD Pixel map(Pixel pixel, int x, int y, const float* tables) const {
+  [[nodiscard]] WL_HD Pixel map(Pixel pixel, int x, int y) const {
     if (rule == Rule::otsu)
       return pixel.with_gray(static_cast<float>(bin(pixel)) > tables[0] ? format.full() : 0);
     const float from = level(pixel);
     const int lower_bin = std::min(static_cast<int>(from), bins - 2);
     const auto mapped = [&](int column, int row) {
-      const float* entry = tables + (row * tiles + column) * bins + lower_bin;
+      const float* entry = tables + ((row - first_row) * tiles + column) * bins + lower_bin;
       return fmaf(from - static_cast<float>(lower_bin), entry[1] - entry[0], entry[0]);
     };
     const auto between_tiles = [this](int place, int length, auto value) {
@@ -92,28 +103,40 @@ struct HistogramMap : WholeImage {
     return pixel.map([=](float value) { return value + shift; });
   }
 
+  void count(const Rows& input, Rect region, std::uint64_t* counts,
+             const OverStrips& over_strips) const {
+    const BorderedRows source{input, border};
+    count_pixels(region, {counts, entries()}, over_strips, [&](int x, int y, Counts& own) {
+      ++own[(y / tile.height * tiles + x / tile.width) * bins + bin(source(x, y))];
+    });
+  }
+
+  [[nodiscard]] std::vector<float> tables_from(const Counts& counts) const {
+    std::vector<std::uint32_t> narrow(counts.begin(), counts.end());
+    std::vector<float> all(entries());
+    for (std::size_t first = 0; first < all.size(); first += bins) {
+      settle(&narrow[first], &all[first]);
+    }
+    return all;
+  }
+
   [[nodiscard]] std::optional<float> define(const Rows& input, const Rows& output,
                                             const OverStrips& over_strips) const {
-    const BorderedRows source{input, border};
-    std::vector<std::uint32_t> counts(static_cast<std::size_t>(tiles) * tiles * bins);
-    std::mutex counting;
-    over_strips(counted(), [&](Rect strip) {
-      std::vector<std::uint32_t> own(counts.size());
-      for_each_pixel(strip, [&](int x, int y) {
-        ++own[(y / tile.height * tiles + x / tile.width) * bins + bin(source(x, y))];
-      });
-      const std::scoped_lock lock(counting);
-      std::ranges::transform(counts, own, counts.begin(), std::plus{});
-    });
-    std::vector<float> tables(counts.size());
-    for (std::size_t first = 0; first < counts.size(); first += bins)
-      settle(&counts[first], &tables[first]);
+    HistogramMap settled = *this;
+    std::vector<float> own_tables;
+    if (task == Task::all) {
+      Counts counts(entries());
+      count(input, counted(), counts.data(), over_strips);
+      own_tables = tables_from(counts);
+      settled.tables = own_tables.data();
+    }
     over_strips(output.window, [&](Rect strip) {
       for_each_pixel(strip, [&](int x, int y) {
-        store_pixel(output, x, y, map(source(x, y), x, y, tables.data()));
+        store_pixel(output, x, y, settled.map(load_pixel(input, x, y), x, y));
       });
     });
-    return rule == Rule::otsu ? std::optional(tables[0]) : std::nullopt;
+    if (rule != Rule::otsu || task != Task::all) return std::nullopt;
+    return settled.tables[0];
   }
 
   /// The first level that maximises the variance between the samples up to it and those above.
@@ -149,9 +172,13 @@ struct HistogramMap : WholeImage {
   static constexpr Border border = Border::reflect101;
   Rule rule;
   Format format;
+  Size size;
   int tiles;  ///< A side.
   Size tile;
   std::uint32_t cap;
+  /// Once settled: the tables of the tiles from row `first_row` on.
+  const float* tables = nullptr;
+  int first_row = 0;
 };
 
 struct Otsu {

@@ -7,6 +7,7 @@ uniform bool has_alpha;
 // In device pixels, from the canvas's top left.
 uniform vec2 origin;
 uniform vec2 extent;
+uniform vec2 board_origin;
 uniform float canvas_height;
 
 uniform vec4 dark_square;
@@ -29,7 +30,7 @@ void main() {
   if (any(lessThan(point, vec2(0.0))) || any(greaterThanEqual(point, extent))) discard;
 
   vec4 texel = clamp(sample_at(point), 0.0, 1.0);
-  ivec2 square = ivec2(point) / square_side;
+  ivec2 square = ivec2(point + (origin - board_origin)) / square_side;
   vec3 under = ((square.x + square.y) & 1) == 0 ? dark_square.rgb : light_square.rgb;
   colour = vec4(mix(under, is_gray ? texel.rrr : texel.rgb, has_alpha ? texel.a : 1.0), 1.0);
 }

@@ -1,48 +1,12 @@
-#include <sys/wait.h>
+#include "support/command_line.h"
 
 #include <nlohmann/json.hpp>
 
 #include "core/operation.h"
-#include "core/text.h"
-#include "support/errors.h"
 #include "support/gpu.h"
-#include "support/scratch_folder.h"
 
 namespace warplight {
 namespace {
-
-struct Outcome {
-  int status;
-  std::string out;
-  std::string err;
-};
-
-class CommandLine : public testing::Test {
- protected:
-  CommandLine() { folder_.write("in.pgm", "P5\n3 1\n255\n\x0A\x14\xC8"); }
-
-  /// Runs the program, which is built beside the tests, in the scratch folder and with no display.
-  Outcome warplight(const std::string& arguments, const std::string& before = "") {
-    const auto program =
-        std::filesystem::read_symlink("/proc/self/exe").replace_filename("warplight");
-    const std::string line = concat(
-        "cd '", folder_ / "", "'; unset DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM; ", before, " '",
-        program.string(), "' >'", logs_ / "out", "' 2>'", logs_ / "err", "' ", arguments);
-    const int status = std::system(line.c_str());
-    return {WEXITSTATUS(status), logs_.read("out"), logs_.read("err")};
-  }
-
-  static void expect_refusal(const Outcome& outcome, int status,
-                             std::initializer_list<std::string_view> parts) {
-    EXPECT_EQ(outcome.status, status) << outcome.err;
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-    EXPECT_TRUE(mentions(outcome.err, parts));
-    EXPECT_EQ(outcome.out, "");
-  }
-
-  ScratchFolder folder_;
-  ScratchFolder logs_;
-};
 
 TEST_F(CommandLine, ApplyWritesTheChainsResult) {
   for (const char* options :
@@ -95,12 +59,33 @@ TEST_F(CommandLine, WithoutAGpuAutoSaysWhyAndCudaNeverFallsBack) {
   const std::string no_gpu = "CUDA_VISIBLE_DEVICES=";
   expect_refusal(warplight("apply in.pgm --chain gray -o out.png --backend cuda", no_gpu), 3,
                  {"cuda is not available"});
-  const Outcome automatic = warplight("apply in.pgm --chain gray -o out.png", no_gpu);
-  EXPECT_EQ(automatic.status, 0);
-  EXPECT_TRUE(mentions(automatic.err, {"ran on cpu, because"}));
+  const Outcome heavy =
+      warplight("apply sample:1500x1500 --chain 'median size=9' --threads 1 -o out.ppm", no_gpu);
+  EXPECT_EQ(heavy.status, 0);
+  EXPECT_TRUE(mentions(heavy.err, {"ran on cpu, because"}));
+  EXPECT_FALSE(mentions(heavy.err, {"sooner"})) << heavy.err;
   const Outcome doctor = warplight("doctor", no_gpu);
   EXPECT_EQ(doctor.status, 0);
   EXPECT_TRUE(mentions(doctor.out, {"GPU", "Cure:", "OpenGL", "Interop"}));
+}
+
+TEST_F(CommandLine, AutoGivesASmallJobToTheCpuAndSaysSo) {
+  EXPECT_TRUE(mentions(warplight("apply sample:800x600 --preset photo -o out.ppm").err,
+                       {"ran on cpu, because it should finish sooner"}));
+}
+
+TEST_F(CommandLine, AutoGivesAHeavyJobToTheGpuAndSaysSo) {
+  SKIP_WITHOUT_GPU();
+  EXPECT_TRUE(mentions(warplight("apply sample:3000x2000 --chain 'median size=9' --threads 1 "
+                                 "--devices 0,0 --gpu-memory 16 -o out.ppm")
+                           .err,
+                       {"ran on cuda, because it should finish sooner"}));
+}
+
+TEST_F(CommandLine, ADeviceThatIsNotThereIsNamed) {
+  SKIP_WITHOUT_GPU();
+  expect_refusal(warplight("apply in.pgm --chain gray -o out.png --backend cuda --devices 0,99"), 3,
+                 {"99"});
 }
 
 TEST_F(CommandLine, ProfileJsonHoldsTheContractsKeysAndNothingElseIsPrinted) {

@@ -207,6 +207,11 @@ TEST_P(HugeImage, EveryOperationReachesPast32BitOffsetsIn8Bit) {
   expect_every_operation_right({{128 * model_size.width, 16 * model_size.height}, rgba8});
 }
 
+TEST_P(HugeImage, EveryOperationReachesPast32BitOffsetsIn16Bit) {
+  expect_every_operation_right(
+      {{128 * model_size.width, 8 * model_size.height}, {Depth::u16, true, true}});
+}
+
 ON_BACKENDS(HugeImage, BackendKind::cuda);
 
 }  // namespace

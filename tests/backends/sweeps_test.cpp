@@ -270,6 +270,13 @@ TEST_P(LargeSweeps, MedianHoldsAtItsLargestSize) {
   run({.steps = sized("median size", {63}), .rows_checked = 1});
 }
 
+TEST_P(LargeSweeps, MedianHoldsOverLongColumnsInATileThatOverhangsTheImage) {
+  const Image input = noise_image({{3001, 2003}, gray8}, random_);
+  for (const char* chain : {"median size=7", "median size=15"}) {
+    EXPECT_TRUE(identical(backend_->run(chain, input), Runner(BackendKind::cpu).run(chain, input)));
+  }
+}
+
 ON_BACKENDS(LargeSweeps, BackendKind::cuda);
 
 }  // namespace

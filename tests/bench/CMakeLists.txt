@@ -1,5 +1,6 @@
 add_executable(warplight_bench
-  main.cpp checks.cpp timing.cpp work.cpp opencv_rows.cpp opencv_table.cpp)
+  main.cpp checks.cpp timing.cpp work.cpp opencv_rows.cpp opencv_table.cpp
+  auto_table.cpp batch_table.cpp program_run.cpp)
 target_link_libraries(warplight_bench PRIVATE
   warplight_test_support CLI11::CLI11 OpenCV::imgproc TBB::tbb)
 
@@ -9,7 +10,8 @@ if(NOT WARPLIGHT_HAS_CUDA)
 endif()
 
 target_sources(warplight_bench PRIVATE
-  device_timer.cpp floor_cells.cpp npp_calls.cpp npp_table.cpp pixels_table.cpp sweeps_table.cpp)
+  device_timer.cpp floor_cells.cpp npp_calls.cpp npp_table.cpp pixels_table.cpp sweeps_table.cpp
+  bare_copies.cpp scale_table.cpp streams_table.cpp)
 
 # Not every toolkit has NPP.
 if(TARGET CUDA::nppif)

@@ -13,12 +13,14 @@ namespace warplight {
 namespace {
 
 int run(int argc, char** argv) {
-  const std::map<std::string, void (*)(Report&)> tables = {{"npp", print_npp_table},
-                                                           {"pixels", print_pixels_table},
-                                                           {"sweeps", print_sweeps_table},
-                                                           {"opencv", print_opencv_table}};
-  std::vector<std::string> chosen = {"npp", "pixels", "sweeps", "opencv"};
-  if (!cuda_status().usable()) chosen = {"opencv"};
+  const std::map<std::string, void (*)(Report&)> tables = {
+      {"npp", print_npp_table},         {"pixels", print_pixels_table},
+      {"sweeps", print_sweeps_table},   {"opencv", print_opencv_table},
+      {"streams", print_streams_table}, {"scale", print_scale_table},
+      {"batch", print_batch_table},     {"auto", print_auto_table}};
+  std::vector<std::string> chosen = {"npp",     "pixels", "sweeps", "opencv",
+                                     "streams", "scale",  "batch",  "auto"};
+  if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto"};
   int threads = cpu_threads();
   Options options;
   CLI::App app("Warplight beside NPP, a device copy and OpenCV");

@@ -16,9 +16,7 @@ std::pair<Samples, Samples> time_in_turns(CpuRun& cpu, const OpenCvCalls& calls,
   Samples theirs;
   for (const double first = now_ms(); runs.want_more(ours.count(), now_ms() - first);) {
     ours.add(cpu());
-    const double start = now_ms();
-    calls(mats);
-    theirs.add(now_ms() - start);
+    theirs.add(elapsed_ms([&] { calls(mats); }));
   }
   return {ours, theirs};
 }

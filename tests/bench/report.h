@@ -43,6 +43,11 @@ class Report {
     return concat('`', join(split(chain, '|'), "\\|"), '`');
   }
 
+  /// "1.15: met", or nothing if there is no goal.
+  static std::string at_most(double value, std::optional<double> goal) {
+    return goal ? concat(*goal, value <= *goal ? ": met" : ": missed") : "";
+  }
+
   /// Runs a measurement, and returns whether it went well. A wrong result is named on standard
   /// error and spoils only this one, but a broken backend ends the program.
   template <class Measure>

@@ -13,5 +13,13 @@ void print_pixels_table(Report& report);
 void print_sweeps_table(Report& report);
 /// `cpu` beside plain OpenCV calls. It needs no GPU.
 void print_opencv_table(Report& report);
+/// Streamed strips beside bare copies.
+void print_streams_table(Report& report);
+/// Streaming as images grow, and past the memory that it may use.
+void print_scale_table(Report& report);
+/// `warplight batch` beside only decoding and encoding.
+void print_batch_table(Report& report);
+/// The estimate that `--backend auto` goes by, beside what happens.
+void print_auto_table(Report& report);
 
 }  // namespace warplight

@@ -16,9 +16,7 @@ CpuRun::CpuRun(const Work& work)
 }
 
 double CpuRun::operator()() {
-  const double start = now_ms();
-  workspace_.render(plan_, Target::host(result_.rows()));
-  return now_ms() - start;
+  return elapsed_ms([&] { workspace_.render(plan_, Target::host(result_.rows())); });
 }
 
 }  // namespace warplight

@@ -16,6 +16,13 @@ struct Timing {
 /// "0.232 ± 0.001".
 std::string to_text(Timing timing);
 
+template <class Work>
+double elapsed_ms(Work&& work) {
+  const double start = now_ms();
+  work();
+  return now_ms() - start;
+}
+
 /// How often work is repeated: `most` times, or fewer once it has taken `budget_ms` in all.
 struct Runs {
   int least;

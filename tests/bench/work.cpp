@@ -60,7 +60,8 @@ Work Pictures::work(const std::string& chain, Picture picture) {
   work.input = (*this)[picture];
   ++picture.seed;
   if (chain.find("image=noise") != std::string::npos) work.second = (*this)[picture];
-  work.chain = chain == "inspection" ? preset_named(chain) : with_file(chain, work.second);
+  const bool is_preset = std::ranges::count(presets(), chain, &Preset::name) > 0;
+  work.chain = is_preset ? preset_named(chain) : with_file(chain, work.second);
   work.plan = plan_chain(work.chain, picture.shape);
   return work;
 }

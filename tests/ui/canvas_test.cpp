@@ -2,6 +2,7 @@
 #include <QMouseEvent>
 #include <QTest>
 
+#include "tests/support/gpu.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {
@@ -12,6 +13,32 @@ class CanvasTest : public WindowTest {
   [[nodiscard]] QRectF place() const { return window_->canvas().scene().view.picture_rect(); }
   [[nodiscard]] double zoom() const { return window_->canvas().scene().view.zoom(); }
   [[nodiscard]] QPoint corner() const { return place().topLeft().toPoint(); }
+
+  void drag(QPoint from, QPoint distance) {
+    Canvas& canvas = window_->canvas();
+    QTest::mousePress(&canvas, Qt::LeftButton, {}, from);
+    QMouseEvent move(QEvent::MouseMove, from + distance, canvas.mapToGlobal(from + distance),
+                     Qt::NoButton, Qt::LeftButton, Qt::NoModifier);
+    QCoreApplication::sendEvent(&canvas, &move);
+    QTest::mouseRelease(&canvas, Qt::LeftButton, {}, from + distance);
+  }
+
+  /// Of `coordinates` at 100%, in the middle and after a pan of several windows.
+  void expect_true_inverted_pixels() {
+    window_->canvas().zoom_to(1);
+    for (const int pan : {0, -2500}) {
+      drag({10, 10}, {pan, 0});
+      const QImage shown = screen();
+      const QRect seen = shown.rect() & place().toRect();
+      ASSERT_GT(seen.width() * seen.height(), 50'000);
+      int wrong = 0;
+      for_each_pixel({seen.x(), seen.y(), seen.width(), seen.height()}, [&](int x, int y) {
+        const QPoint at = QPoint(x, y) - corner();
+        wrong += shown.pixel(x, y) == qRgb(255 - at.x() % 256, 255 - at.y() % 256, 248) ? 0 : 1;
+      });
+      EXPECT_EQ(wrong, 0) << "after a pan of " << pan;
+    }
+  }
 };
 
 /// Each pixel holds its own coordinates.
@@ -72,7 +99,25 @@ TEST_F(CanvasTest, AveragesDetailThatIsTooFineToShow) {
 TEST_F(CanvasTest, ReducesAResultThatNoTextureHolds) {
   open(image_of({{70'000, 500}, gray8}, {90}), "");
   EXPECT_EQ(middle_colour(), levels(90, 90, 90));
-  EXPECT_EQ(says("shown reduced"), window_->renderer().has_gl());
+  EXPECT_TRUE(says("shown reduced"));
+}
+
+TEST_F(CanvasTest, ShowsTheTruePixelsOfAResultThatNoTextureHoldsAtFullSize) {
+  open(coordinates({70'000, 300}), "invert");
+  expect_true_inverted_pixels();
+  EXPECT_TRUE(says("larger than a texture"));
+}
+
+TEST_F(CanvasTest, ShowsTheTruePixelsOfAnImageThatTheGpusBudgetCannotHold) {
+  SKIP_WITHOUT_GPU();
+  gpu_memory_ = 8 * megabyte;
+  open(coordinates({6000, 4000}), "invert", BackendKind::cuda);
+  expect_true_inverted_pixels();
+  EXPECT_TRUE(says("too large to keep on the GPU"));
+
+  window_->document().set_image(image_of({{64, 48}, rgb8}, {1, 2, 3}), "small");
+  EXPECT_EQ(middle_colour(), levels(254, 253, 252));
+  EXPECT_FALSE(says("too large"));
 }
 
 TEST_F(CanvasTest, MagnifiesPixelsAsSquares) {
@@ -101,11 +146,7 @@ TEST_F(CanvasTest, ZoomsAboutTheCursorPansAndFitsAgain) {
   canvas.zoom_to(1);
   const QPoint distance(25, 10);
   const QRgb held = screen().pixel(cursor * ratio);
-  QTest::mousePress(&canvas, Qt::LeftButton, {}, cursor);
-  QMouseEvent move(QEvent::MouseMove, cursor + distance, canvas.mapToGlobal(cursor + distance),
-                   Qt::NoButton, Qt::LeftButton, Qt::NoModifier);
-  QCoreApplication::sendEvent(&canvas, &move);
-  QTest::mouseRelease(&canvas, Qt::LeftButton, {}, cursor + distance);
+  drag(cursor, distance);
   EXPECT_EQ(screen().pixel((cursor + distance) * ratio), held);
 
   QTest::mouseDClick(&canvas, Qt::LeftButton);

@@ -12,7 +12,7 @@ namespace warplight {
 
 void WindowTest::open(const Image& image, std::string_view chain, BackendChoice backend) {
   window_.reset();
-  window_ = std::make_unique<MainWindow>(backend, Fusion::on);
+  window_ = std::make_unique<MainWindow>(Processing{backend, Fusion::on, gpu_memory_});
   QObject::connect(&window_->renderer(), &Renderer::frame_ready,
                    [this](const Frame& frame) { frame_ = frame; });
   window_->document().set_chain(parse_chain(chain));

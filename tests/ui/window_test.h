@@ -40,6 +40,7 @@ class WindowTest : public testing::Test {
 
   static void turn_wheel(QWidget& widget, QPointF position, int notches);
 
+  std::size_t gpu_memory_ = 0;
   Frame frame_;  ///< The newest.
   std::unique_ptr<MainWindow> window_;
 };

@@ -1,0 +1,37 @@
+#include "engine/batch.h"
+
+#include "app/batch_display.h"
+#include "app/command.h"
+#include "app/interrupt.h"
+#include "engine/chain_file.h"
+#include "engine/on_exit.h"
+
+namespace warplight {
+
+int batch_command(const JobArguments& job, const BatchArguments& arguments) {
+  const OutputArguments& output = arguments.output;
+  // The thread that waits for a signal outlives this call.
+  const auto display = std::make_shared<BatchDisplay>();
+  end_cleanly_on_interrupt(
+      [display, resumes = !output.overwrite] { display->interrupted(resumes); });
+
+  const Chain chain = StepFiles().load(output.ending(job.chain.load()));
+  const std::vector<BatchFile> files = list_batch(arguments.inputs, output.path, arguments.format);
+  std::error_code error;
+  std::filesystem::create_directories(output.path, error);
+  if (error) throw Error(concat("cannot make the folder ", output.path, ": ", error.message()));
+
+  const BatchOptions options{
+      .backend = job.backend_choice(),
+      .workers = [&](BackendKind kind) { return workers_for(kind, job.sharing); },
+      .fusion = job.fusion(),
+      .strips = job.strips,
+      .save = output.save,
+      .overwrite = output.overwrite};
+  const OnExit clearing([&] { display->close(); });
+  const BatchProgress progress = run_batch(files, chain, options, display->listener());
+  display->summarise(progress);
+  return progress.failed > 0 ? exit_some_failed : exit_done;
+}
+
+}  // namespace warplight

@@ -1,0 +1,27 @@
+#include "app/interrupt.h"
+
+#include <csignal>
+#include <thread>
+
+#include "engine/file_bytes.h"
+
+namespace warplight {
+
+void end_cleanly_on_interrupt(std::function<void()> last_words) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread([signals, last_words = std::move(last_words)] {
+    int signal = 0;
+    sigwait(&signals, &signal);
+    stop_writing_files();
+    if (last_words) last_words();
+    std::signal(signal, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    std::raise(signal);
+  }).detach();
+}
+
+}  // namespace warplight

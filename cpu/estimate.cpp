@@ -1,0 +1,66 @@
+#include "cpu/estimate.h"
+
+namespace warplight {
+namespace {
+
+// In nanoseconds of one core.
+constexpr double per_byte = 0.4;
+constexpr double vectorised_operation = 0.1;
+constexpr double scalar_operation = 0.5;
+
+/// For one pixel. Most filters do about the arithmetic that they do on the GPU.
+template <class Kind>
+double filter_ns(const Kind& /*filter*/, const Stage& stage) {
+  constexpr bool scalar = std::is_base_of_v<WholeImage, Kind> || std::is_same_v<Kind, Rotate>;
+  return stage.arithmetic() * (scalar ? scalar_operation : vectorised_operation);
+}
+
+double filter_ns(const Bilateral& /*filter*/, const Stage& stage) {
+  const Format format = stage.input.format;
+  const bool by_opencv = format.depth == Depth::u8 && !format.alpha;
+  return stage.arithmetic() * (by_opencv ? vectorised_operation : scalar_operation) / 3;
+}
+
+double filter_ns(const Morphology& filter, const Stage& stage) {
+  constexpr double per_compared_byte = 0.02;
+  const Format format = stage.input.format;
+  const int compared =
+      filter.size * (filter.element == Morphology::Element::rect ? 2 : filter.size);
+  return per_compared_byte * compared * format.channels() * sample_bytes(format.depth);
+}
+
+double filter_ns(const Median& filter, const Stage& stage) {
+  constexpr double by_histogram = 80;
+  constexpr double by_sorting = 10;
+  const double window = filter.size * filter.size;
+  const double sample = filter.size <= 5            ? window * vectorised_operation
+                        : filter.depth == Depth::u8 ? by_histogram
+                                                    : window * by_sorting;
+  return sample * stage.input.format.channels();
+}
+
+double pixel_ns(const Pass& pass) {
+  if (const Filter* filter = pass.filter()) {
+    return std::visit([&](const auto& kind) { return filter_ns(kind, pass.stages[0]); }, *filter);
+  }
+  constexpr double look_up = 20;
+  double operations = 0;
+  for (const Segment& segment : pass.segments) {
+    operations += segment.table ? look_up : pass.arithmetic(segment);
+  }
+  return operations * vectorised_operation;
+}
+
+}  // namespace
+
+double estimated_core_ms(const Plan& plan) {
+  double ns = 0;
+  for (const Pass& pass : plan.passes) {
+    const std::size_t bytes = Image::bytes_of(pass.input()) + Image::bytes_of(pass.output());
+    ns += per_byte * static_cast<double>(bytes) +
+          pixel_ns(pass) * static_cast<double>(pass.output().size.area());
+  }
+  return ns / 1e6;
+}
+
+}  // namespace warplight

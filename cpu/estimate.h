@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/plan.h"
+
+namespace warplight {
+
+/// Roughly how long the `cpu` backend would keep one core busy. It comes from a model and not from
+/// a trial, so that the same job on the same machine always gets the same backend, and the same
+/// bits. `warplight_bench --table auto` shows how far off it is.
+double estimated_core_ms(const Plan& plan);
+
+}  // namespace warplight

@@ -1,0 +1,246 @@
+#include "engine/batch.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <future>
+
+#include "cpu/cpu_backend.h"
+#include "engine/forecast.h"
+#include "engine/on_exit.h"
+#include "engine/streamer_pool.h"
+#include "kernels/device.h"
+
+namespace warplight {
+namespace {
+
+/// A file whose header has been read.
+struct Item {
+  const BatchFile* file;
+  std::int64_t pixels = 0;
+  std::size_t host_bytes = 0;
+  /// It failed among others, in a way that they may have caused.
+  bool alone = false;
+  bool finished = false;
+};
+
+/// The source, two images between passes, and the result with its encoded form.
+std::size_t host_bytes(const Plan& plan) {
+  std::size_t largest = 0;
+  for (const Pass& pass : plan.passes) largest = std::max(largest, Image::bytes_of(pass.output()));
+  return Image::bytes_of(plan.input()) + (plan.passes.size() > 1 ? 4 : 2) * largest;
+}
+
+class Batch {
+ public:
+  Batch(const Chain& chain, const BatchOptions& options, const BatchListener& listener,
+        std::stop_token stop)
+      : chain_(chain), options_(options), listener_(listener), stop_(std::move(stop)) {}
+
+  BatchProgress run(const std::vector<BatchFile>& files);
+
+ private:
+  /// Shares the items out among up to `threads`, each of which runs `work(item, its own pool)`.
+  template <class Work>
+  void each(const std::vector<Item*>& items, std::size_t threads, const Pool::Allocate& allocate,
+            Work work);
+  void read_header(Item& item);
+  void run_wave(const std::vector<Item*>& items, std::size_t threads);
+  void start_workers(StreamerPool& streamers, std::size_t threads);
+  void process(Item& item, StreamerPool& streamers, Pool& memory);
+  [[nodiscard]] Plan plan_for(const Item& item, const Shape& shape) const;
+  void say(const std::vector<std::string>& lines, const std::string& prefix = {});
+
+  const Chain& chain_;
+  const BatchOptions& options_;
+  const BatchListener& listener_;
+  std::stop_token stop_;
+  const double start_ms_ = now_ms();
+  Threads threads_;
+  BackendKind backend_ = BackendKind::cpu;
+  std::vector<Worker> workers_;  ///< Empty until they have started.
+
+  std::mutex mutex_;  ///< Guards what follows, and the listener.
+  BatchProgress progress_;
+  Forecast forecast_;
+};
+
+template <class Work>
+void Batch::each(const std::vector<Item*>& items, std::size_t threads,
+                 const Pool::Allocate& allocate, Work work) {
+  threads = std::min(threads, items.size());
+  std::atomic<std::size_t> next = 0;
+  const auto failed = [&](Item& item, const std::string& why, bool others_may_be_to_blame) {
+    item.alone = others_may_be_to_blame && threads > 1;
+    if (item.alone) return;
+    item.finished = true;
+    const std::scoped_lock lock(mutex_);
+    ++progress_.failed;
+    progress_.pixels_left -= item.pixels;
+    say({why});
+  };
+  threads_.run(threads, [&](std::size_t /*thread*/) {
+    Pool memory(allocate);
+    // However this thread ends, nothing is left for the others to start.
+    const OnExit ending([&] { next = items.size(); });
+    for (std::size_t i = next++; i < items.size(); i = next++) {
+      throw_if_stopped(stop_);
+      try {
+        work(*items[i], memory);
+      } catch (const OutOfMemory& error) {
+        failed(*items[i], concat(items[i]->file->input.string(), ": ", error.what()), true);
+      } catch (const CodecError& error) {
+        failed(*items[i], error.what(), true);
+      } catch (const Error& error) {
+        if (error.fault() == Fault::backend) throw;
+        failed(*items[i], error.what(), false);
+      }
+    }
+  });
+}
+
+void Batch::say(const std::vector<std::string>& lines, const std::string& prefix) {
+  progress_.elapsed_ms = now_ms() - start_ms_;
+  for (const std::string& line : lines) listener_.notice(prefix + line, progress_);
+}
+
+Plan Batch::plan_for(const Item& item, const Shape& shape) const try {
+  return plan_chain(chain_, shape, options_.fusion);
+} catch (const Error& error) {
+  throw Error(concat(item.file->input.string(), ": ", error.what()));
+}
+
+void Batch::read_header(Item& item) {
+  const Plan plan = plan_for(item, ImageReader(item.file->input).shape());
+  try {
+    check_output_path(item.file->output);
+  } catch (const Error& error) {
+    throw Error(concat(item.file->input.string(), ": ", error.what(), "; give --format"));
+  }
+  item = {item.file, plan.input().size.area(), host_bytes(plan)};
+  const std::scoped_lock lock(mutex_);
+  progress_.pixels_left += item.pixels;
+  forecast_.add(plan);
+}
+
+void Batch::process(Item& item, StreamerPool& streamers, Pool& memory) {
+  const auto allocate = [&](const Shape& shape) {
+    return Image(shape, memory.acquire(Image::bytes_of(shape)));
+  };
+  const double start = now_ms();
+  ImageReader reader(item.file->input);
+  const Plan plan = plan_for(item, reader.shape());
+  const Pipeline pipeline{reader.decode_into(allocate(plan.input())), plan};
+  Image result = allocate(plan.output());
+  result.metadata = pipeline.source.metadata;
+  const double decoded = now_ms();
+  double lent = 0;
+  streamers.use([&](Streamer& streamer) {
+    lent = now_ms();
+    streamer.render(pipeline, result.rows(), stop_, options_.strips);
+  });
+  const double computed = now_ms();
+  throw_if_stopped(stop_);
+  const std::vector<std::string> notices = save_image(result, item.file->output, options_.save);
+  const double end = now_ms();
+
+  item.finished = true;
+  const std::scoped_lock lock(mutex_);
+  progress_.decode_ms += decoded - start;
+  progress_.wait_ms += lent - decoded;
+  progress_.compute_ms += computed - lent;
+  progress_.encode_ms += end - computed;
+  progress_.pixels_written += item.pixels;
+  progress_.pixels_left -= item.pixels;
+  ++progress_.written;
+  say(streamers.take_notices());
+  say(notices, item.file->output.string() + ": ");
+  listener_.written(*item.file, progress_);
+}
+
+void Batch::start_workers(StreamerPool& streamers, std::size_t threads) try {
+  if (!workers_.empty()) return streamers.open(workers_, threads);
+  std::string reason = options_.backend ? "" : forecast_.reason();
+  try {
+    streamers.open(options_.workers(backend_), threads);
+  } catch (const Error& error) {
+    if (options_.backend) throw;
+    reason = error.what();
+    backend_ = BackendKind::cpu;
+    streamers.open(options_.workers(backend_), threads);
+  }
+  const std::scoped_lock lock(mutex_);
+  listener_.started(backend_, reason);
+} catch (const std::exception& error) {
+  streamers.close(Error(error.what(), Fault::backend));
+  throw;
+}
+
+void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
+  // Pinning a buffer takes about as long as staging it this many times, when all threads do it.
+  constexpr std::size_t uses_that_pay = 32;
+  threads = std::min(threads, items.size());
+  const std::shared_ptr<void> codec_limit =
+      limit_codec_threads(std::max(cpu_threads() / static_cast<int>(threads), 1));
+  StreamerPool streamers;
+  // The first files are decoded while the GPU starts.
+  const std::shared_future<void> started =
+      std::async(std::launch::async, [&] { start_workers(streamers, threads); });
+  const bool pinned = options_.pinned.value_or(items.size() >= uses_that_pay * threads);
+  if (pinned) started.get();
+  const Pool::Allocate allocate =
+      pinned && backend_ == BackendKind::cuda
+          ? Pool::Allocate(std::bind_front(pin_host_memory, streamers.working().front().card))
+          : allocate_host_memory;
+  each(items, threads, allocate,
+       [&](Item& item, Pool& memory) { process(item, streamers, memory); });
+  started.get();
+  workers_ = streamers.working();
+}
+
+BatchProgress Batch::run(const std::vector<BatchFile>& files) {
+  std::vector<Item> items;
+  for (const BatchFile& file : files) {
+    std::error_code missing;
+    if (options_.overwrite || !std::filesystem::is_regular_file(file.output, missing)) {
+      items.push_back({&file});
+    }
+  }
+  progress_.total = static_cast<int>(files.size());
+  progress_.skipped = static_cast<int>(files.size() - items.size());
+  const auto waiting = [&](auto suits) {
+    std::vector<Item*> chosen;
+    for (Item& item : items) {
+      if (!item.finished && suits(item)) chosen.push_back(&item);
+    }
+    return chosen;
+  };
+  const std::size_t most_threads = options_.threads > 0 ? options_.threads : cpu_threads();
+  const auto read = [&](Item& item, Pool& /*memory*/) { read_header(item); };
+  each(waiting([](const Item& /*item*/) { return true; }), most_threads, {}, read);
+  each(waiting([](const Item& item) { return item.alone; }), 1, {}, read);
+  backend_ = options_.backend.value_or(forecast_.sooner());
+
+  // Larger files wait for a wave of fewer threads, which have more memory each.
+  const std::size_t room = options_.host_memory > 0
+                               ? options_.host_memory
+                               : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+  for (std::size_t threads = most_threads; threads > 0; threads /= 2) {
+    const auto wave = waiting([&](const Item& item) {
+      return threads == 1 || (!item.alone && item.host_bytes <= room / threads);
+    });
+    if (!wave.empty()) run_wave(wave, threads);
+  }
+  progress_.elapsed_ms = now_ms() - start_ms_;
+  return progress_;
+}
+
+}  // namespace
+
+BatchProgress run_batch(const std::vector<BatchFile>& files, const Chain& chain,
+                        const BatchOptions& options, const BatchListener& listener,
+                        const std::stop_token& stop) {
+  return Batch(chain, options, listener, stop).run(files);
+}
+
+}  // namespace warplight

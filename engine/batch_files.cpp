@@ -1,0 +1,63 @@
+#include "engine/batch_files.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "engine/image_file.h"
+
+namespace warplight {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A name that starts with a dot is left out: macOS puts a `._NAME.jpg` beside each picture.
+bool names_image(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return !path.filename().string().starts_with('.') && !extension.empty() &&
+         std::ranges::count(readable_extensions, extension.substr(1)) > 0;
+}
+
+std::vector<fs::path> images_in(const fs::path& folder) try {
+  std::vector<fs::path> images;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    std::error_code unreadable;
+    if (names_image(entry) && !entry.is_directory(unreadable)) images.push_back(entry);
+  }
+  std::ranges::sort(images);
+  return images;
+} catch (const fs::filesystem_error& error) {
+  throw Error(concat("cannot read ", folder.string(), ": ", error.code().message()));
+}
+
+}  // namespace
+
+std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const fs::path& folder,
+                                  const std::string& extension) {
+  std::vector<BatchFile> files;
+  std::map<fs::path, std::size_t> by_name;
+  std::error_code missing;
+  for (const fs::path input : inputs) {
+    const auto paths = fs::is_directory(input, missing) ? images_in(input) : std::vector{input};
+    for (const fs::path& path : paths) {
+      fs::path name = path.filename();
+      if (!extension.empty()) name.replace_extension(extension);
+      const auto [place, is_new] = by_name.try_emplace(name, files.size());
+      if (is_new) {
+        files.push_back({path, folder / name});
+      } else if (const BatchFile& other = files[place->second];
+                 other.input != path && !fs::equivalent(other.input, path, missing)) {
+        throw Error(concat(other.input.string(), " and ", path.string(),
+                           " would both be written as ", other.output.string()));
+      }
+    }
+  }
+  if (files.empty()) {
+    throw Error(concat("there are no images in ", join(inputs, ", "),
+                       "; folders inside a folder are not searched"));
+  }
+  return files;
+}
+
+}  // namespace warplight

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warplight {
+
+struct BatchFile {
+  std::filesystem::path input;
+  std::filesystem::path output;
+};
+
+/// Pairs each input with `folder`/NAME, with `extension` unless that is empty. A folder stands for
+/// the images directly in it, in the order of their names, and a file given twice counts once. It
+/// is an Error if there is none, or if two would share an output.
+std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs,
+                                  const std::filesystem::path& folder,
+                                  const std::string& extension);
+
+}  // namespace warplight

@@ -1,0 +1,74 @@
+#include "support/command_line.h"
+
+namespace warplight {
+namespace {
+
+class BatchCommand : public CommandLine {
+ protected:
+  BatchCommand() { folder_.write("b.pgm", "P5\n1 1\n255\n\x01"); }
+};
+
+TEST_F(BatchCommand, GivesAPipePlainLinesAndASummary) {
+  const Outcome first = warplight("batch . --chain invert -o new/out");
+  EXPECT_EQ(first.status, 0) << first.err;
+  EXPECT_TRUE(folder_.read("new/out/in.pgm").ends_with("\xF5\xEB\x37"));
+  EXPECT_TRUE(mentions(first.out, {"1/2 new/out/", "2/2 new/out/", "2 written, 0 skipped, 0 failed",
+                                   "decoding", "the chain on cpu", "encoding"}));
+  EXPECT_EQ(first.out.find_first_of("\r\033"), std::string::npos);
+  EXPECT_TRUE(mentions(first.err, {"running on cpu, because it should finish sooner"}));
+
+  const Outcome again = warplight("batch . --chain invert -o new/out");
+  EXPECT_EQ(again.status, 0);
+  EXPECT_TRUE(mentions(again.out, {"0 written, 2 skipped"}));
+}
+
+TEST_F(BatchCommand, GivesATerminalABar) {
+  const Outcome outcome =
+      shell("script -qec '\"$warplight\" batch . --chain invert -o out' /dev/null");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_TRUE(mentions(outcome.out, {"\r[###", "---] 1/2", "files/s", "s left", "2 written"}));
+}
+
+TEST_F(BatchCommand, ABadFileGivesStatus1AndTheRestAreDone) {
+  folder_.write("a.png", "not a picture");
+  const Outcome outcome = warplight("batch . gone.jpg --chain invert -o out --format .PGM");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(mentions(outcome.err, {"a.png", "not an image", "gone.jpg", "No such file"}));
+  EXPECT_TRUE(mentions(outcome.out, {"2 written, 0 skipped, 2 failed"}));
+  EXPECT_TRUE(folder_.read("out/b.pgm").ends_with("\xFE"));
+}
+
+TEST_F(BatchCommand, BadUsageIsRefusedBeforeAnyWork) {
+  folder_.write("b.ppm", "P6\n1 1\n255\nabc");
+  expect_refusal(warplight("batch . --chain invert -o out --format png"), 2,
+                 {"b.pgm and ", "b.ppm would both be written as out/b.png"});
+  expect_refusal(warplight("batch . --chain invert -o out --format doc"), 2, {"doc", "png"});
+  expect_refusal(warplight("batch . --chain invert -o out --devices 0,x"), 2, {"0,x", "all"});
+  expect_refusal(warplight("batch . --chain invert -o out --gpu-memory 0"), 2, {"--gpu-memory"});
+  expect_refusal(warplight("batch . --chain invert -o b.pgm"), 2, {"cannot make the folder"});
+  EXPECT_EQ(folder_.file_count(), 3);
+  expect_refusal(warplight("batch . --chain invert -o out --backend cuda", "CUDA_VISIBLE_DEVICES="),
+                 3, {"cuda is not available"});
+}
+
+TEST_F(BatchCommand, AnInterruptLeavesOnlyWholeFilesAndTheNextRunGoesOn) {
+  const std::string batch = R"("$warplight" batch in --chain 'blur sigma=3' --backend reference )";
+  ASSERT_EQ(shell("mkdir in; \"$warplight\" apply sample:300x200 --chain '' -o 0.png; "
+                  "for i in $(seq 60); do cp 0.png in/$i.png; done")
+                .status,
+            0);
+  // The signal is sent once the first file has been reported.
+  const Outcome stopped = shell(
+      concat("mkfifo lines; env --default-signal=INT ", batch,
+             "--threads 2 -o out >lines & { read -r first; kill -INT $!; cat; } <lines; wait $!"));
+  EXPECT_EQ(stopped.status, 128 + SIGINT);
+  EXPECT_TRUE(mentions(stopped.err, {"the same command goes on"}));
+  const int done = std::stoi(shell("ls -A out | wc -l").out);
+  EXPECT_TRUE(done >= 1 && done < 60) << done;
+  EXPECT_TRUE(
+      mentions(shell(batch + "-o out").out, {concat(60 - done, " written, ", done, " skipped")}));
+  EXPECT_EQ(shell("ls -A out | wc -l; cksum out/* | cut -d' ' -f1 | uniq | wc -l").out, "60\n1\n");
+}
+
+}  // namespace
+}  // namespace warplight

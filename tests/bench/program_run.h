@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warplight {
+
+/// One run of the real program, from its start to its exit.
+struct ProgramRun {
+  double ms = 0;
+  std::size_t peak_bytes = 0;  ///< Resident in host memory.
+  std::string said;            ///< Its standard output and error.
+};
+
+/// Runs the `warplight` that is built beside the benchmark. An Error unless it succeeds.
+ProgramRun run_program(std::vector<std::string> arguments);
+/// The run of median time among three.
+ProgramRun typical_run(const std::vector<std::string>& arguments);
+
+}  // namespace warplight

@@ -1,0 +1,74 @@
+#include "support/mock_card.h"
+
+#include "cpu/reference_backend.h"
+
+namespace warplight {
+
+class MockCard::Lane final : public Backend {
+ public:
+  explicit Lane(MockCard& card) : card_(card), pool_(std::bind_front(&MockCard::allocate, &card)) {}
+
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::reference; }
+  [[nodiscard]] int lanes_wanted(const Rows& /*from*/, const Rows& /*to*/) const override {
+    return 3;
+  }
+  void set_limit(std::size_t bytes) override { pool_.set_limit(bytes); }
+  [[nodiscard]] std::size_t footprint(const Pass& pass, Rect input, Rect output) const override {
+    return Pool::granted(packed_rows(pass.input(), input).bytes()) +
+           Pool::granted(packed_rows(pass.output(), output).bytes());
+  }
+
+  Plane allocate(const Shape& shape, Rect window) override {
+    Plane plane{packed_rows(shape, window), {}};
+    plane.buffer = pool_.acquire(plane.rows.bytes());
+    plane.rows.data = plane.buffer.get();
+    return plane;
+  }
+  void reserve(const Shape& /*shape*/) override {}
+  void trim() override { pool_.trim(); }
+  Plane upload(const Image& image, Rect window) override {
+    Plane plane = allocate(image.shape(), window);
+    copy_rows(image.rows(), plane.rows);
+    return plane;
+  }
+  void run(const PassJob& job) override {
+    const int earlier = card_.passes_++;
+    if (card_.before_pass) card_.before_pass(earlier);
+    reference_.run(job);
+  }
+  Timeline finish() override { return reference_.finish(); }
+
+ private:
+  MockCard& card_;
+  Pool pool_;
+  ReferenceBackend reference_;
+};
+
+Worker MockCard::worker(int number, std::size_t budget) {
+  return {[this] { return std::make_unique<Lane>(*this); }, number, budget};
+}
+
+std::size_t MockCard::peak_bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return peak_;
+}
+
+Buffer MockCard::allocate(std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  if (held_ + bytes > capacity) throw OutOfMemory("the card is full");
+  held_ += bytes;
+  peak_ = std::max(peak_, held_);
+  const Buffer memory = allocate_host_memory(bytes);
+  return {memory.get(), [this, bytes, memory](std::byte* /*address*/) {
+            const std::scoped_lock freeing(mutex_);
+            held_ -= bytes;
+          }};
+}
+
+std::function<void(int)> failing_after(int passes) {
+  return [passes](int earlier) {
+    if (earlier >= passes) throw Error("the card fell off the bus", Fault::backend);
+  };
+}
+
+}  // namespace warplight
