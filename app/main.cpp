@@ -54,7 +54,7 @@ void add_job_options(CLI::App& command, JobArguments& job) {
       ->check(CLI::Range(1, most).description(""));
   command
       .add_option_function<std::string>(
-          "--devices", [&](const std::string& text) { job.sharing.devices = devices_from(text); },
+          "--devices", [&](const std::string& list) { job.sharing.devices = devices_from(list); },
           "The GPUs that share the work, such as 0,1 or all; the default is 0")
       ->type_name("LIST");
 }

@@ -5,6 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+
 #include "bench/peak.h"
 #include "core/error.h"
 #include "core/text.h"

@@ -2,6 +2,8 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
+
 #include "core/text.h"
 #include "support/errors.h"
 #include "support/scratch_folder.h"
