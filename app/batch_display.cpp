@@ -52,7 +52,8 @@ BatchListener BatchDisplay::listener() {
                 const std::scoped_lock lock(mutex_);
                 if (terminal_) return draw_bar(progress);
                 std::cout << finished(progress) << '/' << progress.total << ' '
-                          << file.output.string() << std::endl;
+                          << file.output.string() << '\n'
+                          << std::flush;
               },
           .notice =
               [this](const std::string& line, const BatchProgress& progress) {

@@ -16,8 +16,8 @@ std::vector<int> devices_from(const std::string& text) {
   std::vector<int> devices;
   for (const std::string_view part : split(text, ',')) {
     const double number = read_number(trimmed(part)).value_or(-1);
-    if (!(number >= 0 && number <= most && number == std::floor(number)) ||
-        devices.size() == most_devices) {
+    const bool is_device = number >= 0 && number <= most && number == std::floor(number);
+    if (!is_device || devices.size() == most_devices) {
       throw Error(concat("--devices ", cite(text), " is not a list of up to ", most_devices,
                          " device numbers; write it as in 0,1 or all"));
     }

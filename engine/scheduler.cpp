@@ -141,7 +141,8 @@ Scheduler::Scheduler(const std::vector<Worker>& workers) {
     if (member.budget == 0) member.budget = most_of(lane.backend().free_bytes());
     lane.backend().set_limit(member.budget);
   });
-  std::ranges::stable_sort(members_, std::greater(), &Member::budget);
+  std::ranges::sort(members_, std::greater(),
+                    [](const Member& member) { return std::pair(member.budget, -member.card); });
 }
 
 Scheduler::Member& Scheduler::first_working() {
@@ -160,7 +161,9 @@ bool Scheduler::fits_whole(const Job& job) {
 
 std::vector<Scheduler::Lane> Scheduler::lanes_for(const Job& job, Rect sample, std::size_t pieces) {
   backend().enter(1);
-  const std::size_t wanted = backend().lanes_wanted(job.source.rows(), job.target.rows);
+  // Up to four lanes mostly wait for the bus. Any more each keep a core busy with staging.
+  const std::size_t wanted = std::min(backend().lanes_wanted(job.source.rows(), job.target.rows),
+                                      std::max(cpu_threads(), 4));
   // Twice the piece leaves room for scratch, and for buffers that are a little too large.
   const std::size_t lane_bytes = 2 * footprint(backend(), job.plan, sample) + 1;
   std::vector<Lane> lanes;

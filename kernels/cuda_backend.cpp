@@ -45,9 +45,7 @@ int CudaBackend::lanes_wanted(const Rows& from, const Rows& to) const {
   constexpr int for_the_bus = 4;
   // Staging is bound by each thread's rate of copying.
   constexpr int most_staging = 16;
-  if (is_pinned(from) && (to.data == nullptr || is_pinned(to))) return for_the_bus;
-  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), for_the_bus,
-                    most_staging);
+  return is_pinned(from) && (to.data == nullptr || is_pinned(to)) ? for_the_bus : most_staging;
 }
 
 std::size_t CudaBackend::free_bytes() const {

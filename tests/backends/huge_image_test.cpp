@@ -27,30 +27,34 @@ constexpr Size model_size{8 * noise_block.width, (rows_per_noisy_row * noise_blo
 constexpr Size corner_size{128, 16};
 
 /// Values that reach each of an operation's methods. One that is not here gets random values.
-const std::map<std::string_view, std::vector<std::string_view>> chosen_values = {
-    {"depth", {"to=16"}},
-    {"blur", {"sigma=1", "sigma=4", "sigma=12"}},
-    {"box", {"size=3", "size=12", "size=101"}},
-    {"sharpen", {"sigma=1", "sigma=9"}},
-    {"convolve", {"kernel=\"1,2,1; 0,4,-2; 3,1,2\" divisor=12", "kernel=1,2,3,4,5,6,7 divisor=28"}},
-    {"median", {"size=3", "size=5", "size=7"}},
-    {"bilateral", {"size=3", "size=9"}},
-    {"dilate", {"size=3", "size=9", "size=45"}},
-    {"erode", {"size=5 shape=rect", "size=70 shape=rect", "size=21 shape=cross"}},
-    {"open", {"size=3"}},
-    {"close", {"size=3"}},
-    {"adaptive-threshold", {"method=mean", "method=gaussian"}},
-    {"auto-levels", {"clip=0.1"}},
-    // A limit is a whole count, and so would not be in proportion to the model's.
-    {"clahe", {"clip=0 tiles=8"}},
-    {"canny", {"low=50 high=150"}},
-    {"resize",
-     {"scale=1.01 filter=cubic", "scale=0.997 filter=linear", "scale=1.01 filter=nearest",
-      "scale=0.5", "scale=0.04"}},
-    {"crop", {"x=1 y=1"}},
-    // A slight angle keeps the noise in the last rows.
-    {"rotate", {"degrees=90", "degrees=180", "degrees=270", "degrees=0.02 expand=false"}},
-    {"flip", {"axis=horizontal", "axis=vertical"}}};
+std::vector<std::string_view> chosen_values(std::string_view operation) {
+  std::map<std::string_view, std::vector<std::string_view>> chosen = {
+      {"depth", {"to=16"}},
+      {"blur", {"sigma=1", "sigma=4", "sigma=12"}},
+      {"box", {"size=3", "size=12", "size=101"}},
+      {"sharpen", {"sigma=1", "sigma=9"}},
+      {"convolve",
+       {"kernel=\"1,2,1; 0,4,-2; 3,1,2\" divisor=12", "kernel=1,2,3,4,5,6,7 divisor=28"}},
+      {"median", {"size=3", "size=5", "size=7"}},
+      {"bilateral", {"size=3", "size=9"}},
+      {"dilate", {"size=3", "size=9", "size=45"}},
+      {"erode", {"size=5 shape=rect", "size=70 shape=rect", "size=21 shape=cross"}},
+      {"open", {"size=3"}},
+      {"close", {"size=3"}},
+      {"adaptive-threshold", {"method=mean", "method=gaussian"}},
+      {"auto-levels", {"clip=0.1"}},
+      // A limit is a whole count, and so would not be in proportion to the model's.
+      {"clahe", {"clip=0 tiles=8"}},
+      {"canny", {"low=50 high=150"}},
+      {"resize",
+       {"scale=1.01 filter=cubic", "scale=0.997 filter=linear", "scale=1.01 filter=nearest",
+        "scale=0.5", "scale=0.04"}},
+      {"crop", {"x=1 y=1"}},
+      // A slight angle keeps the noise in the last rows.
+      {"rotate", {"degrees=90", "degrees=180", "degrees=270", "degrees=0.02 expand=false"}},
+      {"flip", {"axis=horizontal", "axis=vertical"}}};
+  return chosen[operation];
+}
 
 /// Dark down to `first_noisy_row`, and `block` repeated from there.
 Image dark_then_noisy(Size size, int first_noisy_row, const Image& block) {
@@ -135,12 +139,10 @@ class HugeImage : public BackendTest {
 
   std::vector<Step> steps_of(const Operation& operation) {
     std::vector<Step> steps;
-    if (const auto chosen = chosen_values.find(operation.name); chosen != chosen_values.end()) {
-      for (const std::string_view values : chosen->second) {
-        steps.push_back(parse_chain(concat(operation.name, " ", values)).front());
-      }
-      return steps;
+    for (const std::string_view values : chosen_values(operation.name)) {
+      steps.push_back(parse_chain(concat(operation.name, " ", values)).front());
     }
+    if (!steps.empty()) return steps;
     Step step = random_step(operation, {noise_block, model_.shape().format}, random_);
     if (operation.group == Group::two_images) set_value(step, "image", File{"second", second_});
     return {step};

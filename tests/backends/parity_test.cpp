@@ -44,7 +44,7 @@ TEST_P(Parity, EveryOperationHoldsOnALargeImageOfOddSize) {
           sum += pass.stages[0].arithmetic();
         return sum / (input.shape().format.colour ? 3 : 1);
       };
-      for (double limit = 20; chain.empty() || arithmetic() > limit; limit *= 1.1) {
+      for (int tries = 0; chain.empty() || arithmetic() > 20 * std::pow(1.1, tries); ++tries) {
         chain = {random_step(operation, input.shape(), random_)};
       }
       EXPECT_TRUE(within(tolerance_of(operation), backend_->run(chain, input),

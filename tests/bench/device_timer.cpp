@@ -16,7 +16,7 @@ struct Output {
 
 /// `copy(rows)` fills host rows that are laid out as the target's.
 template <class Copy>
-Output output_of(const Target& target, Copy copy) {
+Output output_of(const Target& target, const Copy& copy) {
   // The poison was written on the default stream, which the backend's does not wait for.
   check(cudaDeviceSynchronize(), "clearing the output");
   return {target, [=](Rect region) {

@@ -36,7 +36,7 @@ class Report {
     std::cout << "|\n";
   }
   static void row(const std::vector<std::string>& cells) {
-    std::cout << "| " << join(cells, " | ") << " |" << std::endl;
+    std::cout << "| " << join(cells, " | ") << " |\n" << std::flush;
   }
   /// A chain as a cell shows it.
   static std::string code(std::string_view chain) {

@@ -42,7 +42,8 @@ Image image_of(const Shape& shape, const std::vector<float>& samples) {
 std::vector<float> samples_of(const Image& image) {
   return with_sample_type(image.shape().format.depth, [&]<class Sample>() {
     const auto* first = image.rows().at<const Sample>(0, 0);
-    return std::vector<float>(first, first + image.rows().bytes() / sizeof(Sample));
+    const std::size_t count = image.rows().bytes() / sizeof(Sample);
+    return std::vector<float>(first, first + count);
   });
 }
 
