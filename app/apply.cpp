@@ -32,11 +32,13 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
   forecast.add(plan);
   const BackendChoice asked = job.backend_choice();
   const bool cpu_is_sooner = !asked && forecast.sooner() == BackendKind::cpu;
-  // One image does not repay the start of many lanes.
-  constexpr int threads_for_one_image = 4;
+  // One image repays the start of a lane only by giving it this much to stage.
+  constexpr std::size_t bytes_for_a_lane = 64 * megabyte;
+  const std::size_t bytes = Image::bytes_of(plan.input()) + Image::bytes_of(plan.output());
   auto starting = std::async(std::launch::async, [&] {
     Sharing sharing = job.sharing;
-    sharing.most_threads = threads_for_one_image;
+    sharing.most_threads =
+        std::clamp(static_cast<int>(bytes / bytes_for_a_lane), 4, sharing.most_threads);
     return choose_streamer(cpu_is_sooner ? BackendKind::cpu : asked, sharing);
   });
   const Pipeline pipeline{reader.decode_into(Image(plan.input())), plan};

@@ -31,6 +31,13 @@ std::size_t host_bytes(const Plan& plan) {
   return Image::bytes_of(plan.input()) + (plan.passes.size() > 1 ? 4 : 2) * largest;
 }
 
+/// Pinning is only for speed, and the system may refuse it long before memory runs out.
+Buffer pinned_if_possible(int device, std::size_t bytes) try {
+  return pin_host_memory(device, bytes);
+} catch (const Error&) {
+  return allocate_host_memory(bytes);
+}
+
 class Batch {
  public:
   Batch(const Chain& chain, const BatchOptions& options, const BatchListener& listener,
@@ -63,6 +70,7 @@ class Batch {
   std::mutex mutex_;  ///< Guards what follows, and the listener.
   BatchProgress progress_;
   Forecast forecast_;
+  Plan unsplittable_;  ///< The largest pass, of any file, that must run in one piece.
 };
 
 template <class Work>
@@ -121,11 +129,22 @@ void Batch::read_header(Item& item) {
   const std::scoped_lock lock(mutex_);
   progress_.pixels_left += item.pixels;
   forecast_.add(plan);
+  for (const Pass& pass : plan.passes) {
+    if (!pass.sees_whole_image() || pass.gathers()) continue;
+    if (unsplittable_.passes.empty() ||
+        Image::bytes_of(pass.input()) > Image::bytes_of(unsplittable_.input())) {
+      unsplittable_ = {{pass}};
+    }
+  }
 }
 
 void Batch::process(Item& item, StreamerPool& streamers, Pool& memory) {
   const auto allocate = [&](const Shape& shape) {
-    return Image(shape, memory.acquire(Image::bytes_of(shape)));
+    try {
+      return Image(shape, memory.acquire(Image::bytes_of(shape)));
+    } catch (const Error& error) {
+      throw OutOfMemory(error.what());
+    }
   };
   const double start = now_ms();
   ImageReader reader(item.file->input);
@@ -159,15 +178,15 @@ void Batch::process(Item& item, StreamerPool& streamers, Pool& memory) {
 }
 
 void Batch::start_workers(StreamerPool& streamers, std::size_t threads) try {
-  if (!workers_.empty()) return streamers.open(workers_, threads);
+  if (!workers_.empty()) return streamers.open(workers_, threads, unsplittable_);
   std::string reason = options_.backend ? "" : forecast_.reason();
   try {
-    streamers.open(options_.workers(backend_), threads);
+    streamers.open(options_.workers(backend_), threads, unsplittable_);
   } catch (const Error& error) {
     if (options_.backend) throw;
     reason = error.what();
     backend_ = BackendKind::cpu;
-    streamers.open(options_.workers(backend_), threads);
+    streamers.open(options_.workers(backend_), threads, unsplittable_);
   }
   const std::scoped_lock lock(mutex_);
   listener_.started(backend_, reason);
@@ -190,7 +209,7 @@ void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
   if (pinned) started.get();
   const Pool::Allocate allocate =
       pinned && backend_ == BackendKind::cuda
-          ? Pool::Allocate(std::bind_front(pin_host_memory, streamers.working().front().card))
+          ? Pool::Allocate(std::bind_front(pinned_if_possible, streamers.working().front().card))
           : allocate_host_memory;
   each(items, threads, allocate,
        [&](Item& item, Pool& memory) { process(item, streamers, memory); });

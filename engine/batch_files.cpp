@@ -34,7 +34,7 @@ std::vector<fs::path> images_in(const fs::path& folder) try {
 }  // namespace
 
 std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const fs::path& folder,
-                                  const std::string& extension) {
+                                  const std::string& extension, bool overwrite) {
   std::vector<BatchFile> files;
   std::map<fs::path, std::size_t> by_name;
   std::error_code missing;
@@ -44,13 +44,16 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
       fs::path name = path.filename();
       if (!extension.empty()) name.replace_extension(extension);
       const auto [place, is_new] = by_name.try_emplace(name, files.size());
-      if (is_new) {
-        files.push_back({path, folder / name});
-      } else if (const BatchFile& other = files[place->second];
-                 other.input != path && !fs::equivalent(other.input, path, missing)) {
-        throw Error(concat(other.input.string(), " and ", path.string(),
-                           " would both be written as ", other.output.string()));
+      if (is_new) files.push_back({path, folder / name});
+      BatchFile& file = files[place->second];
+      if (file.input == path || fs::equivalent(file.input, path, missing)) continue;
+      // Where the outputs go beside the inputs, a stopped run's outputs are listed too.
+      if (!overwrite && fs::equivalent(path, file.output, missing)) continue;
+      if (overwrite || !fs::equivalent(file.input, file.output, missing)) {
+        throw Error(concat(file.input.string(), " and ", path.string(),
+                           " would both be written as ", file.output.string()));
       }
+      file.input = path;
     }
   }
   if (files.empty()) {

@@ -13,9 +13,9 @@ struct BatchFile {
 
 /// Pairs each input with `folder`/NAME, with `extension` unless that is empty. A folder stands for
 /// the images directly in it, in the order of their names, and a file given twice counts once. It
-/// is an Error if there is none, or if two would share an output.
+/// is an Error if there is none, or if two would share an output that could be written.
 std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs,
-                                  const std::filesystem::path& folder,
-                                  const std::string& extension);
+                                  const std::filesystem::path& folder, const std::string& extension,
+                                  bool overwrite = false);
 
 }  // namespace warplight

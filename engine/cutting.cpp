@@ -1,5 +1,7 @@
 #include "engine/cutting.h"
 
+#include <utility>
+
 namespace warplight {
 namespace {
 
@@ -15,7 +17,7 @@ double pixels_read(const Plan& plan, Rect region) {
 
 }  // namespace
 
-int suitable_strips(const Plan& plan, Rect region) {
+int suitable_strips(const Plan& plan, Rect region, int lanes) {
   // Up and down together. A smaller strip spends more time in the driver than on the bus.
   constexpr std::size_t strip_bytes = 6 * megabyte;
   constexpr double most_repeated = 1.15;
@@ -28,7 +30,7 @@ int suitable_strips(const Plan& plan, Rect region) {
     const Rect middle{region.x, region.y + (region.height - rows) / 2, region.width, rows};
     if (pixels_read(plan, middle) * region.height / rows <= most_repeated * whole) break;
   }
-  return count;
+  return count > lanes ? round_up(count, lanes) : count;
 }
 
 std::size_t footprint(const Backend& backend, const Plan& plan, Rect region) {
@@ -67,6 +69,26 @@ std::array<Rect, 2> halves(const Plan& plan, Rect region) {
   };
   constexpr double clearly = 1.1;
   return cost(columns) * clearly < cost(rows) ? columns : rows;
+}
+
+std::vector<Rect> pieces_to_share(const Backend& backend, const Plan& plan,
+                                  std::vector<Rect> pieces, std::size_t budget) {
+  const auto bytes = [&](Rect piece) { return footprint(backend, plan, piece); };
+  Rect sample = pieces[pieces.size() / 2];
+  if (bytes(sample) <= budget) return pieces;
+  while (bytes(sample) > budget / 8 && sample.size().area() > 1) {
+    const Rect half = halves(plan, sample).back();
+    if (bytes(half) > bytes(sample) / 4 * 3) break;
+    sample = half;
+    for (const Rect piece : std::exchange(pieces, {})) {
+      if (piece.size().area() == 1) {
+        pieces.push_back(piece);
+      } else {
+        std::ranges::copy(halves(plan, piece), std::back_inserter(pieces));
+      }
+    }
+  }
+  return pieces;
 }
 
 }  // namespace warplight

@@ -134,15 +134,31 @@ void Scheduler::Sweep::serve(const Lane& lane, int number) {
 
 Scheduler::Scheduler(const std::vector<Worker>& workers) {
   for (const Worker& worker : workers) members_.push_back({worker, {}});
+  std::vector<std::optional<Error>> errors(members_.size());
   threads_.run(members_.size(), [&](std::size_t i) {
     Member& member = members_[i];
-    Workspace& lane =
-        *member.lanes.emplace_back(std::in_place, member.open(), Workspace::Keep::nothing);
-    if (member.budget == 0) member.budget = most_of(lane.backend().free_bytes());
-    lane.backend().set_limit(member.budget);
+    try {
+      Workspace& lane =
+          *member.lanes.emplace_back(std::in_place, member.open(), Workspace::Keep::nothing);
+      if (member.budget == 0) member.budget = most_of(lane.backend().free_bytes());
+      lane.backend().set_limit(member.budget);
+    } catch (const Error& error) {
+      errors[i] = error;
+    }
   });
-  std::ranges::sort(members_, std::greater(),
-                    [](const Member& member) { return std::pair(member.budget, -member.card); });
+  for (std::size_t i = members_.size(); i-- > 0;) {
+    if (errors[i]) drop(members_[i], *errors[i]);
+  }
+  std::ranges::sort(members_, std::greater(), [](const Member& member) {
+    return std::tuple(!member.failed, member.budget, -member.card);
+  });
+}
+
+void Scheduler::drop(Member& member, const Error& error) {
+  if (working_count() == 1) throw Error(error);
+  member.failed = true;
+  member.lanes.clear();
+  notices_.push_back(dropped_notice(member, error));
 }
 
 Scheduler::Member& Scheduler::first_working() {
@@ -159,11 +175,15 @@ bool Scheduler::fits_whole(const Job& job) {
   return footprint(backend(), job.plan, job.target.region()) <= first_working().budget;
 }
 
-std::vector<Scheduler::Lane> Scheduler::lanes_for(const Job& job, Rect sample, std::size_t pieces) {
+int Scheduler::lanes_wanted(const Job& job) {
   backend().enter(1);
   // Up to four lanes mostly wait for the bus. Any more each keep a core busy with staging.
-  const std::size_t wanted = std::min(backend().lanes_wanted(job.source.rows(), job.target.rows),
-                                      std::max(cpu_threads(), 4));
+  return std::min(backend().lanes_wanted(job.source.rows(), job.target.rows),
+                  std::max(cpu_threads(), 4));
+}
+
+std::vector<Scheduler::Lane> Scheduler::lanes_for(const Job& job, Rect sample, std::size_t pieces) {
+  const std::size_t wanted = lanes_wanted(job);
   // Twice the piece leaves room for scratch, and for buffers that are a little too large.
   const std::size_t lane_bytes = 2 * footprint(backend(), job.plan, sample) + 1;
   std::vector<Lane> lanes;
@@ -218,12 +238,7 @@ Timeline Scheduler::run(const Job& job, const std::vector<Rect>& pieces, bool ma
     share_budgets(lanes);
     threads_.run(lanes.size(), [&](std::size_t i) { sweep.serve(lanes[i], static_cast<int>(i)); });
 
-    for (const auto& [member, error] : std::exchange(sweep.failures, {})) {
-      if (working_count() == 1) throw Error(error);
-      member->failed = true;
-      member->lanes.clear();
-      notices_.push_back(dropped_notice(*member, error));
-    }
+    for (const auto& [member, error] : std::exchange(sweep.failures, {})) drop(*member, error);
     if (sweep.cramped && lanes.size() == 1) throw OutOfMemory(*sweep.cramped);
   }
   return sweep.timeline();
@@ -233,11 +248,15 @@ Timeline Scheduler::run_split(const Job& job, int strips, const std::stop_token&
   const Rect region = job.target.region();
   if (strips == 0) {
     const bool overlaps = backend().kind() == BackendKind::cuda && first_working().most_threads > 1;
-    strips = std::max(overlaps ? suitable_strips(job.plan, region) : 1,
+    const int lanes = std::min(lanes_wanted(job), first_working().most_threads);
+    strips = std::max(overlaps ? suitable_strips(job.plan, region, lanes) : 1,
                       static_cast<int>(working_count()));
   }
   try {
-    return run(job, strips_of(region, strips), true, stop);
+    return run(
+        job,
+        pieces_to_share(backend(), job.plan, strips_of(region, strips), first_working().budget),
+        true, stop);
   } catch (const OutOfMemory& error) {
     throw OutOfMemory(concat("the chain does not fit even a pixel at a time: ", error.what()));
   }

@@ -37,13 +37,14 @@ class Scheduler {
     std::size_t count_size = 0;
   };
 
-  /// Opens one lane of each worker.
+  /// Opens one lane of each worker, and drops those that do not open.
   explicit Scheduler(const std::vector<Worker>& workers);
 
   /// A lane of the roomiest worker that has not failed.
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::size_t working_count() const;
   [[nodiscard]] std::size_t budget() const { return members_.front().budget; }
+  [[nodiscard]] bool fits_whole(const Job& job);
 
   /// Starts from `strips` strips, or with 0 from as many as suit. No pass may see the whole image.
   Timeline run_split(const Job& job, int strips, const std::stop_token& stop);
@@ -68,7 +69,9 @@ class Scheduler {
   class Sweep;
 
   Member& first_working();
-  [[nodiscard]] bool fits_whole(const Job& job);
+  /// The last worker's failure is thrown.
+  void drop(Member& member, const Error& error);
+  int lanes_wanted(const Job& job);
   /// The lanes that can usefully share `pieces` pieces like `sample`.
   std::vector<Lane> lanes_for(const Job& job, Rect sample, std::size_t pieces);
   /// Sets limits so that the lanes on each card keep its budget together, and empties the others.

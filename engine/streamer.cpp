@@ -6,6 +6,11 @@
 #include "kernels/device.h"
 
 namespace warplight {
+namespace {
+
+bool shrinks(const Pass& pass) { return pass.output().size.area() * 4 <= pass.input().size.area(); }
+
+}  // namespace
 
 std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing) {
   if (kind != BackendKind::cuda) return {{[kind] { return make_backend(kind); }}};
@@ -27,7 +32,17 @@ std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing) {
 Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const std::stop_token& stop,
                           int strips) {
   const Scheduler::Job job{pipeline.source, pipeline.plan, Target::host(result)};
-  if (std::ranges::none_of(pipeline.plan.passes, &Pass::sees_whole_image)) {
+  const std::vector<Pass>& passes = pipeline.plan.passes;
+  // After a strong shrink a small halo stands for much of the source, and no piece would fit.
+  const auto after_shrink = 1 + std::ranges::find_if(passes.begin(), passes.end() - 1, shrinks);
+  if (after_shrink != passes.end() && !scheduler_.fits_whole(job)) {
+    const Plan first{{passes.begin(), after_shrink}};
+    const Image small(first.output());
+    Timeline timeline = render({pipeline.source, first}, small.rows(), stop, strips);
+    timeline.append(render({small, {{after_shrink, passes.end()}}}, result, stop, strips));
+    return timeline;
+  }
+  if (std::ranges::none_of(passes, &Pass::sees_whole_image)) {
     return scheduler_.run_split(job, strips, stop);
   }
   // No pixel can come down before the last has gone up, so strips would hide nothing.
@@ -90,13 +105,11 @@ ChosenStreamer choose_streamer(BackendChoice choice, const Sharing& sharing) {
     return std::make_unique<Streamer>(workers_for(kind, sharing));
   };
   if (choice) return {make(*choice), {}};
-  std::string reason = cuda_status().problem;
   try {
-    if (reason.empty()) return {make(BackendKind::cuda), {}};
+    return {make(BackendKind::cuda), {}};
   } catch (const Error& error) {
-    reason = error.what();
+    return {make(BackendKind::cpu), error.what()};
   }
-  return {make(BackendKind::cpu), reason};
 }
 
 }  // namespace warplight

@@ -1,36 +1,65 @@
 #include "engine/streamer_pool.h"
 
+#include "engine/cutting.h"
 #include "engine/on_exit.h"
 
 namespace warplight {
+namespace {
 
-void StreamerPool::open(const std::vector<Worker>& workers, std::size_t users) {
+/// A worker's part of its card's budget, and into how many streamers' shares it is cut.
+struct Shares {
+  std::size_t budget = 0;
+  std::size_t count = 0;
+};
+
+Shares shares_of(const Worker& worker, std::size_t on_its_card, std::size_t users,
+                 const Plan& unsplittable) {
   // A card is kept busy by a few, and a smaller share would cut a photograph into many pieces.
   constexpr std::size_t most_on_a_device = 4;
-  constexpr std::size_t least_share = 64 * megabyte;
+  std::size_t least = 64 * megabyte;
+  Scheduler probe({worker});
+  const std::size_t budget = probe.budget() / on_its_card;
+  if (probe.budget() == no_limit) return {budget, users};
+  if (!unsplittable.passes.empty()) {
+    least =
+        std::max(least, footprint(probe.backend(), unsplittable, unsplittable.output().bounds()));
+  }
+  return {budget, std::clamp<std::size_t>(budget / least, 1, std::min(users, most_on_a_device))};
+}
+
+}  // namespace
+
+void StreamerPool::open(const std::vector<Worker>& workers, std::size_t users,
+                        const Plan& unsplittable) {
   std::list<Slot> slots;
   if (users == 1) slots.emplace_back(workers, 0);
-  std::vector<std::size_t> budgets;
-  for (std::size_t i = 0; i < workers.size() && users > 1; ++i) {
-    const Scheduler probe({workers[i]});
-    budgets.push_back(probe.budget());
+  std::map<std::size_t, Worker> working;
+  for (std::size_t i = 0; i < workers.size(); ++i) working[i] = workers[i];
+  std::vector<std::string> notices;
+  std::vector<Shares> shares(workers.size());
+  for (std::size_t i = workers.size(); users > 1 && i-- > 0;) {
+    try {
+      shares[i] = shares_of(workers[i], std::ranges::count(workers, workers[i].card, &Worker::card),
+                            users, unsplittable);
+    } catch (const Error& error) {
+      if (working.size() == 1) throw;
+      working.erase(i);
+      notices.push_back(dropped_notice(workers[i], error));
+    }
   }
   // By turns, so that the first files go to different devices.
   for (std::size_t rank = 0; rank < users; ++rank) {
-    for (std::size_t i = 0; i < budgets.size(); ++i) {
+    for (std::size_t i = 0; i < workers.size(); ++i) {
+      if (rank >= shares[i].count) continue;
       Worker part = workers[i];
-      const std::size_t budget = budgets[i] / std::ranges::count(workers, part.card, &Worker::card);
-      const std::size_t parts =
-          budgets[i] == no_limit
-              ? users
-              : std::clamp<std::size_t>(budget / least_share, 1, std::min(users, most_on_a_device));
-      part.budget = budget / parts;
+      part.budget = shares[i].budget / shares[i].count;
       part.most_threads = 1;
-      if (rank < parts) slots.emplace_back(std::vector{part}, i);
+      slots.emplace_back(std::vector{part}, i);
     }
   }
   const std::scoped_lock lock(mutex_);
-  for (std::size_t i = 0; i < workers.size(); ++i) working_[i] = workers[i];
+  working_ = std::move(working);
+  notices_ = std::move(notices);
   alone_ = users == 1;
   idle_ = std::move(slots);
   changed_.notify_all();

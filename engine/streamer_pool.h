@@ -11,8 +11,9 @@ namespace warplight {
 class StreamerPool {
  public:
   /// Starts the workers for `users` threads. One alone gets a streamer over all of them, with their
-  /// whole budgets. Several get streamers of one lane each, since their files already overlap.
-  void open(const std::vector<Worker>& workers, std::size_t users);
+  /// whole budgets. Several get streamers of one lane each, since their files already overlap,
+  /// and each of those has room for `unsplittable` if its card has. That plan may have no pass.
+  void open(const std::vector<Worker>& workers, std::size_t users, const Plan& unsplittable);
   /// Makes every `use`, waiting or still to come, throw that.
   void close(const Error& error);
 

@@ -51,6 +51,26 @@ TEST_F(BatchCommand, BadUsageIsRefusedBeforeAnyWork) {
                  3, {"cuda is not available"});
 }
 
+TEST_F(BatchCommand, GoesOnWhereTheOutputsLieAmongTheInputs) {
+  for (const char* format : {"jpg", "tif"}) {
+    const std::string batch =
+        concat("batch ", format, " --chain invert --format ", format, " -o ", format);
+    ASSERT_EQ(shell(concat("mkdir ", format, "; cp b.pgm ", format)).status, 0);
+    ASSERT_EQ(warplight(batch).status, 0);
+    ASSERT_EQ(shell(concat("cp in.pgm ", format)).status, 0);
+    EXPECT_TRUE(mentions(warplight(batch).out, {"1 written, 1 skipped", "0 failed"}));
+    expect_refusal(warplight(batch + " --overwrite"), 2, {"would both be written"});
+  }
+}
+
+TEST_F(BatchCommand, FinishesWhenItsReaderHasGone) {
+  // The pipe has no reader by the time the batch starts.
+  EXPECT_EQ(shell(R"(mkfifo lines; exec 3<>lines 4>lines 3<&-; )"
+                  R"("$warplight" batch . --chain invert -o out >&4; ls -A out)")
+                .out,
+            "b.pgm\nin.pgm\n");
+}
+
 TEST_F(BatchCommand, AnInterruptLeavesOnlyWholeFilesAndTheNextRunGoesOn) {
   const std::string batch = R"("$warplight" batch in --chain 'blur sigma=3' --backend reference )";
   ASSERT_EQ(shell("mkdir in; \"$warplight\" apply sample:300x200 --chain '' -o 0.png; "

@@ -117,6 +117,16 @@ TEST_F(Batches, GiveAFailedDevicesFilesToTheOther) {
   expect_outputs_right();
 }
 
+TEST_F(Batches, DropADeviceThatDoesNotOpen) {
+  make_inputs(6);
+  options_.workers = [&](BackendKind /*kind*/) {
+    return std::vector{worker_that_does_not_open(0), cards_[1].worker(1)};
+  };
+  EXPECT_EQ(run().written, 6);
+  ASSERT_EQ(notices_.size(), 1U);
+  EXPECT_TRUE(mentions(notices_[0], {"device 0 was dropped", "too old"}));
+}
+
 TEST_F(Batches, EndWhenTheLastDeviceFails) {
   make_inputs(16);
   use_cards();

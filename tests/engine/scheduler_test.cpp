@@ -78,6 +78,34 @@ TEST_F(Scheduling, TheLastWorkersFailureIsTheJobs) {
             "the card fell off the bus");
 }
 
+TEST_F(Scheduling, AWorkerThatDoesNotOpenIsDropped) {
+  Streamer streamer({worker_that_does_not_open(0), second_card_.worker(1)});
+  EXPECT_TRUE(gives_the_whole(streamer, "blur sigma=1 | canny", 0));
+  EXPECT_TRUE(mentions(join(streamer.take_notices(), "\n"), {"device 0 was dropped", "too old"}));
+  EXPECT_EQ(error_of([] {
+              Streamer({worker_that_does_not_open(0), worker_that_does_not_open(1)});
+            }),
+            "the card is too old");
+}
+
+TEST_F(Scheduling, AHaloAfterAShrinkNeedsNoMoreThanTheSmallImage) {
+  Streamer streamer({first_card_.worker(0, 4000)});
+  for (const char* chain : {"crop width=9 height=9 | blur sigma=9", "resize width=12 | box size=31",
+                            "resize width=12 | equalize | box size=31 | canny"}) {
+    EXPECT_TRUE(gives_the_whole(streamer, chain, 0)) << chain;
+  }
+}
+
+TEST_F(Scheduling, LanesOverlapOnAStripThatHadToBeCut) {
+  std::latch two_at_once(2);
+  first_card_.before_pass = [&](int earlier) {
+    if (earlier < 2) two_at_once.arrive_and_wait();
+  };
+  Streamer streamer({first_card_.worker(0, 20'000)});
+  EXPECT_TRUE(gives_the_whole(streamer, "rotate degrees=30", 1));
+  EXPECT_LE(first_card_.peak_bytes(), 20'000U);
+}
+
 TEST_F(Scheduling, WorkersOnOneCardKeepItsBudgetTogether) {
   constexpr std::size_t budget = 6000;
   Streamer streamer({first_card_.worker(0, budget), first_card_.worker(0, budget)});

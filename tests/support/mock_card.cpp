@@ -71,4 +71,9 @@ std::function<void(int)> failing_after(int passes) {
   };
 }
 
+Worker worker_that_does_not_open(int number) {
+  return {[]() -> std::unique_ptr<Backend> { throw Error("the card is too old", Fault::backend); },
+          number};
+}
+
 }  // namespace warplight

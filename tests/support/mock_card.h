@@ -35,5 +35,6 @@ class MockCard {
 
 /// A `before_pass` for a card that is lost after `passes` passes.
 std::function<void(int)> failing_after(int passes);
+Worker worker_that_does_not_open(int number);
 
 }  // namespace warplight
