@@ -37,6 +37,7 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
                                   const std::string& extension, bool overwrite) {
   std::vector<BatchFile> files;
   std::map<fs::path, std::size_t> by_name;
+  std::vector<std::string> clashes;
   std::error_code missing;
   for (const fs::path input : inputs) {
     const auto paths = fs::is_directory(input, missing) ? images_in(input) : std::vector{input};
@@ -50,10 +51,22 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
       // Where the outputs go beside the inputs, a stopped run's outputs are listed too.
       if (!overwrite && fs::equivalent(path, file.output, missing)) continue;
       if (overwrite || !fs::equivalent(file.input, file.output, missing)) {
-        throw Error(concat(file.input.string(), " and ", path.string(),
-                           " would both be written as ", file.output.string()));
+        clashes.push_back(concat(file.input.string(), " and ", path.string(),
+                                 " would both be written as ", file.output.string()));
       }
       file.input = path;
+    }
+  }
+  if (!clashes.empty()) {
+    const std::string more = concat(" (the first of ", clashes.size(), " such pairs)");
+    throw Error(concat(clashes.front(), clashes.size() > 1 ? more : "",
+                       "; rename one, or run them into separate folders"));
+  }
+  for (const BatchFile& file : files) {
+    // After a stop, nothing would tell the edited files from the others.
+    if (fs::equivalent(file.input, file.output, missing)) {
+      throw Error(concat(file.input.string(),
+                         " would be replaced by its own result; give another folder or --format"));
     }
   }
   if (files.empty()) {

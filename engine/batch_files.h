@@ -13,7 +13,8 @@ struct BatchFile {
 
 /// Pairs each input with `folder`/NAME, with `extension` unless that is empty. A folder stands for
 /// the images directly in it, in the order of their names, and a file given twice counts once. It
-/// is an Error if there is none, or if two would share an output that could be written.
+/// is an Error if there is none, if two would share an output, or if one is its own output. Without
+/// `overwrite`, a file that is another's output is taken for an earlier run's, and left out.
 std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs,
                                   const std::filesystem::path& folder, const std::string& extension,
                                   bool overwrite = false);

@@ -25,7 +25,8 @@ std::string Forecast::reason() const {
     return ms < 1000 ? fixed_text(std::ceil(ms), 0) + " ms" : fixed_text(ms / 1000, 1) + " s";
   };
   return concat("it should finish sooner: an estimated ", text(cpu_ms), " on the CPU, and ",
-                text(gpu_ms), " on a GPU with its start-up");
+                text(gpu_ms), " to start and use a GPU",
+                sooner() == BackendKind::cpu ? ", so none was looked for" : "");
 }
 
 }  // namespace warplight

@@ -13,9 +13,9 @@ namespace warplight {
 
 constexpr std::string_view sample_prefix = "sample:";
 
-constexpr std::array<std::string_view, 17> readable_extensions = {
-    "jpg", "jpeg", "jpe", "jfif", "png",  "tif",  "tiff", "webp", "bmp",
-    "pnm", "ppm",  "pgm", "pbm",  "heic", "heif", "avif", "exr"};
+constexpr std::array<std::string_view, 18> readable_extensions = {
+    "jpg", "jpeg", "jpe", "jfif", "png", "tif",  "tiff", "webp", "bmp",
+    "gif", "pnm",  "ppm", "pgm",  "pbm", "heic", "heif", "avif", "exr"};
 
 /// libvips keeps one report of failures for all threads, so the cause that this names is certain
 /// only if no other file was being read or written.

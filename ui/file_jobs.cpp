@@ -13,13 +13,13 @@ FileJobs::FileJobs(const Processing& processing) : processing_(processing) {
 }
 
 void FileJobs::open(const QString& path) {
-  start([this, path]() -> Report {
+  start({}, [this, path]() -> Report {
     return [this, path, image = load_image(path.toStdString())] { emit opened(image, path); };
   });
 }
 
 void FileJobs::export_to(const QString& path, const Image& source, const Chain& chain, int device) {
-  start([this, path, source, chain, device]() -> Report {
+  start("Nothing was exported: ", [this, path, source, chain, device]() -> Report {
     const std::filesystem::path file = path.toStdString();
     check_output_path(file);
     const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), processing_.fusion);
@@ -38,15 +38,17 @@ void FileJobs::export_to(const QString& path, const Image& source, const Chain& 
   });
 }
 
-void FileJobs::start(std::function<Report()> job) {
-  pool_.start([this, job = std::move(job)] {
+void FileJobs::start(const QString& on_failure, std::function<Report()> job) {
+  pool_.start([this, on_failure, job = std::move(job)] {
     Report report;
     try {
       report = job();
     } catch (const std::bad_alloc&) {
-      report = [this] { emit failed("there is not enough memory for this image"); };
+      report = [this, on_failure] {
+        emit failed(on_failure + "there is not enough memory for this image");
+      };
     } catch (const std::exception& error) {
-      report = [this, message = to_qt(error.what())] { emit failed(message); };
+      report = [this, message = on_failure + to_qt(error.what())] { emit failed(message); };
     }
     QMetaObject::invokeMethod(this, report);
   });

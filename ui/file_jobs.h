@@ -30,7 +30,8 @@ class FileJobs : public QObject {
   /// What a job leaves to be run on the window's thread.
   using Report = std::function<void()>;
 
-  void start(std::function<Report()> job);
+  /// `on_failure` goes before the cause, if the job throws.
+  void start(const QString& on_failure, std::function<Report()> job);
 
   Processing processing_;
   QThreadPool pool_;

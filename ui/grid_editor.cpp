@@ -100,7 +100,8 @@ void GridEditor::resize_grid() {
 
 void GridEditor::read_cell(QTableWidgetItem* cell) {
   double& held = grid_.cells.at(cell->row() * grid_.columns + cell->column());
-  const std::optional<double> typed = read_number(cell->text().trimmed().toStdString());
+  const std::optional<double> typed =
+      read_number(cell->text().trimmed().replace(',', '.').toStdString());
   if (typed && parameter_.range.contains(*typed)) held = *typed;
   const QSignalBlocker quiet(table_);
   cell->setText(to_qt(number_text(held)));

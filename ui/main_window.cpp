@@ -141,6 +141,7 @@ void MainWindow::show_failure(const RenderFailure& failure) {
   } else {
     chain_panel_.clear_errors();
   }
+  profiler_.give_up("the chain cannot run");
   render_error_.say(failure.step && chain_panel_.isVisible() ? QString() : message);
 }
 

@@ -13,9 +13,12 @@
 namespace warplight {
 namespace {
 
-/// Shows 0.5 where a plain box shows 0.500000.
+/// Shows 0.5 where a plain box shows 0.500000, and turns a typed comma into the decimal point.
 class NumberBox final : public QDoubleSpinBox {
  public:
+  QValidator::State validate(QString& text, int& position) const override {
+    return QDoubleSpinBox::validate(text.replace(',', '.'), position);
+  }
   [[nodiscard]] QString textFromValue(double value) const override {
     return QString::number(value, 'f', QLocale::FloatingPointShortest);
   }

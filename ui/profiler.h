@@ -22,6 +22,8 @@ class Profiler : public QObject {
   void schedule(const Frame& frame);
   /// Stops the measurement that is due or running. Its result is never reported.
   void cancel();
+  /// Says that no measurement will follow the last edit.
+  void give_up(const QString& why) { emit failed(why); }
 
  signals:
   void outdated();

@@ -46,6 +46,9 @@ TEST_F(BatchCommand, BadUsageIsRefusedBeforeAnyWork) {
   expect_refusal(warplight("batch . --chain invert -o out --devices 0,x"), 2, {"0,x", "all"});
   expect_refusal(warplight("batch . --chain invert -o out --gpu-memory 0"), 2, {"--gpu-memory"});
   expect_refusal(warplight("batch . --chain invert -o b.pgm"), 2, {"cannot make the folder"});
+  expect_refusal(warplight("batch . --chain invert -o . --overwrite"), 2,
+                 {"b.pgm would be replaced by its own result"});
+  EXPECT_EQ(folder_.read("b.pgm").back(), '\x01');
   EXPECT_EQ(folder_.file_count(), 3);
   expect_refusal(warplight("batch . --chain invert -o out --backend cuda", "CUDA_VISIBLE_DEVICES="),
                  3, {"cuda is not available"});

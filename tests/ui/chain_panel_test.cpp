@@ -158,12 +158,24 @@ TEST_F(ChainPanelTest, TheWheelLeavesUnfocusedControlsAlone) {
   EXPECT_EQ(step_text(step(0)), step_text(before));
 }
 
+TEST_F(ChainPanelTest, ATypedCommaIsTheDecimalPoint) {
+  open_flat({10, 20, 30}, "convolve kernel=1");
+  auto& box = control<QDoubleSpinBox>(0, "divisor");
+  box.selectAll();
+  QTest::keyClicks(&box, "1,5");
+  QTest::keyClick(&box, Qt::Key_Enter);
+  control<QTableWidget>(0, "kernel").item(0, 0)->setText("2,5");
+  EXPECT_EQ(step(0).number("divisor"), 1.5);
+  EXPECT_EQ(step(0).grid("kernel"), (Grid{1, {2.5}}));
+}
+
 TEST_F(ChainPanelTest, AStepInErrorIsMarkedAndThePictureStays) {
   open_flat({10, 20, 30}, "invert | convolve kernel=1");
   type(1, "divisor", "0");
   EXPECT_EQ(middle_colour(), levels(245, 235, 225));
   EXPECT_TRUE(control<QLabel>(1, "error").text().contains("divisor is zero"));
   EXPECT_FALSE(control<QLabel>(0, "error").isVisible());
+  EXPECT_TRUE(says("Not measured: the chain cannot run"));
   type(1, "divisor", "5");
   EXPECT_EQ(middle_colour(), levels(49, 47, 45));
   EXPECT_FALSE(says("divisor is zero"));

@@ -62,6 +62,7 @@ TEST_F(WindowFilesTest, ReportsAnExportAndItsFailure) {
   window_->export_image(path("missing/result.png"));
   ASSERT_TRUE(eventually([this] { return !says("Exporting"); }));
   EXPECT_FALSE(says("Exported"));
+  EXPECT_TRUE(says("Nothing was exported: cannot write"));
   EXPECT_TRUE(says("missing"));
 }
 
