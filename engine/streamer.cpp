@@ -20,6 +20,9 @@ std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing) {
     devices.resize(std::max(cuda_device_count(), 1));
     std::iota(devices.begin(), devices.end(), 0);
   }
+  // A number that names no card is a slip, and is not dropped. Opening it throws the reason.
+  const int highest = std::ranges::max(devices);
+  if (highest > 0 && highest >= cuda_device_count()) make_cuda_backend(highest);
   std::vector<Worker> workers;
   workers.reserve(devices.size());
   for (const int device : devices) {

@@ -1,6 +1,7 @@
 // The interpreter of per-pixel programs that stay at 8 bits, which should be bound by memory.
-// Between instructions a thread holds its pixels as packed words: 16 registers for four 16-byte
-// loads, so that many are in flight, and an instruction is decoded once for 16 or 64 pixels.
+// Between instructions a thread holds its pixels as packed words: up to 16 registers for four
+// 16-byte loads, so that many are in flight, and an instruction is decoded once for 16 pixels or
+// more.
 //
 // A colour's table is 64 words of shared memory, so no look-up meets more than a two-way conflict.
 
@@ -12,20 +13,15 @@ namespace warplight {
 namespace {
 
 constexpr int table_words = byte_table_size / 4;
-constexpr int thread_rows = 4;
-
-/// A thread's runs.
-template <class T>
-using Runs = PackedRun<T>[thread_rows];
 
 /// Past the region a thread repeats its last pixels, so that the loads need no branch.
-template <class T>
+template <class T, int RowCount>
 __device__ __forceinline__ void load_runs(const Rows& rows, Rect region, int x, int top,
-                                          Runs<T>& runs) {
+                                          PackedRun<T> (&runs)[RowCount]) {
   x = min(x, (region.right() - 1) & -run_texels<T>);
   const auto each_row = [&](auto load) {
 #pragma unroll
-    for (int row = 0; row < thread_rows; ++row) {
+    for (int row = 0; row < RowCount; ++row) {
       runs[row] = reinterpret<PackedRun<T>>(load(min(top + row_step * row, region.bottom() - 1)));
     }
   };
@@ -36,8 +32,9 @@ __device__ __forceinline__ void load_runs(const Rows& rows, Rect region, int x, 
   }
 }
 
-template <class T>
-__device__ __forceinline__ void look_up(const std::uint8_t* table, bool colour, Runs<T>& runs) {
+template <class T, int RowCount>
+__device__ __forceinline__ void look_up(const std::uint8_t* table, bool colour,
+                                        PackedRun<T> (&runs)[RowCount]) {
   const int next = T::channels == 4 && colour ? 256 : 0;
 #pragma unroll
   for (PackedRun<T>& run : runs) {
@@ -51,13 +48,13 @@ __device__ __forceinline__ void look_up(const std::uint8_t* table, bool colour, 
   }
 }
 
-template <class T, class Op>
+template <class T, int RowCount, class Op>
 __device__ __forceinline__ void execute(const Op& op, const Instruction& instruction, Rect region,
-                                        int x, int top, Runs<T>& runs) {
-  Runs<T> others = {};
+                                        int x, int top, PackedRun<T> (&runs)[RowCount]) {
+  PackedRun<T> others[RowCount] = {};
   if constexpr (ReadsSecondImage<Op>) load_runs<T>(instruction.operand, region, x, top, others);
 #pragma unroll
-  for (int row = 0; row < thread_rows; ++row) {
+  for (int row = 0; row < RowCount; ++row) {
     const PackedRun<T> run = runs[row];
     bool same_alpha = true;
     Pixel results[run_texels<T>];
@@ -76,15 +73,15 @@ __device__ __forceinline__ void execute(const Op& op, const Instruction& instruc
 }
 
 /// RGBA words stand for gray too, once a program has made its three colours equal.
-template <class T>
-__global__ void __launch_bounds__(block_threads, 4)
+template <class T, int RowCount, bool Computes>
+__global__ void __launch_bounds__(block_threads, Computes ? 4 : 6)
     byte_program_kernel(const __grid_constant__ Program program, const __grid_constant__ Rows input,
                         const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
   const int x = tile.x + run_texels<T> * own_run();
-  const int top = tile.y + own_top(thread_rows);
-  Runs<T> runs;
+  const int top = tile.y + own_top(RowCount);
+  PackedRun<T> runs[RowCount];
   load_runs<T>(input, region, x, top, runs);
 
   auto* tables = reinterpret_cast<std::uint32_t(*)[table_words]>(shared_memory());
@@ -94,16 +91,16 @@ __global__ void __launch_bounds__(block_threads, 4)
       __syncthreads();
       look_up<T>(reinterpret_cast<const std::uint8_t*>(tables[i]), program.code[i].output.colour,
                  runs);
-      continue;
+    } else if constexpr (Computes) {
+      visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
+        if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy>)
+          execute<T>(op, program.code[i], region, x, top, runs);
+      });
     }
-    visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
-      if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy>)
-        execute<T>(op, program.code[i], region, x, top, runs);
-    });
   }
 
 #pragma unroll
-  for (int row = 0; row < thread_rows; ++row) {
+  for (int row = 0; row < RowCount; ++row) {
     const std::uint32_t* words = runs[row].word;
     if (T::channels == 4 && output.rows.channels == 1) {
       write(output, x, top + row_step * row,
@@ -114,12 +111,12 @@ __global__ void __launch_bounds__(block_threads, 4)
   }
 }
 
-template <class T>
+template <class T, int RowCount, bool Computes = true>
 void launch_as(const Program& program, const Rows& input, const Target& output,
                cudaStream_t stream) {
   const Tiling tiling(output.region(),
-                      {run_texels<T> * warp_threads, thread_rows * block_threads / warp_threads});
-  launch(byte_program_kernel<T>,
+                      {run_texels<T> * warp_threads, RowCount * block_threads / warp_threads});
+  launch(byte_program_kernel<T, RowCount, Computes>,
          {tiling.count, block_threads, std::size_t{byte_table_size} * program.count}, stream,
          program, input, output, tiling);
 }
@@ -141,7 +138,13 @@ bool launch_byte_program(const Program& program, const Rows& input, const Target
       return false;
     }
   }
-  (gray ? launch_as<Gray8> : launch_as<Rgba8>)(program, input, output, stream);
+  // Gray has four times the pixels in a run. It computes fewer rows, so that they stay in
+  // registers, and a table alone is too short to hide the loads unless more blocks are resident.
+  const bool only_table = program.count == 1 && program.tables[0] != nullptr;
+  const auto launch_it = !gray        ? launch_as<Rgba8, 4>
+                         : only_table ? launch_as<Gray8, 4, false>
+                                      : launch_as<Gray8, 2>;
+  launch_it(program, input, output, stream);
   return true;
 }
 

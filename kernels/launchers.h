@@ -36,6 +36,7 @@ bool launch_tensor_blur(const Smoothing& filter, const KernelJob& job);
 bool launch_stencil(const Smoothing& filter, const KernelJob& job);
 bool launch_stencil(const Convolve& filter, const KernelJob& job);
 bool launch_median_network(const Median& filter, const KernelJob& job);
+bool launch_gather(const Resize& filter, const KernelJob& job);
 bool launch_spreading(const Morphology& filter, const KernelJob& job);
 void launch_running_window(const Morphology& filter, const KernelJob& job);
 void launch_running_window(const Box& filter, const KernelJob& job);

@@ -155,7 +155,6 @@ void launch_tiles(const Resize& filter, const KernelJob& job) {
   const int taps = filter.across.most_taps();
   const auto kernel = taps <= 2   ? resize_kernel<T, ByAlpha, 2>
                       : taps <= 4 ? resize_kernel<T, ByAlpha, 4>
-                      : taps <= 5 ? resize_kernel<T, ByAlpha, 5>
                       : taps <= 8 ? resize_kernel<T, ByAlpha, 8>
                                   : resize_kernel<T, ByAlpha, 0>;
   const Slots slots(filter.down);
@@ -213,6 +212,7 @@ void launch_rows_then_columns(const Resize& filter, const KernelJob& job) {
 }  // namespace
 
 void launch_filter(const Resize& filter, const KernelJob& job) {
+  if (launch_gather(filter, job)) return;
   with_texel_type(job.input, [&]<class T>() {
     if (std::max(filter.across.most_taps(), filter.down.most_taps()) > most_tiled_taps) {
       return launch_rows_then_columns<T>(filter, job);
