@@ -34,6 +34,9 @@ class Backend {
 
   /// Makes the calling thread the one that it serves, and lets it stage copies on `threads`.
   virtual void enter(int /*threads*/) {}
+  /// Timing a device takes more calls to its driver than a strip's own work does. Without it, the
+  /// device's spans have no times, and `advance` can leave work in flight. It starts switched on.
+  virtual void set_timed(bool /*timed*/) {}
   /// How many backends like this one it takes to keep a device busy between these host rows.
   [[nodiscard]] virtual int lanes_wanted(const Rows& /*from*/, const Rows& /*to*/) const {
     return 1;
@@ -69,6 +72,8 @@ class Backend {
   virtual void evict_cache() {}
   /// Waits for all work, and returns the spans since the last call.
   virtual Timeline finish() = 0;
+  /// The same, but it need wait only for the work before its own last call.
+  virtual Timeline advance() { return finish(); }
 
   [[nodiscard]] Target target_for(const Plane& plane) const {
     return {kind() == BackendKind::cuda ? Target::Kind::device_rows : Target::Kind::host_rows,

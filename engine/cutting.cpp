@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "kernels/device.h"
+
 namespace warplight {
 namespace {
 
@@ -18,12 +20,12 @@ double pixels_read(const Plan& plan, Rect region) {
 }  // namespace
 
 int suitable_strips(const Plan& plan, Rect region, int lanes) {
-  // Up and down together. A smaller strip spends more time in the driver than on the bus.
-  constexpr std::size_t strip_bytes = 6 * megabyte;
   constexpr double most_repeated = 1.15;
-  const std::size_t bytes = packed_rows(plan.input(), plan.regions_for(region).front()).bytes() +
-                            packed_rows(plan.output(), region).bytes();
-  int count = static_cast<int>(std::clamp<std::size_t>(bytes / strip_bytes, 1, region.height));
+  constexpr auto strip_bytes = static_cast<std::size_t>(staged_bytes / most_repeated);
+  const std::size_t bytes =
+      std::max(packed_rows(plan.input(), plan.regions_for(region).front()).bytes(),
+               packed_rows(plan.output(), region).bytes());
+  int count = static_cast<int>(std::min<std::size_t>(divide_up(bytes, strip_bytes), region.height));
   const double whole = pixels_read(plan, region);
   for (; count > 1; count = count * 3 / 4) {
     const int rows = region.height / count;

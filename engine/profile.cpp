@@ -66,6 +66,7 @@ class Measurement {
     const int strips = on_gpu ? options_.strips : 1;
     const Image result(pipeline_.plan.output());
     const auto render = [&](int count, bool for_phases) {
+      streamer.set_timed(for_phases);
       const Timeline timeline = streamer.render(pipeline_, result.rows(), stop_, count);
       if (count == strips) run.strips = strips_in(timeline);
       if (for_phases) run.phase_strips = strips_in(timeline);
@@ -74,7 +75,8 @@ class Measurement {
     const double start = now_ms();
     render(strips, false);
     run.first_run_ms = now_ms() - start;
-    const bool apart = strips == 0 && run.strips > 1;
+    // Timing the phases would slow strips down, so the total comes from other runs.
+    const bool apart = run.strips > 1;
     run.wall = sample(
         streamer.backend(), [&] { return render(strips, !apart); }, &run.phases);
     if (!on_gpu) return;
@@ -85,12 +87,14 @@ class Measurement {
     const auto between_pinned = [&] {
       return streamer.render(pinned, pinned_result.rows(), stop_, strips);
     };
+    streamer.set_timed(false);
     between_pinned();
     run.pinned = sample(streamer.backend(), between_pinned);
     if (!apart) return;
-    render(1, false);
+    const int phase_strips = std::max(strips, 1);
+    render(phase_strips, true);
     sample(
-        streamer.backend(), [&] { return render(1, true); }, &run.phases);
+        streamer.backend(), [&] { return render(phase_strips, true); }, &run.phases);
   }
 
   std::optional<Samples> time_resident() try {

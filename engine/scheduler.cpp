@@ -20,10 +20,12 @@ std::string dropped_notice(const Worker& worker, const Error& error) {
 /// The pieces of one job that are still to do, and what the done ones gave.
 class Scheduler::Sweep {
  public:
-  Sweep(const Job& job, const std::vector<Rect>& pieces, bool may_cut, std::stop_token stop)
+  Sweep(const Job& job, const std::vector<Rect>& pieces, bool may_cut, bool timed,
+        std::stop_token stop)
       : job_(job),
         waiting_(pieces.begin(), pieces.end()),
         may_cut_(may_cut),
+        timed_(timed),
         stop_(std::move(stop)) {}
 
   [[nodiscard]] bool done() const { return waiting_.empty(); }
@@ -47,6 +49,13 @@ class Scheduler::Sweep {
   std::map<Member*, Error> failures;
 
  private:
+  /// The pieces that a lane has taken and that are not yet done.
+  struct Held {
+    std::optional<Rect> current;
+    std::optional<Rect> in_flight;
+  };
+
+  void work_through(const Lane& lane, int number, Held& held);
   std::optional<Rect> take(const Lane& lane);
   void put_back(Rect piece);
   void compute(Workspace& workspace, Rect piece, int number);
@@ -56,14 +65,15 @@ class Scheduler::Sweep {
   std::deque<Rect> waiting_;
   std::map<std::pair<int, int>, Timeline> timelines_;
   bool may_cut_;
+  bool timed_;
   bool abandoned_ = false;
   std::stop_token stop_;
 };
 
 std::optional<Rect> Scheduler::Sweep::take(const Lane& lane) {
-  throw_if_stopped(stop_);
   const std::scoped_lock lock(mutex_);
-  if (waiting_.empty() || abandoned_ || failures.contains(lane.member)) return std::nullopt;
+  if (waiting_.empty() || stop_.stop_requested() || abandoned_ || failures.contains(lane.member))
+    return std::nullopt;
   const Rect piece = waiting_.front();
   waiting_.pop_front();
   return piece;
@@ -76,18 +86,19 @@ void Scheduler::Sweep::put_back(Rect piece) {
 
 void Scheduler::Sweep::compute(Workspace& workspace, Rect piece, int number) {
   Counts counts(job_.count_size);
-  Timeline timeline = workspace.render(
-      job_.plan, counts.empty() ? job_.target.part(piece) : Target::counting(piece, counts.data()),
-      stop_);
+  Timeline timeline =
+      counts.empty() ? workspace.render_ahead(job_.plan, job_.target.part(piece), stop_)
+                     : workspace.render(job_.plan, Target::counting(piece, counts.data()), stop_);
   for (Span& span : timeline.spans) span.lane += span.lane == host_lane ? 0 : number;
   const std::scoped_lock lock(mutex_);
   timelines_[{piece.y, piece.x}] = std::move(timeline);
   for (std::size_t i = 0; i < counts.size(); ++i) job_.target.counts[i] += counts[i];
 }
 
-void Scheduler::Sweep::serve(const Lane& lane, int number) {
-  std::optional<Workspace>& workspace = *lane.workspace;
-  std::optional<Rect> piece;
+void Scheduler::Sweep::work_through(const Lane& lane, int number, Held& held) {
+  Workspace& workspace = **lane.workspace;
+  Backend& backend = workspace.backend();
+  std::optional<Rect>& piece = held.current;
   const auto halve = [&] {
     if (!may_cut_ || piece->size().area() == 1) return false;
     const auto [first, second] = halves(job_.plan, *piece);
@@ -95,8 +106,32 @@ void Scheduler::Sweep::serve(const Lane& lane, int number) {
     piece = first;
     return true;
   };
+  for (piece = take(lane); piece;) {
+    const std::size_t bytes = footprint(backend, job_.plan, *piece);
+    if (bytes > lane.limit && halve()) continue;
+    // Idle buffers of the wrong sizes must not be what stops a piece that cannot be cut.
+    if (!may_cut_ && bytes > lane.limit / 4) backend.trim();
+    try {
+      compute(workspace, *piece, number);
+      // Writing a piece twice does no harm, but counting it twice would.
+      if (job_.count_size == 0) held.in_flight = piece;
+      piece = take(lane);
+    } catch (const OutOfMemory&) {
+      held.in_flight.reset();
+      backend.trim();
+      if (!halve()) throw;
+    }
+  }
+  workspace.finish();
+}
+
+void Scheduler::Sweep::serve(const Lane& lane, int number) {
+  std::optional<Workspace>& workspace = *lane.workspace;
+  Held held;
   const auto give_up = [&](auto record) {
-    if (piece) put_back(*piece);
+    for (const std::optional<Rect>& piece : {held.current, held.in_flight}) {
+      if (piece) put_back(*piece);
+    }
     const std::scoped_lock lock(mutex_);
     record();
   };
@@ -104,20 +139,10 @@ void Scheduler::Sweep::serve(const Lane& lane, int number) {
     if (!workspace) workspace.emplace(lane.member->open(), Workspace::Keep::nothing);
     Backend& backend = workspace->backend();
     backend.enter(lane.threads);
+    backend.set_timed(timed_);
     backend.set_limit(lane.limit);
     workspace->set_source(job_.source);
-    for (piece = take(lane); piece;) {
-      if (footprint(backend, job_.plan, *piece) > lane.limit && halve()) continue;
-      // Idle buffers of the wrong sizes must not be what stops a piece that cannot be cut.
-      if (!may_cut_ && footprint(backend, job_.plan, *piece) > lane.limit / 4) backend.trim();
-      try {
-        compute(*workspace, *piece, number);
-        piece = take(lane);
-      } catch (const OutOfMemory&) {
-        backend.trim();
-        if (!halve()) throw;
-      }
-    }
+    work_through(lane, number, held);
   } catch (const OutOfMemory& error) {
     give_up([&] { cramped = error; });
   } catch (const Error& error) {
@@ -230,8 +255,9 @@ Timeline Scheduler::run(const Job& job, const std::vector<Rect>& pieces, bool ma
       }
     }
   });
-  Sweep sweep(job, pieces, may_cut, stop);
+  Sweep sweep(job, pieces, may_cut, timed_, stop);
   while (!sweep.done()) {
+    throw_if_stopped(stop);
     // What a share of the budget could not hold gets all of it.
     const bool alone = std::exchange(sweep.cramped, std::nullopt).has_value();
     std::vector<Lane> lanes = lanes_for(job, pieces[pieces.size() / 2], alone ? 1 : pieces.size());

@@ -22,7 +22,7 @@ struct Worker {
 std::string dropped_notice(const Worker& worker, const Error& error);
 
 /// Gives the pieces of a job to whichever lane is free. A lane is a thread that uploads, computes
-/// and downloads one piece after another, so lanes overlap all three.
+/// and downloads one piece after another, with up to two under way, so lanes overlap all three.
 ///
 /// A piece that does not fit its lane's share of the budget is halved. A worker that fails is
 /// dropped, and the others take its pieces. The scheduler serves one thread at a time.
@@ -45,6 +45,9 @@ class Scheduler {
   [[nodiscard]] std::size_t working_count() const;
   [[nodiscard]] std::size_t budget() const { return members_.front().budget; }
   [[nodiscard]] bool fits_whole(const Job& job);
+
+  /// As for a backend, but it starts switched off.
+  void set_timed(bool timed) { timed_ = timed; }
 
   /// Starts from `strips` strips, or with 0 from as many as suit. No pass may see the whole image.
   Timeline run_split(const Job& job, int strips, const std::stop_token& stop);
@@ -82,6 +85,7 @@ class Scheduler {
   /// The largest budget comes first, and gets the work that cannot be shared.
   std::deque<Member> members_;
   std::vector<std::string> notices_;
+  bool timed_ = false;
   Threads threads_;
 };
 

@@ -31,6 +31,8 @@ class Streamer {
   [[nodiscard]] Backend& backend() { return scheduler_.backend(); }
   /// A line for each device that has failed since the last call.
   std::vector<std::string> take_notices() { return scheduler_.take_notices(); }
+  /// Gives the device's spans their times, which costs some of the overlap.
+  void set_timed(bool timed) { scheduler_.set_timed(timed); }
 
   /// Computes the window of `result`, in at least `strips` strips, or with 0 in as many as suit.
   Timeline render(const Pipeline& pipeline, const Rows& result, const std::stop_token& stop = {},

@@ -46,7 +46,7 @@ void Workspace::release() {
   backend_->trim();
 }
 
-Timeline Workspace::render(const Plan& plan, const Target& target, const std::stop_token& stop) {
+void Workspace::start(const Plan& plan, const Target& target, const std::stop_token& stop) {
   drop_operands_unused_by(plan);
   try {
     render_region(plan, target, stop);
@@ -55,7 +55,17 @@ Timeline Workspace::render(const Plan& plan, const Target& target, const std::st
     finish();
     throw;
   }
+}
+
+Timeline Workspace::render(const Plan& plan, const Target& target, const std::stop_token& stop) {
+  start(plan, target, stop);
   return finish();
+}
+
+Timeline Workspace::render_ahead(const Plan& plan, const Target& target,
+                                 const std::stop_token& stop) {
+  start(plan, target, stop);
+  return counted(backend_->advance());
 }
 
 Image Workspace::render_image(const Plan& plan, const std::stop_token& stop) {
@@ -185,8 +195,9 @@ void Workspace::drop_operands_unused_by(const Plan& plan) {
   std::erase_if(operands_, [&](const auto& entry) { return !used.contains(entry.first); });
 }
 
-Timeline Workspace::finish() {
-  Timeline timeline = backend_->finish();
+Timeline Workspace::finish() { return counted(backend_->finish()); }
+
+Timeline Workspace::counted(Timeline timeline) {
   counters_.uploads += timeline.count(SpanKind::upload);
   counters_.downloads += timeline.count(SpanKind::download);
   counters_.allocations += timeline.count(SpanKind::allocate);

@@ -17,7 +17,7 @@ struct Counters {
   int allocations = 0;
 };
 
-/// Runs plans on one source image with one backend. It is synchronous, and belongs to one thread.
+/// Runs plans on one source image with one backend. It belongs to one thread.
 class Workspace {
  public:
   /// What stays in the backend's memory from one render to the next.
@@ -43,6 +43,10 @@ class Workspace {
   /// Computes the target's region of the plan's result, and waits for it.
   /// Throws Cancelled if stopped, and is then still usable.
   Timeline render(const Plan& plan, const Target& target, const std::stop_token& stop = {});
+  /// As `render`, but it may return with this target still being written. The one before it is
+  /// then done, and the last is done after `finish` or any exception.
+  Timeline render_ahead(const Plan& plan, const Target& target, const std::stop_token& stop);
+  Timeline finish();
   /// The whole result as a new host image, with the source's metadata.
   Image render_image(const Plan& plan, const std::stop_token& stop = {});
 
@@ -60,6 +64,7 @@ class Workspace {
   void forget();
   void reserve_for(const Plan& plan, const std::stop_token& stop);
   void drop_operands_unused_by(const Plan& plan);
+  void start(const Plan& plan, const Target& target, const std::stop_token& stop);
   void render_region(const Plan& plan, const Target& target, const std::stop_token& stop);
   Plane source_plane(Rect needed);
   Plane run_pass(const Pass& pass, const Plane& input, Rect region, const std::stop_token& stop);
@@ -67,7 +72,7 @@ class Workspace {
                 const std::stop_token& stop);
   Plane operand_part(const Operand& operand, Rect region, const std::stop_token& stop);
   const Plane& operand_plane(const Operand& operand, const std::stop_token& stop);
-  Timeline finish();
+  Timeline counted(Timeline timeline);
 
   std::unique_ptr<Backend> backend_;
   Keep keep_;

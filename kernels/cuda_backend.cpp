@@ -20,6 +20,12 @@ int attribute(cudaDeviceAttr which, int device) {
 
 int padded_channels(Format format) { return format.channels() == 1 ? 1 : 4; }
 
+/// Where the width allows, its rows have no gaps, and so cross the bus as one run of bytes.
+DeviceLayout layout_for_bus(const Rows& host) {
+  constexpr std::size_t vector_bytes = 16;
+  return {host.shape, host.window, host.channels, vector_bytes};
+}
+
 }  // namespace
 
 CudaBackend::CudaBackend(int device)
@@ -82,13 +88,12 @@ Pool::Allocate CudaBackend::recorded(const char* name, Buffer (*allocator)(std::
   };
 }
 
-Plane CudaBackend::allocate_with(const Shape& shape, Rect window, int channels) {
-  const DeviceLayout layout(shape, window, channels);
+Plane CudaBackend::allocate_as(const DeviceLayout& layout) {
   return layout.in(device_pool_.acquire(layout.bytes()));
 }
 
 Plane CudaBackend::allocate(const Shape& shape, Rect window) {
-  return allocate_with(shape, window, padded_channels(shape.format));
+  return allocate_as({shape, window, padded_channels(shape.format)});
 }
 
 Image CudaBackend::allocate_host(const Shape& shape) {
@@ -113,7 +118,11 @@ void CudaBackend::trim() {
 }
 
 Plane CudaBackend::upload(const Image& image, Rect window) {
-  Plane plane = allocate_with(image.shape(), window, image.rows().channels);
+  const Rows rows = packed_rows(image.shape(), window);
+  // A whole image may stay, and be read many times.
+  Plane plane =
+      allocate_as(window == image.shape().bounds() ? DeviceLayout(rows.shape, window, rows.channels)
+                                                   : layout_for_bus(rows));
   recorder_.on_device(SpanKind::upload, "upload", plane.rows.bytes(),
                       [&] { transfers_.upload(image.rows(), plane.rows); });
   return plane;
@@ -133,8 +142,7 @@ void CudaBackend::run(const PassJob& job) {
   const Plane input = filter != nullptr ? unpack({job.input, {}}) : Plane{job.input, {}};
   const bool for_host = job.output.kind == Target::Kind::host_rows;
   const Rows& wanted = job.output.rows;
-  const Plane packed =
-      for_host ? allocate_with(wanted.shape, wanted.window, wanted.channels) : Plane{};
+  const Plane packed = for_host ? allocate_as(layout_for_bus(wanted)) : Plane{};
 
   const PassJob on_device{job.pass, input.rows, job.operands,
                           for_host ? target_for(packed) : job.output, job.stop};
@@ -157,8 +165,21 @@ void CudaBackend::run(const PassJob& job) {
   });
 
   if (!for_host) return;
-  recorder_.on_device(SpanKind::download, "download", wanted.bytes(),
-                      [&] { transfers_.download(packed.rows, wanted); });
+  recorder_.on_device(SpanKind::download, "download", wanted.bytes(), [&] {
+    transfers_.download(packed.rows, wanted);
+    if (recorder_.timed()) transfers_.land_all();
+  });
+}
+
+Timeline CudaBackend::finish() {
+  transfers_.land_all();
+  return recorder_.finish();
+}
+
+Timeline CudaBackend::advance() {
+  if (recorder_.timed()) return finish();
+  transfers_.advance();
+  return recorder_.take();
 }
 
 void CudaBackend::evict_cache() {

@@ -18,6 +18,7 @@ class CudaBackend final : public Backend {
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
   void enter(int threads) override;
+  void set_timed(bool timed) override { recorder_.set_timed(timed); }
   [[nodiscard]] int lanes_wanted(const Rows& from, const Rows& to) const override;
   [[nodiscard]] std::size_t free_bytes() const override;
   void set_limit(std::size_t bytes) override;
@@ -31,11 +32,12 @@ class CudaBackend final : public Backend {
   Plane unpack(const Plane& plane) override;
   void run(const PassJob& job) override;
   void evict_cache() override;
-  Timeline finish() override { return recorder_.finish(); }
+  Timeline finish() override;
+  Timeline advance() override;
 
  private:
   Pool::Allocate recorded(const char* name, Buffer (*allocator)(std::size_t));
-  Plane allocate_with(const Shape& shape, Rect window, int channels);
+  Plane allocate_as(const DeviceLayout& layout);
 
   int device_;
   Stream stream_;

@@ -8,6 +8,10 @@
 // All that the rest of Warplight knows of CUDA. A build without the toolkit has it too.
 namespace warplight {
 
+/// Ordinary memory is staged in pieces of up to this. A strip that is one piece each way overlaps
+/// best, and smaller pieces spend their time in the driver.
+constexpr std::size_t staged_bytes = 5 * megabyte / 2;
+
 struct CudaStatus {
   std::string problem;  ///< Why `cuda` cannot run. Empty when it can.
   std::string cure;

@@ -19,9 +19,8 @@ struct DeviceLayout {
   Rows rows;
   std::size_t lead = 0;
 
-  DeviceLayout(const Shape& shape, Rect window, int channels)
+  DeviceLayout(const Shape& shape, Rect window, int channels, std::size_t pitch_alignment = 128)
       : rows{.window = window, .shape = shape, .channels = channels} {
-    constexpr std::size_t pitch_alignment = 128;
     const int skipped = window.x & (column_alignment - 1);
     const std::size_t columns = round_up(skipped + window.width, column_alignment);
     lead = static_cast<std::size_t>(skipped) * rows.pixel_bytes();

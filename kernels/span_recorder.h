@@ -2,6 +2,7 @@
 
 #include <nvtx3/nvToolsExt.h>
 
+#include <utility>
 #include <vector>
 
 #include "core/timeline.h"
@@ -18,10 +19,9 @@ class SpanRecorder {
   template <class Work>
   void on_device(SpanKind kind, const std::string& name, std::size_t bytes, Work&& work) {
     const Range range(name);
-    const std::size_t start = mark();
+    const std::size_t start = timed_ ? mark() : 0;
     work();
-    const std::size_t end = mark();
-    waiting_.push_back({timeline_.spans.size(), start, end});
+    if (timed_) waiting_.push_back({timeline_.spans.size(), start, mark()});
     timeline_.spans.push_back({kind, name, bytes, host_lane + 1});
   }
 
@@ -31,10 +31,16 @@ class SpanRecorder {
     timeline_.record(kind, name, bytes, std::forward<Work>(work));
   }
 
+  [[nodiscard]] bool timed() const { return timed_; }
+  /// Without times it records no event. Change it only after `finish`.
+  void set_timed(bool timed) { timed_ = timed; }
+
   [[nodiscard]] std::vector<Finding>& findings() { return timeline_.findings; }
 
   /// Waits for the stream, and returns what was recorded since the last call.
   Timeline finish();
+  /// The same without waiting, for when nothing is timed.
+  Timeline take() { return std::exchange(timeline_, {}); }
 
  private:
   struct Range {
@@ -53,6 +59,7 @@ class SpanRecorder {
   std::size_t mark();
 
   cudaStream_t stream_;
+  bool timed_ = true;
   std::vector<Event> events_;
   std::size_t marks_ = 0;
   double first_mark_ms_ = 0;

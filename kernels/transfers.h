@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <thread>
 #include <vector>
 
+#include "kernels/device.h"
 #include "kernels/handles.h"
 
 namespace warplight {
@@ -22,36 +24,57 @@ class Transfers {
 
   /// Copies the window of `device`. Pinned rows must stay unchanged until the stream has passed.
   void upload(const Rows& host, const Rows& device);
-  /// Copies the window of `host`, and returns when it is there.
+  /// Starts to copy the window of `host`. It is there once it has landed and the stream has passed.
   void download(const Rows& device, const Rows& host);
+  /// Ends a strip, and waits until the strip before it is complete. So the host stages one strip
+  /// while another is on the bus.
+  void advance();
+  /// Lands every download.
+  void land_all();
 
  private:
   struct Slot {
+    /// Waits for the last copy that used it, and takes what came down to its place.
+    void land();
+
     std::byte* memory = nullptr;
-    Event passed;  ///< The last copy that used it.
+    Event passed;
+    bool busy = false;
+    Rows arriving = {};  ///< In the slot, if `destination` has data.
+    Rows destination = {};
+    std::uint64_t strip = 0;
   };
 
   /// A part of a window, laid out in the slot that it goes through.
   struct Piece {
     Rows rows;
-    cudaEvent_t passed;
+    Slot* slot;
   };
   using Pieces = std::vector<Piece>;
 
-  static constexpr std::size_t slot_bytes = megabyte;
   /// More gain nothing, since they all feed one stream.
   static constexpr int most_threads = 8;
 
   /// Grows the ring to two slots for each of `threads`.
   void reserve(std::size_t threads);
-  /// Shares out the window of `rows` among threads, and runs `stage` on each one's pieces.
-  void in_pieces(const Rows& rows, const std::function<void(const Pieces&)>& stage);
+  /// Shares out the window of `rows` among threads, and runs `stage` on each one's pieces. A thread
+  /// alone begins `skip` slots after the one that was used last.
+  void in_pieces(const Rows& rows, std::size_t skip,
+                 const std::function<void(const Pieces&)>& stage);
   void copy(const Rows& from, const Rows& to, cudaMemcpyKind kind) const;
+  void record(Slot& slot) const;
+  /// After a failure their destinations may be freed.
+  void forget_downloads();
 
   cudaStream_t stream_;
   int threads_ = static_cast<int>(std::thread::hardware_concurrency());
   Buffer ring_;
   std::vector<Slot> slots_;
+  std::size_t last_slot_ = 0;
+  std::uint64_t strip_ = 0;
+  /// The ends of this strip and the last.
+  std::array<Event, 2> ends_ = {make_event(cudaEventDisableTiming),
+                                make_event(cudaEventDisableTiming)};
 };
 
 }  // namespace warplight

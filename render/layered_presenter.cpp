@@ -77,7 +77,7 @@ LayeredPresenter::Layer LayeredPresenter::make_layer(Pipeline pipeline, int halv
 Presented LayeredPresenter::present(const Pipeline& pipeline, const Viewport& viewport,
                                     const std::stop_token& stop) {
   retired_.reset();
-  if (!streamer_) streamer_.emplace(std::vector{worker_});
+  if (!streamer_) streamer_.emplace(std::vector{worker_}).set_timed(true);
   const Shape result = pipeline.plan.output();
   Presented presented;
   Shown next{pipeline, pipeline, {}, {}};

@@ -85,7 +85,7 @@ void print_format(Report& report, Pictures& pictures, Format format) {
   const auto add_variants = [&](std::vector<Way>& ways, const Pipeline& job, const Image& result) {
     ways.push_back(streaming("`--devices 0,0`", job, result, truth, {{0, 0}}));
     ways.push_back(streaming("`--gpu-memory 64`", job, result, truth, {{0}, 64 * megabyte}));
-    for (const int strips : {1, 8, 16, 32, 64, 128}) {
+    for (const int strips : {1, 8, 16, 64}) {
       ways.push_back(streaming(concat("`--strips ", strips, "`"), job, result, truth, {}, strips));
     }
   };

@@ -70,6 +70,21 @@ TEST_F(Scheduling, AWorkerThatFailsIsDroppedAndItsStripsAreDoneAgain) {
   }
 }
 
+TEST_F(Scheduling, AStripInFlightOnAFailedWorkerIsDoneAgain) {
+  // The other card waits, so one of the first's lanes has done a strip before it fails.
+  std::atomic_flag failed;
+  first_card_.before_pass = [&](int earlier) {
+    if (earlier < 3) return;
+    failed.test_and_set();
+    failed.notify_all();
+    failing_after(0)(0);
+  };
+  second_card_.before_pass = [&](int /*earlier*/) { failed.wait(false); };
+  Streamer streamer({first_card_.worker(0), second_card_.worker(1)});
+  EXPECT_TRUE(gives_the_whole(streamer, "invert", 30));
+  EXPECT_GT(first_card_.passes() + second_card_.passes(), 31);
+}
+
 TEST_F(Scheduling, TheLastWorkersFailureIsTheJobs) {
   first_card_.before_pass = failing_after(2);
   second_card_.before_pass = failing_after(5);

@@ -33,15 +33,31 @@ class MockCard::Lane final : public Backend {
   }
   void run(const PassJob& job) override {
     const int earlier = card_.passes_++;
-    if (card_.before_pass) card_.before_pass(earlier);
+    try {
+      if (card_.before_pass) card_.before_pass(earlier);
+    } catch (const Error&) {
+      // The strip that was still in flight is lost with the card.
+      for_each_pixel(in_flight_.window, [&](int x, int y) { store_pixel(in_flight_, x, y, {}); });
+      throw;
+    }
     reference_.run(job);
+    written_ = job.output.rows;
   }
-  Timeline finish() override { return reference_.finish(); }
+  Timeline finish() override {
+    in_flight_ = {};
+    return reference_.finish();
+  }
+  Timeline advance() override {
+    in_flight_ = written_;
+    return reference_.finish();
+  }
 
  private:
   MockCard& card_;
   Pool pool_;
   ReferenceBackend reference_;
+  Rows written_;
+  Rows in_flight_;
 };
 
 Worker MockCard::worker(int number, std::size_t budget) {

@@ -34,6 +34,7 @@ testing::AssertionResult random_split_equals_whole(BackendKind kind, Size larges
   testing::AssertionResult result = testing::AssertionFailure();
   try {
     Streamer streamer(workers);
+    streamer.set_timed(between(0, 3, random) == 0);
     result = identical(streamed(streamer, pipeline, strips), Runner(kind).run(chain, input));
   } catch (const Error& error) {
     result << error.what();
