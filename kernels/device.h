@@ -10,7 +10,7 @@ namespace warplight {
 
 /// Ordinary memory is staged in pieces of up to this. A strip that is one piece each way overlaps
 /// best, and smaller pieces spend their time in the driver.
-constexpr std::size_t staged_bytes = 5 * megabyte / 2;
+constexpr std::size_t staged_bytes = 2 * megabyte;
 
 struct CudaStatus {
   std::string problem;  ///< Why `cuda` cannot run. Empty when it can.

@@ -16,21 +16,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int file_count = 200;
 constexpr std::array sizes = {full_size, Size{4032, 3024}, Size{3024, 4032}, Size{5472, 3648}};
 
-/// The built-in sample as JPEG files of cameras' sizes, with a sensor's grain.
+/// The built-in sample as JPEG files with a sensor's grain, at cameras' sizes divided by `shrink`.
 class Photographs {
  public:
-  Photographs() {
+  Photographs(std::size_t count, int shrink) {
     Threads().run(sizes.size(), [&](std::size_t i) {
-      const Size size = sizes.at(i);
+      const Size size{sizes.at(i).width / shrink, sizes.at(i).height / shrink};
       const Image picture = load_image(concat(sample_prefix, size.width, "x", size.height));
       const Chain grain =
           with_file("blend image=noise opacity=0.04", Pictures()[{picture.shape()}]);
       save_image(Runner(BackendKind::cpu).run(grain, picture), in_ / concat(i, ".jpg"));
     });
-    for (std::size_t i = sizes.size(); i < file_count; ++i) {
+    for (std::size_t i = sizes.size(); i < count; ++i) {
       fs::copy_file(in_ / concat(i % sizes.size(), ".jpg"), in_ / concat(i, ".jpg"));
     }
   }
@@ -86,7 +85,7 @@ void decode_and_encode(const std::vector<BatchFile>& files) {
 }
 
 /// In this process, where CUDA has already started.
-double warm_batch_ms(const Photographs& photographs, bool pinned) {
+double warm_batch_ms(const Photographs& photographs, int file_count, bool pinned) {
   const auto ignore = [](const auto& /*what*/, const auto& /*more*/) {};
   const BatchOptions options{.backend = BackendKind::cuda, .overwrite = true, .pinned = pinned};
   const double ms = run_batch(photographs.files(file_count), preset_named("photo"), options,
@@ -96,37 +95,59 @@ double warm_batch_ms(const Photographs& photographs, bool pinned) {
   return ms;
 }
 
+void print_row(const std::string& name, int count, const ProgramRun& run, double first_ms,
+               std::optional<double> goal = {}) {
+  Report::row({name, concat(count), figure_text(run.ms / 1000), fixed_text(run.ms / first_ms, 2),
+               Report::at_most(run.ms / first_ms, goal),
+               run.peak_bytes > 0 ? concat(run.peak_bytes / megabyte) : ""});
+}
+
+void print_heading(const std::string& megapixels) {
+  Report::heading(concat("JPEG files of ", megapixels, " MP through `photo`"),
+                  {"Work", "Files", "s", "× the first", "Goal", "Peak memory, MB"}, 1);
+}
+
+std::string command_for(BackendKind backend) {
+  return concat("`batch --backend ", name_of(backend), "`");
+}
+
+void print_against_codecs(const Options& options) {
+  constexpr int count = 200;
+  const Photographs photographs(count, 1);
+  print_heading("12 to 24");
+  const double floor_ms = repeat({.least = 3, .most = 3, .budget_ms = 0}, [&] {
+                            return elapsed_ms([&] { decode_and_encode(photographs.files(count)); });
+                          }).median_ms;
+  print_row("Only decoding and encoding, on all cores", count, {floor_ms, 0, {}}, floor_ms);
+  const auto print = [&](BackendKind backend, std::optional<double> goal) {
+    print_row(command_for(backend), count, photographs.batch(count, backend), floor_ms, goal);
+  };
+  if (cuda_status().usable()) print(BackendKind::cuda, 1.15);
+  if (!options.no_cpu) print(BackendKind::cpu, {});
+}
+
+void print_growth() {
+  constexpr int count = 2000;
+  const Photographs photographs(count, 4);
+  print_heading("0.8 to 1.5");
+  const BackendKind backend = cuda_status().usable() ? BackendKind::cuda : BackendKind::cpu;
+  const ProgramRun few = photographs.batch(count / 10, backend);
+  print_row(command_for(backend), count / 10, few, few.ms);
+  print_row(command_for(backend), count, photographs.batch(count, backend), few.ms, 11);
+  if (backend != BackendKind::cuda) return;
+  for (const bool pinned : {false, true}) {
+    print_row(
+        concat("With CUDA started, decoding into ", pinned ? "pinned" : "ordinary", " memory"),
+        count, {warm_batch_ms(photographs, count, pinned), 0, {}}, few.ms);
+  }
+}
+
 }  // namespace
 
 void print_batch_table(Report& report) {
-  const Photographs photographs;
-  Report::heading("JPEG files of 12 to 24 MP through `photo`",
-                  {"Work", "Files", "s", "× the first", "Goal", "Peak memory, MB"}, 1);
-  const double floor_ms =
-      repeat({.least = 3, .most = 3, .budget_ms = 0}, [&] {
-        return elapsed_ms([&] { decode_and_encode(photographs.files(file_count)); });
-      }).median_ms;
-  const auto print = [&](const std::string& name, int count, const ProgramRun& run,
-                         std::optional<double> goal = {}) {
-    Report::row({name, concat(count), figure_text(run.ms / 1000), fixed_text(run.ms / floor_ms, 2),
-                 Report::at_most(run.ms / floor_ms, goal),
-                 run.peak_bytes > 0 ? concat(run.peak_bytes / megabyte) : ""});
-  };
-  print("Only decoding and encoding, on all cores", file_count, {floor_ms, 0, {}});
-  report.attempt("batch", [&] {
-    if (cuda_status().usable()) {
-      const std::string name = "`batch --backend cuda`";
-      print(name, file_count, photographs.batch(file_count, BackendKind::cuda), 1.15);
-      print(name, file_count / 10, photographs.batch(file_count / 10, BackendKind::cuda));
-      for (const bool pinned : {false, true}) {
-        print(
-            concat("With CUDA started, decoding into ", pinned ? "pinned" : "ordinary", " memory"),
-            file_count, {warm_batch_ms(photographs, pinned), 0, {}});
-      }
-    }
-    if (report.options().no_cpu) return;
-    print("`batch --backend cpu`", file_count, photographs.batch(file_count, BackendKind::cpu));
-  });
+  if (report.wants("codecs"))
+    report.attempt("batch", [&] { print_against_codecs(report.options()); });
+  if (report.wants("growth")) report.attempt("batch", print_growth);
 }
 
 }  // namespace warplight
