@@ -19,9 +19,12 @@ double pixels_read(const Plan& plan, Rect region) {
 
 }  // namespace
 
-int suitable_strips(const Plan& plan, Rect region, int lanes) {
+int suitable_strips(const Plan& plan, Rect region, int lanes, bool pinned) {
   constexpr double most_repeated = 1.15;
-  constexpr auto strip_bytes = static_cast<std::size_t>(staged_bytes / most_repeated);
+  // With nothing to stage, fewer and larger copies keep the bus fuller.
+  constexpr std::size_t pinned_bytes = 9 * megabyte / 2;
+  const std::size_t strip_bytes =
+      pinned ? pinned_bytes : static_cast<std::size_t>(staged_bytes / most_repeated);
   const std::size_t bytes =
       std::max(packed_rows(plan.input(), plan.regions_for(region).front()).bytes(),
                packed_rows(plan.output(), region).bytes());

@@ -10,7 +10,7 @@ namespace warplight {
 
 /// How many strips hide the most of the transfers: a few megabytes each, and fewer where their
 /// halos would cost more than the overlap gains. The `lanes` get the same number each.
-int suitable_strips(const Plan& plan, Rect region, int lanes);
+int suitable_strips(const Plan& plan, Rect region, int lanes, bool pinned);
 
 /// About the most memory that the backend holds at once while it computes the region.
 std::size_t footprint(const Backend& backend, const Plan& plan, Rect region);

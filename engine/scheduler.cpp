@@ -3,6 +3,7 @@
 #include "cpu/cpu_backend.h"
 #include "engine/cutting.h"
 #include "engine/on_exit.h"
+#include "kernels/device.h"
 
 namespace warplight {
 namespace {
@@ -275,8 +276,9 @@ Timeline Scheduler::run_split(const Job& job, int strips, const std::stop_token&
   if (strips == 0) {
     const bool overlaps = backend().kind() == BackendKind::cuda && first_working().most_threads > 1;
     const int lanes = std::min(lanes_wanted(job), first_working().most_threads);
-    strips = std::max(overlaps ? suitable_strips(job.plan, region, lanes) : 1,
-                      static_cast<int>(working_count()));
+    strips = std::max(
+        overlaps ? suitable_strips(job.plan, region, lanes, is_pinned(job.source.rows())) : 1,
+        static_cast<int>(working_count()));
   }
   try {
     return run(

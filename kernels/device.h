@@ -35,6 +35,8 @@ int cuda_device_count();
 /// Host memory that any GPU copies directly. Pinning it is slow, so it pays only if it is reused.
 Buffer pin_host_memory(int device, std::size_t bytes);
 
+bool is_pinned(const Rows& rows);
+
 /// An Error with Fault::backend if the device cannot be used.
 std::unique_ptr<Backend> make_cuda_backend(int device = 0);
 

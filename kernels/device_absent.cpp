@@ -19,6 +19,8 @@ Buffer pin_host_memory(int device, std::size_t /*bytes*/) {
   throw Error(cuda_status(device).problem, Fault::backend);
 }
 
+bool is_pinned(const Rows& /*rows*/) { return false; }
+
 std::unique_ptr<Backend> make_cuda_backend(int device) {
   const CudaStatus status = cuda_status(device);
   throw Error("cuda is not available: " + status.problem + "; " + status.cure, Fault::backend);

@@ -10,8 +10,6 @@
 
 namespace warplight {
 
-bool is_pinned(const Rows& rows);
-
 /// Moves packed rows over the bus. Pinned rows go directly. Ordinary memory is staged through a
 /// small pinned ring, because pinning a whole image costs more than uploading it. One thread copies
 /// at a tenth of the bus's rate or less, so several stage at once, each with two slots of its own.

@@ -27,9 +27,9 @@ constexpr Size model_size{8 * noise_block.width, (rows_per_noisy_row * noise_blo
 constexpr Size corner_size{128, 16};
 
 /// Values that reach each of an operation's methods. One that is not here gets random values.
-std::vector<std::string_view> chosen_values(std::string_view operation) {
+std::vector<std::string_view> chosen_values(std::string_view operation, Depth depth) {
   std::map<std::string_view, std::vector<std::string_view>> chosen = {
-      {"depth", {"to=16"}},
+      {"depth", {depth == Depth::u16 ? "to=8" : "to=16"}},
       {"blur", {"sigma=1", "sigma=4", "sigma=12"}},
       {"box", {"size=3", "size=12", "size=101"}},
       {"sharpen", {"sigma=1", "sigma=9"}},
@@ -139,7 +139,8 @@ class HugeImage : public BackendTest {
 
   std::vector<Step> steps_of(const Operation& operation) {
     std::vector<Step> steps;
-    for (const std::string_view values : chosen_values(operation.name)) {
+    for (const std::string_view values :
+         chosen_values(operation.name, model_.shape().format.depth)) {
       steps.push_back(parse_chain(concat(operation.name, " ", values)).front());
     }
     if (!steps.empty()) return steps;
