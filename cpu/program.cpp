@@ -57,7 +57,7 @@ void run_program(const PassJob& job, Tables& tables) {
   constexpr std::size_t piece_bytes = piece_pixels * sizeof(Pixel);
   const std::vector<Link> links = link_program(job, tables);
   for_each_strip(job, 0, [&](Rect strip) {
-    const Buffer between = allocate_host_memory(2 * piece_bytes);
+    const Buffer between = links.size() > 1 ? allocate_host_memory(2 * piece_bytes) : Buffer();
     for (int y = strip.y; y < strip.bottom(); ++y) {
       for (int x = strip.x; x < strip.right(); x += piece_pixels) {
         const Rect piece{x, y, std::min(piece_pixels, strip.right() - x), 1};

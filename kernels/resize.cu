@@ -155,6 +155,7 @@ void launch_tiles(const Resize& filter, const KernelJob& job) {
   const int taps = filter.across.most_taps();
   const auto kernel = taps <= 2   ? resize_kernel<T, ByAlpha, 2>
                       : taps <= 4 ? resize_kernel<T, ByAlpha, 4>
+                      : taps <= 5 ? resize_kernel<T, ByAlpha, 5>
                       : taps <= 8 ? resize_kernel<T, ByAlpha, 8>
                                   : resize_kernel<T, ByAlpha, 0>;
   const Slots slots(filter.down);

@@ -2,6 +2,8 @@
 // The taps depend on the column or the row alone, so a block works them out once, and each thread
 // gathers its results straight from the image. It adds in the definition's order.
 
+#include <numeric>
+
 #include "core/ops/resize.h"
 #include "kernels/bordered.cuh"
 #include "kernels/launch.cuh"
@@ -90,14 +92,20 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
+bool suits_gathering(const ResizeAxis& axis) {
+  const double step = static_cast<double>(axis.from) / axis.to;
+  if (step < 2 || axis.most_taps() >= step + 2) return false;
+  if (axis.filter != ResizeFilter::area || axis.two_taps || step >= 8) return true;
+  // Small areas pay only in the unrolled sums, and only if no thread of a warp needs one more tap.
+  const int fewest = divide_up(axis.from, axis.to);
+  const int latest_start = axis.to - std::gcd(axis.from, axis.to);
+  return (fewest == 2 || fewest == 4) && latest_start + axis.from <= fewest * axis.to;
+}
+
 }  // namespace
 
 bool launch_gather(const Resize& filter, const KernelJob& job) {
-  const auto shares_little = [](const ResizeAxis& axis) {
-    const double step = static_cast<double>(axis.from) / axis.to;
-    return step >= 2 && axis.most_taps() < step + 2;
-  };
-  if (!shares_little(filter.across) || !shares_little(filter.down) ||
+  if (!suits_gathering(filter.across) || !suits_gathering(filter.down) ||
       std::int64_t{filter.across.most_taps()} * filter.down.most_taps() > most_gathered_taps) {
     return false;
   }
