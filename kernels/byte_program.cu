@@ -14,6 +14,13 @@ namespace {
 
 constexpr int table_words = byte_table_size / 4;
 
+/// As many as every card of the architecture can hold at once.
+#if __CUDA_ARCH__ >= 800
+constexpr int most_blocks = 6;
+#else
+constexpr int most_blocks = 4;
+#endif
+
 /// Past the region a thread repeats its last pixels, so that the loads need no branch.
 template <class T, int RowCount>
 __device__ __forceinline__ void load_runs(const Rows& rows, Rect region, int x, int top,
@@ -74,7 +81,7 @@ __device__ __forceinline__ void execute(const Op& op, const Instruction& instruc
 
 /// RGBA words stand for gray too, once a program has made its three colours equal.
 template <class T, int RowCount, bool Computes>
-__global__ void __launch_bounds__(block_threads, Computes ? 4 : 6)
+__global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
     byte_program_kernel(const __grid_constant__ Program program, const __grid_constant__ Rows input,
                         const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
