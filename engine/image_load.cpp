@@ -48,7 +48,6 @@ Loaded open_image(const std::string& path) {
                       : VImage::option()->set("filename", path.c_str());
   // Without fail_on, a truncated file loads as a success, filled with gray.
   VImage::call(loader, options->set("fail_on", VIPS_FAIL_ON_TRUNCATED)
-                           ->set("memory", true)
                            ->set("access", VIPS_ACCESS_SEQUENTIAL)
                            ->set("out", &opened.image));
   return opened;
@@ -127,6 +126,26 @@ Shape upright_shape(const VImage& image, const std::string& path) {
   return {size, {depth, image.bands() > 2, image.bands() % 2 == 0}};
 }
 
+/// Pulls the rows on this thread. libvips's own pool can report success while one of its threads is
+/// still failing, which would let a truncated file through now and then.
+VImage decoded_into(std::byte* memory, const VImage& image) {
+  const VImage result =
+      VImage::new_from_memory(memory, VIPS_IMAGE_SIZEOF_IMAGE(image.get_image()), image.width(),
+                              image.height(), image.bands(), image.format());
+  using Region = std::unique_ptr<VipsRegion, decltype(&g_object_unref)>;
+  const Region from(vips_region_new(image.get_image()), g_object_unref);
+  const Region to(vips_region_new(result.get_image()), g_object_unref);
+  constexpr int rows_at_once = 16;
+  for (int y = 0; y < image.height(); y += rows_at_once) {
+    const VipsRect strip{0, y, image.width(), std::min(rows_at_once, image.height() - y)};
+    if (vips_region_image(to.get(), &strip) != 0 ||
+        vips_region_prepare_to(from.get(), to.get(), &strip, 0, y) != 0) {
+      throw vips::VError("");
+    }
+  }
+  return result;
+}
+
 void encode_for_display(const Rows& linear) {
   // Before 8.15, libvips scales EXR's alpha to 255.
   const float opaque = vips_version(0) == 8 && vips_version(1) < 15 ? 255 : 1;
@@ -172,13 +191,19 @@ Image ImageReader::decode_into(Image image) try {
   }
   const std::unique_ptr<Opened> opened = std::move(opened_);
   VImage pixels = opened->pixels;
-  // The file is read once, from the top, so anything else needs a copy to work from.
-  if (vips_image_get_orientation(pixels.get_image()) != 1) pixels = pixels.copy_memory();
-  pixels = pixels.autorot();
   image.metadata = metadata_of(pixels, !opened->converted);
+  const int orientation = vips_image_get_orientation(pixels.get_image());
   if (pixels.bands() == 2) pixels = VImage::bandjoin({pixels[0], pixels[0], pixels});
-  pixels.write(VImage::new_from_memory(rows.data, rows.bytes(), pixels.width(), pixels.height(),
-                                       rows.channels, pixels.format()));
+  if (orientation == 1) {
+    decoded_into(rows.data, pixels);
+  } else {
+    // The file is read once, from the top, so turning it needs a copy to work from.
+    const Buffer as_stored = allocate_host_memory(rows.bytes());
+    VImage copy = decoded_into(as_stored.get(), pixels);
+    copy.set(VIPS_META_ORIENTATION, orientation);
+    copy.autorot().write(VImage::new_from_memory(rows.data, rows.bytes(), rows.window.width,
+                                                 rows.window.height, rows.channels, copy.format()));
+  }
   if (opened->linear) encode_for_display(rows);
   return image;
 } catch (const vips::VError&) {

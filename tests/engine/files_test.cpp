@@ -92,6 +92,18 @@ TEST_F(Files, ATruncatedFileIsAnErrorAndNotAGrayPicture) {
   }
 }
 
+TEST_F(Files, ATruncatedFileIsAnErrorHoweverManyThreadsTheCodecHas) {
+  const auto threads = limit_codec_threads(16);
+  for (const std::string& name : {"a.jpg"s, "a.png"s}) {
+    save_image(noise_image({{50, 40}, rgb8}, random_), folder_ / name);
+    const std::string whole = folder_.read(name);
+    folder_.write(name, whole.substr(0, whole.size() * 3 / 4));
+    for (int attempt = 0; attempt < 100; ++attempt) {
+      ASSERT_TRUE(mentions(error_of([&] { load_image(folder_ / name); }), {"cannot read", name}));
+    }
+  }
+}
+
 TEST_F(Files, SavingThroughALinkKeepsTheLinkAndThePermissions) {
   namespace fs = std::filesystem;
   folder_.write("real.png", "old");
