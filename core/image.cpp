@@ -1,5 +1,7 @@
 #include "core/image.h"
 
+#include <sys/mman.h>
+
 #include <cstring>
 #include <new>
 
@@ -20,11 +22,16 @@ std::size_t Image::bytes_of(const Shape& shape) {
 }
 
 Buffer allocate_host_memory(std::size_t bytes) {
-  constexpr std::align_val_t cache_line{64};
-  void* memory = operator new(bytes, cache_line, std::nothrow);
+  // Huge pages take far fewer faults to fill, and less work to pin and to free.
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  constexpr std::size_t cache_line = 64;
+  const bool huge = bytes >= 4 * huge_page;
+  const std::align_val_t alignment{huge ? huge_page : cache_line};
+  void* memory = operator new(bytes, alignment, std::nothrow);
   if (memory == nullptr) throw Error(concat("not enough memory for ", bytes >> 20, " MB more"));
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
   return {static_cast<std::byte*>(memory),
-          [](std::byte* block) { operator delete(block, cache_line); }};
+          [alignment](std::byte* block) { operator delete(block, alignment); }};
 }
 
 Rows packed_rows(const Shape& shape, Rect window) {

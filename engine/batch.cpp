@@ -31,12 +31,41 @@ std::size_t host_bytes(const Plan& plan) {
   return Image::bytes_of(plan.input()) + (plan.passes.size() > 1 ? 4 : 2) * largest;
 }
 
-/// Pinning is only for speed, and the system may refuse it long before memory runs out.
-Buffer pinned_if_possible(int device, std::size_t bytes) try {
-  return pin_host_memory(device, bytes);
-} catch (const Error&) {
-  return allocate_host_memory(bytes);
-}
+/// The memory in which one thread keeps its source and its result, from file to file.
+class Room {
+ public:
+  /// The images that it gave before must have gone.
+  std::array<Image, 2> images_for(const Plan& plan) {
+    constexpr std::size_t page = 4096;
+    const std::size_t source_bytes = round_up(Image::bytes_of(plan.input()), page);
+    const std::size_t bytes = source_bytes + round_up(Image::bytes_of(plan.output()), page);
+    if (bytes > bytes_) grow(bytes);
+    return {Image(plan.input(), memory_),
+            Image(plan.output(), Buffer(memory_, memory_.get() + source_bytes))};
+  }
+
+  /// For once the GPU has started, so that the first file is decoded meanwhile.
+  void pin_for(Backend& backend) {
+    if (pinned_) return;
+    backend.enter(1);
+    pinned_ = pin_in_place(memory_.get(), bytes_);
+  }
+
+ private:
+  void grow(std::size_t bytes) try {
+    pinned_.reset();
+    memory_.reset();
+    bytes_ = 0;
+    memory_ = allocate_host_memory(bytes);
+    bytes_ = bytes;
+  } catch (const Error& error) {
+    throw OutOfMemory(error.what());
+  }
+
+  Buffer memory_;
+  std::size_t bytes_ = 0;
+  std::optional<std::shared_ptr<void>> pinned_;  ///< Null inside if it was refused.
+};
 
 class Batch {
  public:
@@ -47,14 +76,13 @@ class Batch {
   BatchProgress run(const std::vector<BatchFile>& files);
 
  private:
-  /// Shares the items out among up to `threads`, each of which runs `work(item, its own pool)`.
+  /// Shares the items out among up to `threads`, each of which runs `work(item, its own room)`.
   template <class Work>
-  void each(const std::vector<Item*>& items, std::size_t threads, const Pool::Allocate& allocate,
-            Work work);
+  void each(const std::vector<Item*>& items, std::size_t threads, Work work);
   void read_header(Item& item);
   void run_wave(const std::vector<Item*>& items, std::size_t threads);
   void start_workers(StreamerPool& streamers, std::size_t threads);
-  void process(Item& item, StreamerPool& streamers, Pool& memory);
+  void process(Item& item, StreamerPool& streamers, Room& room, bool pinned);
   [[nodiscard]] Plan plan_for(const Item& item, const Shape& shape) const;
   void say(const std::vector<std::string>& lines, const std::string& prefix = {});
 
@@ -74,8 +102,7 @@ class Batch {
 };
 
 template <class Work>
-void Batch::each(const std::vector<Item*>& items, std::size_t threads,
-                 const Pool::Allocate& allocate, Work work) {
+void Batch::each(const std::vector<Item*>& items, std::size_t threads, Work work) {
   threads = std::min(threads, items.size());
   std::atomic<std::size_t> next = 0;
   const auto failed = [&](Item& item, const std::string& why, bool others_may_be_to_blame) {
@@ -88,13 +115,13 @@ void Batch::each(const std::vector<Item*>& items, std::size_t threads,
     say({why});
   };
   threads_.run(threads, [&](std::size_t /*thread*/) {
-    Pool memory(allocate);
+    Room room;
     // However this thread ends, nothing is left for the others to start.
     const OnExit ending([&] { next = items.size(); });
     for (std::size_t i = next++; i < items.size(); i = next++) {
       throw_if_stopped(stop_);
       try {
-        work(*items[i], memory);
+        work(*items[i], room);
       } catch (const OutOfMemory& error) {
         failed(*items[i], concat(items[i]->file->input.string(), ": ", error.what()), true);
       } catch (const CodecError& error) {
@@ -138,24 +165,19 @@ void Batch::read_header(Item& item) {
   }
 }
 
-void Batch::process(Item& item, StreamerPool& streamers, Pool& memory) {
-  const auto allocate = [&](const Shape& shape) {
-    try {
-      return Image(shape, memory.acquire(Image::bytes_of(shape)));
-    } catch (const Error& error) {
-      throw OutOfMemory(error.what());
-    }
-  };
+void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned) {
   const double start = now_ms();
   ImageReader reader(item.file->input);
   const Plan plan = plan_for(item, reader.shape());
-  const Pipeline pipeline{reader.decode_into(allocate(plan.input())), plan};
-  Image result = allocate(plan.output());
+  const std::array<Image, 2> images = room.images_for(plan);
+  const Pipeline pipeline{reader.decode_into(images[0]), plan};
+  Image result = images[1];
   result.metadata = pipeline.source.metadata;
   const double decoded = now_ms();
   double lent = 0;
   streamers.use([&](Streamer& streamer) {
     lent = now_ms();
+    if (pinned && streamer.backend().kind() == BackendKind::cuda) room.pin_for(streamer.backend());
     streamer.render(pipeline, result.rows(), stop_, options_.strips);
   });
   const double computed = now_ms();
@@ -197,7 +219,7 @@ void Batch::start_workers(StreamerPool& streamers, std::size_t threads) try {
 
 void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
   // Pinning a buffer takes about as long as staging it this many times, when all threads do it.
-  constexpr std::size_t uses_that_pay = 32;
+  constexpr std::size_t uses_that_pay = 4;
   threads = std::min(threads, items.size());
   const std::shared_ptr<void> codec_limit =
       limit_codec_threads(std::max(cpu_threads() / static_cast<int>(threads), 1));
@@ -206,13 +228,7 @@ void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
   const std::shared_future<void> started =
       std::async(std::launch::async, [&] { start_workers(streamers, threads); });
   const bool pinned = options_.pinned.value_or(items.size() >= uses_that_pay * threads);
-  if (pinned) started.get();
-  const Pool::Allocate allocate =
-      pinned && backend_ == BackendKind::cuda
-          ? Pool::Allocate(std::bind_front(pinned_if_possible, streamers.working().front().card))
-          : allocate_host_memory;
-  each(items, threads, allocate,
-       [&](Item& item, Pool& memory) { process(item, streamers, memory); });
+  each(items, threads, [&](Item& item, Room& room) { process(item, streamers, room, pinned); });
   started.get();
   workers_ = streamers.working();
 }
@@ -235,11 +251,14 @@ BatchProgress Batch::run(const std::vector<BatchFile>& files) {
     return chosen;
   };
   const std::size_t most_threads = options_.threads > 0 ? options_.threads : cpu_threads();
-  const auto read = [&](Item& item, Pool& /*memory*/) { read_header(item); };
-  each(waiting([](const Item& /*item*/) { return true; }), most_threads, {}, read);
-  each(waiting([](const Item& item) { return item.alone; }), 1, {}, read);
+  const auto read = [&](Item& item, Room& /*room*/) { read_header(item); };
+  each(waiting([](const Item& /*item*/) { return true; }), most_threads, read);
+  each(waiting([](const Item& item) { return item.alone; }), 1, read);
   backend_ = options_.backend.value_or(forecast_.sooner());
 
+  // The largest go first, so that rooms need not grow and no thread is left alone with one at the
+  // end.
+  std::ranges::stable_sort(items, std::greater(), &Item::host_bytes);
   // Larger files wait for a wave of fewer threads, which have more memory each.
   const std::size_t room = options_.host_memory > 0
                                ? options_.host_memory

@@ -63,9 +63,12 @@ int cuda_device_count() {
   return count;
 }
 
-Buffer pin_host_memory(int device, std::size_t bytes) {
-  check(cudaSetDevice(device), "choosing the GPU");
-  return allocate_pinned_memory(bytes);
+std::shared_ptr<void> pin_in_place(std::byte* memory, std::size_t bytes) {
+  if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess) {
+    return {memory, cudaHostUnregister};
+  }
+  cudaGetLastError();
+  return nullptr;
 }
 
 std::unique_ptr<Backend> make_cuda_backend(int device) {

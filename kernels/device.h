@@ -32,8 +32,10 @@ CudaStatus cuda_status(int device = 0);
 /// 0 where `cuda_status` has a problem.
 int cuda_device_count();
 
-/// Host memory that any GPU copies directly. Pinning it is slow, so it pays only if it is reused.
-Buffer pin_host_memory(int device, std::size_t bytes);
+/// Lets any GPU copy this memory directly, for as long as the result is kept. It is slow, so it
+/// pays only for memory that is reused. Null if the system refuses, as it may long before memory
+/// runs out.
+[[nodiscard]] std::shared_ptr<void> pin_in_place(std::byte* memory, std::size_t bytes);
 
 bool is_pinned(const Rows& rows);
 

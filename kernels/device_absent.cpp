@@ -15,9 +15,7 @@ CudaStatus cuda_status(int /*device*/) {
 
 int cuda_device_count() { return 0; }
 
-Buffer pin_host_memory(int device, std::size_t /*bytes*/) {
-  throw Error(cuda_status(device).problem, Fault::backend);
-}
+std::shared_ptr<void> pin_in_place(std::byte* /*memory*/, std::size_t /*bytes*/) { return nullptr; }
 
 bool is_pinned(const Rows& /*rows*/) { return false; }
 

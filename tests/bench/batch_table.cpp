@@ -71,7 +71,11 @@ class Photographs {
   ScratchFolder out_;
 };
 
-void decode_and_encode(const std::vector<BatchFile>& files) {
+/// In a batch's order, with the largest first.
+void decode_and_encode(std::vector<BatchFile> files) {
+  std::ranges::stable_sort(files, std::greater(), [](const BatchFile& file) {
+    return sizes.at(std::stoul(file.input.stem()) % sizes.size()).area();
+  });
   const auto limit = limit_codec_threads(1);
   std::atomic<std::size_t> next = 0;
   Threads().run(cpu_threads(), [&](std::size_t /*thread*/) {
