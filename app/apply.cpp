@@ -6,25 +6,14 @@
 #include "engine/forecast.h"
 
 namespace warplight {
-namespace {
-
-void refuse_replacing_inputs(const std::string& image, Chain chain, const std::string& output) {
-  constexpr std::string_view cure = "give --overwrite to replace it";
-  refuse_same_file(image, output, cure);
-  for (Step& step : chain) {
-    change_files(step, [&](const Parameter& /*parameter*/, const File& file) {
-      refuse_same_file(file.path, output, cure);
-    });
-  }
-}
-
-}  // namespace
 
 int apply_command(const JobArguments& job, const OutputArguments& output) {
   end_cleanly_on_interrupt();
   const Chain chain = output.ending(job.chain.load());
   check_output_path(output.path);
-  if (!output.overwrite) refuse_replacing_inputs(job.image, chain, output.path);
+  for (const std::string& input : job.inputs(chain)) {
+    if (!output.overwrite) refuse_same_file(input, output.path, "give --overwrite to replace it");
+  }
   ImageReader reader(job.image);
   const Plan plan = plan_chain(StepFiles().load(chain), reader.shape(), job.fusion());
 

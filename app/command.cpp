@@ -24,6 +24,16 @@ BackendChoice JobArguments::backend_choice() const {
   return static_cast<BackendKind>(found - backend_names.begin());
 }
 
+std::vector<std::string> JobArguments::inputs(Chain steps) const {
+  std::vector<std::string> paths = {image, chain.file.value_or("")};
+  for (Step& step : steps) {
+    change_files(step, [&](const Parameter& /*parameter*/, const File& file) {
+      paths.push_back(file.path);
+    });
+  }
+  return paths;
+}
+
 Chain OutputArguments::ending(Chain chain) const {
   if (!depth.empty()) chain.push_back(parse_chain("depth to=" + depth).front());
   return chain;
@@ -36,6 +46,19 @@ void say(std::string_view message) {
 void write_report(const std::string& destination, std::string_view text) {
   if (destination != "-") return write_file(destination, text);
   if (!(std::cout << text << std::flush)) throw Error("cannot write to standard output");
+}
+
+void check_reports(const std::vector<std::string>& reports,
+                   const std::vector<std::string>& inputs) {
+  for (const std::string& report : reports) {
+    if (report.empty()) continue;
+    if (std::ranges::count(reports, report) > 1) {
+      throw Error(concat("two reports would go to ", report == "-" ? "standard output" : report));
+    }
+    check_folder_of(report);
+    for (const std::string& input : inputs)
+      refuse_same_file(input, report, "give the report another name");
+  }
 }
 
 void refuse_same_file(const std::string& input, const std::string& output, std::string_view cure) {

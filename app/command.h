@@ -38,6 +38,8 @@ struct JobArguments {
   bool no_fuse = false;
 
   [[nodiscard]] BackendChoice backend_choice() const;
+  /// The image, the chain's file and the files that its steps name.
+  [[nodiscard]] std::vector<std::string> inputs(Chain steps) const;
   [[nodiscard]] Fusion fusion() const { return no_fuse ? Fusion::off : Fusion::on; }
 };
 
@@ -58,7 +60,14 @@ struct BatchArguments {
 };
 
 struct ProfileArguments {
+  std::vector<std::string> images;
+  std::vector<std::string> views;
+  std::string sweep;
   std::string json;
+  std::string csv;
+  std::string trace;
+  std::string chart;
+  std::string baseline;
   bool warm_cache = false;
 };
 
@@ -71,7 +80,7 @@ struct OpsArguments {
 int edit_command(const JobArguments& job, char* program);
 int apply_command(const JobArguments& job, const OutputArguments& output);
 int batch_command(const JobArguments& job, const BatchArguments& arguments);
-int profile_command(const JobArguments& job, const ProfileArguments& arguments);
+int profile_command(const JobArguments& job, const ProfileArguments& arguments, char* program);
 int ops_command(const OpsArguments& arguments);
 int doctor_command(char* program);
 
@@ -79,6 +88,9 @@ int doctor_command(char* program);
 void say(std::string_view message);
 /// To a file, or for "-" to standard output. A failed write is an Error either way.
 void write_report(const std::string& destination, std::string_view text);
+/// An Error if a report, of those that are not empty, cannot be written where it is to go, or would
+/// replace an input or another of them.
+void check_reports(const std::vector<std::string>& reports, const std::vector<std::string>& inputs);
 /// An Error if both name one file that exists.
 void refuse_same_file(const std::string& input, const std::string& output, std::string_view cure);
 

@@ -1,6 +1,6 @@
 #include "app/command.h"
 #include "core/chain_text.h"
-#include "engine/profile.h"
+#include "engine/machine.h"
 #include "engine/workspace.h"
 #include "kernels/device.h"
 #include "render/gl_status.h"

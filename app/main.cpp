@@ -9,6 +9,7 @@ namespace warplight {
 namespace {
 
 constexpr int most = 1'000'000'000;
+constexpr const char* json_help = "Also write JSON to this file; - prints only the JSON";
 
 std::vector<int> devices_from(const std::string& text) {
   constexpr std::size_t most_devices = 64;
@@ -95,6 +96,33 @@ CLI::App* add_batch(CLI::App& app, JobArguments& job, BatchArguments& arguments)
   return batch;
 }
 
+CLI::App* add_profile(CLI::App& app, JobArguments& job, ProfileArguments& arguments) {
+  CLI::App* profile = app.add_subcommand("profile", "Time a chain on the GPU and the CPU");
+  profile->add_option("images", arguments.images, "Image files, or sample:WIDTHxHEIGHT")
+      ->required();
+  add_job_options(*profile, job);
+  profile
+      ->add_option("--view", arguments.views,
+                   "What to print and chart, parted by commas; the default is phases")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(CLI::IsMember({"phases", "steps", "timeline", "sweep", "transfers", "all"},
+                                CLI::ignore_case));
+  profile->add_option("--sweep", arguments.sweep,
+                      "Time it over size, strips, images or STEP.PARAMETER");
+  profile->add_option("--json", arguments.json, json_help);
+  profile->add_option("--csv", arguments.csv,
+                      "Also write a table for a spreadsheet; - prints only that");
+  profile->add_option("--trace", arguments.trace,
+                      "Also write the timeline for Perfetto; - prints only that");
+  profile->add_option("--chart", arguments.chart, "Also draw the views, as .png or .pdf");
+  profile->add_option("--baseline", arguments.baseline,
+                      "Exit with 1 if slower than this saved profile");
+  profile->add_flag("--warm-cache", arguments.warm_cache,
+                    "Leave the GPU's L2 cache as the last run left it");
+  return profile;
+}
+
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
                           const JobArguments& job) {
   const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
@@ -127,14 +155,8 @@ int run(int argc, char** argv) {
   BatchArguments batch_arguments;
   const CLI::App* batch = add_batch(app, job, batch_arguments);
 
-  constexpr const char* json_help = "Also write JSON to this file; - prints only the JSON";
   ProfileArguments profile_arguments;
-  CLI::App* profile = app.add_subcommand("profile", "Time a chain on the GPU and the CPU");
-  add_image_option(*profile, job);
-  add_job_options(*profile, job);
-  profile->add_option("--json", profile_arguments.json, json_help);
-  profile->add_flag("--warm-cache", profile_arguments.warm_cache,
-                    "Leave the GPU's L2 cache as the last run left it");
+  const CLI::App* profile = add_profile(app, job, profile_arguments);
 
   OpsArguments ops_arguments;
   CLI::App* ops = app.add_subcommand("ops", "List the operations and their parameters");
@@ -160,7 +182,7 @@ int run(int argc, char** argv) {
   }
   if (apply->parsed()) return apply_command(job, apply_arguments);
   if (batch->parsed()) return batch_command(job, batch_arguments);
-  if (profile->parsed()) return profile_command(job, profile_arguments);
+  if (profile->parsed()) return profile_command(job, profile_arguments, argv[0]);
   if (ops->parsed()) return ops_command(ops_arguments);
   if (doctor->parsed()) return doctor_command(argv[0]);
   return edit_command(job, argv[0]);

@@ -1,28 +1,99 @@
+#include <cmath>
+
 #include "app/command.h"
+#include "app/status_line.h"
 #include "engine/chain_file.h"
-#include "engine/image_file.h"
-#include "engine/profile_report.h"
+#include "engine/profiling/baseline.h"
+#include "engine/profiling/profiler.h"
+#include "ui/charts/chart_file.h"
+#include "ui/windowless.h"
 
 namespace warplight {
+namespace {
 
-int profile_command(const JobArguments& job, const ProfileArguments& arguments) {
-  const Chain chain = StepFiles().load(job.chain.load());
-  for (const std::string& input : {job.image, job.chain.file.value_or("")}) {
-    refuse_same_file(input, arguments.json, "give --json another name");
+ProfileViews views_of(const ProfileArguments& arguments) {
+  ProfileViews views;
+  for (std::size_t i = 0; i < profile_view_names.size(); ++i) {
+    const auto names_it = [&](const std::string& name) {
+      return name == "all" || name == profile_view_names.at(i);
+    };
+    if (std::ranges::any_of(arguments.views, names_it)) views.insert(static_cast<ProfileView>(i));
   }
-  const double start = now_ms();
-  const Image image = load_image(job.image);
-  const ProfiledFile file{job.image, now_ms() - start};
+  if (!arguments.sweep.empty()) views.insert(ProfileView::sweep);
+  if (views.empty()) views.insert(ProfileView::phases);
+  return views;
+}
 
-  const Profile profile = profile_chain(image, chain,
-                                        {.backend = job.backend_choice(),
-                                         .sharing = job.sharing,
-                                         .fusion = job.fusion(),
-                                         .strips = job.strips,
-                                         .warm_cache = arguments.warm_cache});
-  if (arguments.json != "-") write_report("-", profile_table(profile, file));
-  if (!arguments.json.empty()) write_report(arguments.json, profile_json(profile, file));
-  return exit_done;
+/// Measuring takes a while, so whatever would fail after it fails before.
+void check_files(const JobArguments& job, const ProfileArguments& arguments, const Chain& chain) {
+  if (!arguments.chart.empty()) check_chart_path(arguments.chart);
+  std::vector<std::string> inputs = job.inputs(chain);
+  inputs.insert(inputs.end(), arguments.images.begin(), arguments.images.end());
+  check_reports({arguments.json, arguments.csv, arguments.trace, arguments.chart}, inputs);
+  for (const std::string& image : arguments.images) {
+    const Shape shape = ImageReader(image).shape();
+    try {
+      plan_chain(chain, shape);
+    } catch (const Error& error) {
+      throw arguments.images.size() > 1 ? Error(concat(image, ": ", error.what())) : error;
+    }
+  }
+}
+
+}  // namespace
+
+int profile_command(const JobArguments& job, const ProfileArguments& arguments, char* program) {
+  const Chain chain = StepFiles().load(job.chain.load());
+  const ProfileViews views = views_of(arguments);
+  const std::string sweep = arguments.sweep.empty() ? "size" : arguments.sweep;
+  check_sweep(sweep, chain);
+  check_files(job, arguments, chain);
+  const auto baseline =
+      arguments.baseline.empty() ? std::nullopt : std::optional(load_profile(arguments.baseline));
+
+  Windowless qt(program);
+  StatusLine status;
+  const ProfileOptions options{.backend = job.backend_choice(),
+                               .sharing = job.sharing,
+                               .fusion = job.fusion(),
+                               .strips = job.strips,
+                               .warm_cache = arguments.warm_cache,
+                               .open_screen = [&] { return qt.open_screen(); },
+                               .progress =
+                                   [&](double share, const std::string& what) {
+                                     status.show(concat(std::lround(100 * share), "% ", what));
+                                   }};
+  std::vector<Subject> subjects;
+  for (const std::string& image : arguments.images)
+    subjects.push_back({image, std::bind_front(load_image, image)});
+
+  Profile profile = profile_chain(subjects, chain, options);
+  std::optional<BaselineReport> change;
+  if (baseline) change = compare_with_baseline(profile, *baseline);
+  // One disturbed second must not fail a build.
+  if (change && change->regressed()) {
+    change->take_best_of(compare_with_baseline(profile_chain(subjects, chain, options), *baseline));
+  }
+  if (views.contains(ProfileView::sweep))
+    add_sweep(profile, sweep, subjects.front().load(), chain, options);
+  if (views.contains(ProfileView::transfers))
+    add_transfers(profile, subjects.front().load(), chain, options);
+  status.show({});
+
+  const bool regressed = change && change->regressed();
+  if (arguments.json != "-" && arguments.csv != "-" && arguments.trace != "-") {
+    write_report("-", profile_table(profile, views) + (change ? '\n' + change->text() : ""));
+  } else if (regressed) {
+    say(concat("slower than ", arguments.baseline, " by more than noise explains"));
+  }
+  if (!arguments.json.empty()) write_report(arguments.json, profile_json(profile));
+  if (!arguments.csv.empty()) write_report(arguments.csv, profile_csv(profile, views));
+  if (!arguments.trace.empty()) write_report(arguments.trace, profile_trace_events(profile));
+  if (!arguments.chart.empty()) {
+    qt.start();
+    save_charts(profile, views, arguments.chart);
+  }
+  return regressed ? exit_some_failed : exit_done;
 }
 
 }  // namespace warplight

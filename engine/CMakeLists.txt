@@ -12,8 +12,13 @@ add_library(warplight_engine STATIC
   backends.cpp workspace.cpp cutting.cpp scheduler.cpp streamer.cpp threads.cpp
   batch.cpp batch_files.cpp forecast.cpp streamer_pool.cpp
   chain_file.cpp cube_file.cpp file_bytes.cpp image_load.cpp image_save.cpp sample_image.cpp
-  vips.cpp machine.cpp operation_report.cpp profile.cpp profile_report.cpp statistics.cpp
-  verdict.cpp)
+  vips.cpp machine.cpp operation_report.cpp statistics.cpp text_table.cpp
+  comparison/discrepancy.cpp
+  profiling/checks.cpp profiling/measurement.cpp profiling/profile.cpp profiling/profiler.cpp
+  profiling/sampler.cpp profiling/steps.cpp profiling/sweep.cpp profiling/transfers.cpp
+  profiling/verdict.cpp
+  profiling/baseline.cpp profiling/csv.cpp profiling/json.cpp profiling/table.cpp
+  profiling/trace_events.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
   PUBLIC warplight_core warplight_cpu warplight_kernels

@@ -72,6 +72,14 @@ void replace(const fs::path& target, std::string_view bytes) {
 
 void check_readable(const fs::path& path) { open_to_read(path); }
 
+void check_folder_of(const fs::path& path) {
+  std::error_code error;
+  if (path.has_parent_path() && !fs::is_directory(path.parent_path(), error)) {
+    throw Error(concat("cannot write ", path.string(), ": there is no folder ",
+                       path.parent_path().string()));
+  }
+}
+
 std::string read_file(const fs::path& path, std::size_t limit) {
   const OpenFile file = open_to_read(path);
   std::string bytes;

@@ -9,6 +9,9 @@ namespace warplight {
 /// An Error that names the path and the cause, unless it is a file that can be read.
 void check_readable(const std::filesystem::path& path);
 
+/// An Error unless the folder that it is to be written into exists.
+void check_folder_of(const std::filesystem::path& path);
+
 /// At most `limit` bytes; a longer file is an Error.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 

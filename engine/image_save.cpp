@@ -141,11 +141,7 @@ std::vector<std::string_view> writable_extensions() {
 
 void check_output_path(const fs::path& path) {
   format_of(path);
-  std::error_code error;
-  if (path.has_parent_path() && !fs::is_directory(path.parent_path(), error)) {
-    throw Error(concat("cannot write ", path.string(), ": there is no folder ",
-                       path.parent_path().string()));
-  }
+  check_folder_of(path);
 }
 
 std::vector<std::string> save_image(const Image& image, const fs::path& path,

@@ -1,7 +1,9 @@
+#include "engine/machine.h"
+
 #include <fstream>
 
+#include "core/text.h"
 #include "cpu/cpu_backend.h"
-#include "engine/profile.h"
 #include "kernels/device.h"
 
 namespace warplight {
@@ -22,6 +24,14 @@ Machine describe_machine(int device) {
   machine.build = concat("Warplight " WARPLIGHT_VERSION ", " WARPLIGHT_BUILD_TYPE ", ",
                          cuda_build().empty() ? "CPU only" : cuda_build());
   return machine;
+}
+
+bool is_release_build() {
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  return true;
+#else
+  return false;
+#endif
 }
 
 }  // namespace warplight

@@ -197,6 +197,14 @@ std::size_t Scheduler::working_count() const {
   return std::ranges::count(members_, false, &Member::failed);
 }
 
+void Scheduler::trim() {
+  for (Member& member : members_) {
+    for (std::optional<Workspace>& workspace : member.lanes) {
+      if (workspace) workspace->release();
+    }
+  }
+}
+
 bool Scheduler::fits_whole(const Job& job) {
   return footprint(backend(), job.plan, job.target.region()) <= first_working().budget;
 }

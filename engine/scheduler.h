@@ -49,6 +49,8 @@ class Scheduler {
   /// As for a backend, but it starts switched off.
   void set_timed(bool timed) { timed_ = timed; }
 
+  void trim();
+
   /// Starts from `strips` strips, or with 0 from as many as suit. No pass may see the whole image.
   Timeline run_split(const Job& job, int strips, const std::stop_token& stop);
   /// In one piece, with all of a card's budget. OutOfMemory says how much it needs.

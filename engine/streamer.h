@@ -34,6 +34,9 @@ class Streamer {
   /// Gives the device's spans their times, which costs some of the overlap.
   void set_timed(bool timed) { scheduler_.set_timed(timed); }
 
+  /// Frees the memory that its lanes keep between jobs.
+  void trim() { scheduler_.trim(); }
+
   /// Computes the window of `result`, in at least `strips` strips, or with 0 in as many as suit.
   Timeline render(const Pipeline& pipeline, const Rows& result, const std::stop_token& stop = {},
                   int strips = 0);

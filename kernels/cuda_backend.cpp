@@ -7,7 +7,7 @@ namespace warplight {
 namespace {
 
 Stream stream_on(int device) {
-  check(cudaSetDevice(device), "starting the GPU");
+  start_device(device);
   check_kernels_load();
   return make_stream();
 }
@@ -36,7 +36,7 @@ CudaBackend::CudaBackend(int device)
       recorder_(stream()),
       device_pool_(recorded("device memory", allocate_device_memory)),
       pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
-      transfers_(stream()),
+      transfers_(stream(), recorded("pinned memory", allocate_pinned_memory)),
       ring_(stream(), device_pool_) {}
 
 CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }

@@ -7,6 +7,9 @@
 
 namespace warplight {
 
+/// Makes it the thread's current device, and makes its context if that is the first time.
+void start_device(int device);
+
 /// The `cuda` backend: one stream on one device, with its own pools. It sets the current device
 /// of the thread that makes it, and of any that enters it.
 class CudaBackend final : public Backend {

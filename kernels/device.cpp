@@ -1,11 +1,31 @@
 #include "kernels/device.h"
 
+#include <mutex>
+#include <set>
+
 #include "kernels/cuda_backend.h"
 
 namespace warplight {
 namespace {
 
 constexpr int oldest_capability = 75;
+
+/// Like the driver and the contexts that it is about, this belongs to the whole process.
+struct Startup {
+  std::mutex mutex;
+  std::set<int> started;
+  double ms = 0;
+} startup;
+
+constexpr int the_driver = -1;
+
+/// Counts the time of `work` towards start-up, the first time that it is done for `what`.
+void start_once(int what, const std::function<void()>& work) {
+  const std::scoped_lock lock(startup.mutex);
+  const double start = now_ms();
+  work();
+  if (startup.started.insert(what).second) startup.ms += now_ms() - start;
+}
 
 std::string version_text(int version) { return concat(version / 1000, ".", version % 1000 / 10); }
 
@@ -25,6 +45,7 @@ CudaStatus cuda_status(int device) {
   };
   const std::string needed = "that supports CUDA " + version_text(CUDART_VERSION);
 
+  cuda_device_count();
   // A missing driver and an old one give the same error, and only the version tells them apart.
   int driver = 0;
   cudaDriverGetVersion(&driver);
@@ -59,8 +80,19 @@ CudaStatus cuda_status(int device) {
 
 int cuda_device_count() {
   int count = 0;
-  if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
+  start_once(the_driver, [&] {
+    if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
+  });
   return count;
+}
+
+void start_device(int device) {
+  start_once(device, [&] { check(cudaSetDevice(device), "starting the GPU"); });
+}
+
+double cuda_startup_ms() {
+  const std::scoped_lock lock(startup.mutex);
+  return startup.ms;
 }
 
 std::shared_ptr<void> pin_in_place(std::byte* memory, std::size_t bytes) {

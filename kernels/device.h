@@ -29,6 +29,9 @@ std::string cuda_build();
 /// Asks the driver, without creating a context.
 CudaStatus cuda_status(int device = 0);
 
+/// What this process has spent on starting the driver and on making contexts.
+double cuda_startup_ms();
+
 /// 0 where `cuda_status` has a problem.
 int cuda_device_count();
 

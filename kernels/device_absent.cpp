@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "kernels/device.h"
+#include "kernels/trials.h"
 
 namespace warplight {
 
@@ -13,6 +14,8 @@ CudaStatus cuda_status(int /*device*/) {
   return status;
 }
 
+double cuda_startup_ms() { return 0; }
+
 int cuda_device_count() { return 0; }
 
 std::shared_ptr<void> pin_in_place(std::byte* /*memory*/, std::size_t /*bytes*/) { return nullptr; }
@@ -23,5 +26,11 @@ std::unique_ptr<Backend> make_cuda_backend(int device) {
   const CudaStatus status = cuda_status(device);
   throw Error("cuda is not available: " + status.problem + "; " + status.cure, Fault::backend);
 }
+
+// Nothing can call these without a `cuda` backend.
+void floor_trials(Backend& /*backend*/, std::size_t /*bytes*/, const TakeTrial& /*take*/) {}
+void bus_trials(Backend& /*backend*/, std::size_t /*bytes*/, const TakeTrial& /*take*/) {}
+void allocation_trials(Backend& /*backend*/, std::size_t /*bytes*/, const TakeTrial& /*take*/) {}
+void padding_trials(Backend& /*backend*/, std::size_t /*pixels*/, const TakeTrial& /*take*/) {}
 
 }  // namespace warplight

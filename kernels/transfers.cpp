@@ -54,7 +54,7 @@ void Transfers::reserve(std::size_t threads) {
   if (slots_.size() >= 2 * threads) return;
   for (Slot& slot : slots_) slot.land();
   slots_.clear();
-  ring_ = allocate_pinned_memory(2 * threads * staged_bytes);
+  ring_ = pin_(2 * threads * staged_bytes);
   for (std::size_t i = 0; i < 2 * threads; ++i) {
     slots_.push_back({ring_.get() + i * staged_bytes, make_event(cudaEventDisableTiming)});
   }

@@ -15,7 +15,8 @@ namespace warplight {
 /// at a tenth of the bus's rate or less, so several stage at once, each with two slots of its own.
 class Transfers {
  public:
-  explicit Transfers(cudaStream_t stream) : stream_(stream) {}
+  explicit Transfers(cudaStream_t stream, Pool::Allocate pin = allocate_pinned_memory)
+      : stream_(stream), pin_(std::move(pin)) {}
 
   /// How many may stage one copy. The default is all cores.
   void set_threads(int threads) { threads_ = threads; }
@@ -65,6 +66,7 @@ class Transfers {
   void forget_downloads();
 
   cudaStream_t stream_;
+  Pool::Allocate pin_;
   int threads_ = static_cast<int>(std::thread::hardware_concurrency());
   Buffer ring_;
   std::vector<Slot> slots_;

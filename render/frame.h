@@ -84,6 +84,7 @@ struct Frame {
   bool repeats = false;  ///< It is the last frame's edit again, for another viewport.
   Route route;
   Traffic traffic;
+  Timeline timeline;
   std::vector<StepTime> step_times;  ///< Only of the passes that had to run.
   std::vector<Finding> findings;     ///< Of the passes that were skipped too.
 };

@@ -13,7 +13,7 @@ class GlContext {
   GlContext();
 
   void make_current();
-  /// Called on the thread that has it.
+  /// Called on the thread that has it. After a move to null, any thread may take it for itself.
   void move_to(QThread* thread);
 
  private:

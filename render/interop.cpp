@@ -86,7 +86,7 @@ InteropStatus probe_interop() {
     return {0, "OpenGL is not running on a CUDA device", interop_cure};
   }
   try {
-    check(cudaSetDevice(device), "choosing the display's device");
+    start_device(device);
     const Texture texture(Shape{{16, 16}, {}});
     const RegisteredTexture trial(texture);
   } catch (const Error& error) {

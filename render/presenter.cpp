@@ -31,17 +31,27 @@ Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
   const Slot& slot = pair->turns.at(back_);
   Texture& texture = *slot.texture;
 
-  texture.wait_for_fence();  // The window's last drawing of it.
   Timeline timeline;
+  double since = now_ms();
+  const auto add_span = [&](const char* name) {
+    timeline.spans.push_back({SpanKind::present, name, 0, host_lane, since, now_ms()});
+  };
+  const auto render = [&](const Target& target) {
+    add_span("taking the texture");
+    timeline.append(workspace.render(plan, target, stop));
+    since = now_ms();
+  };
+  texture.wait_for_fence();  // The window's last drawing of it.
   if (slot.shared) {
     slot.shared->write(workspace.backend(), [&](std::uint64_t surface) {
-      timeline = workspace.render(plan, Target::over_surface(surface, shape), stop);
+      render(Target::over_surface(surface, shape));
     });
   } else {
-    timeline = workspace.render(plan, Target::host(pair->staging.rows()), stop);
+    render(Target::host(pair->staging.rows()));
     texture.upload(pair->staging);
   }
   texture.complete();
+  add_span(slot.shared ? "unmapping and mipmaps" : "filling the texture and mipmaps");
 
   back_ = 1 - back_;
   retired_ = std::exchange(shown_, pair);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/profile.h"
+#include "engine/machine.h"
 
 namespace warplight {
 namespace {
@@ -103,6 +103,7 @@ Frame RenderWorker::render(Edit edit, const Viewport& viewport, const std::stop_
           .traffic = {total.uploads - before_source_.uploads,
                       total.downloads - before_source_.downloads,
                       total.allocations - before_source_.allocations},
+          .timeline = presented->timeline,
           .step_times = resident ? step_times(plan, presented->timeline) : std::vector<StepTime>(),
           .findings = findings(plan, presented->timeline)};
 }

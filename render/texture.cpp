@@ -68,6 +68,22 @@ void Texture::upload(const Image& image) const {
   gl().glBindTexture(GL_TEXTURE_2D, 0);
 }
 
+Image Texture::read(Rect part) const {
+  const Image image({part.size(), shape_.format});
+  GLint before = 0;
+  GLuint frame = 0;
+  gl().glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &before);
+  gl().glGenFramebuffers(1, &frame);
+  gl().glBindFramebuffer(GL_READ_FRAMEBUFFER, frame);
+  gl().glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, id_, 0);
+  gl().glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  gl().glReadPixels(part.x, part.y, part.width, part.height, layout_of(shape_.format),
+                    gl_depth(shape_.format.depth).sample, image.rows().data);
+  gl().glBindFramebuffer(GL_READ_FRAMEBUFFER, before);
+  gl().glDeleteFramebuffers(1, &frame);
+  return image;
+}
+
 void Texture::complete() {
   gl().glBindTexture(GL_TEXTURE_2D, id_);
   gl().glGenerateMipmap(GL_TEXTURE_2D);

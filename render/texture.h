@@ -22,6 +22,8 @@ class Texture {
   [[nodiscard]] const Shape& shape() const { return shape_; }
 
   void upload(const Image& image) const;
+  /// A part of the top level, as an image of its own.
+  [[nodiscard]] Image read(Rect part) const;
   /// Makes the mipmaps, and waits. So the window is given only finished textures, and never waits.
   void complete();
 

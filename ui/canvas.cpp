@@ -13,10 +13,10 @@ constexpr double wheel_units_per_doubling = 480;
 }  // namespace
 
 Canvas::Canvas(bool has_gl) {
+  scene_.on_drawn = [this] { clock_.drawn(now_ms()); };
+  scene_.on_composing = [this] { clock_.composing(now_ms()); };
   scene_.on_screen = [this] {
-    if (const auto edit_ms = std::exchange(unpresented_edit_ms_, std::nullopt)) {
-      emit presented(now_ms() - *edit_ms);
-    }
+    if (const auto time = clock_.on_screen(now_ms())) emit presented(*time);
   };
   surface_ = has_gl ? make_gl_surface(scene_) : make_raster_surface(scene_);
   surface_->setParent(this);
@@ -30,7 +30,7 @@ void Canvas::show_frame(const Frame& frame) {
   scene_.picture = frame.picture;
   scene_.detail = frame.detail;
   scene_.view.set_picture(QSize(frame.result.size.width, frame.result.size.height));
-  if (!frame.repeats) unpresented_edit_ms_ = frame.edit.made_ms;
+  if (!frame.repeats) clock_.arrived(frame.edit.made_ms, frame.timeline);
   redraw();
 }
 

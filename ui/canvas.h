@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "ui/canvas_surface.h"
+#include "ui/frame_time.h"
 
 namespace warplight {
 
@@ -23,8 +24,7 @@ class Canvas : public QWidget {
 
  signals:
   void view_changed(const warplight::Viewport& viewport);
-  /// A frame has reached the screen, this long after its edit.
-  void presented(double ms);
+  void presented(const warplight::FrameTime& time);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -39,7 +39,7 @@ class Canvas : public QWidget {
 
   Scene scene_;
   QWidget* surface_ = nullptr;
-  std::optional<double> unpresented_edit_ms_;
+  FrameClock clock_;
   QPointF dragged_from_;
 };
 

@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include "render/picture_shader.h"
+#include "render/texture.h"
 
 namespace warplight {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 class GlSurface final : public QOpenGLWidget {
  public:
   explicit GlSurface(const Scene& scene) : scene_(scene) {
+    connect(this, &QOpenGLWidget::aboutToCompose, this, scene.on_composing);
     connect(this, &QOpenGLWidget::frameSwapped, this, scene.on_screen);
   }
   ~GlSurface() override { release(); }
@@ -29,6 +31,9 @@ class GlSurface final : public QOpenGLWidget {
     if (const std::optional<Detail>& detail = scene_.detail) {
       shader_->draw(*detail->picture.texture, scene_.view.place_of(detail->part));
     }
+    // Composing would wait for it anyway.
+    if (scene_.picture.texture != nullptr) scene_.picture.texture->wait_for_fence();
+    scene_.on_drawn();
   }
 
  private:
@@ -75,6 +80,7 @@ class RasterSurface final : public QWidget {
     if (const std::optional<Detail>& detail = scene_.detail) {
       draw(detail->picture, scene_.view.place_of(detail->part));
     }
+    scene_.on_drawn();
     scene_.on_screen();
   }
 

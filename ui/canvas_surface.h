@@ -14,7 +14,10 @@ struct Scene {
   Picture picture;
   std::optional<Detail> detail;
   View view;
-  std::function<void()> on_screen;  ///< Called when a paint has reached the screen.
+  /// A paint has been drawn, the window starts to compose, and it has reached the screen.
+  std::function<void()> on_drawn;
+  std::function<void()> on_composing;
+  std::function<void()> on_screen;
 };
 
 QWidget* make_gl_surface(const Scene& scene);

@@ -9,6 +9,7 @@
 #include <QVBoxLayout>
 #include <algorithm>
 
+#include "engine/profiling/profile.h"
 #include "render/frame.h"
 #include "ui/document.h"
 #include "ui/parameter_editor.h"
@@ -106,6 +107,23 @@ void ChainPanel::show_times(const std::vector<StepTime>& times) {
       cards_.at(time.step)->show_time(time.ms, time.fused);
     }
   }
+}
+
+void ChainPanel::show_profile(const Profile& profile) {
+  std::vector<StepTime> times;
+  for (const PassFigures& pass : profile.steps.passes) {
+    for (const int step : pass.alone ? std::vector<int>() : pass.steps) {
+      if (times.empty() || times.back().step != step) times.push_back({step});
+      times.back().ms += pass.time().median;
+      times.back().fused |= pass.steps.size() > 1;
+    }
+  }
+  show_times(times);
+}
+
+void ChainPanel::pick(int step) {
+  for (int i = 0; i < document_.step_count(); ++i) cards_.at(i)->set_picked(i == step);
+  if (step >= 0 && step < document_.step_count()) reveal(step);
 }
 
 void ChainPanel::show_error(int step, const QString& message) {

@@ -12,6 +12,7 @@ namespace warplight {
 
 class Document;
 class StepCard;
+struct Profile;
 
 /// The chain as a column of cards, under a menu of every operation.
 class ChainPanel : public QWidget {
@@ -23,6 +24,10 @@ class ChainPanel : public QWidget {
 
   /// Shows what a frame of the document's own chain says of each step.
   void show_frame(const Frame& frame);
+  /// Replaces the times of one frame with a profile's medians.
+  void show_profile(const Profile& profile);
+  /// Marks a step, and scrolls to it.
+  void pick(int step);
   void show_error(int step, const QString& message);
   void clear_errors();
 

@@ -4,6 +4,7 @@
 
 #include "engine/chain_file.h"
 #include "engine/image_file.h"
+#include "engine/profiling/reports.h"
 #include "kernels/device.h"
 #include "render/display.h"
 #include "ui/main_window.h"
@@ -24,7 +25,9 @@ std::string built_in_sample(BackendChoice backend) {
 int run_editor(const EditorOptions& options, char* program_name) {
   // A backend that was named and cannot run ends the program here, with its own exit status.
   if (options.processing.backend) make_backend(*options.processing.backend);
-  const bool named = !options.image.empty();
+  const bool is_profile = is_profile_path(options.image);
+  if (is_profile) load_profile(options.image);
+  const bool named = !options.image.empty() && !is_profile;
   const std::string source = named ? options.image : built_in_sample(options.processing.backend);
   Image image = load_image(source);
 
@@ -35,6 +38,7 @@ int run_editor(const EditorOptions& options, char* program_name) {
   window.document().set_chain(named || !options.chain.empty() ? options.chain
                                                               : preset_named("photo"));
   window.document().set_image(std::move(image), QString::fromStdString(source));
+  if (is_profile) window.open_image(QString::fromStdString(options.image));
   window.show();
   return QApplication::exec();
 }

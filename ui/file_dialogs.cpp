@@ -12,14 +12,18 @@ QString ask_image_to_open(QWidget* parent, const QString& source) {
   return QFileDialog::getOpenFileName(parent, "Open an image", QFileInfo(source).absolutePath());
 }
 
+QString ask_where_to_save(QWidget* parent, const QString& filter, const QString& suggestion) {
+  QFileDialog dialog(parent, "Save as", suggestion, filter);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(QFileInfo(suggestion).completeSuffix());
+  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
 QString ask_where_to_export(QWidget* parent, const QString& source) {
   const QFileInfo file(source);
-  QFileDialog dialog(parent, "Export the result", file.absolutePath(),
-                     to_qt(concat("Images (*.", join(writable_extensions(), " *."), ")")));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("png");
-  dialog.selectFile((file.exists() ? file.completeBaseName() : "sample") + "-edited.png");
-  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+  return ask_where_to_save(
+      parent, to_qt(concat("Images (*.", join(writable_extensions(), " *."), ")")),
+      file.dir().filePath((file.exists() ? file.baseName() : "sample") + "-edited.png"));
 }
 
 }  // namespace warplight

@@ -8,6 +8,8 @@ class QWidget;
 namespace warplight {
 
 QString ask_image_to_open(QWidget* parent, const QString& source);
+/// A name typed without a suffix gets the suggestion's.
+QString ask_where_to_save(QWidget* parent, const QString& filter, const QString& suggestion);
 QString ask_where_to_export(QWidget* parent, const QString& source);
 
 }  // namespace warplight

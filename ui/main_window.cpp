@@ -10,7 +10,10 @@
 #include <QVBoxLayout>
 
 #include "engine/chain_file.h"
+#include "engine/profiling/reports.h"
+#include "ui/charts/chart.h"
 #include "ui/file_dialogs.h"
+#include "ui/menus.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 
@@ -24,19 +27,12 @@ QString dropped_file(const QDropEvent& event) {
   return event.mimeData()->urls().value(0).toLocalFile();
 }
 
-QDockWidget* make_dock(const QString& title, QWidget* panel) {
+QDockWidget* make_dock(const QString& title, QWidget* panel, bool titled = true) {
   auto* dock = new QDockWidget(title);
   dock->setFeatures(QDockWidget::DockWidgetClosable);
-  dock->setTitleBarWidget(make_label("title", title));
+  dock->setTitleBarWidget(titled ? make_label("title", title) : new QWidget);
   dock->setWidget(panel);
   return dock;
-}
-
-template <class Action>
-void add_item(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, Action action) {
-  QAction* item = menu->addAction(text);
-  item->setShortcuts(keys);
-  QObject::connect(item, &QAction::triggered, menu, action);
 }
 
 }  // namespace
@@ -47,6 +43,7 @@ MainWindow::MainWindow(const Processing& processing)
   lay_out();
   add_menus();
   wire_rendering();
+  wire_profiler();
   wire_files();
   resize(preferred_size.boundedTo(screen()->availableSize() * 0.95));
 }
@@ -59,9 +56,8 @@ void MainWindow::lay_out() {
   for (Banner* banner : {&render_error_, &file_error_, &file_news_}) column->addWidget(banner);
   column->addWidget(&canvas_, 1);
   setCentralWidget(middle);
-  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   addDockWidget(Qt::LeftDockWidgetArea, make_dock("Chain", &chain_panel_));
-  addDockWidget(Qt::BottomDockWidgetArea, make_dock("Profiler", &profiler_panel_));
+  addDockWidget(Qt::BottomDockWidgetArea, make_dock("Profiler", &profiler_panel_, false));
   setStatusBar(&status_bar_);
 }
 
@@ -74,7 +70,7 @@ void MainWindow::add_menus() {
   file->addSeparator();
   add_item(file, "&Quit", {{"Ctrl+Q"}}, [this] { close(); });
 
-  QMenu* preset_menu = menuBar()->addMenu("&Presets");
+  QMenu* preset_menu = menuBar()->addMenu("Pre&sets");
   for (const Preset& preset : presets()) {
     add_item(preset_menu, capitalised(preset.name), {},
              [this, name = preset.name] { document_.set_chain(preset_named(name)); });
@@ -87,11 +83,12 @@ void MainWindow::add_menus() {
   add_item(view, "Zoom &out", {{"Ctrl+-"}}, [this] { canvas_.zoom_by(1 / zoom_step); });
   view->addSeparator();
   for (const auto* dock : findChildren<QDockWidget*>()) view->addAction(dock->toggleViewAction());
+  menuBar()->addMenu(&profile_menu_);
 }
 
 void MainWindow::wire_rendering() {
   connect(&document_, &Document::edited, this, [this] {
-    profiler_.cancel();
+    profiler_.outdate();
     renderer_.request(document_.image(), document_.chain());
   });
   connect(&renderer_, &Renderer::frame_ready, this, &MainWindow::show_frame);
@@ -101,6 +98,19 @@ void MainWindow::wire_rendering() {
     status_bar_.show_zoom(viewport.zoom);
     renderer_.look_at(viewport);
   });
+}
+
+void MainWindow::wire_profiler() {
+  connect(&canvas_, &Canvas::presented, &profiler_panel_, &ProfilerPanel::add_frame);
+  connect(&profiler_, &Profiler::profile_changed, this, [this] {
+    if (profiler_.is_of_the_picture()) chain_panel_.show_profile(*profiler_.profile());
+  });
+  connect(&profiler_panel_.chart(), &Chart::picked, this, [this](int step) {
+    if (profiler_.is_current() && profiler_.opened().isEmpty()) chain_panel_.pick(step);
+  });
+  connect(&profile_menu_, &ProfileMenu::saved, this,
+          [this](const QString& path) { file_news_.say("Saved " + path); });
+  connect(&profile_menu_, &ProfileMenu::failed, &file_error_, &Banner::say);
 }
 
 void MainWindow::wire_files() {
@@ -131,7 +141,7 @@ void MainWindow::show_frame(const Frame& frame) {
   render_error_.say({});
   chain_panel_.clear_errors();
   chain_panel_.show_frame(frame);
-  profiler_.schedule(frame);
+  profiler_.schedule(frame, document_.source());
 }
 
 void MainWindow::show_failure(const RenderFailure& failure) {
@@ -148,6 +158,7 @@ void MainWindow::show_failure(const RenderFailure& failure) {
 void MainWindow::open_image(const QString& path) {
   if (path.isEmpty()) return;
   file_error_.say({});
+  if (is_profile_path(path.toStdString())) return profile_menu_.open(path);
   file_news_.say("Opening " + path + "…");
   file_jobs_.open(path);
 }

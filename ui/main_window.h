@@ -8,6 +8,7 @@
 #include "ui/chain_panel.h"
 #include "ui/document.h"
 #include "ui/file_jobs.h"
+#include "ui/profile_menu.h"
 #include "ui/profiler.h"
 #include "ui/profiler_panel.h"
 #include "ui/status_bar.h"
@@ -23,6 +24,8 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] const Renderer& renderer() const { return renderer_; }
   [[nodiscard]] Canvas& canvas() { return canvas_; }
   [[nodiscard]] ChainPanel& chain_panel() { return chain_panel_; }
+  [[nodiscard]] Profiler& profiler() { return profiler_; }
+  [[nodiscard]] ProfileMenu& profile_menu() { return profile_menu_; }
   [[nodiscard]] ProfilerPanel& profiler_panel() { return profiler_panel_; }
 
   void open_image(const QString& path);
@@ -36,6 +39,7 @@ class MainWindow : public QMainWindow {
   void lay_out();
   void add_menus();
   void wire_rendering();
+  void wire_profiler();
   void wire_files();
   void show_frame(const Frame& frame);
   void show_failure(const RenderFailure& failure);
@@ -49,6 +53,7 @@ class MainWindow : public QMainWindow {
   Canvas canvas_{renderer_.has_gl()};
   ChainPanel chain_panel_{document_};
   ProfilerPanel profiler_panel_{profiler_};
+  ProfileMenu profile_menu_{profiler_, profiler_panel_, this};
   StatusBar status_bar_;
   Banner render_error_{"error"};
   Banner file_error_{"error"};

@@ -1,31 +1,57 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
+#include <deque>
 
+#include "engine/profiling/profile.h"
+#include "ui/frame_time.h"
+
+class QComboBox;
 class QLabel;
+class QProgressBar;
+class QPushButton;
+class QTabBar;
 
 namespace warplight {
 
-class PhasesChart;
+class Chart;
 class Profiler;
-struct Profile;
 
-/// The Phases chart, with the verdict beside it.
+/// The six views under their tabs, with the verdict beside them.
 class ProfilerPanel : public QWidget {
  public:
-  explicit ProfilerPanel(const Profiler& profiler);
+  explicit ProfilerPanel(Profiler& profiler);
 
-  [[nodiscard]] const PhasesChart& chart() const { return *chart_; }
-  [[nodiscard]] QSize sizeHint() const override { return {900, 160}; }
+  [[nodiscard]] Chart& chart() const { return *chart_; }
+  /// Nothing for Live, which is no view of a profile.
+  [[nodiscard]] std::optional<ProfileView> view() const;
+  [[nodiscard]] QSize sizeHint() const override { return {900, 215}; }
 
-  void show_profile(const Profile& profile);
+  void add_frame(const FrameTime& frame);
 
  private:
-  void show_outdated(const QString& why);
+  QLayout* make_header();
+  QWidget* make_words();
+  void look();
+  void fill_choices();
+  void show_profile();
+  void show_status();
+  void draw();
 
-  PhasesChart* chart_;
+  Profiler& profiler_;
+  Chart* chart_;
+  QTabBar* tabs_;
+  QComboBox* traces_;
+  QComboBox* sweeps_;
+  QLabel* status_;
+  QProgressBar* progress_;
+  QPushButton* button_;
   QLabel* verdict_;
+  QLabel* warnings_;
   QLabel* notes_;
+  std::deque<FrameTime> frames_;
+  QTimer live_pace_;
 };
 
 }  // namespace warplight

@@ -1,39 +1,23 @@
 #include "ui/status_bar.h"
 
 #include <QLabel>
-#include <QPainter>
 
 #include "render/frame.h"
+#include "ui/frame_time.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 
 namespace warplight {
-namespace {
-
-/// Takes the room that is left, and ends in an ellipsis where that is too little.
-class ElidedLabel final : public QLabel {
- public:
-  ElidedLabel() { setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); }
-
- protected:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter(this).drawText(rect(), Qt::AlignVCenter,
-                            fontMetrics().elidedText(text(), Qt::ElideRight, width()));
-  }
-};
-
-}  // namespace
 
 StatusBar::StatusBar()
     : route_(make_label("", "No picture yet")),
-      reason_(new ElidedLabel),
+      reason_(make_elided_label("warning")),
       picture_(make_label()),
       latency_(make_label()),
       zoom_(make_label()) {
   setSizeGripEnabled(false);
   setMinimumWidth(1);  // Longer text must not widen the window.
   setContentsMargins(8, 0, 8, 0);
-  reason_->setProperty("role", "warning");
   // Figures that change with every frame must not push their neighbours about.
   latency_->setMinimumWidth(fontMetrics().horizontalAdvance("·  edit to screen 0.000 ms"));
   zoom_->setMinimumWidth(fontMetrics().horizontalAdvance("·  6400%"));
@@ -61,7 +45,10 @@ void StatusBar::show_frame(const Frame& frame) {
       traffic.uploads, ", downloads ", traffic.downloads, ", allocations ", traffic.allocations)));
 }
 
-void StatusBar::show_latency(double ms) { latency_->setText("·  edit to screen " + ms_text(ms)); }
+void StatusBar::show_latency(const FrameTime& time) {
+  latency_->setText("·  edit to screen " + ms_text(time.drawn_ms + time.display_ms));
+  latency_->setToolTip(ms_text(time.display_ms) + " of it was waiting for the display");
+}
 
 void StatusBar::show_zoom(double zoom) {
   zoom_->setText(to_qt(concat("·  ", fixed_text(100 * zoom, zoom < 0.1 ? 1 : 0), "%")));

@@ -7,6 +7,7 @@ class QLabel;
 namespace warplight {
 
 struct Frame;
+struct FrameTime;
 
 /// What is rendering, by which path and why, and what the last edit cost.
 class StatusBar : public QStatusBar {
@@ -14,7 +15,7 @@ class StatusBar : public QStatusBar {
   StatusBar();
 
   void show_frame(const Frame& frame);
-  void show_latency(double ms);
+  void show_latency(const FrameTime& time);
   void show_zoom(double zoom);
 
  private:

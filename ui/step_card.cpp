@@ -112,8 +112,8 @@ void StepCard::refresh() {
 
 void StepCard::show_time(double ms, bool fused) {
   time_->setText(fused ? "(" + ms_text(ms) + ")" : ms_text(ms));
-  time_->setToolTip(fused ? "The last time of the pass that this step shares with its neighbours"
-                          : "The last time of this step's pass");
+  time_->setToolTip(fused ? "The time of the pass that this step shares with its neighbours"
+                          : "The time of this step's pass");
 }
 
 void StepCard::show_finding(std::optional<float> level) {
@@ -128,6 +128,12 @@ bool StepCard::wants_histogram() const {
 
 void StepCard::show_histogram(const Histogram& histogram) {
   for (ParameterEditor* editor : editors_) editor->show_histogram(histogram);
+}
+
+void StepCard::set_picked(bool picked) {
+  setProperty("picked", picked);
+  style()->polish(this);
+  update();
 }
 
 void StepCard::show_error(const QString& message) {

@@ -27,6 +27,7 @@ class StepCard : public QFrame {
   void show_finding(std::optional<float> level);
   [[nodiscard]] bool wants_histogram() const;
   void show_histogram(const Histogram& histogram);
+  void set_picked(bool picked);
   /// Empty when the step is sound.
   void show_error(const QString& message);
 

@@ -6,7 +6,7 @@
 
 #include "bench/tables.h"
 #include "cpu/cpu_backend.h"
-#include "engine/profile.h"
+#include "engine/machine.h"
 #include "kernels/device.h"
 
 namespace warplight {

@@ -21,4 +21,14 @@ inline QColor colour_of(SpanKind kind) {
   return {colours.at(static_cast<std::size_t>(kind))};
 }
 
+/// What is no phase has a colour that no phase has.
+struct ChartColour {
+  static constexpr QColor startup{0xd5, 0x5e, 0x00};
+  static constexpr QColor other{0x62, 0x62, 0x62};
+  static constexpr QColor display{0x40, 0x40, 0x40};
+  static constexpr QColor gpu{0xe4, 0xe4, 0xe4};
+  static constexpr QColor gpu_at_best{0x8f, 0xd8, 0xc4};
+  static constexpr QColor cpu{0x8d, 0x7b, 0xd0};
+};
+
 }  // namespace warplight

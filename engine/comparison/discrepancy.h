@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stop_token>
+
+#include "core/backend.h"
+#include "core/operation.h"
+
+namespace warplight {
+
+/// How two images of one size differ. Errors are in levels, and a pixel's is its worst channel's.
+/// NaN equals only NaN, and lies infinitely far from any number.
+struct Discrepancy {
+  /// Bin i counts the pixels whose error is more than half of `bin_top(i)`, and at most that. The
+  /// first takes all smaller errors too, and the last all larger.
+  static constexpr std::size_t bins = 18;
+  static constexpr double bin_top(std::size_t bin) { return static_cast<double>(1 << bin) / 256; }
+
+  std::int64_t pixels = 0;
+  std::int64_t samples = 0;
+  std::int64_t differing = 0;   ///< Pixels.
+  std::int64_t past_bound = 0;  ///< Pixels.
+  std::int64_t non_finite = 0;  ///< Pixels whose error is infinite.
+  double max_error = 0;
+  std::int64_t at_max = 0;                      ///< The pixels that have it.
+  Rect worst;                                   ///< The first of those.
+  Rect extent;                                  ///< Round all that differ.
+  std::array<std::int64_t, 4> by_channel = {};  ///< Differing pixels, in red or gray to alpha.
+  std::array<std::int64_t, bins> histogram = {};
+  /// Over the samples of the real channels, leaving out infinite errors.
+  double error_sum = 0;
+  double squared_sum = 0;
+
+  /// Takes in the difference of a later part of the same images.
+  void add(const Discrepancy& other);
+  [[nodiscard]] double mean_error() const { return error_sum / static_cast<double>(samples); }
+  [[nodiscard]] double share(std::int64_t count) const {
+    return static_cast<double>(count) / static_cast<double>(pixels);
+  }
+  /// With a peak of 255 levels. Infinite if no sample differs by a finite amount.
+  [[nodiscard]] double psnr_db() const;
+};
+
+/// Over the window of `b`, on all cores.
+Discrepancy discrepancy_of(const Rows& a, const Rows& b, double bound = 0,
+                           const std::stop_token& stop = {});
+
+/// How far two backends may lie apart after one step on the same input.
+struct Allowance {
+  double levels = 0;
+  double stray_share = 0;  ///< Of pixels, which may lie further off.
+
+  [[nodiscard]] bool admits(const Discrepancy& difference) const {
+    return difference.share(difference.past_bound) <= stray_share;
+  }
+};
+
+/// The sum of their tolerances against `reference`. `result` is either one's, for its magnitude.
+Allowance allowance_for(const Operation& operation, BackendKind a, BackendKind b,
+                        const Rows& result);
+
+}  // namespace warplight

@@ -1,0 +1,158 @@
+#include "engine/profiling/measurement.h"
+
+#include "engine/on_exit.h"
+#include "engine/profiling/checks.h"
+
+namespace warplight {
+
+Measurement::Measurement(Sampler& sampler, Streamer& streamer, const Image& image,
+                         const Chain& chain)
+    : sampler_(sampler),
+      streamer_(streamer),
+      backend_(streamer.backend().kind()),
+      chain_(chain),
+      pipeline_{image, plan_chain(chain, image.shape(), sampler.options().fusion)} {}
+
+std::string Measurement::title(std::string_view way) const {
+  return concat(processor_of(backend_), ", ", way);
+}
+
+const Measurement::HostJob& Measurement::job_in(Memory memory) {
+  if (!jobs_.contains(memory)) {
+    HostJob job{pipeline_, {}};
+    if (memory == Memory::pinned) {
+      job.pipeline.source = streamer_.backend().allocate_host(plan().input());
+      copy_rows(pipeline_.source.rows(), job.pipeline.source.rows());
+      job.result = streamer_.backend().allocate_host(plan().output());
+    } else {
+      job.result = Image(plan().output());
+    }
+    jobs_.emplace(memory, std::move(job));
+  }
+  poisoned(jobs_.at(memory).result);
+  return jobs_.at(memory);
+}
+
+Timeline Measurement::stream(const HostJob& job, int strips) {
+  return streamer_.render(job.pipeline, job.result.rows(), sampler_.options().stop, strips);
+}
+
+void Measurement::warm_up(const std::function<Timeline()>& run) {
+  const double start = now_ms();
+  run();
+  warm_up_ms_ = now_ms() - start;
+}
+
+void Measurement::check(const Image& result, std::string_view way) {
+  if (checked_.empty()) {
+    sampler_.announce(title("checking the result"));
+    streamer_.set_timed(false);
+    checked_ = checked_result(streamer_, pipeline_.source, chain_, sampler_.options().stop);
+  }
+  check_same(result, checked_, concat("on ", name_of(backend_), ", ", way, ","));
+}
+
+Sampled Measurement::first_run(int strips) {
+  sampler_.announce(title("the first run"));
+  const HostJob& job = job_in(Memory::ordinary);
+  streamer_.set_timed(true);
+  const double start = now_ms();
+  Timeline timeline = stream(job, strips);
+  const double ms = now_ms() - start;
+  timeline.record(SpanKind::release, "release", 0, [&] { streamer_.trim(); });
+  check(job.result, "the first time");
+  return {Figure::of({ms}), phases_of(timeline.spans)};
+}
+
+Sampled Measurement::streamed(Memory memory, int strips, Spans spans) {
+  const char* way = memory == Memory::pinned ? "pinned memory" : "host to host";
+  const HostJob& job = job_in(memory);
+  const auto run = [&] { return stream(job, strips); };
+  streamer_.set_timed(spans == Spans::timed);
+  warm_up(run);
+  const Sampled sampled = sampler_.sample(title(way), streamer_.backend(), run);
+  check(job.result, way);
+  return sampled;
+}
+
+std::vector<double> Measurement::in_a_row(int strips, std::size_t most, double budget_ms) {
+  sampler_.announce(title("one image after another"));
+  const HostJob& job = job_in(Memory::ordinary);
+  streamer_.set_timed(false);
+  warm_up([&] { return stream(job, strips); });
+  std::vector<double> times;
+  const double deadline = now_ms() + budget_ms;
+  for (double start = now_ms(); times.size() < 2 || (times.size() < most && start < deadline);) {
+    stream(job, strips);
+    const double end = now_ms();
+    times.push_back(end - std::exchange(start, end));
+  }
+  check(job.result, "in a row");
+  return times;
+}
+
+Trace Measurement::trace(std::string name, Memory memory, int strips) {
+  sampler_.announce(title("the timeline"));
+  const HostJob& job = job_in(memory);
+  streamer_.set_timed(true);
+  std::vector<Trace> traces(backend_ == BackendKind::cuda ? 7 : 1);
+  for (Trace& trace : traces) {
+    const double start = now_ms();
+    trace.spans = stream(job, strips).spans;
+    trace.total_ms = now_ms() - start;
+    for (Span& span : trace.spans) {
+      span.start_ms -= start;
+      span.end_ms -= start;
+    }
+  }
+  check(job.result, "traced");
+  std::ranges::sort(traces, {}, &Trace::total_ms);
+  Trace& typical = traces[traces.size() / 2];
+  typical.name = std::move(name);
+  return typical;
+}
+
+void Measurement::note_misfit() {
+  sampler_.profile().note(
+      concat(to_text(plan().input()),
+             " does not fit the GPU's memory whole, so it has no resident times."));
+}
+
+std::optional<Sampled> Measurement::resident(Fusion fusion, Spans spans) try {
+  Workspace workspace = sampler_.resident_workspace(backend_, pipeline_.source);
+  Backend& backend = workspace.backend();
+  backend.set_timed(spans == Spans::timed);
+  const Plan plan = plan_chain(chain_, pipeline_.source.shape(), fusion);
+  const Plane plane = backend.allocate(plan.output(), plan.output().bounds());
+  const auto run = [&] {
+    return workspace.render(plan, backend.target_for(plane), sampler_.options().stop);
+  };
+  warm_up(run);
+  const char* way = fusion == Fusion::on ? "resident" : "step by step";
+  const Sampled sampled =
+      sampler_.sample(title(way), backend, run,
+                      spans == Spans::timed ? Sampler::Start::queued : Sampler::Start::idle);
+  workspace.release();
+  check(fetched(backend, plane), way);
+  return sampled;
+} catch (const OutOfMemory&) {
+  note_misfit();
+  return std::nullopt;
+}
+
+std::optional<Sampled> Measurement::shown(Screen& screen, Screen::Way way) try {
+  Workspace workspace = sampler_.resident_workspace(backend_, pipeline_.source);
+  const OnExit freeing([&] { screen.clear(); });
+  const auto run = [&] { return screen.show(way, workspace, plan()); };
+  // Two textures take turns.
+  run();
+  warm_up(run);
+  const Sampled sampled = sampler_.sample(title("into a texture"), workspace.backend(), run);
+  check(screen.read_back(), "in the texture");
+  return sampled;
+} catch (const OutOfMemory& error) {
+  sampler_.profile().note(concat("Presenting is left out: ", error.what(), "."));
+  return std::nullopt;
+}
+
+}  // namespace warplight

@@ -1,0 +1,126 @@
+#include "ui/charts/chart_file.h"
+
+#include <qcustomplot.h>
+
+#include <QPdfWriter>
+
+#include "core/error.h"
+#include "engine/file_bytes.h"
+#include "ui/charts/chart.h"
+#include "ui/charts/profile_drawings.h"
+#include "ui/qt_text.h"
+
+namespace warplight {
+namespace {
+
+constexpr int page_width = 1100;
+constexpr int margin = 12;
+
+bool has_suffix(const std::string& path, std::string_view suffix) {
+  return lower_case(path).ends_with(suffix);
+}
+
+/// A chart that stands by itself: under what was measured and where, and over the verdict.
+class Page {
+ public:
+  Page(const Profile& profile, ProfileView view) {
+    const Machine& machine = profile.machine;
+    const ProfiledImage& image = profile.images.front();
+    above_ = to_qt(concat(profile.images.size() > 1 ? concat(profile.images.size(), " images")
+                                                    : concat(image.name, ", ", image.shape),
+                          "  ·  ", machine.gpu, machine.gpu.empty() ? "" : "  ·  ", machine.cpu,
+                          ", ", machine.threads, " threads\n", profile.chain));
+    if (view == ProfileView::phases) {
+      below_ = to_qt(concat(profile.verdict, "\n", join(profile.notes, " "), " ",
+                            join(profile.warnings, " ")))
+                   .trimmed();
+    }
+    chart_.draw(drawing_of(profile, view));
+    font_.setPixelSize(13);
+  }
+
+  [[nodiscard]] QSize size() const {
+    return {page_width, height_of(above_) + chart_height() + height_of(below_)};
+  }
+
+  /// Leaves the painter at the page's foot.
+  void paint(QCPPainter& painter) const {
+    painter.fillRect(QRect({}, size()), chart_.palette().window());
+    write(painter, above_);
+    painter.save();
+    chart_.paint(painter, {page_width, chart_height()});
+    painter.restore();
+    painter.translate(0, chart_height());
+    write(painter, below_);
+  }
+
+ private:
+  [[nodiscard]] int chart_height() const {
+    return std::clamp(chart_.minimumHeight() * 5 / 4, 280, 4000);
+  }
+  [[nodiscard]] static QRect column() { return {margin, margin / 2, page_width - 2 * margin, 120}; }
+  [[nodiscard]] int height_of(const QString& text) const {
+    const int lines = QFontMetrics(font_).boundingRect(column(), Qt::TextWordWrap, text).height();
+    return margin + (text.isEmpty() ? 0 : std::min(lines, column().height()));
+  }
+  void write(QCPPainter& painter, const QString& text) const {
+    painter.setFont(font_);
+    painter.setPen(chart_.palette().windowText().color());
+    painter.drawText(column(), Qt::TextWordWrap, text);
+    painter.translate(0, height_of(text));
+  }
+
+  Chart chart_;
+  QFont font_;
+  QString above_;
+  QString below_;
+};
+
+void write_png(const std::list<Page>& pages, QIODevice& file) {
+  constexpr int scale = 2;
+  int height = 0;
+  for (const Page& page : pages) height += page.size().height();
+  QImage image(QSize(page_width, height) * scale, QImage::Format_RGB32);
+  QCPPainter painter(&image);
+  painter.scale(scale, scale);
+  painter.setModes(QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+  for (const Page& page : pages) page.paint(painter);
+  painter.end();
+  if (!image.save(&file, "PNG")) throw Error("the chart is too large to draw");
+}
+
+void write_pdf(const std::list<Page>& pages, QIODevice& file) {
+  QPdfWriter writer(&file);
+  writer.setCreator("Warplight");
+  writer.setResolution(72);
+  QCPPainter painter;
+  for (const Page& page : pages) {
+    writer.setPageLayout({QPageSize(page.size(), QPageSize::Point, {}, QPageSize::ExactMatch),
+                          QPageLayout::Portrait,
+                          {}});
+    painter.isActive() ? writer.newPage() : painter.begin(&writer);
+    painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching |
+                     QCPPainter::pmNonCosmetic);
+    painter.resetTransform();
+    page.paint(painter);
+  }
+}
+
+}  // namespace
+
+void check_chart_path(const std::string& path) {
+  if (has_suffix(path, ".png") || has_suffix(path, ".pdf")) return;
+  throw Error(concat("cannot write ", path, ": a chart's name must end in .png or .pdf"));
+}
+
+void save_charts(const Profile& profile, const ProfileViews& views, const std::string& path) {
+  check_chart_path(path);
+  std::list<Page> pages;
+  for (const ProfileView view : views) pages.emplace_back(profile, view);
+  QBuffer file;
+  file.open(QIODevice::WriteOnly);
+  (has_suffix(path, ".png") ? write_png : write_pdf)(pages, file);
+  write_file(path, file.data().toStdString());
+}
+
+}  // namespace warplight
