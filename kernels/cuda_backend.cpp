@@ -125,6 +125,10 @@ Plane CudaBackend::upload(const Image& image, Rect window) {
                                                    : layout_for_bus(rows));
   recorder_.on_device(SpanKind::upload, "upload", plane.rows.bytes(),
                       [&] { transfers_.upload(image.rows(), plane.rows); });
+  // An upload leaves the cache full and the stream idle, so the next kernel's span would take in
+  // write-backs and the host's launching. Emptying it again is under 2% of a job this large.
+  constexpr std::size_t large = 16 * megabyte;
+  if (eviction_ && recorder_.timed() && plane.rows.bytes() >= large) evict_cache();
   return plane;
 }
 

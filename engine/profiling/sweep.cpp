@@ -144,8 +144,8 @@ Sweep Sweeper::finished(std::string label, std::string_view challenger) {
   if (gpu == series_.end() || cpu == series_.end()) {
     sweep.summary = "A break-even point needs both the GPU and the CPU.";
   } else if ((sweep.break_even = break_even(*gpu, *cpu))) {
-    sweep.summary = concat("The GPU wins from about ", figure_text(*sweep.break_even), " (",
-                           sweep.label, ") on.");
+    sweep.summary = concat("The GPU wins from about ", figure_text(*sweep.break_even), " on, in ",
+                           sweep.label, ".");
   } else {
     const std::size_t last = std::min(gpu->points.size(), cpu->points.size()) - 1;
     sweep.summary = gpu->points[last].time.median < cpu->points[last].time.median

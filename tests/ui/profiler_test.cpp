@@ -1,3 +1,4 @@
+#include <QApplication>
 #include <QComboBox>
 #include <QPushButton>
 #include <QSlider>
@@ -32,7 +33,7 @@ class ProfilerTest : public WindowTest {
     const Profiler& profiler = window_->profiler();
     ASSERT_TRUE(eventually([&] { return profiler.is_current() && !profiler.is_measuring(); }))
         << profiler.status().toStdString();
-    chart().grab();
+    QApplication::processEvents();  // The chart is laid out by a queued call.
   }
   void open_saved(const Profile& profile) {
     folder_.write("saved.json", profile_json(profile));

@@ -14,6 +14,7 @@ constexpr QColor muted{0x9c, 0x9c, 0x9c};
 constexpr QColor frame{0x48, 0x48, 0x48};
 constexpr QColor grid{0x36, 0x36, 0x36};
 constexpr int row_height = 16;
+constexpr int widest_name = 230;
 /// Fewer rows than this keep their thickness, and do not fill the panel.
 constexpr double least_rows = 4;
 
@@ -105,8 +106,13 @@ void set_up(QCPAxis& axis, const ChartAxis& wanted, const QFont& font) {
   axis.setRange(wanted.low, wanted.high);
 }
 
+int width_of_names(const Panel& panel, const QFontMetrics& metrics) {
+  int width = 0;
+  for (const QString& name : panel.rows) width = std::max(width, metrics.horizontalAdvance(name));
+  return std::min(width, widest_name);
+}
+
 void name_rows(QCPAxis& axis, const QStringList& rows, const QFontMetrics& metrics) {
-  constexpr int widest_name = 230;
   const auto names = QSharedPointer<QCPAxisTickerText>::create();
   double row = 0;
   for (const QString& name : rows)
@@ -186,7 +192,10 @@ void Chart::add_panel(const Panel& panel, int column) {
   auto& row = dynamic_cast<QCPLayoutGrid&>(*page.element(page.rowCount() - 1, 0));
   auto* rect = new QCPAxisRect(plot_);
   row.addElement(0, column, rect);
-  row.setColumnStretchFactor(column, panel.width);
+  // A cell holds its rows' names too, which must not come out of the room for its bars.
+  constexpr double usual_width = 260;
+  row.setColumnStretchFactor(
+      column, panel.width * usual_width + width_of_names(panel, plot_->fontMetrics()));
   rect->setMinimumMargins({12, 4, 14, 4});
   rect->setRangeDrag(panel.zooms ? Qt::Horizontal : Qt::Orientations());
   rect->setRangeZoom(panel.zooms ? Qt::Horizontal : Qt::Orientations());
@@ -194,6 +203,7 @@ void Chart::add_panel(const Panel& panel, int column) {
   QCPAxis* y = rect->axis(QCPAxis::atLeft);
   set_up(*x, panel.x, plot_->font());
   set_up(*y, panel.y, plot_->font());
+  if (panel.width < 1 && !panel.x.logarithmic) x->ticker()->setTickCount(2);
   if (!panel.rows.empty()) name_rows(*y, panel.rows, plot_->fontMetrics());
   connect(x, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), x,
           [x, &panel](const QCPRange& range) {

@@ -17,7 +17,9 @@ Drawing drawing_of(const Profile& profile, ProfileView view) {
     case ProfileView::steps:
       return steps_drawing(profile);
     case ProfileView::timeline:
-      return timeline_drawing(profile.traces);
+      // The CPU's comes last, and on the same axis would leave the GPU's too small to read.
+      return timeline_drawing(
+          std::span(profile.traces).first(std::max<std::size_t>(profile.traces.size(), 2) - 1));
     case ProfileView::sweep:
       return sweep_drawing(*profile.sweep);
     case ProfileView::transfers:

@@ -16,7 +16,7 @@ ChartAxis time_axis(const Steps& steps) {
   }
   // The shortest bar must hold its label.
   return ChartAxis::decades("time of the pass, ms (logarithmic)", std::ranges::min(times) / 3,
-                            std::ranges::max(times), 10);
+                            std::ranges::max(times), 25);
 }
 
 std::string facts_of(const Steps& steps, std::size_t index) {
@@ -37,9 +37,9 @@ std::string facts_of(const Steps& steps, std::size_t index) {
 Drawing steps_drawing(const Profile& profile) {
   const Steps& steps = profile.steps;
   Drawing drawing;
-  Panel times{.x = time_axis(steps), .width = 1};
-  Panel rates{.x = {"GB/s", 0, 1}, .width = 0.55};
-  Panel facts{.x = {" ", 0, 1}, .width = 1.25, .bare = true};
+  Panel times{.x = time_axis(steps), .width = 1.1};
+  Panel rates{.x = {"GB/s", 0, 1}, .width = 0.7};
+  Panel facts{.x = {" ", 0, 1}, .width = 1.85, .bare = true};
   if (steps.floors) {
     rates.x = {to_qt(concat("GB/s; a copy reaches ", figure_text(steps.floors->copy_rate()))), 0,
                steps.floors->copy_rate()};
