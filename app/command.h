@@ -71,6 +71,14 @@ struct ProfileArguments {
   bool warm_cache = false;
 };
 
+struct CompareArguments {
+  std::optional<std::string> backends;
+  std::optional<std::string> against;
+  std::optional<double> tolerance;
+  std::string diff;
+  std::string json;
+};
+
 struct OpsArguments {
   std::string name;
   std::string json;
@@ -81,6 +89,7 @@ int edit_command(const JobArguments& job, char* program);
 int apply_command(const JobArguments& job, const OutputArguments& output);
 int batch_command(const JobArguments& job, const BatchArguments& arguments);
 int profile_command(const JobArguments& job, const ProfileArguments& arguments, char* program);
+int compare_command(const JobArguments& job, const CompareArguments& arguments);
 int ops_command(const OpsArguments& arguments);
 int doctor_command(char* program);
 

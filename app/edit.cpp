@@ -4,9 +4,10 @@
 namespace warplight {
 
 int edit_command(const JobArguments& job, char* program) {
-  return run_editor(
-      {job.image, job.chain.load(), {job.backend_choice(), job.fusion(), job.sharing.gpu_memory}},
-      program);
+  return run_editor({job.image,
+                     job.chain.given() ? std::optional(job.chain.load()) : std::nullopt,
+                     {job.backend_choice(), job.fusion(), job.sharing.gpu_memory}},
+                    program);
 }
 
 }  // namespace warplight

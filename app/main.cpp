@@ -123,6 +123,31 @@ CLI::App* add_profile(CLI::App& app, JobArguments& job, ProfileArguments& argume
   return profile;
 }
 
+CLI::App* add_compare(CLI::App& app, JobArguments& job, CompareArguments& arguments) {
+  CLI::App* compare =
+      app.add_subcommand("compare", "Show where two backends differ, or a result and a file");
+  add_image_option(*compare, job);
+  add_job_options(*compare, job);
+  auto* backends = compare
+                       ->add_option("--backends", arguments.backends,
+                                    "The default is cuda,cpu, or without a GPU cpu,reference")
+                       ->type_name("A,B");
+  compare->add_option("--against", arguments.against, "Compare the result with this image")
+      ->excludes(backends);
+  const auto set_tolerance = [&](const std::string& text) {
+    arguments.tolerance = read_number(text);
+    if (arguments.tolerance.value_or(-1) >= 0) return;
+    throw Error(concat("--tolerance ", cite(text), " is not a number of levels, as in 1 or 0.5"));
+  };
+  compare
+      ->add_option_function<std::string>("--tolerance", set_tolerance,
+                                         "Exit with 1 if the largest error is more than this")
+      ->type_name("LEVELS");
+  compare->add_option("--diff", arguments.diff, "Also write a heat map of the errors");
+  compare->add_option("--json", arguments.json, json_help);
+  return compare;
+}
+
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
                           const JobArguments& job) {
   const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
@@ -134,7 +159,7 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
   if (&command == &app && !job.image.empty() && !std::filesystem::exists(job.image, missing) &&
       job.image.find_first_of(".:") == std::string::npos) {
     return concat("unknown command ", cite(job.image),
-                  "; choose apply, batch, profile, ops or doctor");
+                  "; choose apply, batch, compare, profile, ops or doctor");
   }
   return concat(cite(extras.front()), " was not expected", help);
 }
@@ -154,7 +179,8 @@ int run(int argc, char** argv) {
   const CLI::App* apply = add_apply(app, job, apply_arguments);
   BatchArguments batch_arguments;
   const CLI::App* batch = add_batch(app, job, batch_arguments);
-
+  CompareArguments compare_arguments;
+  const CLI::App* compare = add_compare(app, job, compare_arguments);
   ProfileArguments profile_arguments;
   const CLI::App* profile = add_profile(app, job, profile_arguments);
 
@@ -177,11 +203,14 @@ int run(int argc, char** argv) {
   }
 
   const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;
-  if ((apply->parsed() || batch->parsed() || profile->parsed()) && !job.chain.given()) {
+  const bool needs_chain = apply->parsed() || batch->parsed() || profile->parsed() ||
+                           (compare->parsed() && !compare_arguments.against);
+  if (needs_chain && !job.chain.given()) {
     throw Error("no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME");
   }
   if (apply->parsed()) return apply_command(job, apply_arguments);
   if (batch->parsed()) return batch_command(job, batch_arguments);
+  if (compare->parsed()) return compare_command(job, compare_arguments);
   if (profile->parsed()) return profile_command(job, profile_arguments, argv[0]);
   if (ops->parsed()) return ops_command(ops_arguments);
   if (doctor->parsed()) return doctor_command(argv[0]);

@@ -24,7 +24,7 @@ class Parser {
         if (next() == '#') comment();
       }
     } catch (const Error& error) {
-      throw Error(concat(place(), ": ", error.what()));
+      throw ChainError(concat(place(), ": ", error.what()), token_);
     }
     return chain;
   }

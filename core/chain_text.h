@@ -12,7 +12,18 @@ constexpr int chain_format_version = 1;
 constexpr std::size_t max_chain_bytes = 1'000'000;
 constexpr std::size_t max_chain_steps = 1000;
 
-/// The Error gives the line, the column, the cause and the nearest valid name or range.
+class ChainError : public Error {
+ public:
+  ChainError(const std::string& message, std::size_t offset) : Error(message), offset_(offset) {}
+
+  /// Where the word at fault starts, in bytes.
+  [[nodiscard]] std::size_t offset() const { return offset_; }
+
+ private:
+  std::size_t offset_;
+};
+
+/// A ChainError gives the line, the column, the cause and the nearest valid name or range.
 Chain parse_chain(std::string_view text);
 
 /// With every parameter that has a value spelled out.

@@ -19,6 +19,8 @@ bool names_image(const fs::path& path) {
          std::ranges::count(readable_extensions, extension.substr(1)) > 0;
 }
 
+}  // namespace
+
 std::vector<fs::path> images_in(const fs::path& folder) try {
   std::vector<fs::path> images;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -30,8 +32,6 @@ std::vector<fs::path> images_in(const fs::path& folder) try {
 } catch (const fs::filesystem_error& error) {
   throw Error(concat("cannot read ", folder.string(), ": ", error.code().message()));
 }
-
-}  // namespace
 
 std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const fs::path& folder,
                                   const std::string& extension, bool overwrite) {

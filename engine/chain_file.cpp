@@ -14,6 +14,20 @@ auto written(const std::string& path) {
   return std::filesystem::last_write_time(path, missing).time_since_epoch().count();
 }
 
+template <class Change>
+Chain with_paths(Chain chain, Change change) {
+  for (Step& step : chain) {
+    change_files(step, [&](const Parameter& /*parameter*/, File& file) {
+      if (!file.path.starts_with(sample_prefix)) file.path = change(file.path);
+    });
+  }
+  return chain;
+}
+
+std::string shell_word(std::string_view text) {
+  return concat('\'', join(split(text, '\''), "'\\''"), '\'');
+}
+
 }  // namespace
 
 Chain load_chain(const std::filesystem::path& path) {
@@ -24,12 +38,28 @@ Chain load_chain(const std::filesystem::path& path) {
   } catch (const Error& error) {
     throw Error(concat(path.string(), ", ", error.what()));
   }
-  for (Step& step : chain) {
-    change_files(step, [&](const Parameter& /*parameter*/, File& file) {
-      if (!file.path.starts_with(sample_prefix)) file.path = path.parent_path() / file.path;
-    });
-  }
-  return chain;
+  return with_paths(chain, [&](const std::string& file) { return path.parent_path() / file; });
+}
+
+void save_chain(const Chain& chain, const std::filesystem::path& path) {
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  write_file(path,
+             chain_document(with_paths(with_absolute_paths(chain), [&](const std::string& file) {
+               std::error_code unreachable;
+               const std::string relative = std::filesystem::relative(file, folder, unreachable);
+               return unreachable ? file : relative;
+             })));
+}
+
+Chain with_absolute_paths(Chain chain) {
+  return with_paths(std::move(chain),
+                    [](const std::string& file) { return std::filesystem::absolute(file); });
+}
+
+std::string apply_command_line(const std::string& image, const Chain& chain,
+                               const std::string& output) {
+  return concat("warplight apply ", shell_word(image), " --chain ",
+                shell_word(chain_line(with_absolute_paths(chain))), " -o ", shell_word(output));
 }
 
 const std::vector<Preset>& presets() {

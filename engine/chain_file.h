@@ -11,6 +11,14 @@ namespace warplight {
 
 /// Paths in the file are relative to it.
 Chain load_chain(const std::filesystem::path& path);
+/// As `load_chain` reads it, and as safely as `write_file` writes.
+void save_chain(const Chain& chain, const std::filesystem::path& path);
+/// With no path that depends on the working folder.
+Chain with_absolute_paths(Chain chain);
+
+/// The `warplight apply` that a shell can run to write `output`.
+std::string apply_command_line(const std::string& image, const Chain& chain,
+                               const std::string& output);
 
 struct Preset {
   std::string_view name;

@@ -27,7 +27,8 @@ class CodecError : public Error {
 /// A file whose header has been read, or `sample:WIDTHxHEIGHT`.
 class ImageReader {
  public:
-  explicit ImageReader(std::string source);
+  /// With `roughly`, a large JPEG is read at an eighth of its size, which is several times quicker.
+  explicit ImageReader(std::string source, bool roughly = false);
   ~ImageReader();
 
   /// Upright, and at the file's own depth.
@@ -51,10 +52,14 @@ Image load_image(const std::string& source);
 struct SaveOptions {
   int quality = 92;  ///< For JPEG, WebP and AVIF.
   bool strip_metadata = false;
+  std::stop_token stop = {};  ///< Heeded before the file is touched.
 };
 
 /// The extensions that can be written, without their dot.
 std::vector<std::string_view> writable_extensions();
+
+/// Whether such a file takes a quality.
+bool is_lossy(std::string_view extension);
 
 /// An Error unless `path` has such an extension and lies in a folder that exists.
 void check_output_path(const std::filesystem::path& path);

@@ -31,7 +31,7 @@ struct Loaded {
 };
 
 /// Calls the loader by name, so that brackets in the path are not taken for options.
-Loaded open_image(const std::string& path) {
+Loaded open_image(const std::string& path, int jpeg_shrink = 1) {
   check_readable(path);
   const vips::VSource source = vips::VSource::new_from_file(path.c_str());
   vips::VOption* options = nullptr;
@@ -46,6 +46,7 @@ Loaded open_image(const std::string& path) {
   Loaded opened{{}, lower_case(loader)};
   options = by_source ? VImage::option()->set("source", source)
                       : VImage::option()->set("filename", path.c_str());
+  if (jpeg_shrink > 1) options->set("shrink", jpeg_shrink);
   // Without fail_on, a truncated file loads as a success, filled with gray.
   VImage::call(loader, options->set("fail_on", VIPS_FAIL_ON_TRUNCATED)
                            ->set("access", VIPS_ACCESS_SEQUENTIAL)
@@ -164,14 +165,18 @@ struct ImageReader::Opened {
   bool linear;
 };
 
-ImageReader::ImageReader(std::string source) : source_(std::move(source)) {
+ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(source)) {
   if (source_.starts_with(sample_prefix)) {
     shape_ = {sample_size(source_), {Depth::u8, true, false}};
     return;
   }
   start_vips();
   try {
-    const auto [image, loader] = open_image(source_);
+    auto [image, loader] = open_image(source_);
+    if (roughly && loader.find("jpeg") != std::string::npos &&
+        std::min(image.width(), image.height()) >= 1000) {
+      image = open_image(source_, 8).image;
+    }
     opened_ = std::make_unique<Opened>(Opened{
         in_model(image, source_), !is_rgb_or_gray(image),
         loader.find("exr") != std::string::npos || loader.find("loadrad") != std::string::npos});

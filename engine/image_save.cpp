@@ -128,6 +128,7 @@ void write_encoded(const VImage& image, const FileFormat& file, const SaveOption
   VImage::call(file.saver != nullptr ? file.saver : "ppmsave_target", settings);
   std::size_t size = 0;
   const void* bytes = vips_blob_get(target.get_target()->blob, &size);
+  throw_if_stopped(options.stop);
   write_file(path, {static_cast<const char*>(bytes), size});
 }
 
@@ -138,6 +139,8 @@ std::vector<std::string_view> writable_extensions() {
   std::ranges::transform(file_formats, extensions.begin(), &FileFormat::extension);
   return extensions;
 }
+
+bool is_lossy(std::string_view extension) { return format_of(concat("any.", extension)).lossy; }
 
 void check_output_path(const fs::path& path) {
   format_of(path);

@@ -1,8 +1,9 @@
 pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)
 
 add_library(warplight_render STATIC
-  display.cpp gl_context.cpp gl_status.cpp layered_presenter.cpp picture_shader.cpp presenter.cpp
-  render_worker.cpp renderer.cpp texture.cpp texture_screen.cpp view.cpp)
+  alpha_mipmaps.cpp display.cpp draft_presenter.cpp gl_context.cpp gl_status.cpp
+  layered_presenter.cpp look.cpp picture_shader.cpp presenter.cpp render_worker.cpp renderer.cpp
+  texture.cpp texture_screen.cpp view.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_render PRIVATE interop.cpp)
 else()
@@ -15,4 +16,4 @@ target_link_libraries(warplight_render
 
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 qt_add_resources(warplight_render shaders PREFIX /shaders BASE ${shaders}
-  FILES ${shaders}/picture.vert ${shaders}/picture.frag)
+  FILES ${shaders}/picture.vert ${shaders}/picture.frag ${shaders}/halve.frag)

@@ -1,26 +1,34 @@
 #pragma once
 
-#include <QImage>
 #include <QRectF>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/plan.h"
+#include "core/tone_counts.h"
 #include "engine/backends.h"
+#include "engine/display_table.h"
+#include "engine/pyramid.h"
 
 // The values that cross between the window's thread and the render worker's.
 namespace warplight {
 
 class Texture;
 
-/// How the command line asked for the editor's chains to be run.
+inline QRect to_qt(Rect rect) { return {rect.x, rect.y, rect.width, rect.height}; }
+inline QSize to_qt(Size size) { return {size.width, size.height}; }
+inline Rect from_qt(const QRect& rect) { return {rect.x(), rect.y(), rect.width(), rect.height()}; }
+
+/// How the editor's chains are to be run.
 struct Processing {
   BackendChoice backend;
   Fusion fusion = Fusion::on;
   std::size_t gpu_memory = 0;  ///< 0 takes most of what is free.
+  /// Unless one is chosen, it is the GPU that draws the display.
+  std::optional<int> device = {};
 
-  /// The picture, the profiler and an export may all run at once, so they share a budget.
+  /// The picture, a profile or comparison, and an export may run at once, so they share a budget.
   [[nodiscard]] std::size_t picture_budget() const { return gpu_memory / 2; }
   [[nodiscard]] std::size_t background_budget() const { return gpu_memory / 4; }
 };
@@ -37,7 +45,8 @@ struct Viewport {
 struct Edit {
   Image source;
   Chain chain;
-  double made_ms = 0;  ///< On the clock of `now_ms`.
+  double made_ms = 0;      ///< On the clock of `now_ms`.
+  bool may_draft = false;  ///< More edits are likely to follow it at once.
 };
 
 /// How pixels get from the chain to the screen.
@@ -64,9 +73,9 @@ struct StepTime {
 };
 
 struct Picture {
-  /// The window's to draw until it is given the next frame. Null without OpenGL.
+  /// The window's to draw until it is given the next frame.
   Texture* texture = nullptr;
-  QImage raster;  ///< Stands in for the texture.
+  std::shared_ptr<const Pyramid> pyramid;  ///< Stands in for the texture.
 };
 
 /// A finer picture of a part of the result, to be drawn over the whole.
@@ -82,6 +91,10 @@ struct Frame {
   Shape result;
   Size shown;  ///< The picture's size. Where it is less than the result's, details follow the view.
   bool repeats = false;  ///< It is the last frame's edit again, for another viewport.
+  bool is_draft =
+      false;  ///< It is reduced, or only its detail is of this edit. A full one follows.
+  std::shared_ptr<const DisplayTable> colours;
+  std::optional<ToneCounts> tones;  ///< Of the picture, which may be reduced.
   Route route;
   Traffic traffic;
   Timeline timeline;

@@ -5,6 +5,7 @@
 #include "kernels/cuda_backend.h"
 #include "kernels/device.h"
 #include "kernels/handles.h"
+#include "kernels/tone_counter.h"
 #include "render/texture.h"
 
 namespace warplight {
@@ -57,7 +58,7 @@ class Surface {
 
 class RegisteredTexture final : public SharedTexture {
  public:
-  explicit RegisteredTexture(const Texture& texture) {
+  explicit RegisteredTexture(const Texture& texture) : shape_(texture.shape()) {
     cudaGraphicsResource_t resource = nullptr;
     check(cudaGraphicsGLRegisterImage(&resource, texture.id(), GL_TEXTURE_2D,
                                       cudaGraphicsRegisterFlagsSurfaceLoadStore),
@@ -71,7 +72,13 @@ class RegisteredTexture final : public SharedTexture {
     fill(surface.handle());
   }
 
+  ToneCounts count_tones(Backend& backend, std::uint64_t surface) override {
+    return counter_.count(surface, shape_, dynamic_cast<CudaBackend&>(backend).stream());
+  }
+
  private:
+  Shape shape_;
+  ToneCounter counter_;
   std::unique_ptr<cudaGraphicsResource, Destroyer<cudaGraphicsUnregisterResource>> resource_;
 };
 

@@ -5,6 +5,8 @@
 #include <memory>
 #include <string>
 
+#include "core/tone_counts.h"
+
 // CUDA writing into OpenGL's textures. Everything here, destructors included, needs a current
 // OpenGL context.
 namespace warplight {
@@ -31,6 +33,8 @@ class SharedTexture {
   /// Lends `fill` a surface over the top level, for work on the stream of the `cuda` backend given.
   /// That work must be finished when `fill` returns or throws.
   virtual void write(Backend& backend, const std::function<void(std::uint64_t surface)>& fill) = 0;
+  /// To be called from `fill`, with its surface.
+  virtual ToneCounts count_tones(Backend& backend, std::uint64_t surface) = 0;
 };
 
 /// Registers it on the thread's current device. An Error if CUDA refuses.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/chain_text.h"
+#include "cpu/tones.h"
 
 namespace warplight {
 namespace {
@@ -33,7 +34,7 @@ bool computes_same(const Pipeline& a, const Pipeline& b) {
 
 int LayeredPresenter::longest_side() const {
   constexpr int for_raster = 16384;
-  return has_gl_ ? Texture::max_side() : for_raster;
+  return mipmaps_ ? Texture::max_side() : for_raster;
 }
 
 int LayeredPresenter::overview_halvings(Size size) const {
@@ -50,7 +51,7 @@ LayeredPresenter::Layer LayeredPresenter::make_layer(Pipeline pipeline, int halv
                                                      Timeline& timeline,
                                                      const std::stop_token& stop) {
   const Shape result = pipeline.plan.output();
-  Layer layer{{}, {}, halvings, halved(result.size, halvings), {}};
+  Layer layer{{}, {}, {}, halvings, halved(result.size, halvings), {}};
   if (halvings > 0) {
     const Chain reduce =
         parse_chain(concat("resize width=", layer.reduced.width, " height=", layer.reduced.height));
@@ -64,13 +65,15 @@ LayeredPresenter::Layer LayeredPresenter::make_layer(Pipeline pipeline, int halv
   Rows rows = packed_rows(pipeline.plan.output(), layer.window);
   rows.data = pixels.rows().data;
   timeline.append(streamer_->render(pipeline, rows, stop));
-  if (!has_gl_) {
-    layer.raster = to_raster(pixels);
+  layer.tones = count_tones(pixels.rows(), stop);
+  if (!mipmaps_) {
+    layer.picture = host_picture(pixels, stop);
     return layer;
   }
   layer.texture = std::make_shared<Texture>(pixels.shape());
   layer.texture->upload(pixels);
-  layer.texture->complete();
+  layer.texture->complete(*mipmaps_);
+  layer.picture.texture = layer.texture.get();
   return layer;
 }
 
@@ -102,14 +105,15 @@ Presented LayeredPresenter::present(const Pipeline& pipeline, const Viewport& vi
                              presented.timeline, stop);
   }
 
-  presented.picture = {next.overview.texture.get(), next.overview.raster};
+  presented.picture = next.overview.picture;
+  presented.tones = next.overview.tones;
   presented.shown = next.overview.reduced;
   if (const std::optional<Layer>& detail = next.detail) {
     const double across = static_cast<double>(result.size.width) / detail->reduced.width;
     const double down = static_cast<double>(result.size.height) / detail->reduced.height;
     const Rect window = detail->window;
     presented.detail = {
-        {detail->texture.get(), detail->raster},
+        detail->picture,
         {window.x * across, window.y * down, window.width * across, window.height * down}};
   }
   retired_ = std::exchange(shown_, std::move(next));

@@ -11,7 +11,9 @@ namespace warplight {
 /// given before it asks for another.
 class LayeredPresenter {
  public:
-  LayeredPresenter(const Worker& worker, bool has_gl) : worker_(worker), has_gl_(has_gl) {}
+  LayeredPresenter(const Worker& worker, bool has_gl) : worker_(worker) {
+    if (has_gl) mipmaps_.emplace();
+  }
 
   /// While the pipeline stays the same, only a layer that the viewport has left is computed.
   Presented present(const Pipeline& pipeline, const Viewport& viewport,
@@ -22,7 +24,8 @@ class LayeredPresenter {
  private:
   struct Layer {
     std::shared_ptr<Texture> texture;
-    QImage raster;
+    Picture picture;
+    ToneCounts tones;
     int halvings = 0;
     Size reduced;  ///< The whole result, at this layer's scale.
     Rect window;   ///< The part of that which the layer holds.
@@ -41,7 +44,7 @@ class LayeredPresenter {
                    const std::stop_token& stop);
 
   Worker worker_;
-  bool has_gl_;
+  std::optional<AlphaMipmaps> mipmaps_;  ///< Only with OpenGL.
   std::optional<Streamer> streamer_;
   std::optional<Shown> shown_;
   /// What the window draws until the newest frame reaches it.

@@ -1,25 +1,12 @@
 #include "render/presenter.h"
 
+#include "cpu/tones.h"
 #include "engine/workspace.h"
 
 namespace warplight {
 
-QImage to_raster(const Image& image) {
-  const Size size = image.shape().size;
-  QImage raster(size.width, size.height, QImage::Format_ARGB32);
-  if (raster.isNull()) throw std::bad_alloc();
-  const float scale = 255 / image.shape().format.full();
-  const auto level = [scale](float value) {
-    return static_cast<int>(quantize(value * scale, Depth::u8));
-  };
-  for (int y = 0; y < size.height; ++y) {
-    auto* row = reinterpret_cast<QRgb*>(raster.scanLine(y));
-    for (int x = 0; x < size.width; ++x) {
-      const Pixel pixel = load_pixel(image.rows(), x, y);
-      row[x] = qRgba(level(pixel.r), level(pixel.g), level(pixel.b), level(pixel.a));
-    }
-  }
-  return raster;
+Picture host_picture(const Image& image, const std::stop_token& stop) {
+  return {nullptr, std::make_shared<Pyramid>(image, stop)};
 }
 
 Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
@@ -32,6 +19,7 @@ Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
   Texture& texture = *slot.texture;
 
   Timeline timeline;
+  std::optional<ToneCounts> tones;
   double since = now_ms();
   const auto add_span = [&](const char* name) {
     timeline.spans.push_back({SpanKind::present, name, 0, host_lane, since, now_ms()});
@@ -45,17 +33,19 @@ Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
   if (slot.shared) {
     slot.shared->write(workspace.backend(), [&](std::uint64_t surface) {
       render(Target::over_surface(surface, shape));
+      if (counts_tones_) tones = slot.shared->count_tones(workspace.backend(), surface);
     });
   } else {
     render(Target::host(pair->staging.rows()));
+    if (counts_tones_) tones = count_tones(pair->staging.rows(), stop);
     texture.upload(pair->staging);
   }
-  texture.complete();
+  texture.complete(mipmaps_);
   add_span(slot.shared ? "unmapping and mipmaps" : "filling the texture and mipmaps");
 
   back_ = 1 - back_;
   retired_ = std::exchange(shown_, pair);
-  return {{&texture, {}}, std::move(timeline), plan.output().size};
+  return {{&texture, {}}, std::move(timeline), plan.output().size, {}, tones};
 }
 
 std::shared_ptr<TexturePresenter::Pair> TexturePresenter::make_pair(const Shape& shape,
@@ -80,10 +70,14 @@ void TexturePresenter::share(Pair& pair) {
   }
 }
 
-Presented present_raster(Workspace& workspace, const Plan& plan, const std::stop_token& stop) {
+Presented present_on_host(Workspace& workspace, const Plan& plan, const std::stop_token& stop) {
   const Image result(plan.output());
   Timeline timeline = workspace.render(plan, Target::host(result.rows()), stop);
-  return {{nullptr, to_raster(result)}, std::move(timeline), plan.output().size};
+  return {host_picture(result, stop),
+          std::move(timeline),
+          plan.output().size,
+          {},
+          count_tones(result.rows(), stop)};
 }
 
 }  // namespace warplight

@@ -4,6 +4,7 @@
 #include <memory>
 #include <stop_token>
 
+#include "render/alpha_mipmaps.h"
 #include "render/frame.h"
 #include "render/interop.h"
 #include "render/texture.h"
@@ -18,6 +19,7 @@ struct Presented {
   Timeline timeline;
   Size shown;
   std::optional<Detail> detail = {};
+  std::optional<ToneCounts> tones = {};
 };
 
 /// Renders plans into two textures by turns, so that the one on screen is never written. It belongs
@@ -26,7 +28,7 @@ struct Presented {
 class TexturePresenter {
  public:
   /// `direct` lets CUDA write the textures, for as long as it agrees to register them.
-  explicit TexturePresenter(bool direct) : direct_(direct) {}
+  TexturePresenter(bool direct, bool counts_tones) : direct_(direct), counts_tones_(counts_tones) {}
 
   Presented present(Workspace& workspace, const Plan& plan, const std::stop_token& stop);
   /// For when another presenter has made the newest picture.
@@ -51,6 +53,8 @@ class TexturePresenter {
   void share(Pair& pair);
 
   bool direct_;
+  bool counts_tones_;
+  AlphaMipmaps mipmaps_;
   std::string refusal_;
   int allocations_ = 0;
   std::size_t back_ = 0;
@@ -59,8 +63,8 @@ class TexturePresenter {
   std::shared_ptr<Pair> retired_;
 };
 
-QImage to_raster(const Image& image);
-/// Without OpenGL: renders into an 8-bit image for QPainter.
-Presented present_raster(Workspace& workspace, const Plan& plan, const std::stop_token& stop);
+Picture host_picture(const Image& image, const std::stop_token& stop);
+/// Renders into host memory, and needs no OpenGL.
+Presented present_on_host(Workspace& workspace, const Plan& plan, const std::stop_token& stop);
 
 }  // namespace warplight

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/machine.h"
+#include "engine/on_exit.h"
 
 namespace warplight {
 namespace {
@@ -49,13 +50,17 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
   const BackendChoice choice = processing.backend;
   const bool has_gl = gl_problem.empty();
   const bool wants_cuda = choice.value_or(BackendKind::cuda) == BackendKind::cuda;
-  const InteropStatus interop = has_gl && wants_cuda ? probe_interop() : InteropStatus{};
+  InteropStatus interop = has_gl && wants_cuda ? probe_interop() : InteropStatus{};
+  if (processing.device && *processing.device != interop.device) {
+    interop = {*processing.device, "another GPU draws the display", "choose that one"};
+  }
   ChosenBackend chosen = choose_backend(choice, interop.device);
   const bool on_gpu = chosen.backend->kind() == BackendKind::cuda;
   const Machine machine = describe_machine(interop.device);
 
   std::vector<std::string> reasons;
-  if (!wants_cuda) reasons.push_back(concat("--backend ", name_of(*choice), " was asked for"));
+  if (!wants_cuda)
+    reasons.push_back(concat(name_of(*choice), " was chosen, by --backend or in the Device menu"));
   if (!chosen.fallback_reason.empty()) reasons.push_back(chosen.fallback_reason);
   if (on_gpu && !interop.problem.empty()) reasons.push_back(interop.problem + "; " + interop.cure);
   if (!has_gl) reasons.push_back(gl_problem);
@@ -77,35 +82,71 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
   layers_.emplace(
       workers_for(route_.backend, {{interop.device}, processing.picture_budget()}).front(), has_gl);
   workspace_ = std::make_unique<Workspace>(std::move(chosen.backend), Workspace::Keep::edits);
-  if (has_gl) textures_.emplace(on_gpu && interop.problem.empty());
+  if (has_gl) textures_.emplace(on_gpu && interop.problem.empty(), true);
 }
 
 Frame RenderWorker::render(Edit edit, const Viewport& viewport, const std::stop_token& stop) {
   use_source(edit.source);
   edit.chain = files_.load(std::move(edit.chain));
   const Plan plan = plan_chain(edit.chain, edit.source.shape(), fusion_);
+  if (std::optional<Frame> frame = draft(edit, plan, viewport, stop)) return std::move(*frame);
+  const double start = now_ms();
+  const OnExit if_stopped([&] { full_ms_ = std::max(full_ms_, now_ms() - start); });
+  last_full_ = render_in_full(std::move(edit), plan, viewport, stop);
+  full_ms_ = 0;
+  return *last_full_;
+}
+
+std::optional<Frame> RenderWorker::draft(const Edit& edit, const Plan& plan,
+                                         const Viewport& viewport, const std::stop_token& stop) {
+  constexpr double too_slow_to_follow_ms = 50;
+  constexpr std::int64_t too_small_to_reduce = 500'000;
+  if (!edit.may_draft || route_.backend == BackendKind::cuda || !last_full_ ||
+      full_ms_ < too_slow_to_follow_ms || plan.input().size.area() < too_small_to_reduce) {
+    return std::nullopt;
+  }
+  if (!drafts_) drafts_.emplace();
+  std::optional<Presented> presented = drafts_->present(edit, plan, *last_full_, viewport, stop);
+  if (!presented) return std::nullopt;
+  Frame frame = frame_of(edit, plan, std::move(*presented));
+  frame.is_draft = true;
+  frame.route = last_full_->route;
+  frame.traffic = last_full_->traffic;
+  return frame;
+}
+
+Frame RenderWorker::render_in_full(Edit edit, const Plan& plan, const Viewport& viewport,
+                                   const std::stop_token& stop) {
   std::optional<Presented> presented;
   if (why_layered(plan).empty()) presented = present_resident(plan, stop);
   const bool resident = presented.has_value();
-  Route way = route();
+  if (!resident) presented = present_layered(plan, viewport, stop);
+  Frame frame = frame_of(std::move(edit), plan, std::move(*presented));
+  Route& way = frame.route = route();
   if (!resident) {
-    presented = present_layered(plan, viewport, stop);
     way.path = route_.path;
     way.reason = why_layered(plan) + (way.reason.empty() ? "" : "; " + way.reason);
   }
   const Traffic total = total_traffic();
-  return {.edit = std::move(edit),
-          .picture = std::move(presented->picture),
-          .detail = std::move(presented->detail),
-          .result = plan.output(),
-          .shown = presented->shown,
-          .route = std::move(way),
-          .traffic = {total.uploads - before_source_.uploads,
-                      total.downloads - before_source_.downloads,
-                      total.allocations - before_source_.allocations},
-          .timeline = presented->timeline,
-          .step_times = resident ? step_times(plan, presented->timeline) : std::vector<StepTime>(),
-          .findings = findings(plan, presented->timeline)};
+  frame.traffic = {total.uploads - before_source_.uploads,
+                   total.downloads - before_source_.downloads,
+                   total.allocations - before_source_.allocations};
+  if (resident) frame.step_times = step_times(plan, frame.timeline);
+  frame.findings = findings(plan, frame.timeline);
+  return frame;
+}
+
+Frame RenderWorker::frame_of(Edit edit, const Plan& plan, Presented presented) const {
+  Frame frame;
+  frame.edit = std::move(edit);
+  frame.picture = std::move(presented.picture);
+  frame.detail = std::move(presented.detail);
+  frame.result = plan.output();
+  frame.shown = presented.shown;
+  frame.colours = colours_;
+  frame.tones = presented.tones;
+  frame.timeline = std::move(presented.timeline);
+  return frame;
 }
 
 std::string RenderWorker::why_layered(const Plan& plan) const {
@@ -122,7 +163,7 @@ std::string RenderWorker::why_layered(const Plan& plan) const {
 std::optional<Presented> RenderWorker::present_resident(const Plan& plan,
                                                         const std::stop_token& stop) try {
   Presented presented = textures_ ? textures_->present(*workspace_, plan, stop)
-                                  : present_raster(*workspace_, plan, stop);
+                                  : present_on_host(*workspace_, plan, stop);
   layers_->retire();
   return presented;
 } catch (const OutOfMemory&) {
@@ -162,6 +203,9 @@ std::vector<Finding> RenderWorker::findings(const Plan& plan, const Timeline& ti
 void RenderWorker::use_source(const Image& source) {
   if (source.rows().data == workspace_->source().rows().data) return;
   workspace_->set_source(source);
+  colours_ = std::make_shared<DisplayTable>(display_table_of(source));
+  last_full_.reset();
+  drafts_.reset();
   last_plan_ = {};
   before_source_ = total_traffic();
 }

@@ -5,6 +5,7 @@
 #include "engine/backends.h"
 #include "engine/chain_file.h"
 #include "engine/workspace.h"
+#include "render/draft_presenter.h"
 #include "render/layered_presenter.h"
 
 namespace warplight {
@@ -19,6 +20,12 @@ class RenderWorker {
   Frame render(Edit edit, const Viewport& viewport, const std::stop_token& stop);
 
  private:
+  Frame render_in_full(Edit edit, const Plan& plan, const Viewport& viewport,
+                       const std::stop_token& stop);
+  /// Nothing where a full frame is quick enough, or no draft can be made.
+  std::optional<Frame> draft(const Edit& edit, const Plan& plan, const Viewport& viewport,
+                             const std::stop_token& stop);
+  [[nodiscard]] Frame frame_of(Edit edit, const Plan& plan, Presented presented) const;
   /// A pass that was skipped keeps the level that it last found, if its input is still the same.
   std::vector<Finding> findings(const Plan& plan, const Timeline& timeline);
   void use_source(const Image& source);
@@ -34,6 +41,10 @@ class RenderWorker {
   Fusion fusion_;
   Route route_;
   StepFiles files_;
+  std::shared_ptr<const DisplayTable> colours_;
+  std::optional<Frame> last_full_;  ///< Of this source.
+  double full_ms_ = 0;              ///< What that took, or a later try before it was stopped.
+  std::optional<DraftPresenter> drafts_;
   Traffic before_source_;
   Traffic streamed_;
   /// A plan whose largest image takes this many bytes is not kept on the device.

@@ -8,6 +8,8 @@ namespace {
 
 /// A render is left alone this long, so that a drag shows frames and does not only cancel them.
 constexpr int grace_ms = 250;
+/// Edits have paused after this, and a draft is refined.
+constexpr int pause_ms = 150;
 
 }  // namespace
 
@@ -21,6 +23,9 @@ Renderer::Renderer(const Processing& processing) : processing_(processing) {
   grace_.setSingleShot(true);
   grace_.setInterval(grace_ms);
   connect(&grace_, &QTimer::timeout, this, &Renderer::stop_if_overtaken);
+  pause_.setSingleShot(true);
+  pause_.setInterval(pause_ms);
+  connect(&pause_, &QTimer::timeout, this, &Renderer::refine);
   inbox_.moveToThread(&thread_);
   thread_.setObjectName("render");
   thread_.start();
@@ -29,21 +34,37 @@ Renderer::Renderer(const Processing& processing) : processing_(processing) {
 Renderer::~Renderer() {
   stop_.request_stop();
   QMetaObject::invokeMethod(&inbox_, [this, home = thread()] {
-    worker_.reset();
+    for (auto* worker : {&worker_, &showing_, &retired_}) worker->reset();
     if (context_) context_->move_to(home);
     thread_.quit();
   });
   thread_.wait();
 }
 
-void Renderer::request(Image source, Chain chain) {
-  waiting_ = Edit{std::move(source), std::move(chain), now_ms()};
+void Renderer::request(Image source, Chain chain, bool may_draft) {
+  waiting_ = Edit{std::move(source), std::move(chain), now_ms(), may_draft};
   reduced_.reset();
+  drafted_.reset();
   if (!busy_) {
     start_waiting_edit();
   } else if (!grace_.isActive()) {
     stop_if_overtaken();
   }
+}
+
+void Renderer::refine() {
+  if (!drafted_) return;
+  waiting_ = std::exchange(drafted_, std::nullopt);
+  waiting_->may_draft = false;
+  start_waiting_edit();
+  grace_.stop();  // The drag may go on, and must not wait for this.
+}
+
+void Renderer::set_processing(const Processing& processing) {
+  QMetaObject::invokeMethod(&inbox_, [this, processing] {
+    processing_ = processing;
+    worker_.reset();
+  });
 }
 
 void Renderer::look_at(const Viewport& viewport) {
@@ -76,9 +97,12 @@ Renderer::Outcome Renderer::render(const Edit& edit, const Viewport& viewport,
   try {
     if (!worker_) {
       if (context_) context_->make_current();
-      worker_ = std::make_unique<RenderWorker>(processing_, gl_problem_);
+      worker_ = std::make_shared<RenderWorker>(processing_, gl_problem_);
     }
-    return worker_->render(edit, viewport, stop);
+    retired_.reset();
+    Frame frame = worker_->render(edit, viewport, stop);
+    retired_ = std::exchange(showing_, worker_);
+    return frame;
   } catch (const Cancelled&) {
     return Cancelled{};
   } catch (const Error& error) {
@@ -95,6 +119,10 @@ void Renderer::deliver(Outcome outcome, bool repeats) {
   reduced_.reset();
   if (auto* frame = std::get_if<Frame>(&outcome)) {
     frame->repeats = repeats;
+    if (frame->is_draft && !waiting_) {
+      drafted_ = frame->edit;
+      pause_.start();
+    }
     emit frame_ready(*frame);
     if (idle() && frame->shown != frame->result.size) reduced_ = frame->edit;
   }

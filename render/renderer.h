@@ -28,9 +28,12 @@ class Renderer : public QObject {
   /// Whether frames hold textures rather than raster images.
   [[nodiscard]] bool has_gl() const { return context_ != nullptr; }
   /// Whether the newest edit has had its answer.
-  [[nodiscard]] bool idle() const { return !busy_ && !waiting_; }
+  [[nodiscard]] bool idle() const { return !busy_ && !waiting_ && !drafted_; }
 
-  void request(Image source, Chain chain);
+  /// Without a GPU, a slow edit that `may_draft` gets a draft, and a full frame once edits pause.
+  void request(Image source, Chain chain, bool may_draft = false);
+  /// For the requests that follow.
+  void set_processing(const Processing& processing);
   /// Where the picture is reduced, this brings a frame with the detail that is now in view.
   void look_at(const Viewport& viewport);
 
@@ -44,15 +47,19 @@ class Renderer : public QObject {
   using Outcome = std::variant<Cancelled, Frame, RenderFailure>;
 
   void start_waiting_edit();
+  void refine();
   void stop_if_overtaken();
   void deliver(Outcome outcome, bool repeats);
-  /// Runs on the worker's thread, and alone touches `worker_`.
+  /// Runs on the worker's thread, and alone touches the workers.
   Outcome render(const Edit& edit, const Viewport& viewport, const std::stop_token& stop);
 
-  Processing processing_;
+  Processing processing_;  ///< It belongs to the worker's thread.
   std::string gl_problem_;
   std::unique_ptr<GlContext> context_;
-  std::unique_ptr<RenderWorker> worker_;
+  std::shared_ptr<RenderWorker> worker_;
+  /// The one that made the picture on screen, which outlives a change of device.
+  std::shared_ptr<RenderWorker> showing_;
+  std::shared_ptr<RenderWorker> retired_;
   QThread thread_;
   QObject inbox_;  ///< Lives on the worker's thread.
 
@@ -60,10 +67,12 @@ class Renderer : public QObject {
   std::optional<Edit> waiting_;
   /// The edit on screen, if its picture is reduced and no later edit has been made.
   std::optional<Edit> reduced_;
+  std::optional<Edit> drafted_;  ///< The newest edit, while only its draft is on screen.
   Viewport viewport_;
   Viewport rendered_viewport_;
   std::stop_source stop_;
   QTimer grace_;
+  QTimer pause_;
 };
 
 }  // namespace warplight

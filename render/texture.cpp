@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "render/alpha_mipmaps.h"
 #include "render/gl_context.h"
 
 namespace warplight {
@@ -65,6 +66,7 @@ void Texture::upload(const Image& image) const {
   gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, shape_.size.width, shape_.size.height,
                        layout_of(shape_.format), gl_depth(shape_.format.depth).sample,
                        image.rows().data);
+  gl().glPixelStorei(GL_UNPACK_ALIGNMENT, 4);  // QPainter counts on it.
   gl().glBindTexture(GL_TEXTURE_2D, 0);
 }
 
@@ -84,10 +86,14 @@ Image Texture::read(Rect part) const {
   return image;
 }
 
-void Texture::complete() {
+void Texture::make_mipmaps() const {
   gl().glBindTexture(GL_TEXTURE_2D, id_);
   gl().glGenerateMipmap(GL_TEXTURE_2D);
   gl().glBindTexture(GL_TEXTURE_2D, 0);
+}
+
+void Texture::complete(AlphaMipmaps& for_alpha) {
+  shape_.format.alpha ? for_alpha.make(*this) : make_mipmaps();
   set_fence();
   wait_for_fence();
 }

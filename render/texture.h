@@ -6,6 +6,8 @@
 
 namespace warplight {
 
+class AlphaMipmaps;
+
 /// A gray or RGBA texture with all its mip levels. Every call, the destructor included, needs a
 /// current context. It serves one thread at a time: the worker's, or the window's while it is
 /// shown.
@@ -24,8 +26,10 @@ class Texture {
   void upload(const Image& image) const;
   /// A part of the top level, as an image of its own.
   [[nodiscard]] Image read(Rect part) const;
+  /// OpenGL's own, which weight no colour by its alpha.
+  void make_mipmaps() const;
   /// Makes the mipmaps, and waits. So the window is given only finished textures, and never waits.
-  void complete();
+  void complete(AlphaMipmaps& for_alpha);
 
   /// Marks the end of the current context's work on the texture.
   void set_fence();

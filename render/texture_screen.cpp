@@ -36,7 +36,7 @@ class TextureScreen final : public Screen {
     if (std::max(size.width, size.height) > Texture::max_side()) {
       throw OutOfMemory("the result is larger than a texture");
     }
-    if (!presenter_) presenter_.emplace(way == Way::interop);
+    if (!presenter_) presenter_.emplace(way == Way::interop, false);
     Presented presented = presenter_->present(workspace, plan, {});
     if (!presenter_->refusal().empty()) throw OutOfMemory(presenter_->refusal());
     shown_ = presented.picture.texture;

@@ -5,7 +5,7 @@
 namespace warplight {
 namespace {
 
-constexpr double most_zoom = 64;
+constexpr double most_zoom = 256;
 constexpr double fitted_share = 0.97;  ///< Leaves a margin, so that the picture's edges show.
 
 /// A picture shorter than the canvas is centred, and a longer one covers it.
@@ -20,8 +20,7 @@ Viewport View::viewport() const {
                          .intersected({{}, picture_})
                          .toAlignedRect();
   const Size size{qRound(picture_.width()), qRound(picture_.height())};
-  return {size, Rect{seen.x(), seen.y(), seen.width(), seen.height()}.clamped(Rect::of(size)),
-          zoom_};
+  return {size, from_qt(seen).clamped(Rect::of(size)), zoom_};
 }
 
 void View::set_picture(QSizeF size) {
@@ -52,6 +51,11 @@ void View::zoom_to(double zoom, QPointF anchor) {
 
 void View::pan(QPointF distance) {
   origin_ += distance;
+  settle();
+}
+
+void View::centre_on(QPointF point) {
+  origin_ = QRectF({}, canvas_).center() - point * zoom_;
   settle();
 }
 

@@ -13,10 +13,16 @@ class View {
  public:
   [[nodiscard]] double zoom() const { return zoom_; }
   /// Its corner is on a whole pixel, which keeps 100% sharp.
-  [[nodiscard]] QRectF picture_rect() const { return {origin_.toPoint(), picture_ * zoom_}; }
+  [[nodiscard]] QRectF picture_rect() const {
+    return {QPointF(std::round(origin_.x()), std::round(origin_.y())), picture_ * zoom_};
+  }
   /// Where a part of the picture lies on the canvas.
   [[nodiscard]] QRectF place_of(const QRectF& part) const {
     return {picture_rect().topLeft() + part.topLeft() * zoom_, part.size() * zoom_};
+  }
+  /// Where a point of the canvas lies in the picture.
+  [[nodiscard]] QPointF point_under(QPointF place) const {
+    return (place - picture_rect().topLeft()) / zoom_;
   }
   [[nodiscard]] Viewport viewport() const;
 
@@ -29,6 +35,8 @@ class View {
   /// The part of the picture under `anchor` stays there.
   void zoom_to(double zoom, QPointF anchor);
   void pan(QPointF distance);
+  /// As nearly as the picture's edges allow.
+  void centre_on(QPointF point);
 
  private:
   [[nodiscard]] double fitting_zoom() const;

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 
 add_library(warplight_test_support STATIC
@@ -12,11 +13,12 @@ add_executable(warplight_tests
   backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/faults_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
-  engine/cancellation_test.cpp engine/cube_file_test.cpp engine/files_test.cpp
+  engine/cancellation_test.cpp engine/comparison_test.cpp engine/cube_file_test.cpp engine/files_test.cpp
   engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
-  app/batch_command_test.cpp app/command_line_test.cpp app/profile_command_test.cpp)
+  app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
+  app/profile_command_test.cpp)
 target_link_libraries(warplight_tests PRIVATE
   warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc)
 set_source_files_properties(engine/operation_report_test.cpp PROPERTIES

@@ -1,12 +1,24 @@
 add_library(warplight_ui STATIC
-  banner.cpp canvas.cpp canvas_surface.cpp chain_panel.cpp curve_editor.cpp document.cpp editor.cpp
-  file_dialogs.cpp file_jobs.cpp grid_editor.cpp input_histograms.cpp main_window.cpp
-  frame_time.cpp number_editor.cpp parameter_editor.cpp profile_menu.cpp profiler.cpp
-  profiler_panel.cpp status_bar.cpp step_card.cpp theme.cpp windowless.cpp
+  background.cpp banner.cpp device_menu.cpp docks.cpp document.cpp edit_menu.cpp editor.cpp
+  help_menu.cpp main_window.cpp status_bar.cpp theme.cpp thumbnail.cpp windowless.cpp
+  canvas/canvas.cpp canvas/frame_time.cpp canvas/overlay.cpp canvas/scene.cpp canvas/surface.cpp
+  chain/add_step_popup.cpp chain/chain_panel.cpp chain/chain_tabs.cpp chain/chain_text_panel.cpp
+  chain/curve_editor.cpp chain/grid_editor.cpp chain/input_histograms.cpp chain/number_editor.cpp
+  chain/parameter_editor.cpp chain/preset_panel.cpp chain/step_card.cpp chain/step_grip.cpp
   charts/chart.cpp charts/chart_file.cpp charts/drawing.cpp charts/live_drawing.cpp
   charts/phases_drawing.cpp charts/profile_drawings.cpp charts/steps_drawing.cpp
-  charts/sweep_drawing.cpp charts/timeline_drawing.cpp charts/transfers_drawing.cpp)
+  charts/sweep_drawing.cpp charts/timeline_drawing.cpp charts/transfers_drawing.cpp
+  files/batch_dialog.cpp files/chain_keeper.cpp files/export_dialog.cpp files/exporter.cpp
+  files/file_dialogs.cpp files/file_menu.cpp files/filmstrip.cpp files/opener.cpp
+  files/output_dialog.cpp files/places.cpp files/recovery.cpp
+  inspect/comparer.cpp inspect/comparison_panel.cpp inspect/error_bars.cpp inspect/inspect_panel.cpp
+  inspect/pixel_panel.cpp inspect/tone_chart.cpp inspect/view_controls.cpp inspect/viewing.cpp
+  profile/profile_menu.cpp profile/profiler.cpp profile/profiler_panel.cpp
+  tools/crop_box.cpp tools/crop_tool.cpp tools/tool_bar.cpp tools/white_picker.cpp)
 set_target_properties(warplight_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_link_libraries(warplight_ui
   PUBLIC warplight_render Qt6::Widgets
   PRIVATE Qt6::OpenGLWidgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+
+set(icons ${PROJECT_SOURCE_DIR}/resources/icons)
+qt_add_resources(warplight_ui icons PREFIX /icons BASE ${icons} FILES ${icons}/warplight.png)

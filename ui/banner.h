@@ -1,22 +1,58 @@
 #pragma once
 
 #include <QFrame>
+#include <QTimer>
+#include <functional>
 
+class QHBoxLayout;
 class QLabel;
+class QProgressBar;
+class QPushButton;
 
 namespace warplight {
 
-/// A message above the canvas that stays until it is dismissed, and interrupts nothing.
+/// A message above the canvas that interrupts nothing.
 class Banner : public QFrame {
  public:
+  /// A button, which also dismisses the message.
+  struct Offer {
+    QString text;
+    std::function<void()> take;
+  };
+
   /// `role` is that of `make_label`, and the object name of the text.
   explicit Banner(const char* role);
 
-  /// An empty message hides the banner.
-  void say(const QString& message);
+  /// It stays until it is dismissed. An empty message hides the banner.
+  void say(const QString& message, const std::vector<Offer>& offers = {});
+  /// It goes by itself.
+  void mention(const QString& message, const std::vector<Offer>& offers = {});
+  /// With a bar and Cancel. Work that ends at once never shows, so the picture does not jump.
+  void begin_work(const QString& message, const std::function<void()>& cancel);
+  /// Without a share, the bar only shows that the work goes on.
+  void show_work(const QString& message, std::optional<double> share = {});
 
  private:
+  QHBoxLayout* row_;
   QLabel* text_;
+  QProgressBar* progress_;
+  QWidget* dismiss_;
+  std::vector<QPushButton*> buttons_;
+  QTimer toggle_;  ///< Shows or hides it later.
+};
+
+/// Every banner, in a column.
+struct Banners : QWidget {
+  Banners();
+
+  Banner chain_error{"error"};
+  Banner error{"error"};
+  Banner recovery{"warning"};
+  Banner news{"news"};
+  Banner opening{"news"};
+  Banner exporting{"news"};
+  Banner batch{"news"};
+  Banner partial_view{"news"};
 };
 
 }  // namespace warplight

@@ -1,61 +1,190 @@
 #include "ui/document.h"
 
+#include <QCoreApplication>
+
 #include "core/chain_text.h"
+#include "core/timeline.h"
+#include "ui/qt_text.h"
 
 namespace warplight {
+namespace {
 
-void Document::set_image(Image image, const QString& source) {
+/// Keys and the wheel have no release that ends them, so a pause does.
+constexpr double gesture_pause_ms = 1000;
+
+Step fresh_step(const Operation& operation) {
+  return parse_chain(concat(operation.name, " ", operation.starter)).front();
+}
+
+bool same_operation(const Step& a, const Step& b) { return &a.operation() == &b.operation(); }
+
+}  // namespace
+
+class Document::Change final : public QUndoCommand {
+ public:
+  Change(Document& document, Chain after, const QString& what, const QString& control)
+      : QUndoCommand(what),
+        document_(document),
+        before_(document.chain_),
+        after_(std::move(after)),
+        control_(control),
+        gesture_(document.gesture_) {}
+
+  void undo() override { document_.apply(before_); }
+  void redo() override { document_.apply(after_); }
+  [[nodiscard]] int id() const override { return control_.isEmpty() ? -1 : 1; }
+  bool mergeWith(const QUndoCommand* command) override {
+    const auto& next = dynamic_cast<const Change&>(*command);
+    if (next.control_ != control_ || next.gesture_ != gesture_) return false;
+    after_ = next.after_;
+    setText(next.text());
+    setObsolete(after_ == before_);
+    return true;
+  }
+
+ private:
+  Document& document_;
+  Chain before_;
+  Chain after_;
+  QString control_;
+  int gesture_;
+};
+
+Document::Document() { QCoreApplication::instance()->installEventFilter(this); }
+
+bool Document::eventFilter(QObject* /*watched*/, QEvent* event) {
+  const QEvent::Type type = event->type();
+  if (type == QEvent::MouseButtonPress || type == QEvent::MouseButtonDblClick) {
+    button_held_ = by_mouse_ = true;
+    ++gesture_;
+  } else if (type == QEvent::MouseButtonRelease) {
+    button_held_ = false;
+  } else if ((type == QEvent::KeyPress || type == QEvent::Wheel) && by_mouse_ && !button_held_) {
+    by_mouse_ = false;
+    ++gesture_;
+  }
+  return false;
+}
+
+void Document::open(Image image, const QString& source, Chain chain) {
+  history_.clear();
   image_ = std::move(image);
   source_ = source;
+  saved_ = chain_ = std::move(chain);
+  last_shown_.reset();
+  preview_.reset();
+  emit steps_replaced();
   emit image_replaced();
-  announce_edit();
+  emit edited();
+  announce(false);
 }
 
-void Document::set_chain(Chain chain) {
-  chain_ = std::move(chain);
-  emit steps_replaced();
-  announce_edit();
+void Document::mark_saved() {
+  saved_ = chain_;
+  history_.setClean();
+  emit saved();
 }
+
+void Document::push(Chain chain, const QString& what, const QString& control) {
+  if (chain == chain_) return;
+  const double pause_ms = now_ms() - std::exchange(last_change_ms_, now_ms());
+  if (pause_ms > gesture_pause_ms && !button_held_) ++gesture_;
+  continuous_ = !control.isEmpty();
+  history_.push(new Change(*this, std::move(chain), what, control));
+  continuous_ = false;
+}
+
+void Document::apply(const Chain& chain) {
+  const Chain before = std::exchange(chain_, chain);
+  if (!continuous_) ++gesture_;
+  if (std::ranges::equal(before, chain_, same_operation)) {
+    for (int step = 0; step < step_count(); ++step) {
+      if (before[step] == chain_[step]) continue;
+      if (last_shown_ && step > *last_shown_) last_shown_.reset();
+      emit step_changed(step);
+    }
+  } else {
+    last_shown_.reset();
+    emit steps_replaced();
+  }
+  emit edited();
+  announce(continuous_);
+}
+
+void Document::announce(bool continuous) {
+  if (!image_.empty()) emit shown_changed(continuous);
+}
+
+QString Document::name_of_step(int step) const { return to_qt(chain_.at(step).operation().name); }
+
+void Document::set_chain(Chain chain, const QString& what) { push(std::move(chain), what); }
+
+void Document::type_chain(Chain chain) { push(std::move(chain), "Edit the text", "text"); }
 
 void Document::add_step(const Operation& operation) {
   Chain chain = chain_;
-  chain.push_back(parse_chain(concat(operation.name, " ", operation.starter)).front());
-  set_chain(std::move(chain));
+  chain.push_back(fresh_step(operation));
+  push(std::move(chain), "Add " + to_qt(operation.name));
 }
 
 void Document::remove_step(int step) {
   Chain chain = chain_;
   chain.erase(chain.begin() + step);
-  set_chain(std::move(chain));
+  push(std::move(chain), "Remove " + name_of_step(step));
 }
 
-void Document::swap_steps(int first, int second) {
+void Document::move_step(int from, int to) {
   Chain chain = chain_;
-  std::swap(chain.at(first), chain.at(second));
-  set_chain(std::move(chain));
+  chain.erase(chain.begin() + from);
+  chain.insert(chain.begin() + to, chain_.at(from));
+  push(std::move(chain), "Move " + name_of_step(from));
+}
+
+void Document::duplicate_step(int step) {
+  Chain chain = chain_;
+  chain.insert(chain.begin() + step, chain_.at(step));
+  push(std::move(chain), "Duplicate " + name_of_step(step));
+}
+
+void Document::reset_step(int step) {
+  Chain chain = chain_;
+  chain.at(step) = fresh_step(chain_.at(step).operation());
+  chain.at(step).enabled = chain_.at(step).enabled;
+  push(std::move(chain), "Reset " + name_of_step(step));
 }
 
 void Document::set_enabled(int step, bool enabled) {
-  Step changed = chain_.at(step);
-  changed.enabled = enabled;
-  replace_step(step, std::move(changed));
+  Chain chain = chain_;
+  chain.at(step).enabled = enabled;
+  push(std::move(chain), (enabled ? "Switch on " : "Switch off ") + name_of_step(step));
 }
 
 void Document::set_value(int step, std::size_t parameter, Value value) {
-  Step changed = chain_.at(step);
-  changed.set(parameter, std::move(value));
-  replace_step(step, std::move(changed));
+  const Parameter& row = chain_.at(step).operation().parameters.at(parameter);
+  const bool is_short = !row.is_file() && !std::holds_alternative<Grid>(value) &&
+                        !std::holds_alternative<Unset>(value);
+  const QString what = capitalised(concat(chain_.at(step).operation().name, " ", row.name,
+                                          is_short ? concat(" ", value_text(row, value)) : ""));
+  const bool dragged = std::holds_alternative<double>(value) || row.kind == ParameterKind::curve;
+  Chain chain = chain_;
+  chain.at(step).set(parameter, std::move(value));
+  push(std::move(chain), what, dragged ? to_qt(concat(step, ".", parameter)) : QString());
 }
 
-void Document::replace_step(int index, Step step) {
-  if (step == chain_.at(index)) return;
-  chain_.at(index) = std::move(step);
-  emit step_changed(index);
-  announce_edit();
+Chain Document::shown_chain() const {
+  if (preview_) return *preview_;
+  return {chain_.begin(), last_shown_ ? chain_.begin() + *last_shown_ + 1 : chain_.end()};
 }
 
-void Document::announce_edit() {
-  if (!image_.empty()) emit edited();
+void Document::show_up_to(std::optional<int> step) {
+  if (step && *step + 1 >= step_count()) step.reset();
+  if (std::exchange(last_shown_, step) != step) announce(false);
+}
+
+void Document::set_preview(std::optional<Chain> chain) {
+  const bool continuous = chain && preview_;
+  preview_ = std::move(chain);
+  announce(continuous);
 }
 
 }  // namespace warplight

@@ -1,46 +1,92 @@
 #pragma once
 
 #include <QObject>
+#include <QUndoStack>
 
 #include "core/chain.h"
 
 namespace warplight {
 
-/// The image and the chain being edited. Every change to either goes through here.
+/// The image and the chain being edited. Every change to either goes through here, and every change
+/// to the chain can be undone.
 class Document : public QObject {
   Q_OBJECT
 
  public:
+  Document();
+
   [[nodiscard]] const Image& image() const { return image_; }
   /// The path that the image came from, or its `sample:` name.
   [[nodiscard]] const QString& source() const { return source_; }
   [[nodiscard]] const Chain& chain() const { return chain_; }
   [[nodiscard]] int step_count() const { return static_cast<int>(chain_.size()); }
+  [[nodiscard]] QUndoStack& history() { return history_; }
+  /// Whether the chain is not the one that it was opened with, or last saved as.
+  [[nodiscard]] bool is_modified() const { return chain_ != saved_; }
 
-  void set_image(Image image, const QString& source);
-  void set_chain(Chain chain);
+  /// Starts a new history.
+  void open(Image image, const QString& source, Chain chain);
+  void mark_saved();
+
+  /// `what` is its entry in the history.
+  void set_chain(Chain chain, const QString& what = "Replace the chain");
+  /// A run of these is one entry, as a drag is.
+  void type_chain(Chain chain);
   /// Appends a step with the operation's starting values.
   void add_step(const Operation& operation);
   void remove_step(int step);
-  void swap_steps(int first, int second);
+  /// It ends at index `to`.
+  void move_step(int from, int to);
+  void duplicate_step(int step);
+  void reset_step(int step);
   void set_enabled(int step, bool enabled);
   void set_value(int step, std::size_t parameter, Value value);
+
+  /// What the canvas is to show: a preview, or the chain as far as the view reaches.
+  [[nodiscard]] Chain shown_chain() const;
+  [[nodiscard]] std::optional<int> last_shown_step() const { return last_shown_; }
+  [[nodiscard]] bool has_preview() const { return preview_.has_value(); }
+  /// Neither of these is an edit. Changing a later step, or the order, shows the whole chain again.
+  void show_up_to(std::optional<int> step);
+  void set_preview(std::optional<Chain> chain);
 
  signals:
   void image_replaced();
   /// Steps were added, removed or reordered.
   void steps_replaced();
   void step_changed(int step);
-  /// Follows each of the others, once there is an image.
+  /// Follows each of those.
   void edited();
+  void saved();
+  /// Once there is an image. More are likely to follow one that is `continuous`.
+  void shown_changed(bool continuous);
+
+ protected:
+  /// Watches all input, to tell where one drag, or one run of keys, ends.
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  void replace_step(int index, Step step);
-  void announce_edit();
+  class Change;
+
+  /// Changes with one `control` merge while the gesture lasts.
+  void push(Chain chain, const QString& what, const QString& control = {});
+  void apply(const Chain& chain);
+  void announce(bool continuous);
+  [[nodiscard]] QString name_of_step(int step) const;
 
   Image image_;
   QString source_;
   Chain chain_;
+  Chain saved_;
+  std::optional<int> last_shown_;
+  std::optional<Chain> preview_;
+  QUndoStack history_;
+
+  int gesture_ = 0;
+  bool button_held_ = false;
+  bool by_mouse_ = false;
+  bool continuous_ = false;
+  double last_change_ms_ = 0;
 };
 
 }  // namespace warplight

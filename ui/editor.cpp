@@ -35,10 +35,9 @@ int run_editor(const EditorOptions& options, char* program_name) {
   QApplication::setApplicationName("warplight");
   apply_theme();
   MainWindow window(options.processing);
-  window.document().set_chain(named || !options.chain.empty() ? options.chain
-                                                              : preset_named("photo"));
-  window.document().set_image(std::move(image), QString::fromStdString(source));
-  if (is_profile) window.open_image(QString::fromStdString(options.image));
+  window.opener().start(std::move(image), QString::fromStdString(source), options.chain,
+                        named ? Chain() : preset_named("photo"));
+  if (is_profile) window.open_file(QString::fromStdString(options.image));
   window.show();
   return QApplication::exec();
 }

@@ -7,8 +7,8 @@
 namespace warplight {
 
 struct EditorOptions {
-  std::string image;  ///< A path, `sample:WIDTHxHEIGHT`, or empty for the built-in sample.
-  Chain chain;
+  std::string image;           ///< A path, `sample:WIDTHxHEIGHT`, or empty for the built-in sample.
+  std::optional<Chain> chain;  ///< Without one, the image's saved chain is restored.
   Processing processing;
 };
 

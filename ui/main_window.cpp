@@ -1,18 +1,20 @@
 #include "ui/main_window.h"
 
-#include <QDockWidget>
 #include <QDropEvent>
-#include <QFileInfo>
-#include <QLabel>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
-#include <QScreen>
 #include <QVBoxLayout>
 
-#include "engine/chain_file.h"
 #include "engine/profiling/reports.h"
 #include "ui/charts/chart.h"
-#include "ui/file_dialogs.h"
+#include "ui/device_menu.h"
+#include "ui/edit_menu.h"
+#include "ui/files/file_menu.h"
+#include "ui/files/filmstrip.h"
+#include "ui/files/places.h"
+#include "ui/help_menu.h"
+#include "ui/inspect/view_controls.h"
 #include "ui/menus.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
@@ -20,77 +22,104 @@
 namespace warplight {
 namespace {
 
-constexpr QSize preferred_size{1440, 900};
-constexpr double zoom_step = 2;
-
 QString dropped_file(const QDropEvent& event) {
   return event.mimeData()->urls().value(0).toLocalFile();
-}
-
-QDockWidget* make_dock(const QString& title, QWidget* panel, bool titled = true) {
-  auto* dock = new QDockWidget(title);
-  dock->setFeatures(QDockWidget::DockWidgetClosable);
-  dock->setTitleBarWidget(titled ? make_label("title", title) : new QWidget);
-  dock->setWidget(panel);
-  return dock;
 }
 
 }  // namespace
 
 MainWindow::MainWindow(const Processing& processing)
-    : renderer_(processing), profiler_(processing), file_jobs_(processing) {
+    : processing_(processing), filmstrip_(std::make_unique<Filmstrip>(opener_, document_)) {
   setAcceptDrops(true);
   lay_out();
   add_menus();
   wire_rendering();
-  wire_profiler();
+  wire_panels();
   wire_files();
-  resize(preferred_size.boundedTo(screen()->availableSize() * 0.95));
+  canvas_.setFocus();
 }
 
+// A control that loses the focus as it goes must not make an edit.
+MainWindow::~MainWindow() { document_.blockSignals(true); }
+
 void MainWindow::lay_out() {
-  auto* middle = new QWidget;
-  auto* column = new QVBoxLayout(middle);
-  column->setContentsMargins({});
+  setCentralWidget(new QWidget);
+  QVBoxLayout* column = make_column(
+      centralWidget(), {&banners_, &crop_tool_, &white_picker_, &canvas_, filmstrip_.get()});
   column->setSpacing(0);
-  for (Banner* banner : {&render_error_, &file_error_, &file_news_}) column->addWidget(banner);
-  column->addWidget(&canvas_, 1);
-  setCentralWidget(middle);
-  addDockWidget(Qt::LeftDockWidgetArea, make_dock("Chain", &chain_panel_));
-  addDockWidget(Qt::BottomDockWidgetArea, make_dock("Profiler", &profiler_panel_, false));
+  column->setStretchFactor(&canvas_, 1);
+  docks_.add("Chain", &chain_tabs_, Qt::LeftDockWidgetArea);
+  docks_.add("Inspect", &inspect_panel_, Qt::RightDockWidgetArea);
+  docks_.add("Profiler", &profiler_panel_, Qt::BottomDockWidgetArea);
   setStatusBar(&status_bar_);
 }
 
 void MainWindow::add_menus() {
-  QMenu* file = menuBar()->addMenu("&File");
-  add_item(file, "&Open…", {QKeySequence::Open},
-           [this] { open_image(ask_image_to_open(this, document_.source())); });
-  add_item(file, "&Export…", {{"Ctrl+E"}},
-           [this] { export_image(ask_where_to_export(this, document_.source())); });
-  file->addSeparator();
-  add_item(file, "&Quit", {{"Ctrl+Q"}}, [this] { close(); });
-
-  QMenu* preset_menu = menuBar()->addMenu("Pre&sets");
-  for (const Preset& preset : presets()) {
-    add_item(preset_menu, capitalised(preset.name), {},
-             [this, name = preset.name] { document_.set_chain(preset_named(name)); });
-  }
+  QToolBar* bar = addToolBar("Tool bar");
+  bar->setObjectName("Tool bar");
+  bar->setMovable(false);
+  bar->toggleViewAction()->setVisible(false);
+  file_menu_ = new FileMenu(document_, opener_, keeper_, exporter_, bar, this);
+  menuBar()->addMenu(file_menu_);
+  bar->addSeparator();
+  QMenu* edit = new EditMenu(document_, opener_, exporter_, banners_, bar, this);
+  menuBar()->addMenu(edit);
+  bar->addSeparator();
+  edit->addSeparator();
+  add_tools(edit, bar);
+  bar->addSeparator();
 
   QMenu* view = menuBar()->addMenu("&View");
-  add_item(view, "&Fit", {{"Ctrl+0"}}, [this] { canvas_.fit(); });
-  add_item(view, "&100%", {{"Ctrl+1"}}, [this] { canvas_.zoom_to(1); });
-  add_item(view, "Zoom &in", {{"Ctrl++"}, {"Ctrl+="}}, [this] { canvas_.zoom_by(zoom_step); });
-  add_item(view, "Zoom &out", {{"Ctrl+-"}}, [this] { canvas_.zoom_by(1 / zoom_step); });
+  add_view_controls(view, bar, viewing_, comparer_, canvas_);
   view->addSeparator();
-  for (const auto* dock : findChildren<QDockWidget*>()) view->addAction(dock->toggleViewAction());
+  chain_tabs_.add_items(edit, view);
+  add_item(view, "Canvas", {{"Alt+0"}}, [this] { canvas_.setFocus(); });
+  view->addSeparator();
+  const bool has_strip = settings().value("thumbnails", true).toBool();
+  filmstrip_->set_wanted(has_strip);
+  add_switch(view, "Thumbnails", {{"F6"}}, has_strip, [this](bool on) {
+    settings().setValue("thumbnails", on);
+    filmstrip_->set_wanted(on);
+  });
+  docks_.restore(view);
+
+  add_device_menu(menuBar(), renderer_, [this](BackendKind backend, int device) {
+    processing_.backend = backend;
+    processing_.device = device;
+    renderer_.set_processing(processing_);
+    render(false);
+  });
   menuBar()->addMenu(&profile_menu_);
+  add_help_menu(menuBar());
+}
+
+void MainWindow::add_tools(QMenu* menu, QToolBar* bar) {
+  const auto add = [&](ToolBar& tool, ToolBar& other, const char* text, const char* name,
+                       const char* key) {
+    QAction* item = add_switch(menu, text, {{key}}, false, [&](bool on) { tool.set_active(on); });
+    add_to_bar(bar, name, item);
+    connect(&tool, &ToolBar::toggled, item, [this, item, &other](bool on) {
+      item->setChecked(on);
+      if (!on) return;
+      other.set_active(false);
+      viewing_.choose(&Viewing::Choices::mode, ViewMode::result);
+    });
+    connect(&viewing_, &Viewing::chosen, &tool, [this, &tool] {
+      if (viewing_.choices().mode != ViewMode::result) tool.set_active(false);
+    });
+  };
+  add(crop_tool_, white_picker_, "Crop and s&traighten", "Crop", "X");
+  add(white_picker_, crop_tool_, "Pick the white &balance", "Pick gray", "G");
+  add_item(menu, "Leave the tool, and show every step", {{"Esc"}}, [this] {
+    crop_tool_.set_active(false);
+    white_picker_.set_active(false);
+    document_.show_up_to({});
+  });
 }
 
 void MainWindow::wire_rendering() {
-  connect(&document_, &Document::edited, this, [this] {
-    profiler_.outdate();
-    renderer_.request(document_.image(), document_.chain());
-  });
+  connect(&document_, &Document::shown_changed, this, &MainWindow::render);
+  connect(&document_, &Document::edited, &comparer_, &Comparer::forget_steps);
   connect(&renderer_, &Renderer::frame_ready, this, &MainWindow::show_frame);
   connect(&renderer_, &Renderer::failed, this, &MainWindow::show_failure);
   connect(&canvas_, &Canvas::presented, &status_bar_, &StatusBar::show_latency);
@@ -100,74 +129,109 @@ void MainWindow::wire_rendering() {
   });
 }
 
-void MainWindow::wire_profiler() {
+void MainWindow::wire_panels() {
   connect(&canvas_, &Canvas::presented, &profiler_panel_, &ProfilerPanel::add_frame);
   connect(&profiler_, &Profiler::profile_changed, this, [this] {
-    if (profiler_.is_of_the_picture()) chain_panel_.show_profile(*profiler_.profile());
+    if (profiler_.is_of_the_picture()) chain_panel().show_profile(*profiler_.profile());
   });
   connect(&profiler_panel_.chart(), &Chart::picked, this, [this](int step) {
-    if (profiler_.is_current() && profiler_.opened().isEmpty()) chain_panel_.pick(step);
+    if (profiler_.is_current() && profiler_.opened().isEmpty()) chain_panel().pick(step);
   });
   connect(&profile_menu_, &ProfileMenu::saved, this,
-          [this](const QString& path) { file_news_.say("Saved " + path); });
-  connect(&profile_menu_, &ProfileMenu::failed, &file_error_, &Banner::say);
+          [this](const QString& path) { banners_.news.mention("Saved " + path); });
+  connect(&profile_menu_, &ProfileMenu::failed, this,
+          [this](const QString& cause) { banners_.error.say(cause); });
+  connect(&inspect_panel_.comparison(), &ComparisonPanel::picked, this, [this](int step) {
+    document_.show_up_to(step);
+    chain_panel().pick(step);
+  });
+  connect(&inspect_panel_.tone_chart(), &ToneChart::clicked, this,
+          [this] { viewing_.choose(&Viewing::Choices::marks, !viewing_.choices().marks); });
 }
 
 void MainWindow::wire_files() {
   connect(&document_, &Document::image_replaced, this, [this] {
-    setWindowTitle(QFileInfo(document_.source()).fileName() + " – Warplight");
+    // Qt shows the [*] only while there are unsaved edits.
+    setWindowTitle(QFileInfo(document_.source()).fileName().replace("[*]", "[*][*]") +
+                   "[*] – Warplight");
+    has_picture_ = false;
+    comparer_.forget_image();
     canvas_.fit();
   });
-  connect(&file_jobs_, &FileJobs::opened, this, [this](const Image& image, const QString& path) {
-    file_news_.say({});
-    document_.set_image(image, path);
-  });
-  connect(&file_jobs_, &FileJobs::exported, this,
-          [this](const QString& path, const QStringList& notices) {
-            file_news_.say((QStringList("Exported " + path) + notices).join('\n'));
-          });
-  connect(&file_jobs_, &FileJobs::failed, this, [this](const QString& message) {
-    file_news_.say({});
-    file_error_.say(message);
-  });
+  for (const auto change : {&Document::edited, &Document::saved}) {
+    connect(&document_, change, this, [this] {
+      if (!document_.image().empty()) setWindowModified(document_.is_modified());
+    });
+  }
+  recovery_.offer(
+      [this](const QString& source, const Chain& chain, const std::function<void()>& done) {
+        opener_.open(source, [=, this] {
+          document_.set_chain(chain, "Restore the unsaved edits");
+          done();
+        });
+      });
+}
+
+void MainWindow::render(bool continuous) {
+  shows_bare_source_ = false;
+  renderer_.request(document_.image(), document_.shown_chain(), continuous);
+  profiler_.outdate();
+  comparer_.outdate();
+  if (const std::optional<int> step = document_.last_shown_step()) {
+    banners_.partial_view.say(
+        to_qt(concat("The picture stops after step ", *step + 1, " (",
+                     document_.chain().at(*step).operation().name, "). An export has every step.")),
+        {{"Show every step", [this] { document_.show_up_to({}); }}});
+  } else {
+    banners_.partial_view.say({});
+  }
 }
 
 void MainWindow::show_frame(const Frame& frame) {
-  device_ = frame.route.device;
-  canvas_.show_frame(frame);
+  const bool is_whole = !document_.last_shown_step() && !document_.has_preview();
+  has_picture_ |= frame.edit.source.rows().data == document_.image().rows().data;
+  viewing_.show_frame(frame, shows_bare_source_ ? "As opened, because the chain cannot run" : "");
+  inspect_panel_.show_frame(frame);
   status_bar_.show_frame(frame);
+  exporter_.set_device(processing_.backend, frame.route.device);
+  if (is_whole) file_menu_->set_result_size(frame.result.size);
   // An overtaken frame's steps may no longer be the document's.
-  if (!renderer_.idle() || frame.repeats) return;
-  render_error_.say({});
-  chain_panel_.clear_errors();
-  chain_panel_.show_frame(frame);
+  if (!renderer_.idle() || frame.repeats || shows_bare_source_) return;
+  banners_.chain_error.say({});
+  chain_panel().clear_errors();
+  for (ToolBar* tool : std::initializer_list<ToolBar*>{&crop_tool_, &white_picker_}) {
+    if (tool->is_active()) return tool->show_frame(frame);
+  }
+  chain_panel().show_frame(frame);
   profiler_.schedule(frame, document_.source());
+  comparer_.schedule(frame);
 }
 
 void MainWindow::show_failure(const RenderFailure& failure) {
   const QString message = to_qt(failure.message);
-  if (failure.step) {
-    chain_panel_.show_error(*failure.step, message);
-  } else {
-    chain_panel_.clear_errors();
-  }
+  const bool has_card = failure.step && !document_.has_preview();
+  has_card ? chain_panel().show_error(*failure.step, message) : chain_panel().clear_errors();
   profiler_.give_up("the chain cannot run");
-  render_error_.say(failure.step && chain_panel_.isVisible() ? QString() : message);
+  comparer_.give_up("the chain cannot run");
+  banners_.chain_error.say(has_card && chain_panel().isVisible() ? QString() : message);
+  if (!has_picture_ && !std::exchange(shows_bare_source_, true))
+    renderer_.request(document_.image(), {});
 }
 
-void MainWindow::open_image(const QString& path) {
-  if (path.isEmpty()) return;
-  file_error_.say({});
-  if (is_profile_path(path.toStdString())) return profile_menu_.open(path);
-  file_news_.say("Opening " + path + "…");
-  file_jobs_.open(path);
+void MainWindow::open_file(const QString& path) {
+  if (path.endsWith(".chain", Qt::CaseInsensitive)) return keeper_.load(path);
+  is_profile_path(path.toStdString()) ? profile_menu_.open(path) : opener_.open(path);
 }
 
-void MainWindow::export_image(const QString& path) {
-  if (path.isEmpty()) return;
-  file_error_.say({});
-  file_news_.say("Exporting " + path + "…");
-  file_jobs_.export_to(path, document_.image(), document_.chain(), device_);
+void MainWindow::closeEvent(QCloseEvent* event) {
+  const bool drops_batch =
+      !exporter_.is_in_batch() ||
+      QMessageBox::question(this, "Apply to many", "Some images are still to do. Stop?") ==
+          QMessageBox::Yes;
+  event->setAccepted(drops_batch && keeper_.may_leave());
+  if (!event->isAccepted()) return;
+  recovery_.close();
+  docks_.remember();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -178,7 +242,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
   // Accepting a move would let the file manager delete the original.
   event->setDropAction(Qt::CopyAction);
   event->accept();
-  open_image(dropped_file(*event));
+  open_file(dropped_file(*event));
 }
 
 }  // namespace warplight

@@ -3,61 +3,88 @@
 #include <QMainWindow>
 
 #include "render/renderer.h"
-#include "ui/banner.h"
-#include "ui/canvas.h"
-#include "ui/chain_panel.h"
-#include "ui/document.h"
-#include "ui/file_jobs.h"
-#include "ui/profile_menu.h"
-#include "ui/profiler.h"
-#include "ui/profiler_panel.h"
+#include "ui/chain/chain_tabs.h"
+#include "ui/docks.h"
+#include "ui/files/exporter.h"
+#include "ui/files/opener.h"
+#include "ui/files/recovery.h"
+#include "ui/inspect/inspect_panel.h"
+#include "ui/inspect/viewing.h"
+#include "ui/profile/profile_menu.h"
+#include "ui/profile/profiler.h"
+#include "ui/profile/profiler_panel.h"
 #include "ui/status_bar.h"
+#include "ui/tools/crop_tool.h"
+#include "ui/tools/white_picker.h"
 
 namespace warplight {
+
+class FileMenu;
+class Filmstrip;
 
 /// Wires the document to the renderer, and the renderer to the views.
 class MainWindow : public QMainWindow {
  public:
   explicit MainWindow(const Processing& processing);
+  ~MainWindow() override;
 
   [[nodiscard]] Document& document() { return document_; }
   [[nodiscard]] const Renderer& renderer() const { return renderer_; }
+  [[nodiscard]] Opener& opener() { return opener_; }
+  [[nodiscard]] Exporter& exporter() { return exporter_; }
+  [[nodiscard]] Comparer& comparer() { return comparer_; }
   [[nodiscard]] Canvas& canvas() { return canvas_; }
-  [[nodiscard]] ChainPanel& chain_panel() { return chain_panel_; }
+  [[nodiscard]] ChainPanel& chain_panel() { return chain_tabs_.steps(); }
   [[nodiscard]] Profiler& profiler() { return profiler_; }
   [[nodiscard]] ProfileMenu& profile_menu() { return profile_menu_; }
   [[nodiscard]] ProfilerPanel& profiler_panel() { return profiler_panel_; }
 
-  void open_image(const QString& path);
-  void export_image(const QString& path);
+  /// An image, a chain or a profile.
+  void open_file(const QString& path);
 
  protected:
+  void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
  private:
   void lay_out();
   void add_menus();
+  void add_tools(QMenu* menu, QToolBar* bar);
   void wire_rendering();
-  void wire_profiler();
+  void wire_panels();
   void wire_files();
+  void render(bool continuous);
   void show_frame(const Frame& frame);
   void show_failure(const RenderFailure& failure);
 
-  // Widgets come last so that they go first: they refer to the models, and to the textures.
+  // What refers to another comes after it, so that it goes first.
+  Processing processing_;
   Document document_;
-  Renderer renderer_;
-  Profiler profiler_;
-  FileJobs file_jobs_;
-  int device_ = 0;
+  Renderer renderer_{processing_};
+  Background::Turns turns_;
+  Profiler profiler_{processing_, turns_};
+  Comparer comparer_{processing_, turns_};
+  Banners banners_;
+  ChainKeeper keeper_{document_, banners_};
+  Opener opener_{document_, keeper_, banners_};
+  Exporter exporter_{processing_, document_, banners_};
+  Recovery recovery_{document_, banners_};
   Canvas canvas_{renderer_.has_gl()};
-  ChainPanel chain_panel_{document_};
+  Viewing viewing_{canvas_, comparer_};
+  CropTool crop_tool_{document_, canvas_};
+  WhitePicker white_picker_{document_, canvas_};
+  ChainTabs chain_tabs_{document_, banners_};
+  InspectPanel inspect_panel_{canvas_, comparer_};
   ProfilerPanel profiler_panel_{profiler_};
   ProfileMenu profile_menu_{profiler_, profiler_panel_, this};
   StatusBar status_bar_;
-  Banner render_error_{"error"};
-  Banner file_error_{"error"};
-  Banner file_news_{"news"};
+  Docks docks_{*this};
+  std::unique_ptr<Filmstrip> filmstrip_;
+  FileMenu* file_menu_ = nullptr;
+  /// Since the image was opened. Until then, a chain that fails leaves no good picture to keep.
+  bool has_picture_ = false;
+  bool shows_bare_source_ = false;
 };
 
 }  // namespace warplight

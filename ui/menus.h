@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMenu>
+#include <QToolBar>
 
 namespace warplight {
 
@@ -21,6 +22,13 @@ QAction* add_switch(QMenu* menu, const QString& text, const QList<QKeySequence>&
   item->setCheckable(true);
   item->setChecked(on);
   return item;
+}
+
+/// Under a shorter name, with its key in its tooltip.
+inline void add_to_bar(QToolBar* bar, const QString& name, QAction* item) {
+  item->setIconText(name);
+  item->setToolTip(item->text().remove('&') + "  (" + item->shortcut().toString() + ")");
+  bar->addAction(item);
 }
 
 }  // namespace warplight

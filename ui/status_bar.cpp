@@ -3,7 +3,7 @@
 #include <QLabel>
 
 #include "render/frame.h"
-#include "ui/frame_time.h"
+#include "ui/canvas/frame_time.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 
@@ -20,7 +20,7 @@ StatusBar::StatusBar()
   setContentsMargins(8, 0, 8, 0);
   // Figures that change with every frame must not push their neighbours about.
   latency_->setMinimumWidth(fontMetrics().horizontalAdvance("·  edit to screen 0.000 ms"));
-  zoom_->setMinimumWidth(fontMetrics().horizontalAdvance("·  6400%"));
+  zoom_->setMinimumWidth(fontMetrics().horizontalAdvance("·  25600%"));
   addPermanentWidget(route_);
   addPermanentWidget(reason_, 1);
   addPermanentWidget(picture_);
@@ -32,7 +32,7 @@ void StatusBar::show_frame(const Frame& frame) {
   const Route& route = frame.route;
   route_->setText(to_qt(concat(route.processor, "  ·  ", route.path)));
   reason_->setText(route.reason.empty() ? "" : to_qt(concat(" ", route.reason)));
-  reason_->setToolTip(route.reason.empty() ? "" : "<p>" + to_qt(route.reason).toHtmlEscaped());
+  reason_->setToolTip(plain_tip(to_qt(route.reason)));
 
   std::string picture = to_text(frame.result);
   if (frame.shown != frame.result.size && !frame.detail) {

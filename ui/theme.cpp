@@ -1,18 +1,29 @@
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QIcon>
 #include <QLabel>
 #include <QLocale>
 #include <QPainter>
 #include <QPalette>
 #include <QScrollArea>
+#include <QToolButton>
+#include <QVBoxLayout>
 
 namespace warplight {
 namespace {
 
 constexpr const char* style_sheet = R"(
   QMainWindow::separator { background: #121212; width: 1px; height: 1px; }
-  QLabel[role="title"] { background: #202020; color: #9c9c9c; font-weight: bold; padding: 5px; }
+  QDockWidget { color: #9c9c9c; }
+  QDockWidget::title { background: #202020; padding: 4px 8px; }
+  QToolBar { background: #282828; border: none; border-bottom: 1px solid #121212; spacing: 3px; padding: 2px 4px; }
+  QToolBar::separator { background: #404040; width: 1px; margin: 4px 5px; }
+  QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 4px; }
+  QToolBar QToolButton:hover { background: #3c3c3c; }
+  QToolBar QToolButton:checked { background: #34506a; color: white; }
+  QToolBar QToolButton:focus { border-color: #4f8fc0; }
+  QLabel[role="heading"] { color: #9c9c9c; font-weight: bold; border-top: 1px solid #3c3c3c; padding-top: 6px; qproperty-indent: 0; }
   QStatusBar { background: #202020; border-top: 1px solid #121212; }
   QStatusBar::item { border: none; }
   QFrame[role="card"] { background: #323232; border: 1px solid #3c3c3c; border-radius: 6px; }
@@ -22,7 +33,8 @@ constexpr const char* style_sheet = R"(
   QTabBar::tab:hover { color: #dadada; }
   QTabBar::tab:selected { color: #dadada; border-bottom: 2px solid #4f8fc0; }
   QTabBar::tab:selected:focus { background: #3c3c3c; }
-  QFrame[role="banner"] { background: #323232; }
+  QTabWidget::pane { border: none; }
+  QFrame[role="banner"] { background: #323232; border-bottom: 1px solid #121212; }
   QLabel[role="muted"] { color: #9c9c9c; }
   QLabel[role="warning"] { color: #e6b455; }
   QLabel[role="error"] { color: #f09a86; }
@@ -36,7 +48,7 @@ class ElidedLabel final : public QLabel {
 
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter(this).drawText(rect(), Qt::AlignVCenter,
+    QPainter(this).drawText(rect(), static_cast<int>(alignment() | Qt::AlignVCenter),
                             fontMetrics().elidedText(text(), Qt::ElideRight, width()));
   }
 };
@@ -46,6 +58,7 @@ QPalette dark_palette() {
   palette.setColor(QPalette::Base, QColor("#1b1b1b"));
   palette.setColor(QPalette::AlternateBase, QColor("#242424"));
   palette.setColor(QPalette::ToolTipBase, QColor("#1b1b1b"));
+  palette.setColor(QPalette::PlaceholderText, QColor("#8a8a8a"));
   palette.setColor(QPalette::Highlight, QColor("#4f8fc0"));
   palette.setColor(QPalette::HighlightedText, Qt::white);
   palette.setColor(QPalette::Disabled, QPalette::Highlight, QColor("#505050"));
@@ -62,6 +75,7 @@ QPalette dark_palette() {
 void apply_theme() {
   QLocale::setDefault(QLocale::c());
   QApplication::setStyle("Fusion");
+  QApplication::setWindowIcon(QIcon(":/icons/warplight.png"));
   QApplication::setPalette(dark_palette());
   qApp->setStyleSheet(style_sheet);
 }
@@ -70,6 +84,14 @@ QLabel* make_label(const char* role, const QString& text) {
   auto* label = new QLabel(text);
   label->setTextFormat(Qt::PlainText);
   label->setProperty("role", role);
+  return label;
+}
+
+QLabel* make_paragraph(const char* role, const QString& text) {
+  QLabel* label = make_label(role, text);
+  label->setWordWrap(true);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setMinimumWidth(1);
   return label;
 }
 
@@ -87,7 +109,26 @@ QScrollArea* make_scroll_area(QWidget* content) {
   area->setFrameShape(QFrame::NoFrame);
   area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   area->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  area->setFocusPolicy(Qt::NoFocus);
   return area;
+}
+
+QToolButton* make_sign_button(const QString& sign, const QString& purpose) {
+  auto* button = new QToolButton;
+  button->setText(sign);
+  button->setObjectName(purpose);
+  button->setToolTip(purpose);
+  button->setAccessibleName(purpose);
+  button->setAutoRaise(true);
+  button->setFixedSize(22, 22);
+  return button;
+}
+
+QVBoxLayout* make_column(QWidget* parent, std::initializer_list<QWidget*> widgets) {
+  auto* column = new QVBoxLayout(parent);
+  column->setContentsMargins({});
+  for (QWidget* widget : widgets) column->addWidget(widget);
+  return column;
 }
 
 }  // namespace warplight

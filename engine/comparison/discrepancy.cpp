@@ -8,17 +8,10 @@
 namespace warplight {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 Rect united(Rect a, Rect b) {
   if (a.width == 0 || b.width == 0) return a.width == 0 ? b : a;
   return Rect::between(std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.right(), b.right()),
                        std::max(a.bottom(), b.bottom()));
-}
-
-double error_between(double a, double b) {
-  if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
-  return std::isnan(a - b) ? infinity : std::abs(a - b);
 }
 
 std::size_t bin_of(double error) {
@@ -28,10 +21,16 @@ std::size_t bin_of(double error) {
   return std::max(exponent - (on_top ? 1 : 0), 0);
 }
 
-void count_pixel(Discrepancy& difference, double error, double bound, Rect place) {
+void count_pixel(Discrepancy& difference, double error, double bound, Rect place, Size image) {
   ++difference.differing;
   ++difference.histogram.at(bin_of(error));
-  difference.past_bound += error > bound ? 1 : 0;
+  if (error > bound) {
+    ++difference.past_bound;
+    const int depth =
+        std::min({place.right(), place.bottom(), image.width - place.x, image.height - place.y});
+    difference.depths = {std::min(difference.depths.first, depth),
+                         std::max(difference.depths.second, depth)};
+  }
   difference.non_finite += std::isinf(error) ? 1 : 0;
   difference.extent = united(difference.extent, place);
   if (error > difference.max_error) {
@@ -44,10 +43,7 @@ void count_pixel(Discrepancy& difference, double error, double bound, Rect place
 
 Discrepancy discrepancy_in(const Rows& a, const Rows& b, Rect band, double bound) {
   const Format format = common_format(a.shape.format, b.shape.format);
-  // A float cannot hold a whole number of levels exactly.
-  const bool one_is_float =
-      format.depth == Depth::f32 && a.shape.format.depth != b.shape.format.depth;
-  const double rounding = one_is_float ? 255 * std::numeric_limits<float>::epsilon() : 0;
+  const double rounding = rounding_between(a.shape.format, b.shape.format);
   Discrepancy difference;
   difference.pixels = band.size().area();
   difference.samples = difference.pixels * real_channels(format);
@@ -72,7 +68,8 @@ Discrepancy discrepancy_in(const Rows& a, const Rows& b, Rect band, double bound
       }
     }
     for (int i = 0; i < band.width; ++i) {
-      if (errors[i] > 0) count_pixel(difference, errors[i], bound, {band.x + i, y, 1, 1});
+      if (errors[i] == 0) continue;
+      count_pixel(difference, errors[i], bound, {band.x + i, y, 1, 1}, b.shape.size);
     }
   }
   return difference;
@@ -105,6 +102,8 @@ void Discrepancy::add(const Discrepancy& other) {
   }
   if (other.max_error == max_error) at_max += other.at_max;
   extent = united(extent, other.extent);
+  depths = {std::min(depths.first, other.depths.first),
+            std::max(depths.second, other.depths.second)};
   for (std::size_t i = 0; i < by_channel.size(); ++i) by_channel.at(i) += other.by_channel.at(i);
   for (std::size_t i = 0; i < bins; ++i) histogram.at(i) += other.histogram.at(i);
   error_sum += other.error_sum;
@@ -112,6 +111,7 @@ void Discrepancy::add(const Discrepancy& other) {
 }
 
 double Discrepancy::psnr_db() const {
+  if (non_finite > 0) return -std::numeric_limits<double>::infinity();
   return 10 * std::log10(255. * 255 * static_cast<double>(samples) / squared_sum);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <stop_token>
 
 #include "core/backend.h"
@@ -23,9 +24,11 @@ struct Discrepancy {
   std::int64_t past_bound = 0;  ///< Pixels.
   std::int64_t non_finite = 0;  ///< Pixels whose error is infinite.
   double max_error = 0;
-  std::int64_t at_max = 0;                      ///< The pixels that have it.
-  Rect worst;                                   ///< The first of those.
-  Rect extent;                                  ///< Round all that differ.
+  std::int64_t at_max = 0;  ///< The pixels that have it.
+  Rect worst;               ///< The first of those.
+  Rect extent;              ///< Round all that differ.
+  /// The least and the greatest distance from the edge of a pixel past the bound. 1 is on it.
+  std::pair<int, int> depths = {std::numeric_limits<int>::max(), 0};
   std::array<std::int64_t, 4> by_channel = {};  ///< Differing pixels, in red or gray to alpha.
   std::array<std::int64_t, bins> histogram = {};
   /// Over the samples of the real channels, leaving out infinite errors.
@@ -38,7 +41,7 @@ struct Discrepancy {
   [[nodiscard]] double share(std::int64_t count) const {
     return static_cast<double>(count) / static_cast<double>(pixels);
   }
-  /// With a peak of 255 levels. Infinite if no sample differs by a finite amount.
+  /// With a peak of 255 levels. It is +∞ if nothing differs, and −∞ if an error is infinite.
   [[nodiscard]] double psnr_db() const;
 };
 

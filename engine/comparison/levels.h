@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <limits>
 #include <span>
 
 #include "core/rows.h"
@@ -37,6 +38,18 @@ inline void load_levels(const Rows& rows, int x, int y, int channel, std::span<d
       levels[i] = sizeof(Sample) == 1 ? value : sizeof(Sample) == 2 ? value / 257 : value * 255;
     }
   });
+}
+
+/// NaN equals only NaN, and lies infinitely far from any number.
+inline double error_between(double a, double b) {
+  if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+  return std::isnan(a - b) ? std::numeric_limits<double>::infinity() : std::abs(a - b);
+}
+
+/// The error that counts as none, because a float cannot hold an integer sample's value exactly.
+constexpr double rounding_between(Format a, Format b) {
+  const bool one_is_float = (a.depth == Depth::f32) != (b.depth == Depth::f32);
+  return one_is_float ? 255 * std::numeric_limits<float>::epsilon() : 0;
 }
 
 /// Whether a region of the two has the same format and the same bits.

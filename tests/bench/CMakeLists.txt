@@ -1,8 +1,8 @@
 add_executable(warplight_bench
   main.cpp checks.cpp timing.cpp work.cpp opencv_rows.cpp opencv_table.cpp
-  auto_table.cpp batch_table.cpp program_run.cpp)
+  auto_table.cpp batch_table.cpp compare_table.cpp editor_table.cpp program_run.cpp)
 target_link_libraries(warplight_bench PRIVATE
-  warplight_test_support CLI11::CLI11 OpenCV::imgproc TBB::tbb)
+  warplight_test_support warplight_ui Qt6::Test CLI11::CLI11 OpenCV::imgproc TBB::tbb)
 
 if(NOT WARPLIGHT_HAS_CUDA)
   target_sources(warplight_bench PRIVATE gpu_tables_absent.cpp)

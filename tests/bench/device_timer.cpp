@@ -100,15 +100,16 @@ double device_time(const Timeline& timeline) {
 
 DeviceTimer::DeviceTimer() : workspace_(make_backend(BackendKind::cuda), Workspace::Keep::source) {}
 
-DeviceRun DeviceTimer::time(const Work& work, Route route, Runs runs) {
-  const bool packed = route == Route::from_packed;
+DeviceRun DeviceTimer::time(const Work& work, DeviceRoute route, Runs runs) {
+  const bool packed = route == DeviceRoute::from_packed;
   const auto keep = packed ? Workspace::Keep::packed_source : Workspace::Keep::source;
   if (std::exchange(keep_, keep) != keep) workspace_.set_keep(keep);
   if (workspace_.source().rows().data != work.input.rows().data) workspace_.set_source(work.input);
 
   Backend& backend = workspace_.backend();
-  const Output output = route == Route::to_surface ? surface_output(backend, work.plan.output())
-                                                   : rows_output(backend, work.plan.output());
+  const Output output = route == DeviceRoute::to_surface
+                            ? surface_output(backend, work.plan.output())
+                            : rows_output(backend, work.plan.output());
   const Timing timing = repeat(runs, [&] {
     backend.evict_cache();
     return device_time(workspace_.render(work.plan, output.target));

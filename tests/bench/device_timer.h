@@ -8,7 +8,7 @@
 namespace warplight {
 
 /// Where a run on the device starts and ends.
-enum class Route : std::uint8_t {
+enum class DeviceRoute : std::uint8_t {
   rows,         ///< From device rows, in which RGB has been padded beforehand, to device rows.
   from_packed,  ///< RGB is read as it came over the bus.
   to_surface,   ///< The result goes to a CUDA surface, as it does in the editor.
@@ -28,7 +28,7 @@ class DeviceTimer {
   DeviceTimer();
 
   /// All device work, from the first kernel's start to the last one's end.
-  DeviceRun time(const Work& work, Route route, Runs runs = thorough);
+  DeviceRun time(const Work& work, DeviceRoute route, Runs runs = thorough);
   /// A device-to-device copy that reads and writes `bytes` in all.
   double copy_ms(std::size_t bytes);
 

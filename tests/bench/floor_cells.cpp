@@ -9,7 +9,7 @@ std::vector<std::string> FloorCells::columns(const std::vector<std::string>& mor
 }
 
 FloorCells::FloorCells(Report& report, DeviceTimer& timer, const std::string& label,
-                       const Work& work, Route route, const Image& truth) {
+                       const Work& work, DeviceRoute route, const Image& truth) {
   const std::string image = to_text(work.input.shape());
   std::string cuda = "wrong";
   report.attempt(concat(label, ", ", image, ", cuda"), [&] {

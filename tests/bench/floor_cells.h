@@ -14,7 +14,7 @@ struct FloorCells {
 
   /// Times the work, and checks all of each result against `truth`. A wrong one has no time.
   FloorCells(Report& report, DeviceTimer& timer, const std::string& label, const Work& work,
-             Route route, const Image& truth);
+             DeviceRoute route, const Image& truth);
 
   std::vector<std::string> cells;
   std::optional<double> cuda_ms;

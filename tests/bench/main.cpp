@@ -17,14 +17,16 @@ int run(int argc, char** argv) {
       {"npp", print_npp_table},         {"pixels", print_pixels_table},
       {"sweeps", print_sweeps_table},   {"opencv", print_opencv_table},
       {"streams", print_streams_table}, {"scale", print_scale_table},
-      {"batch", print_batch_table},     {"auto", print_auto_table}};
-  std::vector<std::string> chosen = {"npp",     "pixels", "sweeps", "opencv",
-                                     "streams", "scale",  "batch",  "auto"};
+      {"batch", print_batch_table},     {"auto", print_auto_table},
+      {"compare", print_compare_table}, {"editor", print_editor_table}};
+  std::vector<std::string> chosen = {"npp",   "pixels", "sweeps", "opencv", "streams",
+                                     "scale", "batch",  "auto",   "compare"};
   if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto"};
   int threads = cpu_threads();
   Options options;
   CLI::App app("Warplight beside NPP, a device copy and OpenCV");
-  app.add_option("--table", chosen, "The tables to print; by default, all that can run")
+  app.add_option("--table", chosen,
+                 "The tables to print; by default, all that can run without a display")
       ->check(CLI::IsMember(tables));
   app.add_option("--npp", options.npp_program, "The program built from npp_peer.cu")
       ->check(CLI::ExistingFile);

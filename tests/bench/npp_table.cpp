@@ -18,10 +18,10 @@ struct Row {
   std::string job;  ///< As npp_peer takes it.
   double goal;
   /// Opaque, since NPP does not weight colour by alpha.
-  Picture picture = {{full_size, rgba8}};
+  NoiseImage picture = {{full_size, rgba8}};
   Tolerance npp_tolerance = npp_arithmetic;
   std::string label = Report::code(chain.substr(0, chain.find(" border=")));
-  Route route = Route::from_packed;
+  DeviceRoute route = DeviceRoute::from_packed;
 };
 
 /// The only border that NPP has.
@@ -64,7 +64,7 @@ std::vector<Row> rows() {
   matrix.label = "`color-matrix`";
   // Both sides read RGBA and write one channel. With real alpha ours would write four.
   Row gray{"gray", "gray", 0.95, {{full_size, rgb8}}};
-  gray.route = Route::rows;
+  gray.route = DeviceRoute::rows;
   return {{"add image=noise", "add", 0.95, {{full_size, rgba8}}, exact},
           gray,
           matrix,
@@ -115,12 +115,13 @@ std::optional<double> print_row(Report& report, DeviceTimer& timer, const Row& r
   std::optional<NppCall> npp;
   if (const std::string& program = report.options().npp_program; !program.empty()) {
     report.attempt(row.label, [&] {
-      npp = fastest_right_call(program, row.job, row.route == Route::rows ? padded(work) : work,
-                               [&](const Rows& result) {
-                                 if (row.job.starts_with("bilateral"))
-                                   return check_npp_bilateral(result, work);
-                                 check_rows(result, truth.rows(), row.npp_tolerance);
-                               });
+      npp =
+          fastest_right_call(program, row.job, row.route == DeviceRoute::rows ? padded(work) : work,
+                             [&](const Rows& result) {
+                               if (row.job.starts_with("bilateral"))
+                                 return check_npp_bilateral(result, work);
+                               check_rows(result, truth.rows(), row.npp_tolerance);
+                             });
     });
   }
   std::optional<double> ratio;

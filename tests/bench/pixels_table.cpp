@@ -47,7 +47,7 @@ void print_pixels_table(Report& report) {
     if (!report.wants(row.label)) continue;
     for (const Format format : row.formats) {
       const Work work = pictures.work(row.chain, {.shape = {full_size, format}, .opaque = false});
-      FloorCells ours(report, timer, row.label, work, Route::rows, reference_result(work));
+      FloorCells ours(report, timer, row.label, work, DeviceRoute::rows, reference_result(work));
       std::string met;
       if (row.goal && ours.cuda_ms) met = *ours.cuda_ms <= *row.goal * ours.copy_ms ? "yes" : "no";
       ours.cells.insert(ours.cells.end(), {row.goal ? number_text(*row.goal) : "", met});

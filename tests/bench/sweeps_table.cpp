@@ -14,8 +14,8 @@ struct Column {
 };
 
 struct Line {
-  Picture picture;
-  Route route = Route::rows;
+  NoiseImage picture;
+  DeviceRoute route = DeviceRoute::rows;
 };
 
 /// Alpha is noise, so that filters must really weight by it.
@@ -92,10 +92,10 @@ Sweep layouts() {
     for (const int width : {5999, 6001, 6000}) {
       sweep.lines.push_back(line_of(format, Noise::specks, {width, full_size.height}));
     }
-    sweep.lines.push_back({sweep.lines.back().picture, Route::to_surface});
+    sweep.lines.push_back({sweep.lines.back().picture, DeviceRoute::to_surface});
   }
   for (const Depth depth : {Depth::u16, Depth::f32}) {
-    for (const Route route : {Route::rows, Route::to_surface}) {
+    for (const DeviceRoute route : {DeviceRoute::rows, DeviceRoute::to_surface}) {
       sweep.lines.push_back({line_of({depth}).picture, route});
     }
   }
@@ -169,8 +169,9 @@ void print_sweeps_table(Report& report) {
     for (const Column& column : sweep.columns) columns.push_back(column.heading);
     bool headed = false;
     for (const Line& line : sweep.lines) {
-      const std::string name = concat(to_text(line.picture.shape),
-                                      line.route == Route::to_surface ? ", to a surface" : "");
+      const std::string name =
+          concat(to_text(line.picture.shape),
+                 line.route == DeviceRoute::to_surface ? ", to a surface" : "");
       if (!report.wants(concat(sweep.title, " ", name))) continue;
       if (!std::exchange(headed, true)) Report::heading(sweep.title + ", ms", columns, 1);
       print_line(report, timer, pictures, sweep, line, name);

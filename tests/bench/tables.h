@@ -21,5 +21,9 @@ void print_scale_table(Report& report);
 void print_batch_table(Report& report);
 /// The estimate that `--backend auto` goes by, beside what happens.
 void print_auto_table(Report& report);
+/// What a comparison of two backends takes.
+void print_compare_table(Report& report);
+/// The real window: its latency, its stalls and its memory. It needs a display.
+void print_editor_table(Report& report);
 
 }  // namespace warplight

@@ -23,7 +23,7 @@ class Shares {
 };
 
 template <class Sample>
-void fill_row(const Picture& picture, int y, Sample* samples) {
+void fill_row(const NoiseImage& picture, int y, Sample* samples) {
   constexpr float tail_scale = 1.F / 18;  // 24 random bits reach 17 times the mean.
   constexpr float speck_share = 0.04F;    // Half of which are bright.
   const Format format = picture.shape.format;
@@ -44,7 +44,7 @@ void fill_row(const Picture& picture, int y, Sample* samples) {
 
 }  // namespace
 
-const Image& Pictures::operator[](const Picture& picture) {
+const Image& Pictures::operator[](const NoiseImage& picture) {
   Image& image = images_[{to_text(picture.shape), picture.noise, picture.opaque, picture.seed}];
   if (!image.empty()) return image;
   image = Image(picture.shape);
@@ -55,7 +55,7 @@ const Image& Pictures::operator[](const Picture& picture) {
   return image;
 }
 
-Work Pictures::work(const std::string& chain, Picture picture) {
+Work Pictures::work(const std::string& chain, NoiseImage picture) {
   Work work;
   work.input = (*this)[picture];
   ++picture.seed;

@@ -23,7 +23,7 @@ enum class Noise : std::uint8_t {
   specks,
 };
 
-struct Picture {
+struct NoiseImage {
   Shape shape;
   Noise noise = Noise::uniform;
   bool opaque = true;  ///< Otherwise alpha, where the format has it, is noise too.
@@ -40,9 +40,9 @@ struct Work {
 /// Makes each picture once, on all cores.
 class Pictures {
  public:
-  const Image& operator[](const Picture& picture);
+  const Image& operator[](const NoiseImage& picture);
   /// `chain` is a chain's text or a preset's name. `image=noise` is another picture like the first.
-  Work work(const std::string& chain, Picture picture);
+  Work work(const std::string& chain, NoiseImage picture);
 
  private:
   std::map<std::tuple<std::string, Noise, bool, int>, Image> images_;

@@ -1,8 +1,11 @@
 #include <QGuiApplication>
 #include <QMouseEvent>
+#include <QSlider>
 #include <QTest>
 
+#include "core/colour.h"
 #include "tests/support/gpu.h"
+#include "tests/support/icc_profile.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {
@@ -15,12 +18,7 @@ class CanvasTest : public WindowTest {
   [[nodiscard]] QPoint corner() const { return place().topLeft().toPoint(); }
 
   void drag(QPoint from, QPoint distance) {
-    Canvas& canvas = window_->canvas();
-    QTest::mousePress(&canvas, Qt::LeftButton, {}, from);
-    QMouseEvent move(QEvent::MouseMove, from + distance, canvas.mapToGlobal(from + distance),
-                     Qt::NoButton, Qt::LeftButton, Qt::NoModifier);
-    QCoreApplication::sendEvent(&canvas, &move);
-    QTest::mouseRelease(&canvas, Qt::LeftButton, {}, from + distance);
+    WindowTest::drag(window_->canvas(), from, from + distance);
   }
 
   /// Of `coordinates` at 100%, in the middle and after a pan of several windows.
@@ -67,7 +65,7 @@ TEST_F(CanvasTest, ShowsEveryPixelOfTheResultUprightAtFullSize) {
 TEST_F(CanvasTest, NamesItsPathAndWhyItIsNotTheDirectOne) {
   open(coordinates({8, 8}), "", BackendKind::cpu);
   EXPECT_TRUE(says(QGuiApplication::platformName() == "offscreen" ? "CPU → raster" : "CPU → GL"));
-  EXPECT_TRUE(says("--backend cpu"));
+  EXPECT_TRUE(says("cpu was chosen"));
 }
 
 TEST_F(CanvasTest, ShowsGrayAsGrayAndColourAsColourAtEveryDepth) {
@@ -92,8 +90,75 @@ TEST_F(CanvasTest, AveragesDetailThatIsTooFineToShow) {
     *stripes.rows().at<std::uint8_t>(x, y) = x % 4 == 0 ? 200 : 0;
   });
   open(stripes, "");
-  if (!window_->renderer().has_gl()) GTEST_SKIP() << "The raster canvas has no mipmaps";
   EXPECT_NEAR(middle_colour().front(), 50, 1);
+}
+
+TEST_F(CanvasTest, TheColourOfClearPixelsDoesNotShowWhenReduced) {
+  Image stripes({{4001, 201}, rgba8});
+  for_each_pixel(stripes.shape().bounds(), [&](int x, int y) {
+    store_pixel(stripes.rows(), x, y, y % 2 == 0 ? Pixel{255, 0, 0, 255} : Pixel{0, 255, 0, 0});
+  });
+  open(stripes, "");
+  const std::vector<int> colour = middle_colour();
+  EXPECT_EQ(colour[1], colour[2]);
+  EXPECT_NEAR(colour[0] - colour[1], 128, 12);
+}
+
+TEST_F(CanvasTest, AppliesAnIccProfileOnScreenAndNotToTheSamples) {
+  Image image = image_of({{64, 48}, rgb8}, {53, 128, 200});
+  image.metadata = with_profile(QColorSpace::SRgbLinear);
+  open(image, "");
+  const std::vector<int> colour = middle_colour();
+  for (const int i : {0, 1, 2}) {
+    EXPECT_NEAR(colour[i], 255 * linear_to_srgb(samples_of(image)[i] / 255), 1) << i;
+  }
+  EXPECT_TRUE(identical(window_->canvas().samples_in({0, 0, 64, 48}), image));
+  EXPECT_TRUE(says("applied on screen"));
+  image.metadata = with_profile(QColorSpace::SRgb);
+  open(image, "");
+  EXPECT_EQ(middle_colour(), levels(53, 128, 200));
+}
+
+TEST_F(CanvasTest, ZoomsByKeysAndByAPinchAndPansByArrows) {
+  open(coordinates({3000, 2000}), "");
+  Canvas& canvas = window_->canvas();
+  press("Ctrl+1");
+  press("Ctrl+=");
+  EXPECT_EQ(zoom(), 2);
+  const QPoint before = corner();
+  press("Right");
+  EXPECT_LT(corner().x(), before.x());
+  const QPointF fingers(100, 80);
+  const QPointF held = canvas.to_canvas().inverted().map(fingers);
+  QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2,
+                            fingers, fingers, fingers, 0.5, {});
+  QCoreApplication::sendEvent(&canvas, &pinch);
+  EXPECT_EQ(zoom(), 3);
+  EXPECT_LT((canvas.to_canvas().map(held) - fingers).manhattanLength(), 2);
+}
+
+TEST_F(CanvasTest, WithoutAGpuADragShowsADraftAndThenTheTruePixels) {
+  open(coordinates({2000, 1500}), "median size=5", BackendKind::reference);
+  std::vector<Frame> drafts;
+  QObject::connect(&window_->renderer(), &Renderer::frame_ready, [&](const Frame& frame) {
+    if (!frame.is_draft) return;
+    drafts.push_back(frame);
+    EXPECT_TRUE(window_->canvas().scene().exhibit().sides.front().label.startsWith("Draft"));
+  });
+  for (const int position : {1, 2}) {
+    control<QSlider>(0, "size").setValue(position);
+    settle();
+    EXPECT_FALSE(frame_.is_draft);
+    EXPECT_EQ(frame_.shown, (Size{2000, 1500}));
+    EXPECT_EQ(window_->canvas().scene().exhibit().sides.front().label, "");
+    window_->canvas().zoom_to(2);
+  }
+  ASSERT_EQ(drafts.size(), 2U);
+  EXPECT_EQ(drafts[0].shown, (Size{1000, 750}));
+  const Detail& part = drafts[1].detail.value();
+  EXPECT_TRUE(
+      identical(part.picture.pyramid->tile(from_qt(QRect({}, part.part.size().toSize()))).pixels,
+                window_->canvas().samples_in(from_qt(part.part.toRect()))));
 }
 
 TEST_F(CanvasTest, ReducesAResultThatNoTextureHolds) {
@@ -115,7 +180,7 @@ TEST_F(CanvasTest, ShowsTheTruePixelsOfAnImageThatTheGpusBudgetCannotHold) {
   expect_true_inverted_pixels();
   EXPECT_TRUE(says("too large to keep on the GPU"));
 
-  window_->document().set_image(image_of({{64, 48}, rgb8}, {1, 2, 3}), "small");
+  window_->document().open(image_of({{64, 48}, rgb8}, {1, 2, 3}), "small", frame_.edit.chain);
   EXPECT_EQ(middle_colour(), levels(254, 253, 252));
   EXPECT_FALSE(says("too large"));
 }

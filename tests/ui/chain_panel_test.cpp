@@ -1,9 +1,11 @@
 #include <QAbstractButton>
-#include <QAction>
+#include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
-#include <QMenu>
+#include <QListWidget>
+#include <QPlainTextEdit>
 #include <QSlider>
 #include <QTableWidget>
 #include <QTest>
@@ -16,6 +18,7 @@ namespace {
 
 class ChainPanelTest : public WindowTest {
  protected:
+  using WindowTest::click;
   void click(int step, const char* name) { control<QAbstractButton>(step, name).click(); }
   void type(int step, const char* name, const QString& text) {
     auto& box = control<QAbstractSpinBox>(step, name);
@@ -24,7 +27,13 @@ class ChainPanelTest : public WindowTest {
     QTest::keyClick(&box, Qt::Key_Return);
   }
   void add(std::string_view name) {
-    window_->findChild<QAction*>(QString::fromStdString(concat("add ", name)))->trigger();
+    press("Ctrl+K");
+    type_text(QString::fromUtf8(name.data(), std::ssize(name)));
+    press("Return");
+  }
+  void choose(int step, const char* key) {
+    click(step, "More");
+    press(key);
   }
   const Step& step(int index) { return window_->document().chain().at(index); }
 };
@@ -60,7 +69,7 @@ TEST_F(ChainPanelTest, AddsReordersSwitchesOffAndRemovesSteps) {
   open_flat({10, 20, 30}, "add value=5");
   add("invert");
   EXPECT_EQ(middle_colour(), levels(240, 230, 220));
-  click(1, "Move up");
+  press("Up");
   EXPECT_EQ(middle_colour(), levels(250, 240, 230));
   click(1, "enabled");
   EXPECT_EQ(middle_colour(), levels(245, 235, 225));
@@ -88,15 +97,99 @@ TEST_F(ChainPanelTest, EveryOperationCanBeAddedAndRuns) {
   }
 }
 
-TEST_F(ChainPanelTest, TheAddMenuFitsASmallScreen) {
+TEST_F(ChainPanelTest, TheSearchFindsAnOperationByItsHelp) {
   open_flat({10, 20, 30}, "");
-  const ChainPanel& panel = window_->chain_panel();
-  const QList<QMenu*> menus = panel.findChildren<QMenu*>();
-  EXPECT_EQ(static_cast<std::size_t>(menus.size()), group_titles.size() + 1);
-  for (const QMenu* menu : menus) {
-    EXPECT_LE(panel.width() + menu->sizeHint().width(), 1366);
-    EXPECT_LE(menu->sizeHint().height(), 600);
-  }
+  EXPECT_TRUE(says("No steps yet"));
+  click("+ Add a step");
+  EXPECT_LE(QApplication::activePopupWidget()->width(), 1000);
+  type_text("qqq");
+  press("Return");
+  EXPECT_TRUE(says("No operation matches"));
+  press("Ctrl+A");
+  type_text("colour cast");
+  press("Return");
+  EXPECT_EQ(step(0).operation().name, "white-balance");
+}
+
+TEST_F(ChainPanelTest, AStepIsDraggedToAnotherPlace) {
+  open_flat({10, 20, 30}, "invert | gray | flip");
+  auto& grip = control<QWidget>(0, "grip");
+  const QWidget* second = window_->chain_panel().cards().at(1);
+  drag(grip, {5, 5}, grip.mapFromGlobal(second->mapToGlobal(second->rect().bottomLeft())));
+  EXPECT_TRUE(chain_text().starts_with("gray | invert | flip")) << chain_text();
+}
+
+TEST_F(ChainPanelTest, DuplicatesResetsAndViewsUpToAStep) {
+  open_flat({10, 20, 30}, "add value=5 | invert");
+  choose(0, "D");
+  EXPECT_EQ(middle_colour(), levels(235, 225, 215));
+  choose(1, "V");
+  EXPECT_EQ(middle_colour(), levels(20, 30, 40));
+  EXPECT_TRUE(says("stops after step 2 (add)"));
+  press("Esc");
+  EXPECT_EQ(middle_colour(), levels(235, 225, 215));
+  window_->document().set_chain(parse_chain("exposure stops=2"));
+  choose(0, "R");
+  EXPECT_EQ(middle_colour(), levels(10, 20, 30));
+}
+
+TEST_F(ChainPanelTest, CopiesAndPastesAsText) {
+  open_flat({10, 20, 30}, "invert");
+  press("Ctrl+Shift+C");
+  EXPECT_EQ(QApplication::clipboard()->text(), "# warplight chain 1\ninvert\n");
+  press("Ctrl+V");
+  EXPECT_EQ(chain_text(), "invert | invert");
+  QApplication::clipboard()->setText("grey");
+  press("Ctrl+Shift+V");
+  EXPECT_TRUE(says("Nothing was pasted: line 1, column 1"));
+  QApplication::clipboard()->setText("gray");
+  press("Ctrl+Shift+V");
+  press("Ctrl+Shift+L");
+  EXPECT_EQ(
+      QApplication::clipboard()->text(),
+      "warplight apply '" + path("test") + "' --chain 'gray' -o '" + path("test-edited.png'"));
+}
+
+TEST_F(ChainPanelTest, TheTextMarksAnErrorInPlaceAndTakesEffectOnceItIsMended) {
+  open_flat({10, 20, 30}, "invert");
+  press("Alt+2");
+  press("Ctrl+End");
+  type_text("add valu=5");
+  ASSERT_TRUE(eventually([this] { return says("Line 2, column 5"); }));
+  const auto& text = named<QPlainTextEdit>("The chain as text");
+  EXPECT_EQ(text.extraSelections().at(0).cursor.selectedText(), "valu=5");
+  EXPECT_EQ(middle_colour(), levels(245, 235, 225));
+  press("Left, Left, E");
+  ASSERT_TRUE(eventually([this] { return !says("Line 2"); }));
+  EXPECT_EQ(middle_colour(), levels(250, 240, 230));
+  EXPECT_EQ(text.toPlainText(), "invert\nadd value=5");
+}
+
+TEST_F(ChainPanelTest, AnOwnPresetIsKeptAndShownOnTheImage) {
+  open_flat({10, 20, 30}, "invert");
+  press("Alt+3");
+  on_dialog([](QWidget& /*dialog*/) {
+    type_text("negative");
+    press("Return");
+  });
+  click("Save as a preset…");
+  open_flat({200, 100, 0}, "");
+  press("Alt+3");
+  auto& list = named<QListWidget>("Presets");
+  QListWidgetItem* own = list.findItems("negative", Qt::MatchExactly).at(0);
+  EXPECT_TRUE(eventually([&] {
+    const QImage picture = own->icon().pixmap(list.iconSize()).toImage();
+    return levels(picture.pixelColor(picture.rect().center())) == levels(55, 155, 255);
+  }));
+  list.scrollToItem(own);
+  QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(own).center());
+  EXPECT_EQ(chain_text(), "invert");
+}
+
+TEST_F(ChainPanelTest, AChainThatNeverRanLeavesTheImageAsOpened) {
+  open_flat({10, 20, 30}, "invert | crop width=999");
+  EXPECT_EQ(middle_colour(), levels(10, 20, 30));
+  EXPECT_TRUE(says("reaches outside"));
 }
 
 TEST_F(ChainPanelTest, ShowsTheLevelFoundEvenWhenItsPassIsSkipped) {

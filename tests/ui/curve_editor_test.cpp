@@ -1,4 +1,4 @@
-#include "ui/curve_editor.h"
+#include "ui/chain/curve_editor.h"
 
 #include <QApplication>
 #include <QMouseEvent>
@@ -83,7 +83,7 @@ TEST_F(CurveEditorTest, TheHistogramIsOfTheStepsInput) {
   EXPECT_TRUE(peaks_at(215));
   window_->document().set_enabled(0, false);
   EXPECT_TRUE(peaks_at(40));
-  window_->document().set_image(image_of({{700, 3}, gray8}, {90}), "other");
+  window_->document().open(image_of({{700, 3}, gray8}, {90}), "other", window_->document().chain());
   EXPECT_TRUE(peaks_at(90));
 }
 

@@ -2,6 +2,7 @@
 #include <QSlider>
 
 #include "core/chain_text.h"
+#include "cpu/tones.h"
 #include "engine/workspace.h"
 #include "render/gl_context.h"
 #include "render/interop.h"
@@ -50,9 +51,11 @@ class TextureTest : public WindowTest {
     Workspace workspace(make_backend(frame_.route.backend, frame_.route.device),
                         Workspace::Keep::nothing);
     workspace.set_source(document.image());
-    return identical(
-        read_back(*frame_.picture.texture),
-        workspace.render_image(plan_chain(document.chain(), document.image().shape())));
+    const Image result =
+        workspace.render_image(plan_chain(document.chain(), document.image().shape()));
+    if (frame_.tones != count_tones(result.rows()))
+      return testing::AssertionFailure() << "the histogram is wrong";
+    return identical(read_back(*frame_.picture.texture), result);
   }
 
   /// Each kind of pass comes last once, since the last is the one that writes the texture.
@@ -62,7 +65,7 @@ class TextureTest : public WindowTest {
     QObject::connect(&window_->renderer(), &Renderer::failed,
                      [this](const RenderFailure& failure) { failure_ = failure.message; });
     for (const Format format : all_formats()) {
-      window_->document().set_image(noise_image({size, format}, random), "noise");
+      window_->document().open(noise_image({size, format}, random), "noise", {});
       for (const char* chain : {"", "invert", "saturation amount=1.5 | invert", "gray", "blur",
                                 "dilate", "convolve kernel=\"-1,-2,3\"", "resize scale=0.7"}) {
         window_->document().set_chain(parse_chain(chain));

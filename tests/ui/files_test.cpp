@@ -1,9 +1,15 @@
 #include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
 #include <QDropEvent>
+#include <QListView>
 #include <QMimeData>
+#include <QPushButton>
+#include <QTest>
 
+#include "core/chain_text.h"
 #include "engine/image_file.h"
-#include "tests/support/scratch_folder.h"
+#include "tests/support/icc_profile.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {
@@ -11,9 +17,6 @@ namespace {
 
 class WindowFilesTest : public WindowTest {
  protected:
-  [[nodiscard]] QString path(const char* name) const {
-    return QString::fromStdString(folder_ / name);
-  }
   void drop(const QString& file) {
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(file)});
@@ -22,11 +25,22 @@ class WindowFilesTest : public WindowTest {
     QDropEvent release({500, 200}, Qt::CopyAction, &data, Qt::LeftButton, Qt::NoModifier);
     QApplication::sendEvent(window_.get(), &release);
   }
-
-  ScratchFolder folder_;
+  /// Three images of one gray each.
+  void fill_folder() {
+    for (const auto& [name, gray] : {std::pair("a.png", 10.F), {"b.png", 20.F}, {"c.png", 30.F}}) {
+      save_image(image_of({{64, 48}, gray8}, {gray}), folder_ / name);
+    }
+  }
+  void choose(const QString& box, const QString& item) {
+    auto& choice = named<QComboBox>(box);
+    choice.setFocus();
+    press("Home");
+    while (!choice.currentText().startsWith(item) && choice.currentIndex() + 1 < choice.count())
+      press("Down");
+  }
 };
 
-TEST_F(WindowFilesTest, OpensADroppedFileAndKeepsTheChain) {
+TEST_F(WindowFilesTest, OpensADroppedFileAndKeepsAChainThatWasGiven) {
   save_image(image_of({{31, 17}, rgb8}, {200, 100, 0}), folder_ / "dropped é.png");
   open_flat({1, 2, 3}, "invert");
   drop(path("dropped é.png"));
@@ -39,14 +53,14 @@ TEST_F(WindowFilesTest, AFileThatIsNoImageIsReportedAndThePictureStays) {
   folder_.write("broken.png", "not an image");
   open_flat({1, 2, 3}, "");
   drop(path("broken.png"));
-  ASSERT_TRUE(eventually([this] { return !says("Opening"); }));
+  settle_open();
   EXPECT_TRUE(says("broken.png"));
   EXPECT_EQ(middle_colour(), levels(1, 2, 3));
 }
 
 TEST_F(WindowFilesTest, ExportsTheResultEvenIfTheWindowClosesAtOnce) {
   open_flat({10, 20, 30}, "invert");
-  window_->export_image(path("result.png"));
+  window_->exporter().export_to(path("result.png"));
   window_.reset();
   EXPECT_TRUE(
       identical(load_image(folder_ / "result.png"), image_of({{64, 48}, rgb8}, {245, 235, 225})));
@@ -54,13 +68,101 @@ TEST_F(WindowFilesTest, ExportsTheResultEvenIfTheWindowClosesAtOnce) {
 
 TEST_F(WindowFilesTest, ReportsAnExportAndItsFailure) {
   open_flat({10, 20, 30}, "");
-  window_->export_image(path("result.jpg"));
+  window_->exporter().export_to(path("result.jpg"));
   EXPECT_TRUE(eventually([this] { return says("Exported"); }));
-  window_->export_image(path("missing/result.png"));
-  ASSERT_TRUE(eventually([this] { return !says("Exporting"); }));
+  window_->exporter().export_to(path("missing/result.png"));
+  ASSERT_TRUE(eventually([this] { return says("Nothing was exported"); }));
   EXPECT_FALSE(says("Exported"));
   EXPECT_TRUE(says("Nothing was exported: cannot write"));
   EXPECT_TRUE(says("missing"));
+}
+
+TEST_F(WindowFilesTest, TheExportDialogSetsFormatDepthSizeAndMetadata) {
+  Image image = image_of({{64, 48}, rgb8}, {10, 20, 30});
+  image.metadata = with_profile(QColorSpace::DisplayP3);
+  open(image, "invert");
+  on_dialog([this](QWidget& /*dialog*/) {
+    type_text("small.jpg");
+    EXPECT_EQ(named<QComboBox>("Format").currentText(), "JPEG");
+    choose("Format", "TIFF");
+    choose("Depth", "16");
+    choose("Size", "Width");
+    press("Tab");
+    type_text("32");
+    press("Tab, Space");
+    press("Return");
+  });
+  press("Ctrl+E");
+  ASSERT_TRUE(eventually([this] { return says("Exported"); }));
+  const Image written = load_image(folder_ / "small.tif");
+  EXPECT_TRUE(
+      identical(written, image_of({{32, 24}, {Depth::u16}}, {245 * 257, 235 * 257, 225 * 257})));
+  EXPECT_TRUE(written.metadata->blobs.empty());
+}
+
+TEST_F(WindowFilesTest, AnExportNeverReplacesTheImageItself) {
+  fill_folder();
+  open_file("a.png");
+  on_dialog([this](QWidget& /*dialog*/) {
+    type_text("a.png");
+    press("Return");
+    EXPECT_TRUE(says("the image itself"));
+    press("Esc");
+  });
+  press("Ctrl+E");
+}
+
+TEST_F(WindowFilesTest, ACancelledExportWritesNothing) {
+  open(image_of({{2000, 1500}, rgb8}, {1, 2, 3}), "", BackendKind::reference);
+  window_->exporter().export_to(path("slow.png"), {"png", parse_chain("median size=51"), {}});
+  ASSERT_TRUE(eventually([this] { return says("Exporting"); }));
+  QTest::mouseClick(window_->centralWidget()->findChild<QPushButton*>("Cancel"), Qt::LeftButton);
+  EXPECT_FALSE(says("Exporting"));
+  window_.reset();
+  EXPECT_EQ(folder_.file_count(), 0);
+}
+
+TEST_F(WindowFilesTest, StepsThroughTheFolderByKeyAndByThumbnail) {
+  fill_folder();
+  open_file("a.png");
+  ASSERT_TRUE(eventually([this] { return window_->opener().neighbours().size() == 3; }));
+  press("N, N, N");
+  settle_open();
+  EXPECT_EQ(middle_colour(), levels(30, 30, 30));
+  auto& strip = named<QListView>("Images in this folder");
+  const QRect second = strip.visualRect(strip.model()->index(1, 0));
+  EXPECT_TRUE(eventually([&] {
+    return strip.viewport()->grab().toImage().pixel(second.center()) == qRgb(20, 20, 20);
+  }));
+  QTest::mouseClick(strip.viewport(), Qt::LeftButton, {}, second.center());
+  settle_open();
+  EXPECT_EQ(middle_colour(), levels(20, 20, 20));
+  ASSERT_TRUE(eventually([this] { return Opener::recent().value(0) == path("b.png"); }));
+  press("Alt+F, R");
+  press("Down, Return");
+  settle_open();
+  EXPECT_EQ(middle_colour(), levels(30, 30, 30));
+}
+
+TEST_F(WindowFilesTest, CopiesTheResultAndPastesItAsANewImage) {
+  open_flat({10, 20, 30}, "add value=1");
+  press("Ctrl+C");
+  ASSERT_TRUE(eventually([this] { return says("Copied"); }));
+  EXPECT_EQ(QApplication::clipboard()->image().pixel(3, 3), qRgb(11, 21, 31));
+  press("Ctrl+V");
+  settle_open();
+  EXPECT_EQ(middle_colour(), levels(12, 22, 32));
+}
+
+TEST_F(WindowFilesTest, AppliesTheChainToAFolderAndNamesABadFile) {
+  fill_folder();
+  folder_.write("bad.png", "not an image");
+  open_file("a.png", parse_chain("invert"));
+  answer_with("Apply");
+  press("Ctrl+B");
+  ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
+  EXPECT_TRUE(says("1 failed") && says("bad.png"));
+  EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {225})));
 }
 
 }  // namespace

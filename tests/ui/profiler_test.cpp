@@ -8,7 +8,6 @@
 
 #include "engine/profiling/reports.h"
 #include "tests/support/made_up_profile.h"
-#include "tests/support/scratch_folder.h"
 #include "tests/ui/window_test.h"
 #include "ui/charts/chart.h"
 #include "ui/charts/profile_drawings.h"
@@ -37,11 +36,9 @@ class ProfilerTest : public WindowTest {
   }
   void open_saved(const Profile& profile) {
     folder_.write("saved.json", profile_json(profile));
-    window_->open_image(QString::fromStdString(folder_ / "saved.json"));
+    window_->open_file(QString::fromStdString(folder_ / "saved.json"));
   }
   [[nodiscard]] bool on_gpu() const { return frame_.route.backend == BackendKind::cuda; }
-
-  ScratchFolder folder_;
 };
 
 TEST_F(ProfilerTest, MeasuresOnceEditsSettleAndIsOutdatedByTheNext) {

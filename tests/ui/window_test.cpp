@@ -6,20 +6,37 @@
 #include <QWheelEvent>
 
 #include "core/chain_text.h"
-#include "core/plan.h"
+#include "engine/image_file.h"
 
 namespace warplight {
 
-void WindowTest::open(const Image& image, std::string_view chain, BackendChoice backend) {
+WindowTest::WindowTest() {
+  for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME"})
+    qputenv(variable, (home_ / "").c_str());
+}
+
+void WindowTest::start(const Image& image, const QString& source, const std::optional<Chain>& chain,
+                       BackendChoice backend) {
   window_.reset();
   window_ = std::make_unique<MainWindow>(Processing{backend, Fusion::on, gpu_memory_});
-  QObject::connect(&window_->renderer(), &Renderer::frame_ready,
-                   [this](const Frame& frame) { frame_ = frame; });
-  window_->document().set_chain(parse_chain(chain));
-  window_->document().set_image(image, "test");
+  QObject::connect(&window_->renderer(), &Renderer::frame_ready, [this](const Frame& frame) {
+    frame_ = frame;
+    ++frames_;
+  });
+  window_->opener().start(image, source, chain);
   window_->show();
   ASSERT_TRUE(QTest::qWaitForWindowExposed(window_.get()));
+  window_->activateWindow();
+  ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get()));
   settle();
+}
+
+void WindowTest::open(const Image& image, std::string_view chain, BackendChoice backend) {
+  start(image, path("test"), parse_chain(chain), backend);
+}
+
+void WindowTest::open_file(const char* name, const std::optional<Chain>& given) {
+  start(load_image(folder_ / name), path(name), given, {});
 }
 
 void WindowTest::open_flat(const std::vector<float>& rgb, std::string_view chain) {
@@ -36,6 +53,11 @@ void WindowTest::settle() {
   QApplication::processEvents();
 }
 
+void WindowTest::settle_open() {
+  ASSERT_TRUE(eventually([this] { return !window_->opener().is_opening(); }));
+  settle();
+}
+
 QImage WindowTest::screen() {
   settle();
   return window_->canvas().grab().toImage();
@@ -43,14 +65,78 @@ QImage WindowTest::screen() {
 
 std::vector<int> WindowTest::middle_colour() {
   const QImage image = screen();
-  const QColor colour = image.pixelColor(image.rect().center());
-  return {colour.red(), colour.green(), colour.blue()};
+  return levels(image.pixelColor(image.rect().center()));
 }
 
 bool WindowTest::says(const QString& text) const {
   const QList<QLabel*> labels = window_->findChildren<QLabel*>();
   return std::any_of(labels.begin(), labels.end(), [&](const QLabel* label) {
     return label->isVisible() && label->text().contains(text);
+  });
+}
+
+std::string WindowTest::chain_text() const { return chain_line(window_->document().chain()); }
+
+QPoint WindowTest::place_of(QPoint pixel) const {
+  const QPointF place = window_->canvas().to_canvas().map(pixel + QPointF(0.5, 0.5));
+  return {qFloor(place.x()), qFloor(place.y())};
+}
+
+void WindowTest::press(const QString& keys) {
+  // Without a window manager, nothing gives the focus back when a dialog closes.
+  for (QWidget* window : QApplication::topLevelWidgets()) {
+    const QWidget* modal = QApplication::activeModalWidget();
+    const bool is_due = modal != nullptr ? window == modal : window->inherits("QMainWindow");
+    if (!is_due || window == QApplication::activeWindow()) continue;
+    window->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window));
+  }
+  QWidget* popup = QApplication::activePopupWidget();
+  QWidget* window = popup != nullptr ? popup : QApplication::activeWindow();
+  QTest::keySequence(window->focusWidget() != nullptr ? window->focusWidget() : window,
+                     QKeySequence(keys));
+}
+
+void WindowTest::type_text(const QString& text) {
+  press({});
+  QTest::keyClicks(QApplication::focusWidget(), text);
+}
+
+void WindowTest::click(const QString& name) { QTest::mouseClick(&named(name), Qt::LeftButton); }
+
+void WindowTest::move_mouse(QWidget& widget, QPoint position, Qt::MouseButton held) {
+  QMouseEvent move(QEvent::MouseMove, position, widget.mapToGlobal(position), Qt::NoButton, held,
+                   Qt::NoModifier);
+  QCoreApplication::sendEvent(&widget, &move);
+}
+
+void WindowTest::drag(QWidget& widget, QPoint from, QPoint to) {
+  constexpr int moves = 4;
+  QTest::mousePress(&widget, Qt::LeftButton, {}, from);
+  for (int i = 1; i <= moves; ++i)
+    move_mouse(widget, from + (to - from) * i / moves, Qt::LeftButton);
+  QTest::mouseRelease(&widget, Qt::LeftButton, {}, to);
+}
+
+void WindowTest::on_dialog(const std::function<void(QWidget&)>& answer) {
+  auto* watch = new QTimer(window_.get());
+  QObject::connect(
+      watch, &QTimer::timeout, [watch, answer, before = QApplication::activeModalWidget()] {
+        QWidget* dialog = QApplication::activeModalWidget();
+        if (dialog == nullptr || dialog == before || !dialog->windowHandle()->isExposed()) return;
+        watch->stop();
+        answer(*dialog);
+      });
+  watch->start(5);
+}
+
+void WindowTest::answer_with(const QString& button) {
+  on_dialog([button](QWidget& dialog) {
+    for (auto* each : dialog.findChildren<QAbstractButton*>()) {
+      if (each->text().remove('&') == button) return QTest::mouseClick(each, Qt::LeftButton);
+    }
+    ADD_FAILURE() << "the dialog has no " << button.toStdString();
+    dialog.close();
   });
 }
 

@@ -2,8 +2,8 @@
 
 #include <deque>
 
+#include "ui/canvas/frame_time.h"
 #include "ui/charts/drawing.h"
-#include "ui/frame_time.h"
 
 namespace warplight {
 

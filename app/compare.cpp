@@ -1,0 +1,85 @@
+#include "app/command.h"
+#include "app/interrupt.h"
+#include "engine/chain_file.h"
+#include "engine/comparison/heat_map.h"
+#include "engine/comparison/pattern.h"
+#include "engine/comparison/reports.h"
+#include "kernels/device.h"
+
+namespace warplight {
+namespace {
+
+BackendKind backend_named(std::string_view name, const std::string& list) {
+  const auto* found = std::ranges::find(backend_names, lower_case(trimmed(name)));
+  if (found != backend_names.end()) return static_cast<BackendKind>(found - backend_names.begin());
+  throw Error(concat("--backends ", cite(list),
+                     " is not two of cuda, cpu and reference; write it as in cuda,cpu"));
+}
+
+BackendPair pair_of(const JobArguments& job, const CompareArguments& arguments) {
+  const BackendChoice asked = job.backend_choice();
+  if (arguments.backends) {
+    if (asked) throw Error("give --backend or --backends, not both");
+    const std::string& list = *arguments.backends;
+    const std::vector<std::string_view> names = split(list, ',');
+    const BackendPair pair = {backend_named(names.size() == 2 ? names[0] : "", list),
+                              backend_named(names.back(), list)};
+    if (pair[0] == pair[1]) throw Error("--backends names one backend twice; give two");
+    return pair;
+  }
+  if (asked == BackendKind::reference) return {BackendKind::reference, BackendKind::cpu};
+  return usual_pair(asked ? asked == BackendKind::cuda : cuda_status().usable());
+}
+
+void check_files(const JobArguments& job, const CompareArguments& arguments, const Chain& chain) {
+  if (!arguments.diff.empty()) check_output_path(arguments.diff);
+  std::vector<std::string> inputs = job.inputs(chain);
+  inputs.push_back(arguments.against.value_or(""));
+  check_reports({arguments.json, arguments.diff}, inputs);
+}
+
+}  // namespace
+
+int compare_command(const JobArguments& job, const CompareArguments& arguments) {
+  end_cleanly_on_interrupt();
+  const Chain chain = StepFiles().load(job.chain.load());
+  const BackendPair pair = pair_of(job, arguments);
+  check_files(job, arguments, chain);
+  ImageReader reader(job.image);
+  const Plan plan = plan_chain(chain, reader.shape());
+  ImagePair results;
+  if (arguments.against) {
+    ImageReader file(*arguments.against);
+    check_same_size(plan.output().size, file.shape().size, *arguments.against);
+    results[1] = {*arguments.against, file.decode_into(Image(file.shape()))};
+  }
+
+  Contender first(pair[0], job.sharing, job.fusion(), job.strips);
+  const Image source = reader.decode_into(Image(reader.shape()));
+  results[0] = {std::string(name_of(pair[0])), first.run(source, chain, {})};
+  std::optional<Trail> trail;
+  if (!arguments.against) {
+    Contender second(pair[1], job.sharing, job.fusion(), job.strips);
+    results[1] = {std::string(name_of(pair[1])), second.run(source, chain, {})};
+    trail = follow_steps(first, second, source, chain, results);
+  }
+  Comparison comparison = compare_images(results, arguments.tolerance);
+  comparison.trail = std::move(trail);
+  const auto& [a, b] = results;
+  if (arguments.against) comparison.pattern = pattern_of(a.image, b.image, comparison.whole);
+
+  if (!arguments.diff.empty()) {
+    const HeatScale scale = HeatScale::fitted_to(comparison.whole);
+    save_image(heat_map(a.image.rows(), b.image.rows(), scale), arguments.diff);
+  }
+  if (!arguments.json.empty()) {
+    write_report(arguments.json, comparison_json(comparison, job.image, chain));
+  }
+  if (arguments.json != "-") write_report("-", comparison_text(comparison));
+  if (!arguments.backends && !job.backend_choice() && pair[0] != BackendKind::cuda) {
+    say(concat("compared ", a.name, " with ", b.name, ", because ", cuda_status().problem));
+  }
+  return comparison.agreement() == Agreement::differs ? exit_some_failed : exit_done;
+}
+
+}  // namespace warplight

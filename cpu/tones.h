@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stop_token>
+
+#include "core/rows.h"
+#include "core/tone_counts.h"
+
+namespace warplight {
+
+/// On all cores.
+ToneCounts count_tones(const Rows& rows, const std::stop_token& stop = {});
+
+}  // namespace warplight

@@ -1,0 +1,73 @@
+#include "engine/comparison/comparison.h"
+
+#include "engine/comparison/similarity.h"
+
+namespace warplight {
+namespace {
+
+bool identical(const Image& a, const Image& b, const std::stop_token& stop) {
+  return discrepancy_of(a.rows(), b.rows(), 0, stop).differing == 0;
+}
+
+}  // namespace
+
+const StepComparison* Trail::culprit() const {
+  const auto found = std::ranges::find_if_not(steps, &StepComparison::within_tolerance);
+  return found == steps.end() ? nullptr : &*found;
+}
+
+Agreement Comparison::agreement() const {
+  const bool passes = tolerance ? whole.past_bound == 0
+                      : trail   ? trail->culprit() == nullptr && !trail->fuses_wrongly
+                                : whole.differing == 0;
+  if (!passes) return Agreement::differs;
+  return whole.differing == 0 ? Agreement::identical : Agreement::within_tolerance;
+}
+
+void check_same_size(Size result, Size file, const std::string& name) {
+  if (result == file) return;
+  throw Error(concat("the chain's result is ", to_text(result), " and ", name, " is ",
+                     to_text(file), "; only images of one size can be compared"));
+}
+
+Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance,
+                          const std::stop_token& stop) {
+  const Rows& a = pair[0].image.rows();
+  const Rows& b = pair[1].image.rows();
+  check_same_size(a.shape.size, b.shape.size, pair[1].name);
+  Comparison comparison;
+  comparison.names = {pair[0].name, pair[1].name};
+  comparison.shapes = {a.shape, b.shape};
+  comparison.tolerance = tolerance;
+  comparison.whole = discrepancy_of(a, b, tolerance.value_or(0), stop);
+  if (comparison.whole.differing > 0) comparison.ssim = ssim_of(a, b, stop);
+  return comparison;
+}
+
+Trail follow_steps(Contender& first, Contender& second, const Image& source, const Chain& chain,
+                   const ImagePair& results, const std::stop_token& stop) {
+  Trail trail;
+  Image a = source;
+  Image b = source;
+  for (std::size_t i = 0; i < chain.size(); ++i) {
+    if (!chain[i].enabled) continue;
+    const Chain step = {chain[i]};
+    const bool same_input = trail.steps.empty() || trail.steps.back().accumulated.differing == 0;
+    StepComparison& figures = trail.steps.emplace_back();
+    figures.step = static_cast<int>(i);
+    figures.name = chain[i].operation().name;
+    figures.per_pixel = std::ranges::none_of(plan_chain(step, b.shape()).passes, &Pass::filter);
+
+    const Image own = first.run(b, step, stop);
+    a = same_input ? own : first.run(a, step, stop);
+    b = second.run(b, step, stop);
+    figures.allowance = allowance_for(chain[i].operation(), first.kind(), second.kind(), b.rows());
+    figures.own = discrepancy_of(own.rows(), b.rows(), figures.allowance.levels, stop);
+    figures.accumulated = same_input ? figures.own : discrepancy_of(a.rows(), b.rows(), 0, stop);
+  }
+  if (!identical(b, results[1].image, stop)) trail.fuses_wrongly = second.kind();
+  if (!identical(a, results[0].image, stop)) trail.fuses_wrongly = first.kind();
+  return trail;
+}
+
+}  // namespace warplight

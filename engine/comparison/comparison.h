@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/comparison/contender.h"
+#include "engine/comparison/discrepancy.h"
+
+namespace warplight {
+
+/// One enabled step, on two backends.
+struct StepComparison {
+  int step = 0;  ///< Its index in the chain.
+  std::string name;
+  bool per_pixel = false;
+  Discrepancy own;          ///< With both given the second's input.
+  Discrepancy accumulated;  ///< With each given its own.
+  Allowance allowance;
+
+  [[nodiscard]] bool within_tolerance() const { return allowance.admits(own); }
+};
+
+/// A chain, step by step on two backends.
+struct Trail {
+  std::vector<StepComparison> steps;
+  /// A backend whose steps, run together, do not give what they give one by one.
+  std::optional<BackendKind> fuses_wrongly;
+
+  /// Null if every step is within its tolerance.
+  [[nodiscard]] const StepComparison* culprit() const;
+};
+
+enum class Agreement { identical, within_tolerance, differs };
+
+constexpr std::string_view name_of(Agreement agreement) {
+  constexpr std::array<std::string_view, 3> names = {"identical", "within tolerance", "differs"};
+  return names.at(static_cast<std::size_t>(agreement));
+}
+
+struct ComparedImage {
+  std::string name;  ///< A backend's, or a file's.
+  Image image;
+};
+
+using ImagePair = std::array<ComparedImage, 2>;
+
+struct Comparison {
+  std::array<std::string, 2> names;
+  std::array<Shape, 2> shapes;
+  Discrepancy whole;
+  double ssim = 1;
+  std::optional<double> tolerance;  ///< For the whole, in levels. It overrules the steps' own.
+  std::optional<Trail> trail;       ///< Between two backends.
+  std::string pattern;              ///< Against a file: what explains the difference, if known.
+
+  [[nodiscard]] Agreement agreement() const;
+};
+
+/// An Error that names both sizes, if they differ.
+void check_same_size(Size result, Size file, const std::string& name);
+
+/// The figures of the whole.
+Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance = {},
+                          const std::stop_token& stop = {});
+
+/// `results` are the two's of the whole chain, whose files have been loaded.
+Trail follow_steps(Contender& first, Contender& second, const Image& source, const Chain& chain,
+                   const ImagePair& results, const std::stop_token& stop = {});
+
+}  // namespace warplight

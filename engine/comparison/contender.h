@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/streamer.h"
+
+namespace warplight {
+
+/// One side of a comparison: a backend with buffers of its own. It serves one thread at a time.
+class Contender {
+ public:
+  /// `reference` gets a worker for each core, and `strips` is for `cuda` alone.
+  explicit Contender(BackendKind kind, const Sharing& sharing = {}, Fusion fusion = Fusion::on,
+                     int strips = 0);
+  explicit Contender(const Worker& worker) : streamer_({worker}) {}
+
+  [[nodiscard]] BackendKind kind() { return streamer_.backend().kind(); }
+  /// The chain's files must have been loaded.
+  Image run(const Image& source, const Chain& chain, const std::stop_token& stop);
+
+ private:
+  Streamer streamer_;
+  Fusion fusion_ = Fusion::on;
+  int strips_ = 1;
+};
+
+using BackendPair = std::array<BackendKind, 2>;
+
+/// The less trusted comes first: `cuda` and `cpu`, or without a GPU `cpu` and `reference`.
+BackendPair usual_pair(bool has_gpu);
+
+}  // namespace warplight

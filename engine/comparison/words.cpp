@@ -1,0 +1,150 @@
+#include "engine/comparison/words.h"
+
+#include <cmath>
+
+namespace warplight {
+namespace {
+
+std::string place_text(Rect pixel) { return concat(pixel.x, ",", pixel.y); }
+
+std::string levels_text(double levels) {
+  if (std::isinf(levels)) return "a value that is not finite";
+  return concat(level_text(levels), levels == 1 ? " level" : " levels");
+}
+
+std::string brief(const Discrepancy& difference) {
+  if (difference.differing == 0) return "0";
+  return concat(level_text(difference.max_error), " in ",
+                share_text(difference.share(difference.differing)));
+}
+
+std::string channels_text(const Comparison& comparison) {
+  const bool colour = comparison.shapes[0].format.colour || comparison.shapes[1].format.colour;
+  const std::array<const char*, 4> names = {colour ? "red" : "gray", "green", "blue", "alpha"};
+  std::vector<std::string> differing;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (comparison.whole.by_channel.at(i) > 0) differing.emplace_back(names.at(i));
+  }
+  return join(differing, ", ");
+}
+
+/// Whether a step that is sound made much more of the difference that it was given.
+bool magnifies(const StepComparison& step, const Discrepancy& given) {
+  return step.within_tolerance() && given.differing > 0 &&
+         step.accumulated.max_error > 2 * std::max(given.max_error, step.own.max_error);
+}
+
+std::string magnifying_text(std::span<const StepComparison> before, const StepComparison& step) {
+  const auto differs = [](const StepComparison& each) { return each.own.differing > 0; };
+  const bool one_origin = differs(before.back()) && std::ranges::count_if(before, differs) == 1;
+  const std::string origin = one_origin ? before.back().name + " differs"
+                                        : concat("Up to ", before.back().name, ", the two differ");
+  const Discrepancy& after = step.accumulated;
+  const std::string effect =
+      step.per_pixel ? concat(after.at_max, " of those into ", level_text(after.max_error))
+                     : "that into " + extent_text(after);
+  return concat(origin, " by ", extent_text(before.back().accumulated), "; ", step.name, " turns ",
+                effect, ".");
+}
+
+std::vector<std::string> account_of(const Trail& trail) {
+  std::vector<std::string> sentences;
+  const StepComparison* culprit = trail.culprit();
+  if (culprit != nullptr) {
+    sentences.push_back(concat(
+        "Step ", culprit->step + 1, " (", culprit->name, ") is the first past its tolerance of ",
+        levels_text(culprit->allowance.levels), ". On the same input it differs by ",
+        extent_text(culprit->own), ", worst at ", place_text(culprit->own.worst), "."));
+  } else if (std::ranges::any_of(trail.steps, [](const auto& s) { return s.own.differing > 0; })) {
+    sentences.emplace_back("On the same input, every step is within its tolerance.");
+  }
+  for (std::size_t i = 1; i < trail.steps.size(); ++i) {
+    if (magnifies(trail.steps[i], trail.steps[i - 1].accumulated)) {
+      sentences.push_back(magnifying_text(std::span(trail.steps).first(i), trail.steps[i]));
+    }
+  }
+  if (trail.fuses_wrongly) {
+    sentences.push_back(concat("On ", name_of(*trail.fuses_wrongly),
+                               ", the chain's result is not that of its steps one by one."));
+  }
+  return sentences;
+}
+
+}  // namespace
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return concat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string level_text(double levels) {
+  if (std::isnan(levels)) return "NaN";
+  if (std::isinf(levels)) return levels < 0 ? "-∞" : "∞";
+  if (levels == std::round(levels)) return number_text(levels + 0);
+  const int decimals = 2 - static_cast<int>(std::floor(std::log10(std::abs(levels))));
+  return number_text(read_number(fixed_text(levels, std::clamp(decimals, 0, 12))).value_or(0));
+}
+
+std::string share_text(double share) {
+  if (share > 0 && share < 1e-5) return "<0.001%";
+  if (share > 0.999 && share < 1) return ">99.9%";
+  return level_text(100 * share) + "%";
+}
+
+std::string extent_text(const Discrepancy& difference) {
+  constexpr std::int64_t few = 1000;
+  const bool is_bound =
+      difference.at_max < difference.differing && std::isfinite(difference.max_error);
+  return concat(is_bound ? "up to " : "", levels_text(difference.max_error), " in ",
+                difference.differing < few
+                    ? counted(difference.differing, "pixel")
+                    : share_text(difference.share(difference.differing)) + " of pixels");
+}
+
+std::string bin_text(std::size_t bin) {
+  const double top = Discrepancy::bin_top(bin);
+  if (bin == Discrepancy::bins - 1) return "over " + level_text(top / 2);
+  return concat(bin == 0 ? "" : "over " + level_text(top / 2) + ", ", "up to ", level_text(top));
+}
+
+std::vector<std::array<std::string, 2>> figures_of(const Comparison& comparison) {
+  const Discrepancy& whole = comparison.whole;
+  if (whole.differing == 0) {
+    return {{"differing pixels", concat("0 of ", whole.pixels)}, {"PSNR", "∞"}, {"SSIM", "1"}};
+  }
+  const double psnr = whole.psnr_db();
+  // It must not read as 1 while a pixel differs.
+  constexpr double nearly_one = 0.999999;
+  std::vector<std::array<std::string, 2>> figures = {
+      {"largest error", concat(level_text(whole.max_error), " at ", place_text(whole.worst))},
+      {"mean error", level_text(whole.mean_error())},
+      {"differing pixels",
+       concat(whole.differing, " (", share_text(whole.share(whole.differing)), ")")},
+      {"in channels", channels_text(comparison)},
+      {"PSNR", std::isfinite(psnr) ? fixed_text(psnr, 2) + " dB" : level_text(psnr)},
+      {"SSIM",
+       comparison.ssim > nearly_one ? concat(">", nearly_one) : fixed_text(comparison.ssim, 6)}};
+  if (whole.non_finite > 0) figures.push_back({"not finite", counted(whole.non_finite, "pixel")});
+  return figures;
+}
+
+std::array<std::string, 4> cells_of(const StepComparison& step) {
+  const Allowance& allowed = step.allowance;
+  return {concat(step.step + 1, ". ", step.name), brief(step.own),
+          level_text(allowed.levels) +
+              (allowed.stray_share > 0 ? ", more in " + share_text(allowed.stray_share) : ""),
+          brief(step.accumulated)};
+}
+
+std::vector<std::string> account_of(const Comparison& comparison) {
+  std::vector<std::string> sentences;
+  if (comparison.trail) sentences = account_of(*comparison.trail);
+  if (!comparison.pattern.empty()) sentences.push_back(comparison.pattern);
+  const auto& [first, second] = comparison.shapes;
+  if (first.format != second.format) {
+    sentences.push_back(concat("The result is ", to_text(first.format), " and the file ",
+                               to_text(second.format), "; they are compared in levels."));
+  }
+  return sentences;
+}
+
+}  // namespace warplight

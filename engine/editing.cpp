@@ -1,0 +1,120 @@
+#include "engine/editing.h"
+
+#include "core/chain_text.h"
+#include "core/colour.h"
+#include "core/tone_counts.h"
+
+namespace warplight {
+namespace {
+
+bool is(const Step& step, std::string_view name) {
+  return step.enabled && step.operation().name == name;
+}
+
+bool is_geometry(const Step& step) {
+  return step.enabled && step.operation().group == Group::geometry;
+}
+
+bool straightens(const Step& step) {
+  return is(step, "rotate") && !step.toggle("expand") && std::abs(step.number("degrees")) <= 45;
+}
+
+void append(Chain& chain, const std::string& text) { chain.push_back(parse_chain(text).front()); }
+
+std::ptrdiff_t balance_index(const Chain& chain) {
+  return std::ranges::find_if(chain, [](const Step& step) { return is(step, "white-balance"); }) -
+         chain.begin();
+}
+
+}  // namespace
+
+Chain with_lengths_halved(Chain chain, int halvings) {
+  for (Step& step : chain) {
+    for (std::size_t i = 0; i < step.values().size(); ++i) {
+      const Parameter& parameter = step.operation().parameters[i];
+      const auto* length = std::get_if<double>(&step.values()[i]);
+      if (length == nullptr || parameter.unit != "px") continue;
+      double less = std::ldexp(*length, -halvings);
+      if (parameter.kind == ParameterKind::integer) less = std::floor(less);
+      if (parameter.kind == ParameterKind::odd_integer) less = 2 * std::floor(less / 2) + 1;
+      step.set(i, std::max(less, parameter.range.low));
+    }
+  }
+  return chain;
+}
+
+FramedChain::FramedChain(const Chain& chain) : head(chain) {
+  const auto last = std::find_if(chain.rbegin(), chain.rend(), is_geometry);
+  if (last == chain.rend() || !is(*last, "crop")) return;
+  head.assign(chain.begin(), last.base() - 1);
+  tail.assign(last.base(), chain.end());
+  const auto side = [&](const char* name) { return last->has(name) ? last->integer(name) : 0; };
+  framing.crop = {side("x"), side("y"), side("width"), side("height")};
+  if (head.empty() || !straightens(head.back())) return;
+  framing.degrees = head.back().number("degrees");
+  head.pop_back();
+}
+
+Chain FramedChain::uncropped() const {
+  Chain chain = head;
+  if (framing.degrees != 0) append(chain, concat("rotate expand=false degrees=", framing.degrees));
+  return chain;
+}
+
+Chain FramedChain::whole() const {
+  Chain chain = uncropped();
+  if (const std::optional<Rect>& crop = framing.crop) {
+    append(chain, concat("crop x=", crop->x, " y=", crop->y, " width=", crop->width,
+                         " height=", crop->height));
+  }
+  chain.insert(chain.end(), tail.begin(), tail.end());
+  return chain;
+}
+
+Chain unbalanced(const Chain& chain) {
+  const auto found = chain.begin() + balance_index(chain);
+  const auto place = found == chain.end() ? chain.begin() : found;
+  Chain shown(chain.begin(), place);
+  std::copy_if(place, chain.end(), std::back_inserter(shown), is_geometry);
+  return shown;
+}
+
+Chain balanced_on(Chain chain, const Image& patch) {
+  const Format format = patch.shape().format;
+  if (!format.colour) throw Error("a gray image has no colour cast");
+  Pixel light;
+  for_each_pixel(patch.shape().bounds(), [&](int x, int y) {
+    const Pixel pixel = load_pixel(patch.rows(), x, y);
+    if (ToneCounts::clipping_of(pixel, format.full()) != ToneCounts::slot_count) return;
+    light = add_weighted(light, pixel.a / format.full(), pixel.map([&](float sample) {
+      return srgb_to_linear(sample / format.full());
+    }));
+  });
+  if (std::min({light.r, light.g, light.b}) <= 0) {
+    throw Error("that spot is clipped; pick one that should be gray, and is darker than white");
+  }
+  const auto setting = [](double value) {
+    return std::round(10 * std::clamp(value, -100., 100.)) / 10 + 0;
+  };
+  const Step balance =
+      parse_chain(
+          concat("white-balance temperature=", setting(50 * std::log2(light.b / light.r)),
+                 " tint=", setting(200 * std::log2(light.g / std::sqrt(light.r * light.b)))))
+          .front();
+  const std::ptrdiff_t index = balance_index(chain);
+  if (index < std::ssize(chain)) {
+    chain[index] = balance;
+  } else {
+    chain.insert(chain.begin(), balance);
+  }
+  return chain;
+}
+
+Chain output_steps(std::string_view side, double length, std::string_view depth) {
+  Chain chain;
+  if (!side.empty()) append(chain, concat("resize ", side, "=", length));
+  if (!depth.empty()) append(chain, concat("depth to=", depth));
+  return chain;
+}
+
+}  // namespace warplight

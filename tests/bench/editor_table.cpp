@@ -1,0 +1,213 @@
+#include <unistd.h>
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QSlider>
+#include <QTabBar>
+#include <QTest>
+#include <set>
+
+#include "bench/tables.h"
+#include "bench/timing.h"
+#include "core/chain_text.h"
+#include "engine/chain_file.h"
+#include "kernels/device.h"
+#include "render/display.h"
+#include "support/random_edits.h"
+#include "support/scratch_folder.h"
+#include "ui/chain/step_card.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+namespace warplight {
+namespace {
+
+/// The real window, in a real event loop.
+class Editor {
+ public:
+  Editor() {
+    for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME"}) {
+      qputenv(variable, (folder / "").c_str());
+    }
+    window = std::make_unique<MainWindow>(Processing{});
+    QObject::connect(&window->renderer(), &Renderer::frame_ready,
+                     [this](const Frame& newest) { frame = newest; });
+    window->opener().start(load_image("sample:6000x4000"), "sample:6000x4000",
+                           preset_named("photo"));
+    window->show();
+    run_until([this] { return is_quiet(); });
+  }
+
+  [[nodiscard]] bool is_quiet() const {
+    return window->renderer().idle() && !window->opener().is_opening() &&
+           window->profiler().is_current() && !window->profiler().is_measuring() &&
+           !window->comparer().is_working();
+  }
+
+  /// Returns the longest that the window's thread went without answering a 1 ms timer.
+  static double run_until(
+      const std::function<bool()>& done, const std::function<void()>& first = [] {}) {
+    QEventLoop loop;
+    QTimer beat;
+    beat.setTimerType(Qt::PreciseTimer);
+    const double start = now_ms();
+    double last = start;
+    double longest = 0;
+    QObject::connect(&beat, &QTimer::timeout, [&] {
+      longest = std::max(longest, now_ms() - last);
+      last = now_ms();
+      if (done() || last - start > 120'000) loop.exit(done() ? 0 : 1);
+    });
+    first();
+    beat.start(1);
+    if (loop.exec() != 0) throw Error("the window never settled");
+    return longest;
+  }
+
+  void check_picture(const Image& expected) const {
+    if (!identical(window->canvas().samples_in(expected.shape().bounds()), expected)) {
+      throw Error("the picture is not the chain's result");
+    }
+  }
+
+  ScratchFolder folder;
+  Frame frame;
+  std::unique_ptr<MainWindow> window;
+};
+
+void print_drag(Editor& editor, int step, int pace_ms) {
+  constexpr int frames = 300;
+  auto* slider = editor.window->chain_panel().cards().at(step)->findChild<QSlider*>();
+  const QPoint handle(7 + (slider->width() - 14) * (slider->value() - slider->minimum()) /
+                              (slider->maximum() - slider->minimum()),
+                      slider->height() / 2);
+  std::set<double> inputs;
+  Samples drawn;
+  Samples display;
+  QTimer mouse;
+  mouse.setTimerType(Qt::PreciseTimer);
+  QObject::connect(&mouse, &QTimer::timeout, [&] {
+    const QPoint place =
+        handle + QPoint(8 + 2 * std::abs(static_cast<int>(inputs.size()) % 40 - 20), 0);
+    QMouseEvent move(QEvent::MouseMove, place, slider->mapToGlobal(place), Qt::NoButton,
+                     Qt::LeftButton, {});
+    inputs.insert(now_ms());
+    QCoreApplication::sendEvent(slider, &move);
+  });
+  QObject::connect(&editor.window->canvas(), &Canvas::presented, &mouse,
+                   [&](const FrameTime& time) {
+                     const double made = editor.frame.edit.made_ms;
+                     if (inputs.empty() || made < *inputs.begin()) return;
+                     drawn.add(made - *std::prev(inputs.upper_bound(made)) + time.drawn_ms);
+                     display.add(time.display_ms);
+                   });
+  QTest::mousePress(slider, Qt::LeftButton, {}, handle);
+  mouse.start(pace_ms);
+  Editor::run_until([&] { return drawn.count() >= frames; });
+  mouse.stop();
+  QTest::mouseRelease(slider, Qt::LeftButton, {}, handle);
+  Editor::run_until([&] { return editor.window->renderer().idle(); });
+
+  const Frame& frame = editor.frame;
+  const Plan plan = plan_chain(frame.edit.chain, frame.edit.source.shape());
+  editor.check_picture(
+      Streamer(workers_for(frame.route.backend)).render_image({frame.edit.source, plan}));
+  const auto passes = std::ranges::count_if(plan.passes, [&](const Pass& pass) {
+    return std::ranges::count(frame.timeline.spans, pass.name(), &Span::name) > 0;
+  });
+  Report::row({Report::code(frame.edit.chain.at(step).operation().name), concat(pace_ms, " ms"),
+               figure_text(drawn.median()), Report::at_most(drawn.median(), 4),
+               figure_text(drawn.quantile(0.99)), Report::at_most(drawn.quantile(0.99), 8),
+               figure_text(display.median()), concat(frame.traffic.uploads),
+               concat(passes, " of ", plan.passes.size())});
+}
+
+void print_drags(Editor& editor) {
+  constexpr int live_tab = 3;
+  editor.window->profiler_panel().findChild<QTabBar*>()->setCurrentIndex(live_tab);
+  Report::heading(
+      "Dragging a slider of `photo` at 6000×4000, " + editor.frame.route.path,
+      {"Step", "A move every", "Input to drawn, median ms", "Goal", "99th percentile, ms", "Goal",
+       "Wait for the display, ms", "Uploads", "Passes rerun"},
+      2);
+  for (const int pace_ms : {33, 8}) print_drag(editor, 0, pace_ms);
+  print_drag(editor, editor.window->document().step_count() - 1, 33);
+}
+
+void print_stalls(Editor& editor) {
+  MainWindow& window = *editor.window;
+  Report::heading("The longest that the window's thread is held",
+                  {"During", "It takes, ms", "Held, ms", "Goal"}, 1);
+  const auto row = [](const std::string& what, const std::function<void()>& start,
+                      const std::function<bool()>& done) {
+    const double began = now_ms();
+    const double held = Editor::run_until(done, start);
+    Report::row(
+        {what, figure_text(now_ms() - began), figure_text(held), Report::at_most(held, 50)});
+  };
+  const auto is_drawn = [&] { return !window.opener().is_opening() && window.renderer().idle(); };
+  const QString file = QString::fromStdString(editor.folder / "photo.jpg");
+  Editor::run_until([&] { return editor.is_quiet(); });
+  row(
+      "a profile", [&] { window.profiler().measure(); }, [&] { return editor.is_quiet(); });
+  row(
+      "a comparison", [&] { window.comparer().compare(); }, [&] { return editor.is_quiet(); });
+  row(
+      "an export", [&] { window.exporter().export_to(file); }, [&] { return QFile::exists(file); });
+  window.document().mark_saved();
+  row(
+      "an open", [&] { window.open_file(file); }, is_drawn);
+  row(
+      "a slow step, `bilateral size=25` eight times",
+      [&] { window.document().set_chain(Chain(8, parse_chain("bilateral size=25").front())); },
+      is_drawn);
+}
+
+std::size_t resident_bytes() {
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+void print_soak(Editor& editor) {
+  Report::heading(
+      "Seeded random edits, undos and changes of image, at about 900×600, each one rendered",
+      {"Edits", "Host memory in use, MB", "GPU memory in use, MB"}, 0);
+  const std::unique_ptr<Backend> gauge = make_backend(editor.frame.route.backend);
+  const Renderer& renderer = editor.window->renderer();
+  RandomEdits edits(editor.window->document(), {900, 600}, 1);
+  const Image resting_image = editor.window->document().image();
+  for (int edit = 1; edit <= 10'000; ++edit) {
+    edits.make_one();
+    // Waiting for the display after each would take minutes.
+    while (!renderer.idle()) QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
+    if (edit % 50 == 0) Editor::run_until([] { return true; });
+    if (edit % 2000 != 0) continue;
+    edits.make_runnable();
+    Editor::run_until([&] { return renderer.idle(); });
+    editor.check_picture(edits.applied(editor.frame.route.backend));
+    // Memory is read in one and the same state each time.
+    const Chain chain = editor.window->document().chain();
+    editor.window->document().open(resting_image, "noise", {});
+    Editor::run_until([&] { return editor.is_quiet(); });
+    const std::size_t card = cuda_status().memory_bytes;
+    Report::row({concat(edit), concat(resident_bytes() / megabyte),
+                 card == 0 ? "" : concat((card - gauge->free_bytes()) / megabyte)});
+    editor.window->document().set_chain(chain);
+  }
+}
+
+}  // namespace
+
+void print_editor_table(Report& report) {
+  std::string name = "warplight_bench";
+  const Application<QApplication> application(name.data());
+  apply_theme();
+  Editor editor;
+  for (const auto& [part, print] :
+       {std::pair("drags", &print_drags), {"stalls", &print_stalls}, {"soak", &print_soak}}) {
+    if (report.wants(part)) report.attempt(part, std::bind_front(print, std::ref(editor)));
+  }
+}
+
+}  // namespace warplight

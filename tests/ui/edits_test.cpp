@@ -1,0 +1,148 @@
+#include <QAbstractSpinBox>
+#include <QDir>
+#include <QSlider>
+#include <QTest>
+#include <QUndoView>
+
+#include "core/chain_text.h"
+#include "engine/image_file.h"
+#include "tests/ui/window_test.h"
+
+namespace warplight {
+namespace {
+
+class EditsTest : public WindowTest {
+ protected:
+  EditsTest() {
+    for (const char* name : {"a.png", "b.png"}) {
+      save_image(image_of({{64, 48}, rgb8}, {10, 20, 30}), folder_ / name);
+    }
+  }
+  void edit(std::string_view chain) { window_->document().set_chain(parse_chain(chain)); }
+  [[nodiscard]] qsizetype journals() const {
+    return QDir(QString::fromStdString(home_ / "warplight/recovery")).entryList({"*.json"}).size();
+  }
+};
+
+TEST_F(EditsTest, ADragIsOneEntryAndTheHistoryGoesBackToAny) {
+  open_flat({10, 20, 30}, "add value=0");
+  auto& slider = control<QSlider>(0, "value");
+  const QPoint handle = slider.rect().center();
+  drag(slider, handle, handle + QPoint(20, 0));
+  const std::string first = chain_text();
+  drag(slider, handle + QPoint(20, 0), handle + QPoint(40, 0));
+  const std::string second = chain_text();
+  press("Right, Right, Right");
+  EXPECT_EQ(window_->document().history().count(), 3);
+  press("Ctrl+Z");
+  EXPECT_EQ(chain_text(), second);
+  press("Ctrl+Z, Ctrl+Z");
+  EXPECT_EQ(middle_colour(), levels(10, 20, 30));
+  EXPECT_FALSE(window_->isWindowModified());
+  press("Ctrl+Shift+Z");
+  EXPECT_EQ(chain_text(), first);
+  press("Alt+4");
+  auto& list = named<QUndoView>("History");
+  QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
+                    list.visualRect(list.model()->index(2, 0)).center());
+  EXPECT_EQ(chain_text(), second);
+}
+
+TEST_F(EditsTest, UndoInANumbersBoxUndoesTheEdit) {
+  open_flat({10, 20, 30}, "add value=0");
+  control<QAbstractSpinBox>(0, "value").setFocus(Qt::TabFocusReason);
+  type_text("7");
+  press("Return");
+  EXPECT_EQ(middle_colour(), levels(17, 27, 37));
+  press("Ctrl+Z");
+  EXPECT_EQ(middle_colour(), levels(10, 20, 30));
+}
+
+TEST_F(EditsTest, SavesBesideTheImageAndRestoresUnlessAChainIsGiven) {
+  const std::string image = folder_.read("a.png");
+  open_file("a.png");
+  edit(concat("!blend image='", folder_ / "b.png", "' | add value=0"));
+  settle();
+  control<QAbstractSpinBox>(1, "value").setFocus(Qt::TabFocusReason);
+  type_text("5");
+  press("Ctrl+S");
+  const std::string saved = chain_text();
+  EXPECT_NE(folder_.read("a.png.chain").find("image=\"b.png\""), std::string::npos);
+  EXPECT_EQ(folder_.read("a.png"), image);
+  open_file("a.png");
+  EXPECT_EQ(chain_text(), saved);
+  EXPECT_EQ(middle_colour(), levels(15, 25, 35));
+  open_file("a.png", parse_chain("invert"));
+  EXPECT_EQ(chain_text(), "invert");
+  click("Use the saved chain");
+  EXPECT_EQ(chain_text(), saved);
+}
+
+TEST_F(EditsTest, ASavedChainThatCannotBeReadIsReportedAndKept) {
+  folder_.write("a.png.chain", "# warplight chain 99\n");
+  open_file("a.png");
+  EXPECT_TRUE(says("format 99"));
+  press("Ctrl+S");
+  EXPECT_EQ(folder_.read("a.png.chain.bak"), "# warplight chain 99\n");
+  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\n");
+}
+
+TEST_F(EditsTest, MovingOnOrClosingWithUnsavedEditsAsksFirst) {
+  open_file("a.png");
+  ASSERT_TRUE(eventually([this] { return !window_->opener().neighbours().isEmpty(); }));
+  edit("invert");
+  answer_with("Cancel");
+  press("N");
+  settle_open();
+  EXPECT_EQ(window_->document().source(), path("a.png"));
+  answer_with("Save");
+  press("N");
+  settle_open();
+  EXPECT_EQ(chain_text(), "");
+  press("P");
+  settle_open();
+  EXPECT_EQ(chain_text(), "invert");
+
+  edit("gray");
+  answer_with("Cancel");
+  press("Ctrl+Q");
+  EXPECT_TRUE(window_->isVisible());
+  ASSERT_TRUE(eventually([this] { return journals() == 1; }));
+  answer_with("Discard");
+  press("Ctrl+Q");
+  EXPECT_FALSE(window_->isVisible());
+  EXPECT_EQ(journals(), 0);
+  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\ninvert\n");
+}
+
+TEST_F(EditsTest, AFailedSaveKeepsTheWindowOpen) {
+  open_file("a.png");
+  edit("invert");
+  std::filesystem::create_directory(folder_ / "a.png.chain");
+  answer_with("Save");
+  press("Ctrl+Q");
+  EXPECT_TRUE(window_->isVisible());
+  EXPECT_TRUE(says("The chain was not saved"));
+}
+
+TEST_F(EditsTest, EditsOfAnEditorThatDidNotCloseAreOfferedBack) {
+  open_file("a.png");
+  edit("invert");
+  ASSERT_TRUE(eventually([this] { return journals() == 1; }));
+  std::unique_ptr<MainWindow> running = std::move(window_);
+  running->hide();
+  open_file("b.png");
+  EXPECT_FALSE(says("unsaved edits"));
+  running.reset();
+  open_file("b.png");
+  EXPECT_TRUE(says("unsaved edits to " + path("a.png")));
+  click("Restore");
+  settle_open();
+  EXPECT_EQ(window_->document().source(), path("a.png"));
+  EXPECT_EQ(middle_colour(), levels(245, 235, 225));
+  EXPECT_TRUE(window_->isWindowModified());
+  EXPECT_EQ(journals(), 1);
+}
+
+}  // namespace
+}  // namespace warplight

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/canvas/scene.h"
+
+class QPainter;
+
+namespace warplight {
+
+/// Whether `paint_overlay` would paint anything.
+bool has_overlay(const Scene& scene, double pixel_ratio);
+/// Labels, the wipe, the legend, the grid with its values, and a frame round the probed pixel.
+void paint_overlay(QPainter& painter, const Scene& scene, std::optional<QPoint> probed);
+
+/// As the inspector and the grid both write it.
+QString sample_text(double sample);
+
+}  // namespace warplight

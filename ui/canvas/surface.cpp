@@ -1,0 +1,169 @@
+#include "ui/canvas/surface.h"
+
+#include <QOpenGLContext>
+#include <QOpenGLWidget>
+#include <QPainter>
+#include <list>
+
+#include "render/picture_shader.h"
+
+namespace warplight {
+namespace {
+
+/// What a surface has made of the last few host tiles, so that a repaint or a flicker makes
+/// nothing.
+template <class Made>
+class TileCache {
+ public:
+  template <class Make>
+  Made& get(const Image& pixels, const Look& look, Make make) {
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+      return entry.pixels.rows().data == pixels.rows().data && entry.look == look;
+    });
+    if (found != entries_.end()) {
+      entries_.splice(entries_.begin(), entries_, found);
+    } else {
+      entries_.push_front({pixels, look, make()});
+    }
+    return entries_.front().made;
+  }
+  void trim() {
+    constexpr std::size_t kept = 4;
+    entries_.remove_if(
+        [](const Entry& entry) { return entry.pixels.plane().buffer.use_count() == 1; });
+    while (entries_.size() > kept) entries_.pop_back();
+  }
+  void clear() { entries_.clear(); }
+
+ private:
+  struct Entry {
+    Image pixels;
+    Look look;
+    Made made;
+  };
+  std::list<Entry> entries_;
+};
+
+/// A tile may overhang its picture.
+QRect clip_of(const Pane& pane) { return pane.clip & pane.place.toAlignedRect(); }
+
+class GlSurface final : public QOpenGLWidget {
+ public:
+  GlSurface(const Scene& scene, const SurfaceCalls& calls) : scene_(scene), calls_(calls) {
+    connect(this, &QOpenGLWidget::aboutToCompose, this, calls.on_composing);
+    connect(this, &QOpenGLWidget::frameSwapped, this, calls.on_screen);
+  }
+  ~GlSurface() override { release(); }
+
+ protected:
+  void initializeGL() override {
+    shader_ = std::make_unique<PictureShader>();
+    context_ending_ =
+        connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
+  }
+  void paintGL() override {
+    Texture* last = nullptr;
+    shader_->begin(qRound(height() * devicePixelRatioF()));
+    for (const Pane& pane : scene_.panes()) {
+      shader_->begin_pane(clip_of(pane), pane.place.topLeft(), pane.side->look);
+      for (const Patch& patch : scene_.patches(pane)) {
+        last = patch.texture != nullptr ? patch.texture : &texture_of(patch.pixels);
+        shader_->draw(*last, patch.place);
+      }
+    }
+    shader_->end();
+    // Composing would wait for it anyway.
+    if (last != nullptr) last->wait_for_fence();
+    calls_.paint_over(*this);
+    tiles_.trim();
+    calls_.on_drawn();
+  }
+
+ private:
+  Texture& texture_of(const Image& pixels) {
+    return *tiles_.get(pixels, {}, [&] {
+      auto texture = std::make_unique<Texture>(pixels.shape());
+      texture->upload(pixels);
+      texture->make_mipmaps();
+      return texture;
+    });
+  }
+  void release() {
+    disconnect(context_ending_);
+    makeCurrent();
+    tiles_.clear();
+    shader_.reset();
+    doneCurrent();
+  }
+
+  const Scene& scene_;
+  SurfaceCalls calls_;
+  std::unique_ptr<PictureShader> shader_;
+  TileCache<std::unique_ptr<Texture>> tiles_;
+  QMetaObject::Connection context_ending_;
+};
+
+QImage checkerboard() {
+  constexpr int side = Backdrop::square_side;
+  QImage tile(2 * side, 2 * side, QImage::Format_RGB32);
+  tile.fill(Backdrop::light_square);
+  QPainter painter(&tile);
+  painter.fillRect(0, 0, side, side, Backdrop::dark_square);
+  painter.fillRect(side, side, side, side, Backdrop::dark_square);
+  return tile;
+}
+
+class RasterSurface final : public QWidget {
+ public:
+  RasterSurface(const Scene& scene, SurfaceCalls calls) : scene_(scene), calls_(std::move(calls)) {}
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    paint_panes();
+    calls_.paint_over(*this);
+    tiles_.trim();
+    calls_.on_drawn();
+    calls_.on_screen();
+  }
+
+ private:
+  void paint_panes() {
+    QPainter painter(this);
+    painter.fillRect(rect(), Backdrop::surround);
+    painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
+    for (const Pane& pane : scene_.panes()) {
+      const Look& look = pane.side->look;
+      painter.setClipRect(clip_of(pane));
+      painter.setBrushOrigin(pane.place.topLeft());
+      for (const Patch& patch : scene_.patches(pane)) {
+        const QImage& raster =
+            tiles_.get(patch.pixels, look, [&] { return to_raster(patch.pixels, look); });
+        painter.setRenderHint(QPainter::SmoothPixmapTransform,
+                              patch.place.width() < raster.width());
+        if (patch.pixels.shape().format.alpha) painter.fillRect(patch.place, checkerboard_);
+        painter.drawImage(patch.place, raster);
+      }
+    }
+  }
+
+  const Scene& scene_;
+  SurfaceCalls calls_;
+  TileCache<QImage> tiles_;
+  QBrush checkerboard_{checkerboard()};
+};
+
+}  // namespace
+
+Surface make_gl_surface(const Scene& scene, const SurfaceCalls& calls) {
+  auto* surface = new GlSurface(scene, calls);
+  return {surface, [surface] {
+            surface->makeCurrent();
+            return surface->isValid();
+          }};
+}
+
+Surface make_raster_surface(const Scene& scene, const SurfaceCalls& calls) {
+  return {new RasterSurface(scene, calls), [] { return true; }};
+}
+
+}  // namespace warplight

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QFrame>
+
+#include "core/operation.h"
+
+class QLabel;
+class QLineEdit;
+class QTreeWidget;
+
+namespace warplight {
+
+/// Every operation by its group and with its help, under a box that searches them.
+class AddStepPopup : public QFrame {
+  Q_OBJECT
+
+ public:
+  explicit AddStepPopup(QWidget* parent);
+
+  void show_under(const QWidget& anchor);
+
+ signals:
+  void chosen(const warplight::Operation& operation);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void search(const QString& typed);
+  void choose();
+
+  QLineEdit* search_;
+  QTreeWidget* list_;
+  QLabel* meaning_;
+};
+
+}  // namespace warplight

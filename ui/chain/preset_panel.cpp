@@ -1,0 +1,139 @@
+#include "ui/chain/preset_panel.h"
+
+#include <QHBoxLayout>
+#include <QInputDialog>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QPushButton>
+
+#include "engine/chain_file.h"
+#include "engine/comparison/contender.h"
+#include "engine/pyramid.h"
+#include "ui/files/places.h"
+#include "ui/qt_text.h"
+#include "ui/theme.h"
+#include "ui/thumbnail.h"
+
+namespace warplight {
+namespace {
+
+constexpr QSize picture_size{126, 84};
+constexpr int sample_side = 320;
+
+/// Empty for one that is built in.
+QString path_of(const QListWidgetItem* item) {
+  return item == nullptr ? QString() : item->data(Qt::UserRole).toString();
+}
+
+Chain preset_chain(const QString& name, const QString& path) {
+  return path.isEmpty() ? preset_named(name.toStdString()) : load_chain(path.toStdString());
+}
+
+}  // namespace
+
+PresetPanel::PresetPanel(Document& document, Banners& banners)
+    : document_(document), banners_(banners), list_(new QListWidget) {
+  list_->setAccessibleName("Presets");
+  list_->setViewMode(QListView::IconMode);
+  list_->setMovement(QListView::Static);
+  list_->setResizeMode(QListView::Adjust);
+  list_->setIconSize(picture_size);
+  list_->setGridSize(picture_size + QSize(10, 2 * fontMetrics().height()));
+  auto* save = new QPushButton("Save as a preset…");
+  auto* remove = new QPushButton("Delete");
+  remove->setEnabled(false);
+  auto* row = new QHBoxLayout;
+  row->addWidget(save, 1);
+  row->addWidget(remove);
+  QVBoxLayout* column = make_column(this, {list_});
+  column->setContentsMargins(8, 8, 8, 8);
+  column->addLayout(row);
+  setFocusProxy(list_);
+
+  connect(list_, &QListWidget::itemClicked, this, &PresetPanel::use);
+  connect(list_, &QListWidget::itemActivated, this, &PresetPanel::use);
+  connect(list_, &QListWidget::currentItemChanged, remove,
+          [remove](const QListWidgetItem* item) { remove->setEnabled(!path_of(item).isEmpty()); });
+  connect(save, &QPushButton::clicked, this, &PresetPanel::save);
+  connect(remove, &QPushButton::clicked, this, &PresetPanel::remove);
+  connect(&document, &Document::image_replaced, this, &PresetPanel::refresh);
+}
+
+void PresetPanel::refresh() {
+  background_.stop();
+  if (!isVisible()) return;
+  list_->clear();
+  const QIcon blank(blank_thumbnail(picture_size));
+  for (const Preset& preset : presets()) {
+    auto* item = new QListWidgetItem(blank, capitalised(preset.name), list_);
+    // A built-in preset's second line is a comment on what it is for.
+    item->setToolTip(plain_tip(to_qt(split(preset.text, '\n').at(1)).mid(2)));
+  }
+  for (const QFileInfo& file : own_folder("presets").entryInfoList({"*.chain"}, QDir::Files)) {
+    auto* item = new QListWidgetItem(blank, file.completeBaseName(), list_);
+    item->setData(Qt::UserRole, file.filePath());
+    item->setToolTip(plain_tip(file.filePath()));
+  }
+  if (!document_.image().empty()) draw_thumbnails();
+}
+
+void PresetPanel::draw_thumbnails() {
+  const auto small = std::make_shared<Image>();
+  background_.queue([small, source = document_.image()](const Background::Task& task) {
+    *small = reduced_towards(source, sample_side, task.stop);
+    small->metadata = source.metadata;
+  });
+  for (int row = 0; row < list_->count(); ++row) {
+    QListWidgetItem* item = list_->item(row);
+    background_.queue(
+        [small, item, name = item->text(), path = path_of(item)](const Background::Task& task) {
+          if (small->empty()) return;
+          const Image result =
+              Contender(BackendKind::cpu)
+                  .run(*small, StepFiles().load(preset_chain(name, path)), task.stop);
+          task.report([item, picture = thumbnail_of(result, picture_size)] {
+            item->setIcon(QPixmap::fromImage(picture));
+          });
+        },
+        // A crop, for one, does not fit the small copy.
+        [item](const QString& /*cause*/) {
+          item->setIcon(blank_thumbnail(picture_size, "No preview"));
+        });
+  }
+}
+
+void PresetPanel::use(const QListWidgetItem* item) try {
+  document_.set_chain(preset_chain(item->text(), path_of(item)), "Preset " + item->text());
+} catch (const Error& error) {
+  banners_.error.say(error.what());
+}
+
+bool PresetPanel::confirms(const QString& question) {
+  QMessageBox box(QMessageBox::Question, "Presets", question, QMessageBox::Yes | QMessageBox::No,
+                  this);
+  box.setTextFormat(Qt::PlainText);
+  return box.exec() == QMessageBox::Yes;
+}
+
+void PresetPanel::save() try {
+  const QString name = QInputDialog::getText(this, "Save as a preset", "Name").trimmed();
+  if (name.isEmpty()) return;
+  if (name.contains('/') || name.startsWith('.')) {
+    throw Error("its name is a file's, so it cannot hold a slash or start with a dot");
+  }
+  const QString path = own_folder("presets").filePath(name + ".chain");
+  if (QFile::exists(path) && !confirms("Replace the preset " + name + "?")) return;
+  save_chain(document_.chain(), path.toStdString());
+  refresh();
+} catch (const Error& error) {
+  banners_.error.say("The preset was not saved: " + QString(error.what()));
+}
+
+void PresetPanel::remove() {
+  QFile file(path_of(list_->currentItem()));
+  if (!confirms("Delete the preset " + list_->currentItem()->text() + "?")) return;
+  if (!file.remove()) banners_.error.say("The preset was not deleted: " + file.errorString());
+  refresh();
+}
+
+}  // namespace warplight

@@ -1,0 +1,78 @@
+#include "ui/files/batch_dialog.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+
+#include "engine/comparison/words.h"
+#include "ui/files/places.h"
+#include "ui/qt_text.h"
+
+namespace warplight {
+
+BatchDialog::BatchDialog(QWidget* parent)
+    : OutputDialog("Apply the chain to many images", "Apply", parent),
+      overwrite_(new QCheckBox("&Replace results that exist, instead of skipping them")) {
+  const auto pick_folder = [this] {
+    const QString folder =
+        QFileDialog::getExistingDirectory(this, "A folder of images", base_.path());
+    if (!folder.isEmpty()) set_inputs({folder});
+  };
+  const auto pick_files = [this] {
+    const QStringList files = QFileDialog::getOpenFileNames(this, "Images", base_.path());
+    if (!files.isEmpty()) set_inputs(files);
+  };
+  const auto pick_output = [this] {
+    const QString picked =
+        QFileDialog::getExistingDirectory(this, "A folder for the results", base_.path());
+    if (!picked.isEmpty()) folder_->setText(picked);
+  };
+  inputs_ = add_path("&Images", {{"Folder…", pick_folder}, {"Files…", pick_files}});
+  folder_ = add_path("In&to", {{"Browse…", pick_output}});
+  format_->insertItem(0, "Each image's own", QString());
+  format_->setCurrentIndex(0);
+  form_->addRow({}, overwrite_);
+  connect(inputs_, &QLineEdit::textEdited, this, [this] { files_.clear(); });
+}
+
+void BatchDialog::set_inputs(const QStringList& paths) {
+  const QFileInfo first(paths.front());
+  files_ = paths.size() > 1 ? paths : QStringList();
+  inputs_->setText(paths.size() > 1 ? to_qt(counted(paths.size(), "file")) + " in " + first.path()
+                                    : paths.front());
+  folder_->setText((first.isDir() ? first.filePath() : first.path()) + "/edited");
+}
+
+bool BatchDialog::ask(const QString& source) {
+  const QDir folder = folder_of(source);
+  if (std::exchange(base_, folder) != folder || inputs_->text().isEmpty()) {
+    set_inputs({folder.absolutePath()});
+  }
+  inputs_->setFocus();
+  inputs_->selectAll();
+  return exec() == Accepted;
+}
+
+QStringList BatchDialog::inputs() const {
+  return files_.isEmpty() ? QStringList(base_.absoluteFilePath(inputs_->text())) : files_;
+}
+
+QString BatchDialog::folder() const { return base_.absoluteFilePath(folder_->text()); }
+
+bool BatchDialog::overwrites() const { return overwrite_->isChecked(); }
+
+void BatchDialog::accept() try {
+  static_cast<void>(output());
+  const QFileInfo first(inputs().front());
+  if (!first.exists()) return refuse("There is no " + first.filePath());
+  if (is_same_file(folder(), first.isDir() ? first.filePath() : first.path())) {
+    return refuse("The results would lie among the images. Choose another folder.");
+  }
+  QDialog::accept();
+} catch (const Error& error) {
+  refuse(capitalised(error.what()));
+}
+
+}  // namespace warplight

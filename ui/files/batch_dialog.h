@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QDir>
+
+#include "ui/files/output_dialog.h"
+
+namespace warplight {
+
+class BatchDialog final : public OutputDialog {
+ public:
+  explicit BatchDialog(QWidget* parent);
+
+  /// Whether it was accepted.
+  bool ask(const QString& source);
+  void accept() override;
+  [[nodiscard]] QStringList inputs() const;
+  [[nodiscard]] QString folder() const;
+  [[nodiscard]] bool overwrites() const;
+
+ private:
+  void set_inputs(const QStringList& paths);
+
+  QLineEdit* inputs_;
+  QLineEdit* folder_;
+  QCheckBox* overwrite_;
+  QStringList files_;  ///< Picked one by one, until the line is typed in.
+  QDir base_;
+};
+
+}  // namespace warplight

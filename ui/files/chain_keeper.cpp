@@ -1,0 +1,93 @@
+#include "ui/files/chain_keeper.h"
+
+#include <QApplication>
+#include <QMessageBox>
+
+#include "engine/chain_file.h"
+#include "engine/file_bytes.h"
+#include "ui/files/places.h"
+#include "ui/qt_text.h"
+
+namespace warplight {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::exists(path, unreachable);
+}
+
+/// The editor never showed such a file, so its owner has not chosen to replace it.
+QString keep_if_unreadable(const fs::path& path) try {
+  if (is_there(path)) load_chain(path);
+  return {};
+} catch (const Error&) {
+  const std::string copy = path.string() + ".bak";
+  write_file(copy, read_file(path, std::numeric_limits<std::size_t>::max()));
+  return to_qt("The file that could not be read is now " + copy);
+}
+
+}  // namespace
+
+void commit_typing() {
+  if (QWidget* control = QApplication::focusWidget()) {
+    control->clearFocus();
+    control->setFocus();
+  }
+}
+
+std::optional<Chain> ChainKeeper::saved_for(const QString& source) try {
+  const fs::path path = saved_chain_path(source);
+  return is_there(path) ? std::optional(load_chain(path)) : std::nullopt;
+} catch (const Error& error) {
+  banners_.error.say("The saved chain was not restored: " + QString(error.what()));
+  return std::nullopt;
+}
+
+bool ChainKeeper::save() try {
+  commit_typing();
+  const fs::path path = saved_chain_path(document_.source());
+  const QString notice = keep_if_unreadable(path);
+  save_chain(document_.chain(), path);
+  document_.mark_saved();
+  banners_.error.say(notice);
+  banners_.news.mention(to_qt("Saved " + path.string()));
+  return true;
+} catch (const Error& error) {
+  banners_.error.say("The chain was not saved: " + QString(error.what()) +
+                     ". File > Save the chain as can put it elsewhere.");
+  return false;
+}
+
+void ChainKeeper::save_as(const QString& path) try {
+  if (path.isEmpty()) return;
+  if (is_same_file(path, document_.source())) throw Error("that is the image itself");
+  save_chain(document_.chain(), path.toStdString());
+  banners_.news.mention("Saved " + path);
+} catch (const Error& error) {
+  banners_.error.say("The chain was not saved: " + QString(error.what()));
+}
+
+void ChainKeeper::load(const QString& path) try {
+  if (path.isEmpty()) return;
+  document_.set_chain(load_chain(path.toStdString()), "Load " + QFileInfo(path).fileName());
+} catch (const Error& error) {
+  banners_.error.say(error.what());
+}
+
+bool ChainKeeper::may_leave() {
+  commit_typing();
+  if (!document_.is_modified()) return true;
+  QMessageBox question(QMessageBox::Question, "Unsaved edits",
+                       "Save the edits to " + QFileInfo(document_.source()).fileName() + "?",
+                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+                       banners_.window());
+  question.setTextFormat(Qt::PlainText);
+  question.setInformativeText("They are saved as a chain. The image itself is never changed.");
+  question.setDefaultButton(QMessageBox::Save);
+  const int answer = question.exec();
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+}  // namespace warplight

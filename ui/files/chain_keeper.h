@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/banner.h"
+#include "ui/document.h"
+
+namespace warplight {
+
+/// Saves and loads the document's chain, and sees that no edit is dropped unasked.
+class ChainKeeper {
+ public:
+  ChainKeeper(Document& document, Banners& banners) : document_(document), banners_(banners) {}
+
+  /// What was saved beside an image. One that cannot be read is reported.
+  std::optional<Chain> saved_for(const QString& source);
+  /// Beside the image. Returns whether it was written.
+  bool save();
+  void save_as(const QString& path);
+  void load(const QString& path);
+  /// Asks what is to become of unsaved edits, if there are any.
+  bool may_leave();
+
+ private:
+  Document& document_;
+  Banners& banners_;
+};
+
+/// Makes the control that has the focus report what has been typed into it.
+void commit_typing();
+
+}  // namespace warplight

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/batch.h"
+#include "render/frame.h"
+#include "ui/background.h"
+#include "ui/banner.h"
+#include "ui/document.h"
+
+namespace warplight {
+
+/// How a result becomes a file.
+struct Output {
+  std::string extension;  ///< In a batch, none keeps each input's.
+  Chain ending;           ///< The steps that give it its size and depth.
+  SaveOptions save;
+};
+
+/// Runs the document's chain at full size in the background, on a backend of its own that is chosen
+/// as the renderer's is. Destroying it waits for exports, so that closing the window loses none.
+class Exporter : public QObject {
+ public:
+  Exporter(const Processing& processing, Document& document, Banners& banners)
+      : processing_(processing), document_(document), banners_(banners) {}
+  ~Exporter() override { exports_.wait(); }
+
+  void set_device(BackendChoice backend, int device);
+  [[nodiscard]] bool is_in_batch() const { return in_batch_; }
+
+  void export_to(const QString& path, const Output& output = {});
+  /// As 8-bit sRGB, which is what other programs take a pasted image for.
+  void copy_to_clipboard();
+  void apply_to_many(const QStringList& inputs, const QString& folder, const Output& output,
+                     bool overwrite);
+
+ private:
+  /// Is given the result, and returns what is to be done on the window's thread.
+  using Use = std::function<std::function<void()>(const Image&, const Background::Task&)>;
+
+  [[nodiscard]] Sharing sharing() const;
+  [[nodiscard]] Chain chain_with(const Chain& ending) const;
+  void render(const QString& doing, const QString& on_failure, const Chain& ending, Use use);
+  void finish_batch(const BatchProgress& progress, const QString& folder,
+                    const QStringList& notices);
+
+  Processing processing_;
+  Document& document_;
+  Banners& banners_;
+  int exports_left_ = 0;
+  bool in_batch_ = false;
+  Background exports_;
+  Background batch_;
+};
+
+}  // namespace warplight

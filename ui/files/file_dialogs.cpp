@@ -1,0 +1,14 @@
+#include "ui/files/file_dialogs.h"
+
+#include <QFileDialog>
+
+namespace warplight {
+
+QString ask_where_to_save(QWidget* parent, const QString& filter, const QString& suggestion) {
+  QFileDialog dialog(parent, "Save as", suggestion, filter);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(QFileInfo(suggestion).completeSuffix());
+  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+}  // namespace warplight

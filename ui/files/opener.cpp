@@ -1,0 +1,128 @@
+#include "ui/files/opener.h"
+
+#include <QBuffer>
+#include <QDateTime>
+
+#include "engine/batch_files.h"
+#include "engine/file_bytes.h"
+#include "engine/image_file.h"
+#include "ui/files/places.h"
+
+namespace warplight {
+namespace {
+
+constexpr int most_recent = 10;
+
+QString full_name(const QString& source) {
+  return is_sample(source) ? source : QFileInfo(source).absoluteFilePath();
+}
+
+}  // namespace
+
+QStringList Opener::recent() { return settings().value("recent").toStringList(); }
+
+void Opener::start(Image image, const QString& source, const std::optional<Chain>& given,
+                   const Chain& if_neither) {
+  const std::optional<Chain> saved = keeper_.saved_for(source);
+  keeps_chain_ = given.has_value();
+  document_.open(std::move(image), full_name(source), given.value_or(saved.value_or(if_neither)));
+  if (given && saved && given != saved) {
+    banners_.news.say("This image has a saved chain, which saving would replace.",
+                      {{"Use the saved chain", [this, saved] { document_.set_chain(*saved); }}});
+  }
+  look_around();
+}
+
+void Opener::open(const QString& path, const std::function<void()>& then) {
+  if (!path.isEmpty())
+    begin(full_name(path), std::bind_front(load_image, path.toStdString()), then);
+}
+
+void Opener::step(int by) {
+  // From the one that is on its way, so that a key can be pressed faster than images load.
+  const qsizetype index = neighbours_.indexOf(is_opening() ? awaited_ : document_.source());
+  open(neighbours_.value(index + by));
+}
+
+void Opener::open_pasted(const QImage& image) {
+  const QString path = own_folder("pasted").filePath(
+      QDateTime::currentDateTime().toString("'pasted'-yyyyMMdd-HHmmss-zzz'.png'"));
+  const auto load = [image, file = path.toStdString()] {
+    constexpr int quick = 80;
+    QBuffer png;
+    image.save(&png, "PNG", quick);
+    write_file(file, png.data().toStdString());
+    return load_image(file);
+  };
+  begin(path, load, {});
+}
+
+void Opener::begin(const QString& source, const std::function<Image()>& load,
+                   const std::function<void()>& then) {
+  loading_.stop();
+  awaited_ = source;
+  banners_.error.say({});
+  banners_.opening.begin_work("Opening " + source, [this] {
+    loading_.stop();
+    end();
+  });
+  loading_.queue(
+      [=, this](const Background::Task& task) {
+        task.report([=, this, image = load()] {
+          banners_.opening.say({});
+          // Asked only now, because the file may not open, and editing goes on meanwhile.
+          if (adopt(image, source) && then) then();
+          end();
+        });
+      },
+      [this](const QString& cause) {
+        banners_.error.say(cause);
+        end();
+      });
+}
+
+void Opener::end() {
+  awaited_.clear();
+  banners_.opening.say({});
+  emit settled();
+}
+
+bool Opener::adopt(Image image, const QString& source) {
+  if (!keeper_.may_leave()) return false;
+  const Chain last = document_.chain();
+  const std::optional<Chain> saved = keeper_.saved_for(source);
+  document_.open(std::move(image), source, saved.value_or(keeps_chain_ ? last : Chain()));
+  if (keeps_chain_ && document_.chain() != last) {
+    banners_.news.mention("This image has its own saved chain.",
+                          {{"Use the last image's", [this, last] { document_.set_chain(last); }}});
+  } else {
+    banners_.news.say({});
+  }
+  look_around();
+  return true;
+}
+
+void Opener::look_around() {
+  listing_.stop();
+  const QString source = document_.source();
+  const auto found = [this](const QStringList& paths) {
+    neighbours_ = paths;
+    emit neighbours_changed();
+  };
+  if (is_sample(source)) return found({});
+  listing_.queue(
+      [=](const Background::Task& task) {
+        QStringList recent_files = recent();
+        recent_files.removeAll(source);
+        recent_files.prepend(source);
+        settings().setValue("recent", recent_files.mid(0, most_recent));
+        QStringList paths;
+        for (const auto& path : images_in(QFileInfo(source).path().toStdString())) {
+          paths.append(QString::fromStdString(path));
+        }
+        task.report([=] { found(paths); });
+      },
+      [=](const QString& /*cause*/) { found({}); });
+}
+
+}  // namespace warplight

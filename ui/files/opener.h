@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/background.h"
+#include "ui/files/chain_keeper.h"
+
+namespace warplight {
+
+/// Brings images into the document, each with its chain, and knows their neighbours in the folder.
+class Opener : public QObject {
+  Q_OBJECT
+
+ public:
+  Opener(Document& document, ChainKeeper& keeper, Banners& banners)
+      : document_(document), keeper_(keeper), banners_(banners) {}
+
+  [[nodiscard]] bool is_opening() const { return !awaited_.isEmpty(); }
+  /// The open image's folder, in order. Empty for a sample.
+  [[nodiscard]] const QStringList& neighbours() const { return neighbours_; }
+  [[nodiscard]] static QStringList recent();
+  /// Whether an image without a saved chain gets the last image's.
+  [[nodiscard]] bool keeps_chain() const { return keeps_chain_; }
+  void set_keeps_chain(bool keeps) { keeps_chain_ = keeps; }
+
+  /// The first image. A chain that was `given` wins over its saved one, and is kept for later
+  /// images.
+  void start(Image image, const QString& source, const std::optional<Chain>& given,
+             const Chain& if_neither = {});
+  /// It overtakes an open that has not finished. `then` follows only if it is opened.
+  void open(const QString& path, const std::function<void()>& then = {});
+  /// 1 is the next in the folder, and -1 the one before.
+  void step(int by);
+  /// It is first written to the user's data folder, so that its chain has a place.
+  void open_pasted(const QImage& image);
+
+ signals:
+  void neighbours_changed();
+  /// An open has ended, in whatever way.
+  void settled();
+
+ private:
+  void begin(const QString& source, const std::function<Image()>& load,
+             const std::function<void()>& then);
+  void end();
+  bool adopt(Image image, const QString& source);
+  void look_around();
+
+  Document& document_;
+  ChainKeeper& keeper_;
+  Banners& banners_;
+  bool keeps_chain_ = false;
+  QString awaited_;
+  QStringList neighbours_;
+  Background loading_;
+  Background listing_;
+};
+
+}  // namespace warplight

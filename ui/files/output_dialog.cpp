@@ -1,0 +1,131 @@
+#include "ui/files/output_dialog.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include "engine/editing.h"
+#include "ui/qt_text.h"
+#include "ui/theme.h"
+
+namespace warplight {
+namespace {
+
+std::string chosen(const QComboBox* box) { return box->currentData().toString().toStdString(); }
+
+QComboBox* make_choice(std::initializer_list<std::pair<const char*, const char*>> items) {
+  auto* box = new QComboBox;
+  for (const auto& [text, data] : items) box->addItem(text, QString(data));
+  return box;
+}
+
+void name(QWidget* control, const QString& text) {
+  control->setObjectName(text);
+  control->setAccessibleName(text);
+}
+
+}  // namespace
+
+OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* parent)
+    : QDialog(parent),
+      form_(new QFormLayout),
+      format_(make_choice({{"PNG", "png"},
+                           {"JPEG", "jpg"},
+                           {"TIFF", "tif"},
+                           {"WebP", "webp"},
+                           {"AVIF", "avif"},
+                           {"PNM", "pnm"}})),
+      quality_(new QSpinBox),
+      depth_(make_choice(
+          {{"The result's", ""}, {"8-bit", "8"}, {"16-bit", "16"}, {"Float", "float"}})),
+      side_(make_choice(
+          {{"Full size", ""}, {"Width", "width"}, {"Height", "height"}, {"Scale", "scale"}})),
+      length_(new QSpinBox),
+      metadata_(new QCheckBox("Keep the ICC profile, EXIF and &XMP")),
+      refusal_(make_paragraph("error")) {
+  setWindowTitle(title);
+  setMinimumWidth(600);
+  quality_->setRange(1, 100);
+  quality_->setValue(SaveOptions().quality);
+  length_->setRange(1, 1'000'000);
+  metadata_->setChecked(true);
+  name(metadata_, "Metadata");
+  for (const auto& [label, control] :
+       std::initializer_list<std::pair<QString, QWidget*>>{{"&Format", format_},
+                                                           {"&Quality", quality_},
+                                                           {"&Depth", depth_},
+                                                           {"&Size", side_},
+                                                           {"&Length", length_}}) {
+    name(control, label.mid(1));
+    form_->addRow(label, control);
+  }
+  form_->addRow({}, metadata_);
+
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  buttons->button(QDialogButtonBox::Ok)->setText(verb);
+  auto* column = new QVBoxLayout(this);
+  column->addLayout(form_);
+  column->addWidget(refusal_, 1);
+  column->addWidget(buttons);
+  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  connect(this, &QDialog::finished, refusal_, &QLabel::clear);
+  connect(format_, &QComboBox::currentIndexChanged, this, &OutputDialog::refresh);
+  connect(side_, &QComboBox::currentIndexChanged, this, [this] {
+    const std::string side = chosen(side_);
+    length_->setValue(side == "scale" ? 100 : side == "height" ? result_.height : result_.width);
+    refresh();
+  });
+  refresh();
+}
+
+void OutputDialog::refresh() {
+  quality_->setEnabled(chosen(format_).empty() || is_lossy(chosen(format_)));
+  form_->setRowVisible(length_, !chosen(side_).empty());
+  length_->setSuffix(chosen(side_) == "scale" ? " %" : " px");
+}
+
+void OutputDialog::set_result_size(Size size) {
+  result_ = size;
+  side_->setItemText(0, to_qt("Full size, " + to_text(size)));
+}
+
+QLineEdit* OutputDialog::add_path(const QString& label, const std::vector<Browse>& buttons) {
+  auto* line = new QLineEdit;
+  name(line, QString(label).remove('&'));
+  auto* row = new QHBoxLayout;
+  row->addWidget(line, 1);
+  auto* heading = new QLabel(label);
+  heading->setBuddy(line);
+  form_->insertRow(paths_++, heading, row);
+  // Tab goes down the dialog, and these are made after the rows below them.
+  const auto before_format = [this](QWidget* control) {
+    setTabOrder(format_, control);
+    setTabOrder(control, format_);
+  };
+  before_format(line);
+  for (const Browse& browse : buttons) {
+    auto* button = new QPushButton(browse.text);
+    button->setAutoDefault(false);
+    connect(button, &QPushButton::clicked, this, browse.action);
+    row->addWidget(button);
+    before_format(button);
+  }
+  return line;
+}
+
+void OutputDialog::refuse(const QString& why) { refusal_->setText(why); }
+
+Output OutputDialog::output() const {
+  const double length = length_->value() / (chosen(side_) == "scale" ? 100. : 1.);
+  return {chosen(format_),
+          output_steps(chosen(side_), length, chosen(depth_)),
+          {quality_->value(), !metadata_->isChecked()}};
+}
+
+}  // namespace warplight

@@ -1,0 +1,88 @@
+#include "ui/files/recovery.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QUuid>
+
+#include "core/chain_text.h"
+#include "engine/chain_file.h"
+#include "engine/file_bytes.h"
+#include "ui/files/places.h"
+#include "ui/qt_text.h"
+
+namespace warplight {
+namespace {
+
+/// A crash loses no more than this of editing.
+constexpr int pace_ms = 500;
+
+}  // namespace
+
+Recovery::Recovery(Document& document, Banners& banners)
+    : document_(document),
+      banners_(banners),
+      path_(own_folder("recovery").filePath(QUuid::createUuid().toString(QUuid::Id128) + ".json")),
+      lock_(path_ + ".lock") {
+  lock_.tryLock();
+  pace_.setSingleShot(true);
+  pace_.setInterval(pace_ms);
+  connect(&pace_, &QTimer::timeout, this, &Recovery::write);
+  connect(&document, &Document::saved, this, &Recovery::write);
+  connect(&document, &Document::edited, this, [this] {
+    if (!pace_.isActive()) pace_.start();
+  });
+}
+
+void Recovery::write() {
+  const QJsonObject journal = {
+      {"image", document_.source()},
+      {"chain", to_qt(chain_document(with_absolute_paths(document_.chain())))}};
+  background_.queue(
+      [this, journal, needed = document_.is_modified()](const Background::Task& /*task*/) {
+        if (needed)
+          return write_file(path_.toStdString(), QJsonDocument(journal).toJson().toStdString());
+        QFile::remove(path_);
+      },
+      [this](const QString& cause) {
+        disconnect(&document_, &Document::edited, this, nullptr);
+        banners_.error.say("Unsaved edits would not survive a crash: " + cause);
+      });
+}
+
+void Recovery::close() {
+  pace_.stop();
+  background_.stop();
+  background_.wait();
+  QFile::remove(path_);
+}
+
+void Recovery::offer(const Restore& restore) {
+  offered_.reset();
+  for (const QFileInfo& file :
+       own_folder("recovery").entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
+    auto lock = std::make_unique<QLockFile>(file.filePath() + ".lock");
+    lock->setStaleLockTime(0);  // Only its process's death makes a lock stale.
+    if (!lock->tryLock()) continue;
+    try {
+      const QJsonDocument journal = QJsonDocument::fromJson(
+          QByteArray::fromStdString(read_file(file.filePath().toStdString(), 4 * max_chain_bytes)));
+      const QString source = journal["image"].toString();
+      if (source.isEmpty()) continue;
+      const Chain chain = parse_chain(journal["chain"].toString().toStdString());
+      const auto done = [this, restore, path = file.filePath()] {
+        write();
+        background_.wait();
+        QFile::remove(path);
+        offer(restore);
+      };
+      offered_ = std::move(lock);
+      return banners_.recovery.say(
+          "Warplight ended with unsaved edits to " + source + ".",
+          {{"Restore", [=] { restore(source, chain, done); }}, {"Discard", done}});
+    } catch (const Error&) {
+      continue;  // It stays for the release that can read it.
+    }
+  }
+}
+
+}  // namespace warplight

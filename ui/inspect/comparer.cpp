@@ -1,0 +1,154 @@
+#include "ui/inspect/comparer.h"
+
+#include "engine/comparison/pattern.h"
+#include "engine/image_file.h"
+#include "kernels/device.h"
+
+namespace warplight {
+namespace {
+
+/// Before the profiler's turn where a view waits for it, and otherwise after.
+constexpr int settling_ms_if_needed = 250;
+constexpr int settling_ms = 600;
+
+Compared compared_of(const ImagePair& results, const std::stop_token& stop) {
+  const auto& [a, b] = results;
+  return {compare_images(results, {}, stop),
+          {std::make_shared<Pyramid>(a.image, stop), std::make_shared<Pyramid>(b.image, stop)},
+          std::make_shared<Pyramid>(a.image, b.image, stop)};
+}
+
+}  // namespace
+
+struct Comparer::Request {
+  Edit edit;
+  Route route;
+  Rivals rivals;
+  bool follows_steps;
+};
+
+Comparer::Comparer(const Processing& processing, Background::Turns& turns)
+    : processing_(processing),
+      rivals_{usual_pair(processing.backend.value_or(BackendKind::cuda) == BackendKind::cuda &&
+                         cuda_status().usable())},
+      background_(&turns) {
+  settling_.setSingleShot(true);
+  connect(&settling_, &QTimer::timeout, this, &Comparer::compare_if_due);
+}
+
+bool Comparer::is_automatic() const {
+  const bool is_slow = rivals_.file.isEmpty() && rivals_.backends[1] == BackendKind::reference;
+  return needed_ || (in_sight_ && !is_slow);
+}
+
+void Comparer::stop(const QString& status) {
+  settling_.stop();
+  background_.stop();
+  working_ = false;
+  status_ = status;
+  emit changed();
+}
+
+void Comparer::set_rivals(const Rivals& rivals) {
+  rivals_ = rivals;
+  forget_image();
+  compare();
+}
+
+void Comparer::set_needed(bool needed) {
+  if (std::exchange(needed_, needed) != needed) compare_if_due();
+}
+
+void Comparer::set_in_sight(bool in_sight) {
+  if (std::exchange(in_sight_, in_sight) != in_sight) compare_if_due();
+}
+
+void Comparer::outdate() {
+  edit_.source = {};
+  const QString status = is_automatic() ? "Waiting for the edits to settle…" : "Not compared yet.";
+  if (std::exchange(current_, false) || working_ || settling_.isActive() || status != status_) {
+    stop(status);
+  }
+}
+
+void Comparer::forget_image() {
+  compared_.reset();
+  trail_.reset();
+  current_ = false;
+  emit changed();
+}
+
+void Comparer::schedule(const Frame& frame) {
+  edit_ = frame.edit;
+  route_ = frame.route;
+  settling_.start(needed_ ? settling_ms_if_needed : settling_ms);
+}
+
+void Comparer::give_up(const QString& why) {
+  stop((current_ ? "Stopped: " : "Not compared: ") + why);
+}
+
+void Comparer::compare_if_due() {
+  if (is_automatic() && !current_ && !working_ && !edit_.source.empty()) compare();
+}
+
+void Comparer::compare() {
+  if (edit_.source.empty()) return give_up("the chain has given no picture yet");
+  current_ = false;
+  stop("Comparing…");
+  const bool follows = rivals_.file.isEmpty() && (!trail_ || trail_steps_ < edit_.chain.size());
+  background_.queue(std::bind_front(&Comparer::run, this, Request{edit_, route_, rivals_, follows}),
+                    std::bind_front(&Comparer::give_up, this));
+  working_ = true;
+  emit changed();
+}
+
+void Comparer::run(const Request& request, const Background::Task& task) {
+  const Edit& edit = request.edit;
+  const Sharing sharing{{request.route.device}, processing_.background_budget()};
+  const auto result_of = [&](Contender& contender) {
+    return ComparedImage{std::string(name_of(contender.kind())),
+                         contender.run(edit.source, edit.chain, task.stop)};
+  };
+  if (const std::string file = request.rivals.file.toStdString(); !file.empty()) {
+    Contender own(request.route.backend, sharing, processing_.fusion);
+    const ImagePair results = {result_of(own),
+                               {std::filesystem::path(file).filename(), load_image(file)}};
+    Compared compared = compared_of(results, task.stop);
+    compared.comparison.pattern =
+        pattern_of(results[0].image, results[1].image, compared.comparison.whole, task.stop);
+    return task.report([this, compared] { finish(compared, false); });
+  }
+  Contender first(request.rivals.backends[0], sharing, processing_.fusion);
+  Contender second(request.rivals.backends[1], sharing, processing_.fusion);
+  const ImagePair results = {result_of(first), result_of(second)};
+  task.report([this, compared = compared_of(results, task.stop), follows = request.follows_steps] {
+    finish(compared, follows);
+  });
+  if (!request.follows_steps) return;
+  task.report([this,
+               trail = follow_steps(first, second, edit.source, edit.chain, results, task.stop),
+               steps = edit.chain.size()] { finish_steps(trail, steps); });
+}
+
+void Comparer::finish(Compared compared, bool steps_follow) {
+  compared_ = std::move(compared);
+  current_ = true;
+  if (!steps_follow && trail_) return finish_steps(*trail_, trail_steps_);
+  working_ = steps_follow;
+  status_ = steps_follow ? "Following the steps…" : "";
+  emit changed();
+}
+
+void Comparer::finish_steps(const Trail& trail, std::size_t steps) {
+  Trail& shown = compared_->comparison.trail.emplace(trail);
+  std::erase_if(shown.steps, [this](const StepComparison& step) {
+    return std::cmp_greater_equal(step.step, edit_.chain.size());
+  });
+  if (edit_.chain.size() < steps) shown.fuses_wrongly.reset();
+  trail_ = trail;
+  trail_steps_ = steps;
+  stop({});
+}
+
+}  // namespace warplight

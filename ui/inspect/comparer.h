@@ -1,0 +1,87 @@
+#pragma once
+
+#include <QTimer>
+
+#include "engine/comparison/comparison.h"
+#include "render/frame.h"
+#include "ui/background.h"
+
+namespace warplight {
+
+/// Two backends, or the picture's own backend against a file.
+struct Rivals {
+  BackendPair backends;
+  QString file = {};
+
+  bool operator==(const Rivals&) const = default;
+};
+
+struct Compared {
+  Comparison comparison;
+  std::array<std::shared_ptr<const Pyramid>, 2> pictures;
+  std::shared_ptr<const Pyramid> errors;
+};
+
+/// Holds the comparison on show. It compares the frame on screen once edits have settled, on a
+/// thread and with buffers of its own: first the whole, and then step by step.
+class Comparer : public QObject {
+  Q_OBJECT
+
+ public:
+  Comparer(const Processing& processing, Background::Turns& turns);
+
+  [[nodiscard]] const Rivals& rivals() const { return rivals_; }
+  /// Null before the first. It may be of an earlier edit.
+  [[nodiscard]] const Compared* compared() const { return compared_ ? &*compared_ : nullptr; }
+  [[nodiscard]] bool is_current() const { return current_; }
+  [[nodiscard]] bool is_working() const { return working_; }
+  /// It still holds the later steps while only the first few are shown.
+  [[nodiscard]] const std::optional<Trail>& trail() const { return trail_; }
+  /// Why the comparison is not current, or what is being computed.
+  [[nodiscard]] const QString& status() const { return status_; }
+
+  void set_rivals(const Rivals& rivals);
+  /// A view on the canvas needs it.
+  void set_needed(bool needed);
+  /// Its figures are in sight, which is reason enough unless `reference` would have to run.
+  void set_in_sight(bool in_sight);
+  /// Another picture has been asked for. The comparison that is due or running is never reported.
+  void outdate();
+  /// The chain has changed, and not only how much of it is shown.
+  void forget_steps() { trail_.reset(); }
+  void forget_image();
+  void schedule(const Frame& frame);
+  void compare();
+  /// No comparison follows until the next edit.
+  void give_up(const QString& why);
+
+ signals:
+  void changed();
+
+ private:
+  struct Request;
+
+  [[nodiscard]] bool is_automatic() const;
+  void compare_if_due();
+  void run(const Request& request, const Background::Task& task);
+  void finish(Compared compared, bool steps_follow);
+  void finish_steps(const Trail& trail, std::size_t steps);
+  void stop(const QString& status);
+
+  Processing processing_;
+  Rivals rivals_;
+  Edit edit_;  ///< Without a source while the newest edit has no frame.
+  Route route_;
+  std::optional<Compared> compared_;
+  std::optional<Trail> trail_;
+  std::size_t trail_steps_ = 0;  ///< The length of the chain that it followed.
+  QString status_;
+  bool needed_ = false;
+  bool in_sight_ = false;
+  bool current_ = false;
+  bool working_ = false;
+  QTimer settling_;
+  Background background_;
+};
+
+}  // namespace warplight

@@ -1,0 +1,117 @@
+#include "ui/inspect/comparison_panel.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QListWidget>
+#include <QPushButton>
+
+#include "engine/comparison/words.h"
+#include "kernels/device.h"
+#include "ui/inspect/error_bars.h"
+#include "ui/qt_text.h"
+#include "ui/theme.h"
+
+namespace warplight {
+
+ComparisonPanel::ComparisonPanel(Comparer& comparer)
+    : comparer_(comparer),
+      rivals_(new QComboBox),
+      button_(new QPushButton),
+      status_(make_paragraph("muted")),
+      results_(new QWidget),
+      verdict_(make_paragraph("verdict")),
+      account_(make_paragraph()),
+      figures_(new QFormLayout),
+      bars_(new ErrorBars),
+      steps_(new QListWidget) {
+  if (cuda_status().usable())
+    pairs_ = {usual_pair(true), {BackendKind::cuda, BackendKind::reference}};
+  pairs_.push_back(usual_pair(false));
+  for (const auto& [first, second] : pairs_) {
+    rivals_->addItem(to_qt(concat(name_of(first), " and ", name_of(second))));
+  }
+  rivals_->addItem("Result and a file…");
+  rivals_->setAccessibleName("What to compare");
+  rivals_->setFocusPolicy(Qt::TabFocus);
+  rivals_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  steps_->setAccessibleName("Errors by step");
+  steps_->setFrameShape(QFrame::NoFrame);
+  steps_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  steps_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  steps_->setAlternatingRowColors(true);
+  figures_->setVerticalSpacing(1);
+
+  auto* row = new QHBoxLayout;
+  row->addWidget(rivals_, 1);
+  row->addWidget(button_);
+  QVBoxLayout* results = make_column(results_, {verdict_, account_, bars_, steps_});
+  results->insertLayout(2, figures_);
+  make_column(this, {status_, results_})->insertLayout(0, row);
+
+  connect(rivals_, &QComboBox::activated, this, &ComparisonPanel::choose);
+  connect(button_, &QPushButton::clicked, this, [this] {
+    comparer_.is_working() ? comparer_.give_up("it was cancelled") : comparer_.compare();
+  });
+  const auto pick = [this](const QListWidgetItem* item) {
+    emit picked(item->data(Qt::UserRole).toInt());
+  };
+  connect(steps_, &QListWidget::itemClicked, this, pick);
+  connect(steps_, &QListWidget::itemActivated, this, pick);
+  connect(&comparer, &Comparer::changed, this, &ComparisonPanel::refresh);
+  refresh();
+}
+
+void ComparisonPanel::choose(int index) {
+  if (index < std::ssize(pairs_)) return comparer_.set_rivals({pairs_.at(index)});
+  const Rivals& now = comparer_.rivals();
+  const QString file = QFileDialog::getOpenFileName(window(), "Compare the result with", now.file);
+  file.isEmpty() ? refresh() : comparer_.set_rivals({now.backends, file});
+}
+
+void ComparisonPanel::refresh() {
+  const Rivals& rivals = comparer_.rivals();
+  const auto pair =
+      rivals.file.isEmpty() ? std::ranges::find(pairs_, rivals.backends) : pairs_.end();
+  rivals_->setCurrentIndex(static_cast<int>(pair - pairs_.begin()));
+  button_->setText(comparer_.is_working() ? "Cancel" : "Compare");
+  status_->setText(comparer_.status());
+  status_->setVisible(!comparer_.status().isEmpty());
+  results_->setVisible(comparer_.compared() != nullptr);
+  results_->setEnabled(comparer_.is_current() || comparer_.trail());
+  if (!comparer_.is_current()) return verdict_->setText("Out of date");
+  show_figures(comparer_.compared()->comparison);
+  show_steps(comparer_.trail().value_or(Trail{}));
+}
+
+void ComparisonPanel::show_figures(const Comparison& comparison) {
+  const bool undecided = comparer_.rivals().file.isEmpty() && !comparison.trail;
+  verdict_->setText(to_qt(concat(join(comparison.names, " and "), ": ",
+                                 undecided ? "no verdict yet" : name_of(comparison.agreement()))));
+  account_->setText(to_qt(join(account_of(comparison), " ")));
+  account_->setVisible(!account_->text().isEmpty());
+  while (figures_->rowCount() > 0) figures_->removeRow(0);
+  for (const auto& [name, value] : figures_of(comparison)) {
+    figures_->addRow(make_label("muted", to_qt(name)), make_paragraph("", to_qt(value)));
+  }
+  bars_->show_errors(comparison.whole);
+}
+
+void ComparisonPanel::show_steps(const Trail& trail) {
+  const int row = steps_->currentRow();
+  steps_->clear();
+  for (const StepComparison& step : trail.steps) {
+    const auto [name, own, allowed, so_far] = cells_of(step);
+    auto* item =
+        new QListWidgetItem(to_qt(concat(name, "\n   own ", own, "\n   so far ", so_far)), steps_);
+    item->setData(Qt::UserRole, step.step);
+    item->setToolTip(to_qt(
+        concat("Errors are in levels. Allowed: ", allowed, "\nClick to see this step's output")));
+    if (!step.within_tolerance()) item->setForeground(error_colour);
+  }
+  steps_->setCurrentRow(row);
+  steps_->setFixedHeight(steps_->count() * steps_->sizeHintForRow(0));
+}
+
+}  // namespace warplight

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/inspect/viewing.h"
+
+class QMenu;
+class QToolBar;
+
+namespace warplight {
+
+/// The views and their options, in a menu and on the tool bar, and the canvas's zoom.
+void add_view_controls(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer,
+                       Canvas& canvas);
+
+}  // namespace warplight

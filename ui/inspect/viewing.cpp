@@ -1,0 +1,128 @@
+#include "ui/inspect/viewing.h"
+
+#include <QFileInfo>
+
+#include "engine/comparison/levels.h"
+#include "ui/qt_text.h"
+
+namespace warplight {
+
+Viewing::Viewing(Canvas& canvas, Comparer& comparer) : canvas_(canvas), comparer_(comparer) {
+  connect(&comparer, &Comparer::changed, this, [this] {
+    if (choices_.mode < ViewMode::pair) return;
+    show();
+    if (seeks_worst_) go_to_worst();
+  });
+}
+
+void Viewing::follow_choices() {
+  if (choices_.mode < ViewMode::pair) seeks_worst_ = false;
+  comparer_.set_needed(choices_.mode >= ViewMode::pair);
+  show();
+  emit chosen();
+}
+
+void Viewing::show_frame(const Frame& frame, const QString& caption) {
+  frame_ = frame;
+  caption_ =
+      frame.is_draft ? (frame.detail ? "Draft of the part in view" : "Draft, reduced") : caption;
+  if (frame.edit.source.rows().data != before_source_.rows().data) {
+    background_.stop();
+    before_source_ = {};
+    before_.reset();
+  }
+  if (!frame.repeats) canvas_.time_frame(frame);
+  show();
+}
+
+void Viewing::flicker() {
+  if (choices_.mode == ViewMode::result) choices_.mode = ViewMode::before_after;
+  if (choices_.mode == ViewMode::difference) choices_.mode = ViewMode::pair;
+  choose(&Choices::split, Split::flicker);
+  canvas_.flicker();
+}
+
+void Viewing::go_to_worst() {
+  if (choices_.mode < ViewMode::pair) choose(&Choices::mode, ViewMode::difference);
+  seeks_worst_ = !comparer_.is_current();
+  if (seeks_worst_) return;
+  const Discrepancy& whole = comparer_.compared()->comparison.whole;
+  if (whole.differing > 0) canvas_.go_to({whole.worst.x, whole.worst.y});
+}
+
+void Viewing::prepare_before() {
+  if (!before_source_.empty()) return;
+  before_source_ = frame_->edit.source;
+  background_.queue([this, source = before_source_](const Background::Task& task) {
+    task.report([this, pyramid = std::make_shared<Pyramid>(source, task.stop)] {
+      before_ = pyramid;
+      show();
+    });
+  });
+}
+
+Side Viewing::result_side(const QString& name) const {
+  return {name.isEmpty() || caption_.isEmpty() ? name + caption_ : name + " · " + caption_,
+          frame_->result,
+          frame_->picture,
+          {.colours = frame_->colours, .marks = choices_.marks},
+          frame_->detail,
+          !frame_->is_draft};
+}
+
+std::vector<Side> Viewing::pair_sides() const {
+  const Rivals& rivals = comparer_.rivals();
+  const Compared* compared = comparer_.compared();
+  const bool current = comparer_.is_current();
+  std::vector<Side> sides;
+  for (std::size_t i = 0; i < 2; ++i) {
+    const bool is_file = i == 1 && !rivals.file.isEmpty();
+    const BackendKind kind = rivals.file.isEmpty() ? rivals.backends.at(i) : frame_->route.backend;
+    const QString name = is_file ? QFileInfo(rivals.file).fileName() : to_qt(name_of(kind));
+    Side& side = sides.emplace_back(result_side(name));
+    if (!current && !is_file && kind == frame_->route.backend) continue;
+    const bool fits = compared != nullptr && compared->errors->size() == frame_->result.size;
+    if (fits) side.shape = compared->comparison.shapes.at(i);
+    side.picture = {nullptr, fits ? compared->pictures.at(i) : nullptr};
+    side.detail.reset();
+    side.look.stale = !current || !fits;
+    if (side.look.stale) side.label = name + (fits ? " · out of date" : " · not compared yet");
+  }
+  return sides;
+}
+
+Side Viewing::difference_side(const std::vector<Side>& pair) const {
+  const Compared* compared = comparer_.compared();
+  if (compared == nullptr || compared->errors->size() != frame_->result.size) {
+    return {"Difference · " + comparer_.status(), frame_->result, {}, {.stale = true}};
+  }
+  const Comparison& comparison = compared->comparison;
+  HeatScale scale = HeatScale::fitted_to(comparison.whole);
+  scale = {choices_.gain.value_or(scale.gain), choices_.is_signed, choices_.channel};
+  const bool stale = !comparer_.is_current();
+  const QString state = stale                             ? "out of date"
+                        : comparison.whole.differing == 0 ? "identical"
+                                                          : caption_;
+  return {to_qt(join(comparison.names, " − ")) + (state.isEmpty() ? "" : " · " + state),
+          {frame_->result.size, common_format(pair[0].shape.format, pair[1].shape.format)},
+          {nullptr, compared->errors},
+          {.heat = scale, .stale = stale}};
+}
+
+void Viewing::show() {
+  if (!frame_) return;
+  Exhibit exhibit{{}, choices_.split};
+  if (choices_.mode == ViewMode::result) {
+    exhibit.sides = {result_side({})};
+  } else if (choices_.mode == ViewMode::before_after) {
+    prepare_before();
+    const Side after = result_side("After");
+    exhibit.sides = {{"Before", before_source_.shape(), {nullptr, before_}, after.look}, after};
+  } else {
+    exhibit.sides = pair_sides();
+    if (choices_.mode == ViewMode::difference) exhibit.difference = difference_side(exhibit.sides);
+  }
+  canvas_.show_exhibit(std::move(exhibit));
+}
+
+}  // namespace warplight

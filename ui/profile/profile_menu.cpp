@@ -1,0 +1,64 @@
+#include "ui/profile/profile_menu.h"
+
+#include <QFileDialog>
+
+#include "engine/file_bytes.h"
+#include "ui/charts/chart_file.h"
+#include "ui/files/file_dialogs.h"
+#include "ui/menus.h"
+#include "ui/profile/profiler.h"
+#include "ui/profile/profiler_panel.h"
+
+namespace warplight {
+
+ProfileMenu::ProfileMenu(Profiler& profiler, ProfilerPanel& panel, QWidget* parent)
+    : QMenu("&Profile", parent), profiler_(profiler), panel_(panel) {
+  add_item(this, "&Measure now", {{"F5"}}, [this] { profiler_.measure(); });
+  add_item(this, "Measure on several &images…", {}, [this] {
+    profiler_.measure_files(
+        QFileDialog::getOpenFileNames(parentWidget(), "Measure the chain on these images"));
+  });
+  add_switch(this, "Measure after every &edit", {}, true,
+             [this](bool on) { profiler_.set_automatic(on); });
+  addSeparator();
+  add_item(this, "&Open a saved profile…", {}, [this] {
+    open(QFileDialog::getOpenFileName(parentWidget(), "Open a profile", {}, "Profiles (*.json)"));
+  });
+  const auto add_saving = [this](const QString& text, const QString& filter, const QString& name) {
+    QAction* item = add_item(this, text, {},
+                             [=, this] { save(ask_where_to_save(parentWidget(), filter, name)); });
+    item->setEnabled(false);
+    connect(&profiler_, &Profiler::status_changed, item,
+            [=, this] { item->setEnabled(profiler_.is_current()); });
+  };
+  add_saving("&Save the profile…", "Profiles (*.json)", "profile.json");
+  add_saving("Export a &table…", "CSV (*.csv)", "profile.csv");
+  add_saving("Export a t&race…", "Traces for Perfetto (*.trace.json)", "profile.trace.json");
+  add_saving("Export the &chart…", "Charts (*.png *.pdf)", "profile.png");
+}
+
+void ProfileMenu::open(const QString& path) try {
+  if (!path.isEmpty()) profiler_.open(path);
+} catch (const Error& error) {
+  emit failed(error.what());
+}
+
+void ProfileMenu::save(const QString& path) try {
+  if (path.isEmpty()) return;
+  const Profile& profile = *profiler_.profile();
+  const std::string file = path.toStdString();
+  const auto is = [&](const char* suffix) { return path.endsWith(suffix, Qt::CaseInsensitive); };
+  if (is(".json")) {
+    write_file(file, is(".trace.json") ? profile_trace_events(profile) : profile_json(profile));
+  } else if (is(".csv")) {
+    write_file(file, profile_csv(profile,
+                                 {ProfileView::steps, ProfileView::sweep, ProfileView::transfers}));
+  } else {
+    save_charts(profile, {panel_.view().value_or(ProfileView::phases)}, file);
+  }
+  emit saved(path);
+} catch (const Error& error) {
+  emit failed(error.what());
+}
+
+}  // namespace warplight

@@ -1,0 +1,40 @@
+#include "ui/tools/white_picker.h"
+
+#include <QLabel>
+
+#include "engine/editing.h"
+#include "ui/keys.h"
+#include "ui/qt_text.h"
+
+namespace warplight {
+
+WhitePicker::WhitePicker(Document& document, Canvas& canvas) : ToolBar(document, canvas) {
+  add_button("Cancel", [this] { set_active(false); });
+}
+
+Chain WhitePicker::begin() {
+  is_shown_ = false;
+  hint_->setText(
+      "Click something that should be gray or white. This is the image before its white balance.");
+  return unbalanced(document_.chain());
+}
+
+void WhitePicker::press(QPointF point, double /*reach*/) try {
+  constexpr int radius = 2;
+  const Rect spot{qFloor(point.x()), qFloor(point.y()), 1, 1};
+  const Rect picture = Rect::of(canvas_.scene().view.viewport().result);
+  if (!is_shown_ || !picture.contains(spot.x, spot.y)) return;
+  const Image patch = canvas_.samples_in(spot.grown(radius, radius).overlap(picture));
+  if (patch.empty()) throw Error("this image is shown reduced; zoom to 100% first");
+  document_.set_chain(balanced_on(document_.chain(), patch), "Pick the white balance");
+  set_active(false);
+} catch (const Error& error) {
+  hint_->setText(capitalised(error.what()) + '.');
+}
+
+bool WhitePicker::key(const QKeyEvent& event, QPoint probed) {
+  if (is_enter(event)) press(probed, 0);
+  return is_enter(event);
+}
+
+}  // namespace warplight
