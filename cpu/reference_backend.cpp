@@ -32,9 +32,22 @@ void run_stages(const PassJob& job, const Rows& output) {
 
 std::optional<float> ReferenceBackend::compute(const PassJob& job) {
   throw_if_stopped(job.stop);
-  if (const Filter* filter = job.pass.filter())
+  const Filter* filter = job.pass.filter();
+  if (job.pass.sees_whole_image()) {
     return define_filter(*filter, job.input, job.output);
-  run_stages(job, job.output.rows);
+  }
+  // In strips only so that it can be stopped. None is much thinner than its halo.
+  const Rect region = job.output.region();
+  const int rows = std::max(32, job.pass.needs({region.x, region.y, region.width, 1}).height);
+  for (const Rect strip : strips_of(region, region.height / rows)) {
+    throw_if_stopped(job.stop);
+    const Target part = job.output.part(strip);
+    if (filter == nullptr) {
+      run_stages(job, part.rows);
+    } else {
+      define_filter(*filter, job.input, part);
+    }
+  }
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 add_library(warplight_ui STATIC
   background.cpp banner.cpp device_menu.cpp docks.cpp document.cpp edit_menu.cpp editor.cpp
-  help_menu.cpp main_window.cpp status_bar.cpp theme.cpp thumbnail.cpp windowless.cpp
+  help_menu.cpp main_window.cpp repaint_hold.cpp status_bar.cpp theme.cpp thumbnail.cpp
+  windowless.cpp
   canvas/canvas.cpp canvas/frame_time.cpp canvas/overlay.cpp canvas/scene.cpp canvas/surface.cpp
   chain/add_step_popup.cpp chain/chain_panel.cpp chain/chain_tabs.cpp chain/chain_text_panel.cpp
   chain/curve_editor.cpp chain/grid_editor.cpp chain/input_histograms.cpp chain/number_editor.cpp

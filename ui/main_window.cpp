@@ -175,6 +175,7 @@ void MainWindow::wire_files() {
 void MainWindow::render(bool continuous) {
   shows_bare_source_ = false;
   renderer_.request(document_.image(), document_.shown_chain(), continuous);
+  repaint_.hold();
   profiler_.outdate();
   comparer_.outdate();
   if (const std::optional<int> step = document_.last_shown_step()) {
@@ -191,6 +192,7 @@ void MainWindow::show_frame(const Frame& frame) {
   const bool is_whole = !document_.last_shown_step() && !document_.has_preview();
   has_picture_ |= frame.edit.source.rows().data == document_.image().rows().data;
   viewing_.show_frame(frame, shows_bare_source_ ? "As opened, because the chain cannot run" : "");
+  repaint_.release();
   inspect_panel_.show_frame(frame);
   status_bar_.show_frame(frame);
   exporter_.set_device(processing_.backend, frame.route.device);

@@ -13,6 +13,7 @@
 #include "ui/profile/profile_menu.h"
 #include "ui/profile/profiler.h"
 #include "ui/profile/profiler_panel.h"
+#include "ui/repaint_hold.h"
 #include "ui/status_bar.h"
 #include "ui/tools/crop_tool.h"
 #include "ui/tools/white_picker.h"
@@ -80,6 +81,7 @@ class MainWindow : public QMainWindow {
   ProfileMenu profile_menu_{profiler_, profiler_panel_, this};
   StatusBar status_bar_;
   Docks docks_{*this};
+  RepaintHold repaint_{*this};
   std::unique_ptr<Filmstrip> filmstrip_;
   FileMenu* file_menu_ = nullptr;
   /// Since the image was opened. Until then, a chain that fails leaves no good picture to keep.

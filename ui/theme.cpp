@@ -39,7 +39,7 @@ constexpr const char* style_sheet = R"(
   QLabel[role="warning"] { color: #e6b455; }
   QLabel[role="error"] { color: #f09a86; }
   QLabel[role="verdict"] { font-size: 13px; }
-  QLabel[role="verdict"]:disabled { color: #767676; }
+  QLabel[role="verdict"]:disabled, QLabel[role="muted"]:disabled { color: #767676; }
 )";
 
 class ElidedLabel final : public QLabel {

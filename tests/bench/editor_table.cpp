@@ -5,6 +5,7 @@
 #include <QSlider>
 #include <QTabBar>
 #include <QTest>
+#include <numeric>
 #include <set>
 
 #include "bench/tables.h"
@@ -83,6 +84,7 @@ void print_drag(Editor& editor, int step, int pace_ms) {
                       slider->height() / 2);
   std::set<double> inputs;
   Samples drawn;
+  Samples rendering;
   Samples display;
   QTimer mouse;
   mouse.setTimerType(Qt::PreciseTimer);
@@ -99,6 +101,7 @@ void print_drag(Editor& editor, int step, int pace_ms) {
                      const double made = editor.frame.edit.made_ms;
                      if (inputs.empty() || made < *inputs.begin()) return;
                      drawn.add(made - *std::prev(inputs.upper_bound(made)) + time.drawn_ms);
+                     rendering.add(std::reduce(time.phase_ms.begin(), time.phase_ms.end()));
                      display.add(time.display_ms);
                    });
   QTest::mousePress(slider, Qt::LeftButton, {}, handle);
@@ -118,8 +121,8 @@ void print_drag(Editor& editor, int step, int pace_ms) {
   Report::row({Report::code(frame.edit.chain.at(step).operation().name), concat(pace_ms, " ms"),
                figure_text(drawn.median()), Report::at_most(drawn.median(), 4),
                figure_text(drawn.quantile(0.99)), Report::at_most(drawn.quantile(0.99), 8),
-               figure_text(display.median()), concat(frame.traffic.uploads),
-               concat(passes, " of ", plan.passes.size())});
+               figure_text(rendering.median()), figure_text(display.median()),
+               concat(frame.traffic.uploads), concat(passes, " of ", plan.passes.size())});
 }
 
 void print_drags(Editor& editor) {
@@ -128,7 +131,7 @@ void print_drags(Editor& editor) {
   Report::heading(
       "Dragging a slider of `photo` at 6000×4000, " + editor.frame.route.path,
       {"Step", "A move every", "Input to drawn, median ms", "Goal", "99th percentile, ms", "Goal",
-       "Wait for the display, ms", "Uploads", "Passes rerun"},
+       "Of it rendering, ms", "Then to the screen, ms", "Uploads", "Passes rerun"},
       2);
   for (const int pace_ms : {33, 8}) print_drag(editor, 0, pace_ms);
   print_drag(editor, editor.window->document().step_count() - 1, 33);
@@ -154,13 +157,14 @@ void print_stalls(Editor& editor) {
       "a comparison", [&] { window.comparer().compare(); }, [&] { return editor.is_quiet(); });
   row(
       "an export", [&] { window.exporter().export_to(file); }, [&] { return QFile::exists(file); });
+  save_chain(window.document().chain(), file.toStdString() + ".chain");
+  row(
+      "a slow step, `bilateral size=63` on float samples",
+      [&] { window.document().set_chain(parse_chain("depth to=float | bilateral size=63")); },
+      is_drawn);
   window.document().mark_saved();
   row(
-      "an open", [&] { window.open_file(file); }, is_drawn);
-  row(
-      "a slow step, `bilateral size=25` eight times",
-      [&] { window.document().set_chain(Chain(8, parse_chain("bilateral size=25").front())); },
-      is_drawn);
+      "an open, with its saved chain", [&] { window.open_file(file); }, is_drawn);
 }
 
 std::size_t resident_bytes() {
@@ -177,12 +181,12 @@ void print_soak(Editor& editor) {
   const Renderer& renderer = editor.window->renderer();
   RandomEdits edits(editor.window->document(), {900, 600}, 1);
   const Image resting_image = editor.window->document().image();
-  for (int edit = 1; edit <= 10'000; ++edit) {
+  for (int edit = 1; edit <= 20'000; ++edit) {
     edits.make_one();
     // Waiting for the display after each would take minutes.
     while (!renderer.idle()) QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
     if (edit % 50 == 0) Editor::run_until([] { return true; });
-    if (edit % 2000 != 0) continue;
+    if (edit % 2500 != 0) continue;
     edits.make_runnable();
     Editor::run_until([&] { return renderer.idle(); });
     editor.check_picture(edits.applied(editor.frame.route.backend));
@@ -190,6 +194,7 @@ void print_soak(Editor& editor) {
     const Chain chain = editor.window->document().chain();
     editor.window->document().open(resting_image, "noise", {});
     Editor::run_until([&] { return editor.is_quiet(); });
+    Editor::run_until([until = now_ms() + 300] { return now_ms() > until; });
     const std::size_t card = cuda_status().memory_bytes;
     Report::row({concat(edit), concat(resident_bytes() / megabyte),
                  card == 0 ? "" : concat((card - gauge->free_bytes()) / megabyte)});

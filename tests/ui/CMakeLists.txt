@@ -4,7 +4,8 @@ add_executable(warplight_window_tests
   main.cpp window_test.cpp
   canvas_test.cpp chain_panel_test.cpp curve_editor_test.cpp direct_path_test.cpp
   edits_test.cpp files_test.cpp finish_test.cpp profiler_test.cpp tools_test.cpp views_test.cpp)
-target_link_libraries(warplight_window_tests PRIVATE warplight_ui warplight_test_support Qt6::Test)
+target_link_libraries(warplight_window_tests PRIVATE
+  warplight_ui warplight_test_support Qt6::OpenGLWidgets Qt6::Test)
 
 add_test(NAME window
   COMMAND ${XVFB_RUN} -a -s "-screen 0 1600x1000x24" $<TARGET_FILE:warplight_window_tests>)

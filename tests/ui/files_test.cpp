@@ -114,7 +114,8 @@ TEST_F(WindowFilesTest, AnExportNeverReplacesTheImageItself) {
 
 TEST_F(WindowFilesTest, ACancelledExportWritesNothing) {
   open(image_of({{2000, 1500}, rgb8}, {1, 2, 3}), "", BackendKind::reference);
-  window_->exporter().export_to(path("slow.png"), {"png", parse_chain("median size=51"), {}});
+  window_->exporter().export_to(path("slow.png"),
+                                {"png", Chain(500, parse_chain("median").front()), {}});
   ASSERT_TRUE(eventually([this] { return says("Exporting"); }));
   QTest::mouseClick(window_->centralWidget()->findChild<QPushButton*>("Cancel"), Qt::LeftButton);
   EXPECT_FALSE(says("Exporting"));

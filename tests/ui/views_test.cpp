@@ -130,8 +130,7 @@ TEST_F(ViewsTest, AStaleSideIsMarkedAndNeverCompared) {
   EXPECT_TRUE(says(": identical"));
   window_->document().set_chain(parse_chain("add value=15"));
   EXPECT_EQ(sides().back().label, "theirs.ppm · out of date");
-  EXPECT_EQ(levels(window_->canvas().grab().toImage().pixelColor(place_of({200, 150}))),
-            levels(40, 44, 48));
+  EXPECT_EQ(levels(canvas_now().pixelColor(place_of({200, 150}))), levels(40, 44, 48));
   EXPECT_EQ(inspected(3), "Δ – – –");
   EXPECT_FALSE(says("identical"));
   wait_for_comparison();

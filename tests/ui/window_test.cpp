@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QOpenGLWidget>
 #include <QTest>
 #include <QWheelEvent>
 
@@ -60,7 +61,13 @@ void WindowTest::settle_open() {
 
 QImage WindowTest::screen() {
   settle();
-  return window_->canvas().grab().toImage();
+  return canvas_now();
+}
+
+QImage WindowTest::canvas_now() {
+  // Grabbing its parent would leave out what QPainter draws on it.
+  auto* surface = window_->canvas().findChild<QOpenGLWidget*>();
+  return surface != nullptr ? surface->grabFramebuffer() : window_->canvas().grab().toImage();
 }
 
 std::vector<int> WindowTest::middle_colour() {
@@ -83,6 +90,10 @@ QPoint WindowTest::place_of(QPoint pixel) const {
 }
 
 void WindowTest::press(const QString& keys) {
+  if (keys.contains(", ")) {
+    for (const QString& key : keys.split(", ")) press(key);
+    return;
+  }
   // Without a window manager, nothing gives the focus back when a dialog closes.
   for (QWidget* window : QApplication::topLevelWidgets()) {
     const QWidget* modal = QApplication::activeModalWidget();

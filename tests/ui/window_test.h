@@ -34,6 +34,7 @@ class WindowTest : public testing::Test {
 
   /// What the canvas shows once it has settled.
   QImage screen();
+  QImage canvas_now();
   std::vector<int> middle_colour();
   /// Whether a visible label holds `text`.
   [[nodiscard]] bool says(const QString& text) const;

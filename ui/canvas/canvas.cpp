@@ -29,8 +29,8 @@ Canvas::Canvas(bool has_gl) {
                                    emit presented(*time);
                                }};
   surface_ = has_gl ? make_gl_surface(scene_, calls) : make_raster_surface(scene_, calls);
-  surface_.widget->setParent(this);
-  surface_.widget->setAttribute(Qt::WA_TransparentForMouseEvents);
+  surface_->widget().setParent(this);
+  surface_->widget().setAttribute(Qt::WA_TransparentForMouseEvents);
   setAccessibleName("Canvas");
   setMinimumSize(240, 160);
   setCursor(Qt::OpenHandCursor);
@@ -39,11 +39,15 @@ Canvas::Canvas(bool has_gl) {
   grabGesture(Qt::PinchGesture);
 }
 
+bool Canvas::is_bare() const {
+  return tool_ == nullptr && !has_overlay(scene_, devicePixelRatioF());
+}
+
 void Canvas::paint_over(QWidget& surface) const {
   if (scene_.exhibit().sides.empty()) {
     return QPainter(&surface).drawText(rect(), Qt::AlignCenter, "Preparing the picture…");
   }
-  if (tool_ == nullptr && !has_overlay(scene_, devicePixelRatioF())) return;
+  if (is_bare()) return;
   QPainter painter(&surface);
   if (tool_ != nullptr) tool_->paint(painter, to_canvas());
   paint_overlay(painter, scene_, probed_);
@@ -58,7 +62,7 @@ QTransform Canvas::to_canvas() const {
 std::vector<Reading> Canvas::readings() const {
   std::vector<Reading> all;
   const std::vector<Side>& sides = scene_.exhibit().sides;
-  const bool readable = probed_ && surface_.make_current();
+  const bool readable = probed_ && surface_->make_current();
   for (const Side& side : sides) {
     Reading& reading = all.emplace_back(Reading{side.label, side.shape.format, {}});
     if (!readable || side.look.stale || side.shape.size != sides.back().shape.size) continue;
@@ -70,14 +74,18 @@ std::vector<Reading> Canvas::readings() const {
 
 Image Canvas::samples_in(Rect part) const {
   const std::vector<Side>& sides = scene_.exhibit().sides;
-  return !sides.empty() && surface_.make_current() ? read_samples(sides.back(), part) : Image();
+  return !sides.empty() && surface_->make_current() ? read_samples(sides.back(), part) : Image();
 }
 
-void Canvas::show_exhibit(Exhibit exhibit) {
+void Canvas::show_exhibit(Exhibit exhibit, const Frame* frame) {
   scene_.set_exhibit(std::move(exhibit));
   const Size size = scene_.view.viewport().result;
   if (probed_ && !Rect::of(size).contains(probed_->x(), probed_->y())) probed_.reset();
   redraw();
+  if (frame != nullptr) {
+    clock_.arrived(frame->edit.made_ms, frame->timeline);
+    if (is_bare()) surface_->draw_ahead();
+  }
   emit readings_changed();
 }
 
@@ -117,7 +125,7 @@ void Canvas::set_tool(Tool* tool) {
 
 void Canvas::redraw() {
   scene_.set_canvas(size() * devicePixelRatioF());
-  surface_.widget->update();
+  surface_->invalidate();
   emit view_changed(scene_.view.viewport());
 }
 
@@ -139,7 +147,7 @@ double Canvas::reach() const {
 void Canvas::probe(QPoint pixel) {
   if (!Rect::of(scene_.view.viewport().result).contains(pixel.x(), pixel.y())) return;
   if (std::exchange(probed_, pixel) == pixel) return;
-  if (scene_.view.zoom() > 1) surface_.widget->update();
+  if (scene_.view.zoom() > 1) surface_->invalidate();
   emit readings_changed();
 }
 
@@ -170,7 +178,7 @@ bool Canvas::event(QEvent* event) {
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/) {
   redraw();
-  surface_.widget->resize(size());
+  surface_->widget().resize(size());
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {

@@ -31,9 +31,8 @@ class Canvas : public QWidget {
   /// From the picture's pixels to this widget's own units.
   [[nodiscard]] QTransform to_canvas() const;
 
-  void show_exhibit(Exhibit exhibit);
-  /// Its times are reported once it is on screen.
-  void time_frame(const Frame& frame) { clock_.arrived(frame.edit.made_ms, frame.timeline); }
+  /// The times of a `frame` that it brings are reported once it is on screen.
+  void show_exhibit(Exhibit exhibit, const Frame* frame = nullptr);
   void fit();
   /// About the middle of the canvas.
   void zoom_to(double zoom);
@@ -62,6 +61,7 @@ class Canvas : public QWidget {
  private:
   enum class Drag { pan, wipe, tool };
 
+  [[nodiscard]] bool is_bare() const;
   void paint_over(QWidget& surface) const;
   void zoom_about(double zoom, QPointF anchor);
   void hover(QPointF position);
@@ -71,7 +71,7 @@ class Canvas : public QWidget {
   [[nodiscard]] double reach() const;
 
   Scene scene_;
-  Surface surface_;
+  Surface* surface_ = nullptr;
   FrameClock clock_;
   Tool* tool_ = nullptr;
   Drag drag_ = Drag::pan;

@@ -13,7 +13,8 @@ struct FrameTime {
   std::array<double, span_kind_names.size()> phase_ms = {};  ///< By SpanKind.
   /// Until the canvas had drawn it and that drawing's fence had passed, less `display_ms`'s share.
   double drawn_ms = 0;
-  /// Spent in composing and swapping, for this frame or for an earlier one that held it up.
+  /// Spent in repainting the rest of the window, composing and swapping. It includes an earlier
+  /// frame's swap that held this one up.
   double display_ms = 0;
 };
 

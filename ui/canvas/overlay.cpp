@@ -62,7 +62,7 @@ class OverlayPainter {
 
   void wipe(const QRectF& right_side) {
     const double x = right_side.left();
-    const QRectF grip(x - 11, right_side.center().y() - 14, 22, 28);
+    const QRectF grip(x - 11, right_side.bottom() - 28 - margin, 22, 28);
     painter_.fillRect(QRectF(x - 1, 0, 2, right_side.height()), ink);
     painter_.fillRect(grip, ink);
     painter_.setPen(Qt::black);

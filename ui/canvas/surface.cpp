@@ -47,13 +47,30 @@ class TileCache {
 /// A tile may overhang its picture.
 QRect clip_of(const Pane& pane) { return pane.clip & pane.place.toAlignedRect(); }
 
-class GlSurface final : public QOpenGLWidget {
+class GlSurface final : public QOpenGLWidget, public Surface {
  public:
   GlSurface(const Scene& scene, const SurfaceCalls& calls) : scene_(scene), calls_(calls) {
     connect(this, &QOpenGLWidget::aboutToCompose, this, calls.on_composing);
     connect(this, &QOpenGLWidget::frameSwapped, this, calls.on_screen);
+    setUpdateBehavior(PartialUpdate);
   }
   ~GlSurface() override { release(); }
+
+  QWidget& widget() override { return *this; }
+  bool make_current() override {
+    makeCurrent();
+    return isValid();
+  }
+  void invalidate() override {
+    is_drawn_ = false;
+    update();
+  }
+  void draw_ahead() override {
+    // Until it has been painted at this size, its frame buffer and viewport are not ready.
+    if (painted_size_ != size() * devicePixelRatioF() || !make_current()) return;
+    draw();
+    is_drawn_ = true;
+  }
 
  protected:
   void initializeGL() override {
@@ -61,7 +78,14 @@ class GlSurface final : public QOpenGLWidget {
     context_ending_ =
         connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
   }
+  void resizeGL(int /*width*/, int /*height*/) override { is_drawn_ = false; }
   void paintGL() override {
+    painted_size_ = size() * devicePixelRatioF();
+    if (!std::exchange(is_drawn_, false)) draw();
+  }
+
+ private:
+  void draw() {
     Texture* last = nullptr;
     shader_->begin(qRound(height() * devicePixelRatioF()));
     for (const Pane& pane : scene_.panes()) {
@@ -78,8 +102,6 @@ class GlSurface final : public QOpenGLWidget {
     tiles_.trim();
     calls_.on_drawn();
   }
-
- private:
   Texture& texture_of(const Image& pixels) {
     return *tiles_.get(pixels, {}, [&] {
       auto texture = std::make_unique<Texture>(pixels.shape());
@@ -91,6 +113,7 @@ class GlSurface final : public QOpenGLWidget {
   void release() {
     disconnect(context_ending_);
     makeCurrent();
+    painted_size_ = {};
     tiles_.clear();
     shader_.reset();
     doneCurrent();
@@ -101,6 +124,8 @@ class GlSurface final : public QOpenGLWidget {
   std::unique_ptr<PictureShader> shader_;
   TileCache<std::unique_ptr<Texture>> tiles_;
   QMetaObject::Connection context_ending_;
+  QSize painted_size_;
+  bool is_drawn_ = false;
 };
 
 QImage checkerboard() {
@@ -113,9 +138,11 @@ QImage checkerboard() {
   return tile;
 }
 
-class RasterSurface final : public QWidget {
+class RasterSurface final : public QWidget, public Surface {
  public:
   RasterSurface(const Scene& scene, SurfaceCalls calls) : scene_(scene), calls_(std::move(calls)) {}
+
+  QWidget& widget() override { return *this; }
 
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
@@ -154,16 +181,12 @@ class RasterSurface final : public QWidget {
 
 }  // namespace
 
-Surface make_gl_surface(const Scene& scene, const SurfaceCalls& calls) {
-  auto* surface = new GlSurface(scene, calls);
-  return {surface, [surface] {
-            surface->makeCurrent();
-            return surface->isValid();
-          }};
+Surface* make_gl_surface(const Scene& scene, const SurfaceCalls& calls) {
+  return new GlSurface(scene, calls);
 }
 
-Surface make_raster_surface(const Scene& scene, const SurfaceCalls& calls) {
-  return {new RasterSurface(scene, calls), [] { return true; }};
+Surface* make_raster_surface(const Scene& scene, const SurfaceCalls& calls) {
+  return new RasterSurface(scene, calls);
 }
 
 }  // namespace warplight

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <QWidget>
 #include <functional>
 
 #include "ui/canvas/scene.h"
-
-class QWidget;
 
 namespace warplight {
 
@@ -18,15 +17,24 @@ struct SurfaceCalls {
   std::function<void()> on_screen;
 };
 
-/// The widget that draws a scene, which outlives its last paint.
-struct Surface {
-  QWidget* widget = nullptr;
+/// Draws a scene, which outlives its last paint.
+class Surface {
+ public:
+  virtual QWidget& widget() = 0;
   /// Makes its textures readable, and returns whether they are.
-  std::function<bool()> make_current;
+  virtual bool make_current() { return true; }
+  /// The scene has changed.
+  virtual void invalidate() { widget().update(); }
+  /// Draws a scene without an overlay now, and not in its turn among the window's other widgets.
+  virtual void draw_ahead() {}
+
+ protected:
+  ~Surface() = default;
 };
 
-Surface make_gl_surface(const Scene& scene, const SurfaceCalls& calls);
+// Each belongs to its widget's parent.
+Surface* make_gl_surface(const Scene& scene, const SurfaceCalls& calls);
 /// For where there is no OpenGL.
-Surface make_raster_surface(const Scene& scene, const SurfaceCalls& calls);
+Surface* make_raster_surface(const Scene& scene, const SurfaceCalls& calls);
 
 }  // namespace warplight

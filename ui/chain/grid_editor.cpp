@@ -30,6 +30,8 @@ GridEditor::GridEditor(const Parameter& parameter)
   table_->verticalHeader()->hide();
   table_->verticalHeader()->setMinimumSectionSize(cell_height);
   table_->verticalHeader()->setDefaultSectionSize(cell_height);
+  table_->setAccessibleName(to_qt(parameter.name));
+  table_->setTabKeyNavigation(false);
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   connect(table_, &QTableWidget::itemChanged, this, &GridEditor::read_cell);
 
@@ -50,6 +52,7 @@ GridEditor::GridEditor(const Parameter& parameter)
 QSpinBox* GridEditor::make_side(const char* name, Range range) {
   auto* box = new QSpinBox;
   box->setObjectName(name);
+  box->setAccessibleName(name);
   box->setToolTip(capitalised(name));
   box->setRange(static_cast<int>(range.low), static_cast<int>(range.high));
   box->setKeyboardTracking(false);

@@ -21,6 +21,7 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
       button_(new QPushButton),
       status_(make_paragraph("muted")),
       results_(new QWidget),
+      figures_part_(new QWidget),
       verdict_(make_paragraph("verdict")),
       account_(make_paragraph()),
       figures_(new QFormLayout),
@@ -46,8 +47,8 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
   auto* row = new QHBoxLayout;
   row->addWidget(rivals_, 1);
   row->addWidget(button_);
-  QVBoxLayout* results = make_column(results_, {verdict_, account_, bars_, steps_});
-  results->insertLayout(2, figures_);
+  make_column(figures_part_, {verdict_, account_, bars_})->insertLayout(2, figures_);
+  make_column(results_, {figures_part_, steps_});
   make_column(this, {status_, results_})->insertLayout(0, row);
 
   connect(rivals_, &QComboBox::activated, this, &ComparisonPanel::choose);
@@ -79,7 +80,8 @@ void ComparisonPanel::refresh() {
   status_->setText(comparer_.status());
   status_->setVisible(!comparer_.status().isEmpty());
   results_->setVisible(comparer_.compared() != nullptr);
-  results_->setEnabled(comparer_.is_current() || comparer_.trail());
+  figures_part_->setEnabled(comparer_.is_current());
+  steps_->setEnabled(comparer_.trail().has_value());
   if (!comparer_.is_current()) return verdict_->setText("Out of date");
   show_figures(comparer_.compared()->comparison);
   show_steps(comparer_.trail().value_or(Trail{}));

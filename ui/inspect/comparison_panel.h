@@ -40,6 +40,7 @@ class ComparisonPanel : public QWidget {
   QPushButton* button_;
   QLabel* status_;
   QWidget* results_;
+  QWidget* figures_part_;
   QLabel* verdict_;
   QLabel* account_;
   QFormLayout* figures_;

@@ -31,8 +31,7 @@ void Viewing::show_frame(const Frame& frame, const QString& caption) {
     before_source_ = {};
     before_.reset();
   }
-  if (!frame.repeats) canvas_.time_frame(frame);
-  show();
+  show(frame.repeats ? nullptr : &frame);
 }
 
 void Viewing::flicker() {
@@ -109,7 +108,7 @@ Side Viewing::difference_side(const std::vector<Side>& pair) const {
           {.heat = scale, .stale = stale}};
 }
 
-void Viewing::show() {
+void Viewing::show(const Frame* arrived) {
   if (!frame_) return;
   Exhibit exhibit{{}, choices_.split};
   if (choices_.mode == ViewMode::result) {
@@ -122,7 +121,7 @@ void Viewing::show() {
     exhibit.sides = pair_sides();
     if (choices_.mode == ViewMode::difference) exhibit.difference = difference_side(exhibit.sides);
   }
-  canvas_.show_exhibit(std::move(exhibit));
+  canvas_.show_exhibit(std::move(exhibit), arrived);
 }
 
 }  // namespace warplight

@@ -43,7 +43,7 @@ class Viewing : public QObject {
 
  private:
   void follow_choices();
-  void show();
+  void show(const Frame* arrived = nullptr);
   void prepare_before();
   [[nodiscard]] Side result_side(const QString& name) const;
   [[nodiscard]] std::vector<Side> pair_sides() const;

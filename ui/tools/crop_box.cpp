@@ -11,9 +11,15 @@ CropBox::CropBox(QSize picture, double degrees, const QRectF& rect)
 }
 
 QRect CropBox::pixels() const {
-  const QPoint corner(std::min(qRound(rect_.left()), picture_.width() - 1),
-                      std::min(qRound(rect_.top()), picture_.height() - 1));
-  return QRect(corner, rect_.size().toSize().expandedTo({1, 1})) & QRect({}, picture_);
+  // An aspect ratio needs the size rounded, and a free box its edges.
+  const QSize size = (aspect_ != 0 ? rect_.size().toSize()
+                                   : QSize(qRound(rect_.right()) - qRound(rect_.left()),
+                                           qRound(rect_.bottom()) - qRound(rect_.top())))
+                         .expandedTo({1, 1})
+                         .boundedTo(picture_);
+  return {QPoint(std::min(qRound(rect_.left()), picture_.width() - size.width()),
+                 std::min(qRound(rect_.top()), picture_.height() - size.height())),
+          size};
 }
 
 bool CropBox::is_inside(const QRectF& rect) const {
