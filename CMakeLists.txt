@@ -22,6 +22,8 @@ foreach(folder core cpu kernels engine render ui app)
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(WARPLIGHT_TESTS)
   enable_testing()
   add_subdirectory(tests)

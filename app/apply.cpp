@@ -4,6 +4,7 @@
 #include "app/interrupt.h"
 #include "engine/chain_file.h"
 #include "engine/forecast.h"
+#include "engine/host_memory.h"
 
 namespace warplight {
 
@@ -21,6 +22,8 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
   forecast.add(plan);
   const BackendChoice asked = job.backend_choice();
   const bool cpu_is_sooner = !asked && forecast.sooner() == BackendKind::cpu;
+  const BackendChoice choice = cpu_is_sooner ? BackendKind::cpu : asked;
+  check_fits_in_memory(plan, choice);
   // One image repays the start of a lane only by giving it this much to stage.
   constexpr std::size_t bytes_for_a_lane = 64 * megabyte;
   const std::size_t bytes = Image::bytes_of(plan.input()) + Image::bytes_of(plan.output());
@@ -28,7 +31,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     Sharing sharing = job.sharing;
     sharing.most_threads =
         std::clamp(static_cast<int>(bytes / bytes_for_a_lane), 4, sharing.most_threads);
-    return choose_streamer(cpu_is_sooner ? BackendKind::cpu : asked, sharing);
+    return choose_streamer(choice, sharing);
   });
   const Pipeline pipeline{reader.decode_into(Image(plan.input())), plan};
   const auto [streamer, fallback_reason] = starting.get();
@@ -40,6 +43,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
   }
+  for (const std::string& notice : reading_notices(pipeline.source)) say(notice);
   for (const std::string& notice : streamer->take_notices()) say(notice);
   for (const std::string& notice : notices) say(notice);
   return exit_done;

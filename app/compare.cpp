@@ -4,6 +4,7 @@
 #include "engine/comparison/heat_map.h"
 #include "engine/comparison/pattern.h"
 #include "engine/comparison/reports.h"
+#include "engine/host_memory.h"
 #include "kernels/device.h"
 
 namespace warplight {
@@ -47,6 +48,7 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
   check_files(job, arguments, chain);
   ImageReader reader(job.image);
   const Plan plan = plan_chain(chain, reader.shape());
+  check_fits_in_memory(plan, pair[arguments.against ? 0 : 1], 2);
   ImagePair results;
   if (arguments.against) {
     ImageReader file(*arguments.against);
@@ -76,8 +78,14 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
     write_report(arguments.json, comparison_json(comparison, job.image, chain));
   }
   if (arguments.json != "-") write_report("-", comparison_text(comparison));
+  for (const std::string& notice : reading_notices(source)) say(notice);
+  if (arguments.against) {
+    for (const std::string& notice : reading_notices(b.image)) say(notice);
+  }
   if (!arguments.backends && !job.backend_choice() && pair[0] != BackendKind::cuda) {
-    say(concat("compared ", a.name, " with ", b.name, ", because ", cuda_status().problem));
+    say(concat(
+        arguments.against ? "ran on " + a.name : concat("compared ", a.name, " with ", b.name),
+        ", because ", cuda_status().problem));
   }
   return comparison.agreement() == Agreement::differs ? exit_some_failed : exit_done;
 }

@@ -145,6 +145,9 @@ CLI::App* add_compare(CLI::App& app, JobArguments& job, CompareArguments& argume
       ->type_name("LEVELS");
   compare->add_option("--diff", arguments.diff, "Also write a heat map of the errors");
   compare->add_option("--json", arguments.json, json_help);
+  compare->footer(
+      "The exit status is 1 past the tolerance. For example:\n"
+      "  warplight compare in.png --chain 'blur sigma=2' --against mine.png --tolerance 1");
   return compare;
 }
 
@@ -160,6 +163,9 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
       job.image.find_first_of(".:") == std::string::npos) {
     return concat("unknown command ", cite(job.image),
                   "; choose apply, batch, compare, profile, ops or doctor");
+  }
+  if (command.get_name() == "compare" && !extras.front().starts_with('-')) {
+    return concat("to compare two files, put --against before ", cite(extras.front()));
   }
   return concat(cite(extras.front()), " was not expected", help);
 }

@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "app/status_line.h"
 #include "engine/chain_file.h"
+#include "engine/host_memory.h"
 #include "engine/profiling/baseline.h"
 #include "engine/profiling/profiler.h"
 #include "ui/charts/chart_file.h"
@@ -33,7 +34,7 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
   for (const std::string& image : arguments.images) {
     const Shape shape = ImageReader(image).shape();
     try {
-      plan_chain(chain, shape);
+      check_fits_in_memory(plan_chain(chain, shape), BackendKind::cpu);
     } catch (const Error& error) {
       throw arguments.images.size() > 1 ? Error(concat(image, ": ", error.what())) : error;
     }
@@ -65,7 +66,7 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments, 
                                    }};
   std::vector<Subject> subjects;
   for (const std::string& image : arguments.images)
-    subjects.push_back({image, std::bind_front(load_image, image)});
+    subjects.push_back({image, [image] { return load_image(image); }});
 
   Profile profile = profile_chain(subjects, chain, options);
   std::optional<BaselineReport> change;

@@ -18,10 +18,11 @@ class Parser {
     try {
       for (; skip_blanks(), at_ < text_.size(); ++at_) {
         if (!at_step_end()) chain.push_back(step());
-        if (chain.size() > max_chain_steps) {
-          throw Error(concat("the chain has more than the limit of ", max_chain_steps, " steps"));
-        }
         if (next() == '#') comment();
+      }
+      if (chain.size() > max_chain_steps) {
+        throw Error(concat("the chain has ", chain.size(), " steps; the limit is ", max_chain_steps,
+                           " steps"));
       }
     } catch (const Error& error) {
       throw ChainError(concat(place(), ": ", error.what()), token_);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/rows.h"
 
@@ -23,6 +24,7 @@ struct Metadata {
   std::map<std::string, std::string> texts;  ///< EXIF's tags, one by one.
   double x_pixels_per_mm = 0;
   double y_pixels_per_mm = 0;
+  std::vector<std::string> notices;  ///< What reading the file left out or changed.
 };
 
 /// A whole image in host memory, with packed pixels and no padding. Copies share their pixels.

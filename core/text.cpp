@@ -90,6 +90,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return concat(count, " ", noun, count == 1 ? "" : "s");
+}
+
 std::string alternatives(const std::vector<std::string_view>& names) {
   if (names.size() < 2) return join(names, "");
   return concat(join(std::vector(names.begin(), names.end() - 1), ", "), " or ", names.back());
@@ -106,7 +110,10 @@ std::string_view nearest(std::string_view typed, const std::vector<std::string_v
 
 std::string cite(std::string_view typed) {
   constexpr std::size_t longest = 40;
-  std::string shown(typed.substr(0, longest));
+  std::size_t end = std::min(typed.size(), longest);
+  // A character is not cut in two.
+  while (end > 0 && end < typed.size() && (typed[end] & 0xC0) == 0x80) --end;
+  std::string shown(typed.substr(0, end));
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
   return concat('"', shown, typed.size() > longest ? "..." : "", '"');

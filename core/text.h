@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,6 +54,8 @@ std::string join(const Words& words, std::string_view separator) {
   return text;
 }
 
+/// "1 pixel", "212 pixels".
+std::string counted(std::int64_t count, std::string_view noun);
 /// "a, b or c".
 std::string alternatives(const std::vector<std::string_view>& names);
 /// The name that `typed` is most like.

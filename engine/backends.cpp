@@ -15,13 +15,14 @@ std::unique_ptr<Backend> make_backend(BackendKind kind, int device) {
 
 ChosenBackend choose_backend(BackendChoice choice, int device) {
   if (choice) return {make_backend(*choice, device), {}};
-  std::string reason = cuda_status(device).problem;
+  const CudaStatus status = cuda_status(device);
+  std::string reason = status.problem;
   try {
     if (reason.empty()) return {make_cuda_backend(device), {}};
   } catch (const Error& error) {
     reason = error.what();
   }
-  return {make_backend(BackendKind::cpu), reason};
+  return {make_backend(BackendKind::cpu), reason, status.cure};
 }
 
 }  // namespace warplight

@@ -18,6 +18,7 @@ struct ChosenBackend {
   std::unique_ptr<Backend> backend;
   /// Why `auto` did not get `cuda`, for the user to see. Empty if it did, or if it was not `auto`.
   std::string fallback_reason;
+  std::string cure = {};
 };
 
 /// `auto` is `cuda` where that works, and `cpu` otherwise. A named backend never falls back.

@@ -1,12 +1,11 @@
 #include "engine/batch.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <future>
 
 #include "cpu/cpu_backend.h"
 #include "engine/forecast.h"
+#include "engine/host_memory.h"
 #include "engine/on_exit.h"
 #include "engine/streamer_pool.h"
 #include "kernels/device.h"
@@ -140,7 +139,9 @@ void Batch::say(const std::vector<std::string>& lines, const std::string& prefix
 }
 
 Plan Batch::plan_for(const Item& item, const Shape& shape) const try {
-  return plan_chain(chain_, shape, options_.fusion);
+  Plan plan = plan_chain(chain_, shape, options_.fusion);
+  check_fits_in_memory(plan, options_.backend);
+  return plan;
 } catch (const Error& error) {
   throw Error(concat(item.file->input.string(), ": ", error.what()));
 }
@@ -195,6 +196,7 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   progress_.pixels_left -= item.pixels;
   ++progress_.written;
   say(streamers.take_notices());
+  say(reading_notices(pipeline.source));
   say(notices, item.file->output.string() + ": ");
   listener_.written(*item.file, progress_);
 }
@@ -260,9 +262,8 @@ BatchProgress Batch::run(const std::vector<BatchFile>& files) {
   // end.
   std::ranges::stable_sort(items, std::greater(), &Item::host_bytes);
   // Larger files wait for a wave of fewer threads, which have more memory each.
-  const std::size_t room = options_.host_memory > 0
-                               ? options_.host_memory
-                               : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+  const std::size_t room =
+      options_.host_memory > 0 ? options_.host_memory : host_memory_limit() / 2;
   for (std::size_t threads = most_threads; threads > 0; threads /= 2) {
     const auto wave = waiting([&](const Item& item) {
       return threads == 1 || (!item.alone && item.host_bytes <= room / threads);

@@ -2,6 +2,7 @@
 
 #include "core/chain_text.h"
 #include "core/colour.h"
+#include "core/plan.h"
 #include "core/tone_counts.h"
 
 namespace warplight {
@@ -13,6 +14,16 @@ bool is(const Step& step, std::string_view name) {
 
 bool is_geometry(const Step& step) {
   return step.enabled && step.operation().group == Group::geometry;
+}
+
+bool frames(const Step& step) { return is_geometry(step) && !is(step, "resize"); }
+
+/// Whether it would do something else to a picture that was cropped before it.
+bool fixes_frame(const Step& step) {
+  const std::vector<Parameter>& rows = step.operation().parameters;
+  return is_geometry(step) || (step.enabled && std::ranges::any_of(rows, [&](const Parameter& row) {
+                                 return row.kind == ParameterKind::image_file && step.has(row.name);
+                               }));
 }
 
 bool straightens(const Step& step) {
@@ -43,32 +54,47 @@ Chain with_lengths_halved(Chain chain, int halvings) {
   return chain;
 }
 
-FramedChain::FramedChain(const Chain& chain) : head(chain) {
-  const auto last = std::find_if(chain.rbegin(), chain.rend(), is_geometry);
-  if (last == chain.rend() || !is(*last, "crop")) return;
-  head.assign(chain.begin(), last.base() - 1);
+FramedChain::FramedChain(const Chain& chain) : turn(parse_chain("rotate expand=false").front()) {
+  const auto last = std::find_if(chain.rbegin(), chain.rend(), fixes_frame);
+  head.assign(chain.begin(), last.base());
   tail.assign(last.base(), chain.end());
+  if (head.empty() || !is(*last, "crop")) return;
+  head.pop_back();
   const auto side = [&](const char* name) { return last->has(name) ? last->integer(name) : 0; };
   framing.crop = {side("x"), side("y"), side("width"), side("height")};
   if (head.empty() || !straightens(head.back())) return;
-  framing.degrees = head.back().number("degrees");
+  turn = head.back();
+  framing.degrees = turn.number("degrees");
   head.pop_back();
 }
 
 Chain FramedChain::uncropped() const {
-  Chain chain = head;
-  if (framing.degrees != 0) append(chain, concat("rotate expand=false degrees=", framing.degrees));
-  return chain;
+  FramedChain turned = *this;
+  turned.framing.crop.reset();
+  return turned.whole();
 }
 
 Chain FramedChain::whole() const {
-  Chain chain = uncropped();
+  Chain chain = head;
+  if (framing.degrees != 0) {
+    chain.emplace_back(turn).set(*turn.operation().find_parameter("degrees"), framing.degrees);
+  }
   if (const std::optional<Rect>& crop = framing.crop) {
     append(chain, concat("crop x=", crop->x, " y=", crop->y, " width=", crop->width,
                          " height=", crop->height));
   }
   chain.insert(chain.end(), tail.begin(), tail.end());
   return chain;
+}
+
+Chain framed_like(const Chain& chain, const Chain& preset) {
+  if (std::ranges::any_of(preset, frames)) return preset;
+  const auto resize =
+      std::ranges::find_if(chain, [](const Step& step) { return is(step, "resize"); });
+  Chain framed;
+  std::copy_if(chain.begin(), resize, std::back_inserter(framed), frames);
+  framed.insert(framed.end(), preset.begin(), preset.end());
+  return framed;
 }
 
 Chain unbalanced(const Chain& chain) {
@@ -79,7 +105,7 @@ Chain unbalanced(const Chain& chain) {
   return shown;
 }
 
-Chain balanced_on(Chain chain, const Image& patch) {
+BalancedChain balanced_on(Chain chain, const Image& patch) {
   const Format format = patch.shape().format;
   if (!format.colour) throw Error("a gray image has no colour cast");
   Pixel light;
@@ -93,21 +119,28 @@ Chain balanced_on(Chain chain, const Image& patch) {
   if (std::min({light.r, light.g, light.b}) <= 0) {
     throw Error("that spot is clipped; pick one that should be gray, and is darker than white");
   }
-  const auto setting = [](double value) {
-    return std::round(10 * std::clamp(value, -100., 100.)) / 10 + 0;
+  constexpr double most = 100;
+  const double temperature = 50 * std::log2(light.b / light.r);
+  const double tint = 200 * std::log2(light.g / std::sqrt(light.r * light.b));
+  const auto setting = [&](double value) {
+    return std::round(10 * std::clamp(value, -most, +most)) / 10 + 0;
   };
-  const Step balance =
-      parse_chain(
-          concat("white-balance temperature=", setting(50 * std::log2(light.b / light.r)),
-                 " tint=", setting(200 * std::log2(light.g / std::sqrt(light.r * light.b)))))
-          .front();
+  const Step balance = parse_chain(concat("white-balance temperature=", setting(temperature),
+                                          " tint=", setting(tint)))
+                           .front();
   const std::ptrdiff_t index = balance_index(chain);
   if (index < std::ssize(chain)) {
     chain[index] = balance;
   } else {
     chain.insert(chain.begin(), balance);
   }
-  return chain;
+  return {chain, std::max(std::abs(temperature), std::abs(tint)) > most};
+}
+
+Size result_size(const Chain& chain, const Shape& source) {
+  Chain geometry;
+  std::ranges::copy_if(chain, std::back_inserter(geometry), is_geometry);
+  return plan_chain(geometry, source).output().size;
 }
 
 Chain output_steps(std::string_view side, double length, std::string_view depth) {

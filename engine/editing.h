@@ -14,23 +14,38 @@ struct Framing {
   std::optional<Rect> crop;  ///< A side of 0 reaches the image's edge.
 };
 
-/// A chain parted at its last framing, or at its end where other geometry follows that.
+/// A chain parted at its last framing. A new one goes as early as it can without moving what other
+/// steps refer to, so that a threshold stays crisp and a vignette follows the crop.
 struct FramedChain {
   Chain head;
   Framing framing;
   Chain tail;
+  Step turn;  ///< It keeps its other settings, whatever the angle.
 
   explicit FramedChain(const Chain& chain);
-  /// The head, turned: the picture on which a crop is chosen.
+  /// The picture on which a crop is chosen.
   [[nodiscard]] Chain uncropped() const;
   [[nodiscard]] Chain whole() const;
 };
 
+/// The preset, after the crops, turns and flips that `chain` makes before any resize. A preset that
+/// has some of its own is left as it is.
+Chain framed_like(const Chain& chain, const Chain& preset);
+
 /// What the chain's white balance is given, with the geometry of the steps after it.
 Chain unbalanced(const Chain& chain);
+
+struct BalancedChain {
+  Chain chain;
+  bool falls_short;  ///< The cast is beyond the step's range.
+};
+
 /// The chain whose white balance turns the mean of `patch`, a part of that picture, gray. Where it
 /// has none, one is put first. An Error if the patch says nothing of the light.
-Chain balanced_on(Chain chain, const Image& patch);
+BalancedChain balanced_on(Chain chain, const Image& patch);
+
+/// That of the chain's result, without reading the files that it names. An Error if it has none.
+Size result_size(const Chain& chain, const Shape& source);
 
 /// The steps that give an output its size and depth. `side` is width, height or scale. It and
 /// `depth` may be empty.

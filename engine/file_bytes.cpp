@@ -92,7 +92,11 @@ std::string read_file(const fs::path& path, std::size_t limit) {
         concat("cannot read ", path.string(), ": ", std::generic_category().message(errno)));
   }
   if (bytes.size() > limit) {
-    throw Error(concat(path.string(), " is longer than the limit of ", limit / 1'000'000, " MB"));
+    std::error_code endless;
+    const std::uintmax_t size = fs::file_size(path, endless);
+    throw Error(concat(path.string(),
+                       endless ? " is too long" : concat(" is ", size, " bytes long"),
+                       "; the limit is ", limit / 1'000'000, " MB"));
   }
   return bytes;
 }

@@ -13,9 +13,9 @@ namespace warplight {
 
 constexpr std::string_view sample_prefix = "sample:";
 
-constexpr std::array<std::string_view, 18> readable_extensions = {
-    "jpg", "jpeg", "jpe", "jfif", "png", "tif",  "tiff", "webp", "bmp",
-    "gif", "pnm",  "ppm", "pgm",  "pbm", "heic", "heif", "avif", "exr"};
+constexpr std::array<std::string_view, 17> readable_extensions = {
+    "jpg", "jpeg", "jpe", "jfif", "png",  "tif",  "tiff", "webp", "bmp",
+    "pnm", "ppm",  "pgm", "pbm",  "heic", "heif", "avif", "exr"};
 
 /// libvips keeps one report of failures for all threads, so the cause that this names is certain
 /// only if no other file was being read or written.
@@ -24,7 +24,7 @@ class CodecError : public Error {
   using Error::Error;
 };
 
-/// A file whose header has been read, or `sample:WIDTHxHEIGHT`.
+/// A file whose header has been read, or `sample:WIDTHxHEIGHT`. One past the limits is refused.
 class ImageReader {
  public:
   /// With `roughly`, a large JPEG is read at an eighth of its size, which is several times quicker.
@@ -34,7 +34,7 @@ class ImageReader {
   /// Upright, and at the file's own depth.
   [[nodiscard]] const Shape& shape() const { return shape_; }
   /// Fills an image of that shape, and gives it the file's metadata. It can be done once.
-  Image decode_into(Image image);
+  Image decode_into(Image image, const std::stop_token& stop = {});
 
  private:
   struct Opened;
@@ -44,7 +44,10 @@ class ImageReader {
   std::unique_ptr<Opened> opened_;
 };
 
-Image load_image(const std::string& source);
+Image load_image(const std::string& source, const std::stop_token& stop = {});
+
+/// What reading its file left out or changed, such as further pages.
+std::vector<std::string> reading_notices(const Image& image);
 
 /// Limits the threads that decode or encode one file, for as long as the result is kept.
 [[nodiscard]] std::shared_ptr<void> limit_codec_threads(int threads);

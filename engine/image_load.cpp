@@ -3,10 +3,10 @@
 #include "core/colour.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "engine/file_bytes.h"
+#include "engine/host_memory.h"
 #include "engine/image_file.h"
+#include "engine/image_open.h"
 #include "engine/sample_image.h"
-#include "engine/vips.h"
 
 namespace warplight {
 namespace {
@@ -23,35 +23,6 @@ Size sample_size(const std::string& source) {
     throw Error(concat(cite(source), " is not a size; write it as in sample:6000x4000"));
   }
   return checked_size(width, height, source);
-}
-
-struct Loaded {
-  VImage image;
-  std::string loader;
-};
-
-/// Calls the loader by name, so that brackets in the path are not taken for options.
-Loaded open_image(const std::string& path, int jpeg_shrink = 1) {
-  check_readable(path);
-  const vips::VSource source = vips::VSource::new_from_file(path.c_str());
-  vips::VOption* options = nullptr;
-  const char* loader = vips_foreign_find_load_source(source.get_source());
-  // Some formats, EXR among them, have a loader for files only.
-  const bool by_source =
-      loader != nullptr && !std::string_view(loader).starts_with("VipsForeignLoadMagick");
-  if (!by_source) loader = vips_foreign_find_load(path.c_str());
-  vips_error_clear();
-  if (loader == nullptr)
-    throw Error(concat("cannot read ", path, ": it is not an image in a known format"));
-  Loaded opened{{}, lower_case(loader)};
-  options = by_source ? VImage::option()->set("source", source)
-                      : VImage::option()->set("filename", path.c_str());
-  if (jpeg_shrink > 1) options->set("shrink", jpeg_shrink);
-  // Without fail_on, a truncated file loads as a success, filled with gray.
-  VImage::call(loader, options->set("fail_on", VIPS_FAIL_ON_TRUNCATED)
-                           ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                           ->set("out", &opened.image));
-  return opened;
 }
 
 bool is_rgb_or_gray(const VImage& image) {
@@ -87,7 +58,25 @@ VImage with_model_samples(const VImage& image) {
   }
 }
 
-std::shared_ptr<const Metadata> metadata_of(const VImage& image, bool keep_profile) {
+std::vector<std::string> notices_of(const VImage& stored, const std::string& path) {
+  std::vector<std::string> notices;
+  if (const int pages = vips_image_get_n_pages(stored.get_image()); pages > 1) {
+    notices.push_back(concat(path, " has ", pages, " pages, and only the first was read"));
+  }
+  const VipsBandFormat format = stored.format();
+  if (!is_rgb_or_gray(stored)) {
+    notices.push_back(concat(
+        path, " was converted to sRGB from ",
+        stored.interpretation() == VIPS_INTERPRETATION_CMYK ? "CMYK" : "a CIE colour space"));
+  } else if (format == VIPS_FORMAT_UINT || format == VIPS_FORMAT_INT ||
+             format == VIPS_FORMAT_DOUBLE) {
+    notices.push_back(
+        concat(path, " has finer samples than the 32-bit floats that they were read as"));
+  }
+  return notices;
+}
+
+std::shared_ptr<Metadata> metadata_of(const VImage& image, bool keep_profile) {
   auto metadata = std::make_shared<Metadata>();
   const std::unique_ptr<gchar*, decltype(&g_strfreev)> fields(
       vips_image_get_fields(image.get_image()), g_strfreev);
@@ -110,7 +99,6 @@ std::shared_ptr<const Metadata> metadata_of(const VImage& image, bool keep_profi
 /// Still to be turned upright. Nothing is decoded until its pixels are asked for.
 VImage in_model(VImage image, const std::string& path) {
   if (!is_rgb_or_gray(image)) image = image.colourspace(VIPS_INTERPRETATION_sRGB);
-  if (image.coding() == VIPS_CODING_RAD) image = image.rad2float();
   if (image.bands() > 4) {
     throw Error(
         concat("cannot read ", path, ": it has ", image.bands(), " channels; the most is 4"));
@@ -129,7 +117,7 @@ Shape upright_shape(const VImage& image, const std::string& path) {
 
 /// Pulls the rows on this thread. libvips's own pool can report success while one of its threads is
 /// still failing, which would let a truncated file through now and then.
-VImage decoded_into(std::byte* memory, const VImage& image) {
+VImage decoded_into(std::byte* memory, const VImage& image, const std::stop_token& stop) {
   const VImage result =
       VImage::new_from_memory(memory, VIPS_IMAGE_SIZEOF_IMAGE(image.get_image()), image.width(),
                               image.height(), image.bands(), image.format());
@@ -138,6 +126,7 @@ VImage decoded_into(std::byte* memory, const VImage& image) {
   const Region to(vips_region_new(result.get_image()), g_object_unref);
   constexpr int rows_at_once = 16;
   for (int y = 0; y < image.height(); y += rows_at_once) {
+    throw_if_stopped(stop);
     const VipsRect strip{0, y, image.width(), std::min(rows_at_once, image.height() - y)};
     if (vips_region_image(to.get(), &strip) != 0 ||
         vips_region_prepare_to(from.get(), to.get(), &strip, 0, y) != 0) {
@@ -163,24 +152,27 @@ struct ImageReader::Opened {
   VImage pixels;
   bool converted;
   bool linear;
+  std::vector<std::string> notices;
 };
 
 ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(source)) {
   if (source_.starts_with(sample_prefix)) {
     shape_ = {sample_size(source_), {Depth::u8, true, false}};
+    check_fits_in_memory(Image::bytes_of(shape_), source_);
     return;
   }
   start_vips();
   try {
-    auto [image, loader] = open_image(source_);
-    if (roughly && loader.find("jpeg") != std::string::npos &&
-        std::min(image.width(), image.height()) >= 1000) {
+    auto [image, format] = open_image(source_);
+    if (roughly && format == "JPEG" && std::min(image.width(), image.height()) >= 1000) {
       image = open_image(source_, 8).image;
     }
-    opened_ = std::make_unique<Opened>(Opened{
-        in_model(image, source_), !is_rgb_or_gray(image),
-        loader.find("exr") != std::string::npos || loader.find("loadrad") != std::string::npos});
+    opened_ = std::make_unique<Opened>(Opened{in_model(image, source_), !is_rgb_or_gray(image),
+                                              format == "EXR", notices_of(image, source_)});
     shape_ = upright_shape(opened_->pixels, source_);
+    const int copies = vips_image_get_orientation(image.get_image()) == 1 ? 1 : 2;
+    check_fits_in_memory(copies * Image::bytes_of(shape_),
+                         concat(source_, ", at ", to_text(shape_), ","));
   } catch (const vips::VError&) {
     throw CodecError(concat("cannot read ", source_, ": ", vips_cause()));
   }
@@ -188,7 +180,7 @@ ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(s
 
 ImageReader::~ImageReader() = default;
 
-Image ImageReader::decode_into(Image image) try {
+Image ImageReader::decode_into(Image image, const std::stop_token& stop) try {
   const Rows& rows = image.rows();
   if (source_.starts_with(sample_prefix)) {
     draw_sample(rows);
@@ -196,15 +188,17 @@ Image ImageReader::decode_into(Image image) try {
   }
   const std::unique_ptr<Opened> opened = std::move(opened_);
   VImage pixels = opened->pixels;
-  image.metadata = metadata_of(pixels, !opened->converted);
+  const std::shared_ptr<Metadata> metadata = metadata_of(pixels, !opened->converted);
+  metadata->notices = opened->notices;
+  image.metadata = metadata;
   const int orientation = vips_image_get_orientation(pixels.get_image());
   if (pixels.bands() == 2) pixels = VImage::bandjoin({pixels[0], pixels[0], pixels});
   if (orientation == 1) {
-    decoded_into(rows.data, pixels);
+    decoded_into(rows.data, pixels, stop);
   } else {
     // The file is read once, from the top, so turning it needs a copy to work from.
     const Buffer as_stored = allocate_host_memory(rows.bytes());
-    VImage copy = decoded_into(as_stored.get(), pixels);
+    VImage copy = decoded_into(as_stored.get(), pixels, stop);
     copy.set(VIPS_META_ORIENTATION, orientation);
     copy.autorot().write(VImage::new_from_memory(rows.data, rows.bytes(), rows.window.width,
                                                  rows.window.height, rows.channels, copy.format()));
@@ -215,9 +209,13 @@ Image ImageReader::decode_into(Image image) try {
   throw CodecError(concat("cannot read ", source_, ": ", vips_cause()));
 }
 
-Image load_image(const std::string& source) {
+Image load_image(const std::string& source, const std::stop_token& stop) {
   ImageReader reader(source);
-  return reader.decode_into(Image(reader.shape()));
+  return reader.decode_into(Image(reader.shape()), stop);
+}
+
+std::vector<std::string> reading_notices(const Image& image) {
+  return image.metadata ? image.metadata->notices : std::vector<std::string>();
 }
 
 }  // namespace warplight

@@ -9,13 +9,12 @@
 
 namespace warplight {
 
+/// After an error that ends the device's context, `cuda_status` reports it as the problem.
+[[noreturn]] void throw_cuda_error(cudaError_t status, std::string_view doing);
+
 /// `doing` completes "CUDA failed while ...".
 inline void check(cudaError_t status, std::string_view doing) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // Clears it, unless it is one of those that end the context.
-  throw Error(concat("CUDA failed while ", doing, ": ", cudaGetErrorString(status), " (error ",
-                     static_cast<int>(status), ")"),
-              Fault::backend);
+  if (status != cudaSuccess) throw_cuda_error(status, doing);
 }
 
 }  // namespace warplight

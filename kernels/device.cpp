@@ -1,14 +1,14 @@
 #include "kernels/device.h"
 
+#include <map>
 #include <mutex>
 #include <set>
 
 #include "kernels/cuda_backend.h"
+#include "kernels/diagnosis.h"
 
 namespace warplight {
 namespace {
-
-constexpr int oldest_capability = 75;
 
 /// Like the driver and the contexts that it is about, this belongs to the whole process.
 struct Startup {
@@ -27,55 +27,52 @@ void start_once(int what, const std::function<void()>& work) {
   if (startup.started.insert(what).second) startup.ms += now_ms() - start;
 }
 
-std::string version_text(int version) { return concat(version / 1000, ".", version % 1000 / 10); }
+/// By device. They too are the whole process's, which cannot make such a context again.
+struct FatalErrors {
+  std::mutex mutex;
+  std::map<int, std::string> messages;
+} fatal_errors;
+
+/// Those of which driver_types.h says that the process must be restarted.
+bool is_fatal(cudaError_t status) {
+  constexpr std::array fatal = {226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
+  return std::ranges::count(fatal, static_cast<int>(status)) > 0;
+}
 
 }  // namespace
 
+void throw_cuda_error(cudaError_t status, std::string_view doing) {
+  const std::string message = concat("CUDA failed while ", doing, ": ", cudaGetErrorString(status),
+                                     " (error ", static_cast<int>(status), ")");
+  if (is_fatal(status)) {
+    int device = 0;
+    cudaGetDevice(&device);
+    const std::scoped_lock lock(fatal_errors.mutex);
+    fatal_errors.messages.try_emplace(device, message);
+  }
+  cudaGetLastError();
+  throw Error(message, Fault::backend);
+}
+
 std::string cuda_build() {
-  return concat("CUDA ", version_text(CUDART_VERSION), " for ", WARPLIGHT_CUDA_ARCHITECTURES);
+  return concat("CUDA ", cuda_version_text(CUDART_VERSION), " for ", WARPLIGHT_CUDA_ARCHITECTURES);
 }
 
 CudaStatus cuda_status(int device) {
-  CudaStatus status;
-  const auto failed = [&](std::string problem, std::string cure) {
-    cudaGetLastError();
-    status.problem = std::move(problem);
-    status.cure = std::move(cure);
-    return status;
-  };
-  const std::string needed = "that supports CUDA " + version_text(CUDART_VERSION);
-
-  cuda_device_count();
+  CudaFacts facts{.toolkit = CUDART_VERSION, .device = device, .device_count = cuda_device_count()};
   // A missing driver and an old one give the same error, and only the version tells them apart.
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  if (driver == 0) {
-    return failed("no NVIDIA driver is installed",
-                  "with an NVIDIA card, install a driver " + needed);
-  }
-  status.driver = version_text(driver);
-
+  cudaDriverGetVersion(&facts.driver);
   cudaDeviceProp properties{};
-  const cudaError_t result = cudaGetDeviceProperties(&properties, device);
-  if (result == cudaErrorInsufficientDriver) {
-    return failed("the NVIDIA driver supports only CUDA " + status.driver, "install one " + needed);
+  if (const cudaError_t result = cudaGetDeviceProperties(&properties, device)) {
+    facts.failure = cudaGetErrorString(result);
+    cudaGetLastError();
   }
-  if (result == cudaErrorInvalidDevice) {
-    return failed(concat("there is no device ", device),
-                  concat("devices are numbered from 0, and there are ", cuda_device_count()));
-  }
-  if (result != cudaSuccess) {
-    return failed(cudaGetErrorString(result),
-                  "check that nvidia-smi lists the card and CUDA_VISIBLE_DEVICES does not hide it");
-  }
-  status.device = properties.name;
-  status.capability = 10 * properties.major + properties.minor;
-  status.memory_bytes = properties.totalGlobalMem;
-  if (status.capability < oldest_capability) {
-    return failed(concat(status.device, " is sm_", status.capability, ", older than sm_75"),
-                  "use a GeForce GTX 16, an RTX or a later card");
-  }
-  return status;
+  facts.name = properties.name;
+  facts.capability = 10 * properties.major + properties.minor;
+  facts.memory_bytes = properties.totalGlobalMem;
+  const std::scoped_lock lock(fatal_errors.mutex);
+  if (fatal_errors.messages.contains(device)) facts.fatal_error = fatal_errors.messages.at(device);
+  return diagnose(facts);
 }
 
 int cuda_device_count() {

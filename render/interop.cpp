@@ -2,18 +2,19 @@
 
 #include <cuda_gl_interop.h>
 
+#include <QOpenGLExtraFunctions>
+#include <QSysInfo>
+
 #include "kernels/cuda_backend.h"
 #include "kernels/device.h"
 #include "kernels/handles.h"
 #include "kernels/tone_counter.h"
+#include "render/gl_context.h"
+#include "render/interop_advice.h"
 #include "render/texture.h"
 
 namespace warplight {
 namespace {
-
-constexpr const char* interop_cure =
-    "let the NVIDIA GPU draw the window: on a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and "
-    "__GLX_VENDOR_LIBRARY_NAME=nvidia; WSL2 and software OpenGL have no direct path";
 
 /// Orders OpenGL's earlier work before the stream's, and the stream's before OpenGL's later work.
 class Mapping {
@@ -86,18 +87,22 @@ class RegisteredTexture final : public SharedTexture {
 
 InteropStatus probe_interop() {
   if (const CudaStatus cuda = cuda_status(); !cuda.usable()) return {0, cuda.problem, cuda.cure};
+  InteropStatus missing =
+      explain_missing_interop(reinterpret_cast<const char*>(gl().glGetString(GL_RENDERER)),
+                              QSysInfo::kernelVersion().toStdString());
   unsigned count = 0;
   int device = 0;
   if (cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll) != cudaSuccess || count == 0) {
     cudaGetLastError();
-    return {0, "OpenGL is not running on a CUDA device", interop_cure};
+    return missing;
   }
   try {
     start_device(device);
     const Texture texture(Shape{{16, 16}, {}});
     const RegisteredTexture trial(texture);
   } catch (const Error& error) {
-    return {0, error.what(), interop_cure};
+    missing.problem += concat(" (", error.what(), ")");
+    return missing;
   }
   return {device, {}, {}};
 }

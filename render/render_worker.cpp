@@ -62,6 +62,7 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
   if (!wants_cuda)
     reasons.push_back(concat(name_of(*choice), " was chosen, by --backend or in the Device menu"));
   if (!chosen.fallback_reason.empty()) reasons.push_back(chosen.fallback_reason);
+  if (!chosen.cure.empty()) reasons.push_back(chosen.cure);
   if (on_gpu && !interop.problem.empty()) reasons.push_back(interop.problem + "; " + interop.cure);
   if (!has_gl) reasons.push_back(gl_problem);
   route_ = {.backend = chosen.backend->kind(),

@@ -3,7 +3,6 @@
 # to the program.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build_dir=$root/build/release
 
 # install_packages GROUP...: installs what is missing of those groups in packages.txt.
 install_packages() {
@@ -28,9 +27,8 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 } >&2
 
-# build TARGET [CMAKE_OPTION...]: configures build/release, which finds nvcc and the card, and builds.
+# build PRESET TARGET [CMAKE_OPTION...]: configures build/PRESET, and builds.
 build() {
-  cmake -S "$root" --preset release --log-level=NOTICE \
-    -DWARPLIGHT_CUDA=AUTO "${@:2}"
-  cmake --build "$build_dir" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+  cmake -S "$root" --preset "$1" --log-level=NOTICE "${@:3}"
+  cmake --build "$root/build/$1" --target "$2" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 } >&2

@@ -13,17 +13,22 @@ add_executable(warplight_tests
   backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/faults_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
-  engine/cancellation_test.cpp engine/comparison_test.cpp engine/cube_file_test.cpp engine/files_test.cpp
-  engine/operation_report_test.cpp engine/workspace_test.cpp
+  engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
+  engine/editing_test.cpp engine/operation_report_test.cpp engine/workspace_test.cpp
+  engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp
+  engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
-  engine/batch_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
+  engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
-  app/profile_command_test.cpp)
+  app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp)
 target_link_libraries(warplight_tests PRIVATE
-  warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc)
-set_source_files_properties(engine/operation_report_test.cpp PROPERTIES
+  warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS)
+set_source_files_properties(engine/operation_report_test.cpp engine/released_files_test.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -CrowdedGpu.*)
+add_test(NAME crowded_gpu COMMAND warplight_tests --gtest_filter=CrowdedGpu.*)
+set_tests_properties(crowded_gpu PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION SKIPPED)
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)
 add_subdirectory(ui)

@@ -9,7 +9,8 @@ add_library(warplight_ui STATIC
   charts/chart.cpp charts/chart_file.cpp charts/drawing.cpp charts/live_drawing.cpp
   charts/phases_drawing.cpp charts/profile_drawings.cpp charts/steps_drawing.cpp
   charts/sweep_drawing.cpp charts/timeline_drawing.cpp charts/transfers_drawing.cpp
-  files/batch_dialog.cpp files/chain_keeper.cpp files/export_dialog.cpp files/exporter.cpp
+  files/batch_dialog.cpp files/batch_runner.cpp
+  files/chain_keeper.cpp files/export_dialog.cpp files/exporter.cpp
   files/file_dialogs.cpp files/file_menu.cpp files/filmstrip.cpp files/opener.cpp
   files/output_dialog.cpp files/places.cpp files/recovery.cpp
   inspect/comparer.cpp inspect/comparison_panel.cpp inspect/error_bars.cpp inspect/inspect_panel.cpp

@@ -82,8 +82,8 @@ void Banner::show_work(const QString& message, std::optional<double> share) {
 }
 
 Banners::Banners() {
-  make_column(this,
-              {&chain_error, &error, &recovery, &news, &opening, &exporting, &batch, &partial_view})
+  make_column(this, {&chain_error, &error, &export_error, &reading, &recovery, &news, &opening,
+                     &exporting, &batch, &partial_view})
       ->setSpacing(0);
 }
 

@@ -47,6 +47,8 @@ struct Banners : QWidget {
 
   Banner chain_error{"error"};
   Banner error{"error"};
+  Banner export_error{"error"};  ///< It may come long after, so no other work dismisses it.
+  Banner reading{"warning"};
   Banner recovery{"warning"};
   Banner news{"news"};
   Banner opening{"news"};

@@ -68,6 +68,7 @@ bool Document::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void Document::open(Image image, const QString& source, Chain chain) {
   history_.clear();
+  has_broken_text_ = false;
   image_ = std::move(image);
   source_ = source;
   saved_ = chain_ = std::move(chain);
@@ -96,6 +97,7 @@ void Document::push(Chain chain, const QString& what, const QString& control) {
 
 void Document::apply(const Chain& chain) {
   const Chain before = std::exchange(chain_, chain);
+  has_broken_text_ = false;
   if (!continuous_) ++gesture_;
   if (std::ranges::equal(before, chain_, same_operation)) {
     for (int step = 0; step < step_count(); ++step) {

@@ -24,6 +24,10 @@ class Document : public QObject {
   /// Whether the chain is not the one that it was opened with, or last saved as.
   [[nodiscard]] bool is_modified() const { return chain_ != saved_; }
 
+  /// Whether text has been typed since the last edit that is no chain, and so is not part of this.
+  [[nodiscard]] bool has_broken_text() const { return has_broken_text_; }
+  void set_broken_text(bool broken) { has_broken_text_ = broken; }
+
   /// Starts a new history.
   void open(Image image, const QString& source, Chain chain);
   void mark_saved();
@@ -81,6 +85,7 @@ class Document : public QObject {
   std::optional<int> last_shown_;
   std::optional<Chain> preview_;
   QUndoStack history_;
+  bool has_broken_text_ = false;
 
   int gesture_ = 0;
   bool button_held_ = false;

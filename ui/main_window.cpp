@@ -59,8 +59,7 @@ void MainWindow::add_menus() {
   bar->setObjectName("Tool bar");
   bar->setMovable(false);
   bar->toggleViewAction()->setVisible(false);
-  file_menu_ = new FileMenu(document_, opener_, keeper_, exporter_, bar, this);
-  menuBar()->addMenu(file_menu_);
+  menuBar()->addMenu(new FileMenu(document_, opener_, keeper_, exporter_, batch_, bar, this));
   bar->addSeparator();
   QMenu* edit = new EditMenu(document_, opener_, exporter_, banners_, bar, this);
   menuBar()->addMenu(edit);
@@ -122,6 +121,11 @@ void MainWindow::wire_rendering() {
   connect(&document_, &Document::edited, &comparer_, &Comparer::forget_steps);
   connect(&renderer_, &Renderer::frame_ready, this, &MainWindow::show_frame);
   connect(&renderer_, &Renderer::failed, this, &MainWindow::show_failure);
+  connect(&renderer_, &Renderer::gpu_lost, this, [this](const QString& cause) {
+    processing_.backend.reset();
+    if (comparer_.rivals().file.isEmpty()) comparer_.set_rivals({usual_pair(false)});
+    banners_.error.say("Your edits are kept, and now run on the CPU. " + cause + '.');
+  });
   connect(&canvas_, &Canvas::presented, &status_bar_, &StatusBar::show_latency);
   connect(&canvas_, &Canvas::view_changed, this, [this](const Viewport& viewport) {
     status_bar_.show_zoom(viewport.zoom);
@@ -145,6 +149,8 @@ void MainWindow::wire_panels() {
     document_.show_up_to(step);
     chain_panel().pick(step);
   });
+  connect(&inspect_panel_.comparison(), &ComparisonPanel::worst_wanted, this,
+          [this] { viewing_.go_to_worst(); });
   connect(&inspect_panel_.tone_chart(), &ToneChart::clicked, this,
           [this] { viewing_.choose(&Viewing::Choices::marks, !viewing_.choices().marks); });
 }
@@ -163,8 +169,15 @@ void MainWindow::wire_files() {
       if (!document_.image().empty()) setWindowModified(document_.is_modified());
     });
   }
+  offer_recovery();
+}
+
+void MainWindow::offer_recovery() {
   recovery_.offer(
       [this](const QString& source, const Chain& chain, const std::function<void()>& done) {
+        // If the image does not open, its edits are still on offer.
+        connect(&opener_, &Opener::settled, this, &MainWindow::offer_recovery,
+                Qt::SingleShotConnection);
         opener_.open(source, [=, this] {
           document_.set_chain(chain, "Restore the unsaved edits");
           done();
@@ -189,14 +202,12 @@ void MainWindow::render(bool continuous) {
 }
 
 void MainWindow::show_frame(const Frame& frame) {
-  const bool is_whole = !document_.last_shown_step() && !document_.has_preview();
   has_picture_ |= frame.edit.source.rows().data == document_.image().rows().data;
   viewing_.show_frame(frame, shows_bare_source_ ? "As opened, because the chain cannot run" : "");
   repaint_.release();
   inspect_panel_.show_frame(frame);
   status_bar_.show_frame(frame);
   exporter_.set_device(processing_.backend, frame.route.device);
-  if (is_whole) file_menu_->set_result_size(frame.result.size);
   // An overtaken frame's steps may no longer be the document's.
   if (!renderer_.idle() || frame.repeats || shows_bare_source_) return;
   banners_.chain_error.say({});
@@ -226,8 +237,14 @@ void MainWindow::open_file(const QString& path) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (exporter_.is_busy()) {
+    // The window must still be there to say so if the export fails.
+    exporter_.after_exports([this] { close(); });
+    banners_.news.say("Warplight will close when the export is done.");
+    return event->ignore();
+  }
   const bool drops_batch =
-      !exporter_.is_in_batch() ||
+      !batch_.is_running() ||
       QMessageBox::question(this, "Apply to many", "Some images are still to do. Stop?") ==
           QMessageBox::Yes;
   event->setAccepted(drops_batch && keeper_.may_leave());

@@ -5,7 +5,7 @@
 #include "render/renderer.h"
 #include "ui/chain/chain_tabs.h"
 #include "ui/docks.h"
-#include "ui/files/exporter.h"
+#include "ui/files/batch_runner.h"
 #include "ui/files/opener.h"
 #include "ui/files/recovery.h"
 #include "ui/inspect/inspect_panel.h"
@@ -20,7 +20,6 @@
 
 namespace warplight {
 
-class FileMenu;
 class Filmstrip;
 
 /// Wires the document to the renderer, and the renderer to the views.
@@ -55,6 +54,7 @@ class MainWindow : public QMainWindow {
   void wire_rendering();
   void wire_panels();
   void wire_files();
+  void offer_recovery();
   void render(bool continuous);
   void show_frame(const Frame& frame);
   void show_failure(const RenderFailure& failure);
@@ -70,11 +70,12 @@ class MainWindow : public QMainWindow {
   ChainKeeper keeper_{document_, banners_};
   Opener opener_{document_, keeper_, banners_};
   Exporter exporter_{processing_, document_, banners_};
+  BatchRunner batch_{exporter_, banners_};
   Recovery recovery_{document_, banners_};
   Canvas canvas_{renderer_.has_gl()};
   Viewing viewing_{canvas_, comparer_};
   CropTool crop_tool_{document_, canvas_};
-  WhitePicker white_picker_{document_, canvas_};
+  WhitePicker white_picker_{document_, canvas_, banners_};
   ChainTabs chain_tabs_{document_, banners_};
   InspectPanel inspect_panel_{canvas_, comparer_};
   ProfilerPanel profiler_panel_{profiler_};
@@ -83,7 +84,6 @@ class MainWindow : public QMainWindow {
   Docks docks_{*this};
   RepaintHold repaint_{*this};
   std::unique_ptr<Filmstrip> filmstrip_;
-  FileMenu* file_menu_ = nullptr;
   /// Since the image was opened. Until then, a chain that fails leaves no good picture to keep.
   bool has_picture_ = false;
   bool shows_bare_source_ = false;

@@ -12,6 +12,7 @@ class QWidget;
 namespace warplight {
 
 constexpr QColor error_colour{0xf0, 0x9a, 0x86};
+constexpr QColor warning_colour{0xe6, 0xb4, 0x55};
 
 /// Neutral and dark, so that nothing around the picture outshines or tints it. It also makes
 /// numbers read as they do in a chain's text, whatever the machine's locale.

@@ -55,7 +55,7 @@ struct Allowance {
   double stray_share = 0;  ///< Of pixels, which may lie further off.
 
   [[nodiscard]] bool admits(const Discrepancy& difference) const {
-    return difference.share(difference.past_bound) <= stray_share;
+    return difference.non_finite == 0 && difference.share(difference.past_bound) <= stray_share;
   }
 };
 

@@ -5,6 +5,9 @@
 namespace warplight {
 namespace {
 
+/// Fewer pixels than this are counted, and more are given as a share.
+constexpr std::int64_t few = 1000;
+
 std::string place_text(Rect pixel) { return concat(pixel.x, ",", pixel.y); }
 
 std::string levels_text(double levels) {
@@ -15,7 +18,8 @@ std::string levels_text(double levels) {
 std::string brief(const Discrepancy& difference) {
   if (difference.differing == 0) return "0";
   return concat(level_text(difference.max_error), " in ",
-                share_text(difference.share(difference.differing)));
+                difference.differing < few ? counted(difference.differing, "pixel")
+                                           : share_text(difference.share(difference.differing)));
 }
 
 std::string channels_text(const Comparison& comparison) {
@@ -28,6 +32,8 @@ std::string channels_text(const Comparison& comparison) {
   return join(differing, ", ");
 }
 
+bool differs(const StepComparison& step) { return step.own.differing > 0; }
+
 /// Whether a step that is sound made much more of the difference that it was given.
 bool magnifies(const StepComparison& step, const Discrepancy& given) {
   return step.within_tolerance() && given.differing > 0 &&
@@ -35,7 +41,6 @@ bool magnifies(const StepComparison& step, const Discrepancy& given) {
 }
 
 std::string magnifying_text(std::span<const StepComparison> before, const StepComparison& step) {
-  const auto differs = [](const StepComparison& each) { return each.own.differing > 0; };
   const bool one_origin = differs(before.back()) && std::ranges::count_if(before, differs) == 1;
   const std::string origin = one_origin ? before.back().name + " differs"
                                         : concat("Up to ", before.back().name, ", the two differ");
@@ -50,13 +55,16 @@ std::string magnifying_text(std::span<const StepComparison> before, const StepCo
 std::vector<std::string> account_of(const Trail& trail) {
   std::vector<std::string> sentences;
   const StepComparison* culprit = trail.culprit();
+  const auto first = std::ranges::find_if(trail.steps, differs);
   if (culprit != nullptr) {
     sentences.push_back(concat(
         "Step ", culprit->step + 1, " (", culprit->name, ") is the first past its tolerance of ",
         levels_text(culprit->allowance.levels), ". On the same input it differs by ",
         extent_text(culprit->own), ", worst at ", place_text(culprit->own.worst), "."));
-  } else if (std::ranges::any_of(trail.steps, [](const auto& s) { return s.own.differing > 0; })) {
-    sentences.emplace_back("On the same input, every step is within its tolerance.");
+  } else if (first != trail.steps.end()) {
+    sentences.push_back(
+        concat("Step ", first->step + 1, " (", first->name,
+               ") is the first to differ. On the same input, every step is within its tolerance."));
   }
   for (std::size_t i = 1; i < trail.steps.size(); ++i) {
     if (magnifies(trail.steps[i], trail.steps[i - 1].accumulated)) {
@@ -71,10 +79,6 @@ std::vector<std::string> account_of(const Trail& trail) {
 }
 
 }  // namespace
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return concat(count, " ", noun, count == 1 ? "" : "s");
-}
 
 std::string level_text(double levels) {
   if (std::isnan(levels)) return "NaN";
@@ -91,7 +95,6 @@ std::string share_text(double share) {
 }
 
 std::string extent_text(const Discrepancy& difference) {
-  constexpr std::int64_t few = 1000;
   const bool is_bound =
       difference.at_max < difference.differing && std::isfinite(difference.max_error);
   return concat(is_bound ? "up to " : "", levels_text(difference.max_error), " in ",

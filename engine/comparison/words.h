@@ -5,8 +5,6 @@
 // What the window and the command line both say of a comparison.
 namespace warplight {
 
-/// "1 pixel", "212 pixels".
-std::string counted(std::int64_t count, std::string_view noun);
 /// Whole levels as they are, others to three digits, and "∞".
 std::string level_text(double levels);
 /// "0.4%". It is never 0% or 100% through rounding.

@@ -68,7 +68,7 @@ std::string advice(const Profile& profile, const Run& run) {
   const bool on_gpu = run.backend == BackendKind::cuda;
   for (const Phase& phase : run.resident ? run.resident_phases : run.phases) {
     if (phase.kind != SpanKind::kernel || phase.name == "copy") continue;
-    changes.emplace_back(phase.time.median, concat("make ", cite(phase.name), " cheaper; it takes ",
+    changes.emplace_back(phase.time.median, concat("make \"", phase.name, "\" cheaper; it takes ",
                                                    time_text(phase.time.median)));
   }
   double fusing_ms = 0;

@@ -53,6 +53,7 @@ TEST_F(CompareCommand, IdenticalImagesHaveNoPsnr) {
 TEST_F(CompareCommand, RefusesWhatItCannotCompare) {
   expect_refusal(warplight("compare sample:30x20 --against in.pgm"), 2, {"30×20", "3×1"});
   expect_refusal(warplight("compare in.pgm --chain invert --backends cpu"), 2, {"cuda,cpu"});
+  expect_refusal(warplight("compare in.pgm other.pgm"), 2, {"--against"});
   expect_refusal(warplight("compare in.pgm --chain invert --diff in.pgm"), 2, {"also an input"});
   expect_refusal(
       warplight("compare in.pgm --chain invert --backends cuda,cpu", "CUDA_VISIBLE_DEVICES="), 3,

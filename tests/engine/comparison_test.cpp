@@ -177,8 +177,15 @@ TEST_F(Comparing, SaysWhenALaterStepOnlyMagnifies) {
   const Comparison result = followed(faulty("blur", {4, 4, 5, 2}, 1),
                                      image_of({size, gray8}, {128}), "blur | threshold level=128");
   EXPECT_EQ(result.agreement(), Agreement::within_tolerance);
+  EXPECT_TRUE(mentions(account_of(result).front(), {"Step 1 (blur) is the first to differ"}));
   EXPECT_EQ(account_of(result).back(),
             "blur differs by 1 level in 10 pixels; threshold turns 10 of those into 255.");
+}
+
+TEST_F(Comparing, AStepThatMayStrayMayNotGiveANan) {
+  const Image floats = image_of({size, {Depth::f32}}, {0.5});
+  const Image other = changed(floats, {5, 5, 1, 1}, [](Pixel& pixel) { pixel.r = std::nanf(""); });
+  EXPECT_FALSE((Allowance{1, 0.001}).admits(discrepancy_of(floats.rows(), other.rows(), 1)));
 }
 
 TEST_F(Comparing, AFaultThatShowsOnlyWhenFusedIsNoPass) {

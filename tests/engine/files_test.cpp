@@ -84,7 +84,7 @@ TEST_F(Files, ExrGetsTheSrgbCurveAndAnAlphaOfFullScale) {
 }
 
 TEST_F(Files, ATruncatedFileIsAnErrorAndNotAGrayPicture) {
-  for (const std::string& name : {"a.jpg"s, "a.png"s, "a.tif"s, "a.ppm"s, "a.webp"s}) {
+  for (const std::string& name : {"a.jpg"s, "a.png"s, "a.tif"s, "a.ppm"s, "a.webp"s, "a.avif"s}) {
     save_image(noise_image({{200, 200}, rgb8}, random_), folder_ / name);
     const std::string whole = folder_.read(name);
     folder_.write(name, whole.substr(0, whole.size() / 2));

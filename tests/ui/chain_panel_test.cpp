@@ -186,6 +186,14 @@ TEST_F(ChainPanelTest, AnOwnPresetIsKeptAndShownOnTheImage) {
   EXPECT_EQ(chain_text(), "invert");
 }
 
+TEST_F(ChainPanelTest, ANewStepIsScrolledWhollyIntoView) {
+  open_flat({10, 20, 30}, "levels | levels | levels | levels");
+  add("sharpen");
+  const StepCard& card = *window_->chain_panel().cards().back();
+  EXPECT_TRUE(
+      eventually([&] { return card.visibleRegion().boundingRect().height() == card.height(); }));
+}
+
 TEST_F(ChainPanelTest, AChainThatNeverRanLeavesTheImageAsOpened) {
   open_flat({10, 20, 30}, "invert | crop width=999");
   EXPECT_EQ(middle_colour(), levels(10, 20, 30));

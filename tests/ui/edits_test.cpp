@@ -1,5 +1,7 @@
 #include <QAbstractSpinBox>
+#include <QClipboard>
 #include <QDir>
+#include <QGuiApplication>
 #include <QSlider>
 #include <QTest>
 #include <QUndoView>
@@ -115,6 +117,17 @@ TEST_F(EditsTest, MovingOnOrClosingWithUnsavedEditsAsksFirst) {
   EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\ninvert\n");
 }
 
+TEST_F(EditsTest, TextWithAnErrorIsNotDroppedUnasked) {
+  open_file("a.png");
+  press("Alt+2");
+  type_text("blurr");
+  press("Ctrl+S");
+  EXPECT_TRUE(says("without the text that has an error"));
+  answer_with("Cancel");
+  press("Ctrl+Q");
+  EXPECT_TRUE(window_->isVisible());
+}
+
 TEST_F(EditsTest, AFailedSaveKeepsTheWindowOpen) {
   open_file("a.png");
   edit("invert");
@@ -136,6 +149,13 @@ TEST_F(EditsTest, EditsOfAnEditorThatDidNotCloseAreOfferedBack) {
   running.reset();
   open_file("b.png");
   EXPECT_TRUE(says("unsaved edits to " + path("a.png")));
+  std::filesystem::rename(folder_ / "a.png", folder_ / "moved.png");
+  click("Restore");
+  settle_open();
+  EXPECT_TRUE(says("No such file"));
+  click("Copy the chain");
+  EXPECT_EQ(QGuiApplication::clipboard()->text(), "invert");
+  std::filesystem::rename(folder_ / "moved.png", folder_ / "a.png");
   click("Restore");
   settle_open();
   EXPECT_EQ(window_->document().source(), path("a.png"));

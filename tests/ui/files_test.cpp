@@ -2,6 +2,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDropEvent>
+#include <QLabel>
 #include <QListView>
 #include <QMimeData>
 #include <QPushButton>
@@ -64,6 +65,34 @@ TEST_F(WindowFilesTest, ExportsTheResultEvenIfTheWindowClosesAtOnce) {
   window_.reset();
   EXPECT_TRUE(
       identical(load_image(folder_ / "result.png"), image_of({{64, 48}, rgb8}, {245, 235, 225})));
+}
+
+TEST_F(WindowFilesTest, ClosingWaitsForAnExportAndStaysOpenIfItFails) {
+  open_flat({10, 20, 30}, "");
+  window_->exporter().export_to(path("missing/result.png"));
+  window_->close();
+  ASSERT_TRUE(eventually([this] { return says("Nothing was exported"); }));
+  press("Ctrl+S");
+  EXPECT_TRUE(says("Nothing was exported"));
+  window_->exporter().export_to(path("result.png"));
+  window_->close();
+  ASSERT_TRUE(eventually([this] { return !window_->isVisible(); }));
+  EXPECT_TRUE(QFile::exists(path("result.png")));
+}
+
+TEST_F(WindowFilesTest, ANameThatLooksLikeMarkupStaysText) {
+  const char* name = "<h1>a&b.png";
+  fill_folder();
+  std::filesystem::copy(folder_ / "a.png", folder_ / name);
+  open_file(name, parse_chain(concat("add image='", folder_ / name, "' | lut file='<h1>.cube'")));
+  press("Ctrl+S");
+  ASSERT_TRUE(says(name) && says("<h1>.cube"));
+  for (const QWidget* widget : window_->findChildren<QWidget*>()) {
+    EXPECT_FALSE(widget->toolTip().contains("<h1>")) << widget->toolTip().toStdString();
+    const auto* label = qobject_cast<const QLabel*>(widget);
+    EXPECT_TRUE(label == nullptr || !label->text().contains("<h1>") ||
+                label->textFormat() == Qt::PlainText);
+  }
 }
 
 TEST_F(WindowFilesTest, ReportsAnExportAndItsFailure) {
@@ -164,6 +193,14 @@ TEST_F(WindowFilesTest, AppliesTheChainToAFolderAndNamesABadFile) {
   ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
   EXPECT_TRUE(says("1 failed") && says("bad.png"));
   EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {225})));
+
+  window_->document().set_chain({});
+  answer_with("Apply");
+  press("Ctrl+B");
+  ASSERT_TRUE(eventually([this] { return says("skipped 3"); }));
+  click("Run again, replacing them");
+  ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
+  EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {30})));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ TEST_F(ToolsTest, CropsByHandlesAsOneEditThatCanBeTakenUpAgain) {
   drag_between({399, 150}, {340, 150});
   EXPECT_EQ(chain_text(), "invert");
   take("Return");
-  const Step crop = window_->document().chain().at(1);
+  const Step crop = window_->document().chain().at(0);
   EXPECT_NEAR(crop.number("x"), 40, 1);
   EXPECT_NEAR(crop.number("y"), 30, 1);
   EXPECT_NEAR(crop.number("width"), 300, 1);
@@ -35,8 +35,8 @@ TEST_F(ToolsTest, CropsByHandlesAsOneEditThatCanBeTakenUpAgain) {
   EXPECT_EQ(frame_.result.size, (Size{400, 300}));
   drag_between({150, 150}, {0, 0});
   take("Return");
-  EXPECT_EQ(chain_text(), concat("invert | crop x=0 y=0 width=", crop.number("width"),
-                                 " height=", crop.number("height")));
+  EXPECT_EQ(chain_text(), concat("crop x=0 y=0 width=", crop.number("width"),
+                                 " height=", crop.number("height"), " | invert"));
   take("X");
   drag_between({0, 0}, {90, 90});
   take("Esc");
@@ -70,6 +70,10 @@ TEST_F(ToolsTest, ThePickerTurnsASpotGrayWhateverTheBalanceWas) {
   take("G");
   take("Return");
   EXPECT_TRUE(says("That spot is clipped"));
+  open_flat({220, 120, 20}, "");
+  take("G");
+  take("Return");
+  EXPECT_TRUE(says("at its limit"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "engine/comparison/levels.h"
 #include "engine/comparison/words.h"
 #include "ui/qt_text.h"
+#include "ui/theme.h"
 
 namespace warplight {
 namespace {
@@ -16,7 +17,6 @@ constexpr double zoom_for_values = 56;
 constexpr int margin = 10;
 constexpr QColor plate{0, 0, 0, 185};
 constexpr QColor ink{235, 235, 235};
-constexpr QColor warning_ink{0xe6, 0xb4, 0x55};
 
 class OverlayPainter {
  public:
@@ -56,7 +56,7 @@ class OverlayPainter {
                QSize(metrics.horizontalAdvance(shown) + padding, metrics.height() + 8));
     if (on_the_right) box.moveRight(room.right());
     painter_.fillRect(box, plate);
-    painter_.setPen(pane.side->look.stale || !pane.side->has_true_pixels ? warning_ink : ink);
+    painter_.setPen(pane.side->look.stale || !pane.side->has_true_pixels ? warning_colour : ink);
     painter_.drawText(box, Qt::AlignCenter, shown);
   }
 
@@ -84,9 +84,10 @@ class OverlayPainter {
                         QColor(qRound(colour.r), qRound(colour.g), qRound(colour.b)));
     }
     painter_.setPen(ink);
-    painter_.drawText(text, Qt::AlignTop,
-                      scale.is_signed ? "Signed error, in levels" : "Error, in levels");
-    painter_.drawText(text, Qt::AlignBottom, to_qt(level_text(low)));
+    painter_.drawText(
+        text, Qt::AlignTop,
+        scale.is_signed ? "Signed error in levels; 0 is black" : "Error in levels; 0 is black");
+    painter_.drawText(text, Qt::AlignBottom, scale.is_signed ? to_qt(level_text(low)) : "> 0");
     painter_.drawText(text, Qt::AlignBottom | Qt::AlignHCenter,
                       to_qt(level_text((low + scale.top()) / 2)));
     painter_.drawText(text, Qt::AlignBottom | Qt::AlignRight,

@@ -1,5 +1,6 @@
 #include "ui/chain/chain_panel.h"
 
+#include <QCoreApplication>
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
@@ -129,8 +130,13 @@ void ChainPanel::mark_gap(QPoint place) {
 
 void ChainPanel::reveal(int step) {
   StepCard* card = cards_.at(step);
-  // Once the layout has placed it.
-  QTimer::singleShot(0, card, [this, card] { scroll_->ensureWidgetVisible(card, 0, 0); });
+  // A new card is shown later, and the list and then its scroll bar must make room for it.
+  QTimer::singleShot(0, card, [this, card] {
+    column_->activate();
+    QEvent grown(QEvent::LayoutRequest);
+    QCoreApplication::sendEvent(scroll_, &grown);
+    scroll_->ensureWidgetVisible(card, 0, 0);
+  });
 }
 
 void ChainPanel::show_frame(const Frame& frame) {

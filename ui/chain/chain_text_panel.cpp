@@ -61,6 +61,7 @@ void ChainTextPanel::take_text() {
 
 void ChainTextPanel::mark(const QString& message, std::optional<int> position) {
   error_->setText(capitalised(message.toStdString()));
+  document_.set_broken_text(!message.isEmpty());
   error_->setVisible(!message.isEmpty());
   if (!position) return text_->setExtraSelections({});
   const QString text = text_->toPlainText();

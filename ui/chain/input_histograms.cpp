@@ -37,7 +37,6 @@ Histogram histogram_of(const Image& image) {
 
 Histogram histogram_after(const Chain& chain, const Image& source, const std::stop_token& stop) {
   try {
-    throw_if_stopped(stop);
     Workspace workspace(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
     workspace.set_source(reduced(source));
     return histogram_of(
@@ -50,17 +49,8 @@ Histogram histogram_after(const Chain& chain, const Image& source, const std::st
 
 }  // namespace
 
-InputHistograms::InputHistograms() { pool_.setMaxThreadCount(1); }
-
-InputHistograms::~InputHistograms() { forget(); }
-
-void InputHistograms::forget() {
-  for (auto& [step, entry] : entries_) entry.stop.request_stop();
-  entries_.clear();
-}
-
 void InputHistograms::request(const Edit& edit, int step) {
-  if (edit.source.rows().data != source_.rows().data) forget();
+  if (edit.source.rows().data != source_.rows().data) entries_.clear();
   source_ = edit.source;
   const Chain earlier(edit.chain.begin(), edit.chain.begin() + step);
   const auto [place, is_new] = entries_.try_emplace(step);
@@ -69,18 +59,15 @@ void InputHistograms::request(const Edit& edit, int step) {
     emit counted(step, entry.histogram);
     return;
   }
-  entry.stop.request_stop();
-  entry.stop = {};
   entry.earlier = earlier;
-  pool_.start([this, step, earlier, source = source_, stop = entry.stop.get_token()] {
-    const Histogram histogram = histogram_after(earlier, source, stop);
-    // The token is read on the window's thread, where an edit may overtake a finished result.
-    QMetaObject::invokeMethod(this, [this, step, stop, histogram] {
-      if (stop.stop_requested()) return;
-      entries_.at(step).histogram = histogram;
-      emit counted(step, histogram);
-    });
-  });
+  entry.counting.stop();
+  entry.counting.queue(
+      [this, &entry, step, earlier, source = source_](const Background::Task& task) {
+        task.report([this, &entry, step, histogram = histogram_after(earlier, source, task.stop)] {
+          entry.histogram = histogram;
+          emit counted(step, histogram);
+        });
+      });
 }
 
 }  // namespace warplight

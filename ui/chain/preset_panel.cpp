@@ -8,6 +8,7 @@
 
 #include "engine/chain_file.h"
 #include "engine/comparison/contender.h"
+#include "engine/editing.h"
 #include "engine/pyramid.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
@@ -103,7 +104,8 @@ void PresetPanel::draw_thumbnails() {
 }
 
 void PresetPanel::use(const QListWidgetItem* item) try {
-  document_.set_chain(preset_chain(item->text(), path_of(item)), "Preset " + item->text());
+  document_.set_chain(framed_like(document_.chain(), preset_chain(item->text(), path_of(item))),
+                      "Preset " + item->text());
 } catch (const Error& error) {
   banners_.error.say(error.what());
 }

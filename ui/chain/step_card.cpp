@@ -68,7 +68,7 @@ QLayout* StepCard::make_header() {
   row->addWidget(grip_);
   row->addWidget(enabled_);
   row->addWidget(time_, 1);
-  QToolButton* more = make_sign_button("…", "More");
+  QToolButton* more = make_sign_button("⋮", "More");
   QToolButton* remove = make_sign_button("×", "Remove");
   row->addWidget(more);
   row->addWidget(remove);
@@ -136,7 +136,7 @@ void StepCard::show_step(int index) {
 }
 
 void StepCard::show_time(double ms, bool fused) {
-  time_->setText(fused ? "(" + ms_text(ms) + ")" : ms_text(ms));
+  time_->setText(ms_text(ms) + (fused ? ", shared" : ""));
   time_->setToolTip(fused ? "The time of the pass that this step shares with its neighbours"
                           : "The time of this step's pass");
 }

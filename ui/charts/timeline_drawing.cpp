@@ -6,7 +6,7 @@ namespace warplight {
 
 Drawing timeline_drawing(std::span<const Trace> traces) {
   Drawing drawing;
-  Panel panel{.x = {"ms", 0, 1e-6}, .zooms = true};
+  Panel panel{.x = {"ms, of a single run", 0, 1e-6}, .zooms = true};
   for (const Trace& trace : traces) {
     panel.x.high = std::max(panel.x.high, trace.total_ms);
     if (traces.size() > 1) {

@@ -6,7 +6,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 
-#include "engine/comparison/words.h"
+#include "ui/files/file_dialogs.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
 
@@ -21,7 +21,8 @@ BatchDialog::BatchDialog(QWidget* parent)
     if (!folder.isEmpty()) set_inputs({folder});
   };
   const auto pick_files = [this] {
-    const QStringList files = QFileDialog::getOpenFileNames(this, "Images", base_.path());
+    const QStringList files = QFileDialog::getOpenFileNames(
+        this, "Images", base_.path(), image_filter(), nullptr, QFileDialog::HideNameFilterDetails);
     if (!files.isEmpty()) set_inputs(files);
   };
   const auto pick_output = [this] {

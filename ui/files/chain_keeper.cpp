@@ -52,7 +52,9 @@ bool ChainKeeper::save() try {
   save_chain(document_.chain(), path);
   document_.mark_saved();
   banners_.error.say(notice);
-  banners_.news.mention(to_qt("Saved " + path.string()));
+  banners_.news.mention(
+      to_qt(concat("Saved ", path.string(),
+                   document_.has_broken_text() ? ", without the text that has an error" : "")));
   return true;
 } catch (const Error& error) {
   banners_.error.say("The chain was not saved: " + QString(error.what()) +
@@ -78,6 +80,13 @@ void ChainKeeper::load(const QString& path) try {
 
 bool ChainKeeper::may_leave() {
   commit_typing();
+  if (document_.has_broken_text() &&
+      QMessageBox::question(
+          banners_.window(), "Text with an error",
+          "What was typed under Text has an error, so it is not part of the chain.",
+          QMessageBox::Discard | QMessageBox::Cancel) != QMessageBox::Discard) {
+    return false;
+  }
   if (!document_.is_modified()) return true;
   QMessageBox question(QMessageBox::Question, "Unsaved edits",
                        "Save the edits to " + QFileInfo(document_.source()).fileName() + "?",

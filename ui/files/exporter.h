@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/batch.h"
+#include "engine/image_file.h"
+#include "engine/streamer.h"
 #include "render/frame.h"
 #include "ui/background.h"
 #include "ui/banner.h"
@@ -24,31 +25,30 @@ class Exporter : public QObject {
   ~Exporter() override { exports_.wait(); }
 
   void set_device(BackendChoice backend, int device);
-  [[nodiscard]] bool is_in_batch() const { return in_batch_; }
+  [[nodiscard]] const Processing& processing() const { return processing_; }
+  [[nodiscard]] Sharing sharing() const;
+  [[nodiscard]] Chain chain_with(const Chain& ending) const;
+
+  [[nodiscard]] bool is_busy() const { return exports_left_ > 0; }
+  /// `then` follows the exports that are under way, unless one fails or is cancelled.
+  void after_exports(std::function<void()> then) { then_ = std::move(then); }
 
   void export_to(const QString& path, const Output& output = {});
   /// As 8-bit sRGB, which is what other programs take a pasted image for.
   void copy_to_clipboard();
-  void apply_to_many(const QStringList& inputs, const QString& folder, const Output& output,
-                     bool overwrite);
 
  private:
   /// Is given the result, and returns what is to be done on the window's thread.
   using Use = std::function<std::function<void()>(const Image&, const Background::Task&)>;
 
-  [[nodiscard]] Sharing sharing() const;
-  [[nodiscard]] Chain chain_with(const Chain& ending) const;
   void render(const QString& doing, const QString& on_failure, const Chain& ending, Use use);
-  void finish_batch(const BatchProgress& progress, const QString& folder,
-                    const QStringList& notices);
 
   Processing processing_;
   Document& document_;
   Banners& banners_;
   int exports_left_ = 0;
-  bool in_batch_ = false;
+  std::function<void()> then_;
   Background exports_;
-  Background batch_;
 };
 
 }  // namespace warplight

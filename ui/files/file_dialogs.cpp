@@ -2,7 +2,15 @@
 
 #include <QFileDialog>
 
+#include "engine/image_file.h"
+#include "ui/qt_text.h"
+
 namespace warplight {
+
+QString image_filter() {
+  const QString names = to_qt("*." + join(readable_extensions, " *."));
+  return "Images (" + names + ' ' + names.toUpper() + ");;All files (*)";
+}
 
 QString ask_where_to_save(QWidget* parent, const QString& filter, const QString& suggestion) {
   QFileDialog dialog(parent, "Save as", suggestion, filter);

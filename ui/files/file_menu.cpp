@@ -3,29 +3,39 @@
 #include <QFileDialog>
 #include <QToolBar>
 
+#include "engine/editing.h"
 #include "ui/files/file_dialogs.h"
 #include "ui/files/places.h"
 #include "ui/menus.h"
 
 namespace warplight {
+namespace {
+
+Size size_to_export(const Document& document) try {
+  return result_size(document.chain(), document.image().shape());
+} catch (const Error&) {
+  return document.image().shape().size;  // The export will say what is wrong.
+}
+
+}  // namespace
 
 FileMenu::FileMenu(Document& document, Opener& opener, ChainKeeper& keeper, Exporter& exporter,
-                   QToolBar* bar, QWidget* parent)
+                   BatchRunner& batch, QToolBar* bar, QWidget* parent)
     : QMenu("&File", parent), document_(document) {
   add_opening(opener, bar);
   addSeparator();
   add_chain_files(keeper, bar);
   addSeparator();
-  add_exports(exporter, bar);
+  add_exports(exporter, batch, bar);
   addSeparator();
   add_item(this, "&Quit", {{"Ctrl+Q"}}, [parent] { parent->close(); });
 }
 
 void FileMenu::add_opening(Opener& opener, QToolBar* bar) {
   add_to_bar(bar, "Open", add_item(this, "&Open…", {{"Ctrl+O"}}, [this, &opener] {
-               // No filter: an image is recognised by its content, whatever its name.
-               opener.open(QFileDialog::getOpenFileName(parentWidget(), "Open an image",
-                                                        folder_of(document_.source()).path()));
+               opener.open(QFileDialog::getOpenFileName(
+                   parentWidget(), "Open an image", folder_of(document_.source()).path(),
+                   image_filter(), nullptr, QFileDialog::HideNameFilterDetails));
              }));
   QMenu* recent = addMenu("Open &recent");
   connect(recent, &QMenu::aboutToShow, this, [recent, &opener] {
@@ -57,19 +67,20 @@ void FileMenu::add_chain_files(ChainKeeper& keeper, QToolBar* bar) {
   });
 }
 
-void FileMenu::add_exports(Exporter& exporter, QToolBar* bar) {
+void FileMenu::add_exports(Exporter& exporter, BatchRunner& batch, QToolBar* bar) {
   add_to_bar(bar, "Export", add_item(this, "&Export…", {{"Ctrl+E"}}, [this, &exporter] {
                commit_typing();
                if (export_dialog_ == nullptr) export_dialog_ = new ExportDialog(parentWidget());
-               const QString path = export_dialog_->ask(document_.source(), result_size_);
+               const QString path =
+                   export_dialog_->ask(document_.source(), size_to_export(document_));
                if (!path.isEmpty()) exporter.export_to(path, export_dialog_->output());
              }));
-  add_item(this, "Apply to &many…", {{"Ctrl+B"}}, [this, &exporter] {
+  add_item(this, "Apply to &many…", {{"Ctrl+B"}}, [this, &batch] {
     commit_typing();
     if (batch_dialog_ == nullptr) batch_dialog_ = new BatchDialog(parentWidget());
     if (!batch_dialog_->ask(document_.source())) return;
-    exporter.apply_to_many(batch_dialog_->inputs(), batch_dialog_->folder(),
-                           batch_dialog_->output(), batch_dialog_->overwrites());
+    batch.run(batch_dialog_->inputs(), batch_dialog_->folder(), batch_dialog_->output(),
+              batch_dialog_->overwrites());
   });
 }
 

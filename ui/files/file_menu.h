@@ -3,6 +3,7 @@
 #include <QMenu>
 
 #include "ui/files/batch_dialog.h"
+#include "ui/files/batch_runner.h"
 #include "ui/files/export_dialog.h"
 #include "ui/files/opener.h"
 
@@ -13,18 +14,14 @@ namespace warplight {
 class FileMenu : public QMenu {
  public:
   FileMenu(Document& document, Opener& opener, ChainKeeper& keeper, Exporter& exporter,
-           QToolBar* bar, QWidget* parent);
-
-  /// Of the whole chain's result, for the export dialog.
-  void set_result_size(Size size) { result_size_ = size; }
+           BatchRunner& batch, QToolBar* bar, QWidget* parent);
 
  private:
   void add_opening(Opener& opener, QToolBar* bar);
   void add_chain_files(ChainKeeper& keeper, QToolBar* bar);
-  void add_exports(Exporter& exporter, QToolBar* bar);
+  void add_exports(Exporter& exporter, BatchRunner& batch, QToolBar* bar);
 
   Document& document_;
-  Size result_size_;
   ExportDialog* export_dialog_ = nullptr;
   BatchDialog* batch_dialog_ = nullptr;
 };

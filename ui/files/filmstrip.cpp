@@ -13,6 +13,13 @@ namespace {
 constexpr QSize picture_size{72, 48};
 constexpr std::int64_t most_pixels = 200'000'000;
 
+/// The selection shows as a frame round it, and does not tint it.
+QIcon untinted(const QPixmap& picture) {
+  QIcon icon(picture);
+  icon.addPixmap(picture, QIcon::Selected);
+  return icon;
+}
+
 }  // namespace
 
 QVariant Filmstrip::Thumbnails::data(const QModelIndex& index, int role) const {
@@ -22,7 +29,7 @@ QVariant Filmstrip::Thumbnails::data(const QModelIndex& index, int role) const {
   if (role == Qt::AccessibleTextRole) return QFileInfo(path).fileName();
   if (role == Qt::SizeHintRole) return picture_size + QSize(8, 8);
   if (role != Qt::DecorationRole) return {};
-  if (const QPixmap* picture = pictures_.object(path)) return QIcon(*picture);
+  if (const QPixmap* picture = pictures_.object(path)) return untinted(*picture);
   // Being painted is the only sign that a view gives of what it needs.
   const_cast<Thumbnails*>(this)->request(path);
   return QIcon(blank_thumbnail(picture_size));
@@ -66,7 +73,6 @@ Filmstrip::Filmstrip(Opener& opener, const Document& document)
   setFrameShape(NoFrame);
   setFocusPolicy(Qt::TabFocus);
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
   setFixedHeight(picture_size.height() + 8 + horizontalScrollBar()->sizeHint().height());
   hide();
 

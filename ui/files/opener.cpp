@@ -7,6 +7,7 @@
 #include "engine/file_bytes.h"
 #include "engine/image_file.h"
 #include "ui/files/places.h"
+#include "ui/qt_text.h"
 
 namespace warplight {
 namespace {
@@ -41,24 +42,23 @@ void Opener::open(const QString& path, const std::function<void()>& then) {
 void Opener::step(int by) {
   // From the one that is on its way, so that a key can be pressed faster than images load.
   const qsizetype index = neighbours_.indexOf(is_opening() ? awaited_ : document_.source());
-  open(neighbours_.value(index + by));
+  if (index >= 0 || !is_opening()) open(neighbours_.value(index + by));
 }
 
 void Opener::open_pasted(const QImage& image) {
   const QString path = own_folder("pasted").filePath(
       QDateTime::currentDateTime().toString("'pasted'-yyyyMMdd-HHmmss-zzz'.png'"));
-  const auto load = [image, file = path.toStdString()] {
+  const auto load = [image, file = path.toStdString()](const std::stop_token& stop) {
     constexpr int quick = 80;
     QBuffer png;
     image.save(&png, "PNG", quick);
     write_file(file, png.data().toStdString());
-    return load_image(file);
+    return load_image(file, stop);
   };
   begin(path, load, {});
 }
 
-void Opener::begin(const QString& source, const std::function<Image()>& load,
-                   const std::function<void()>& then) {
+void Opener::begin(const QString& source, const Load& load, const std::function<void()>& then) {
   loading_.stop();
   awaited_ = source;
   banners_.error.say({});
@@ -68,7 +68,7 @@ void Opener::begin(const QString& source, const std::function<Image()>& load,
   });
   loading_.queue(
       [=, this](const Background::Task& task) {
-        task.report([=, this, image = load()] {
+        task.report([=, this, image = load(task.stop)] {
           banners_.opening.say({});
           // Asked only now, because the file may not open, and editing goes on meanwhile.
           if (adopt(image, source) && then) then();
@@ -103,6 +103,7 @@ bool Opener::adopt(Image image, const QString& source) {
 }
 
 void Opener::look_around() {
+  banners_.reading.say(to_qt(join(reading_notices(document_.image()), "\n")));
   listing_.stop();
   const QString source = document_.source();
   const auto found = [this](const QStringList& paths) {

@@ -38,8 +38,9 @@ class Opener : public QObject {
   void settled();
 
  private:
-  void begin(const QString& source, const std::function<Image()>& load,
-             const std::function<void()>& then);
+  using Load = std::function<Image(const std::stop_token&)>;
+
+  void begin(const QString& source, const Load& load, const std::function<void()>& then);
   void end();
   bool adopt(Image image, const QString& source);
   void look_around();

@@ -44,7 +44,7 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
       depth_(make_choice(
           {{"The result's", ""}, {"8-bit", "8"}, {"16-bit", "16"}, {"Float", "float"}})),
       side_(make_choice(
-          {{"Full size", ""}, {"Width", "width"}, {"Height", "height"}, {"Scale", "scale"}})),
+          {{"The result's", ""}, {"Width", "width"}, {"Height", "height"}, {"Scale", "scale"}})),
       length_(new QSpinBox),
       metadata_(new QCheckBox("Keep the ICC profile, EXIF and &XMP")),
       refusal_(make_paragraph("error")) {
@@ -88,11 +88,13 @@ void OutputDialog::refresh() {
   quality_->setEnabled(chosen(format_).empty() || is_lossy(chosen(format_)));
   form_->setRowVisible(length_, !chosen(side_).empty());
   length_->setSuffix(chosen(side_) == "scale" ? " %" : " px");
+  length_->setAccessibleName(side_->currentText());
+  qobject_cast<QLabel*>(form_->labelForField(length_))->setText(side_->currentText());
 }
 
 void OutputDialog::set_result_size(Size size) {
   result_ = size;
-  side_->setItemText(0, to_qt("Full size, " + to_text(size)));
+  side_->setItemText(0, to_qt("The result's, " + to_text(size)));
 }
 
 QLineEdit* OutputDialog::add_path(const QString& label, const std::vector<Browse>& buttons) {

@@ -1,5 +1,7 @@
 #include "ui/files/recovery.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QUuid>
@@ -75,10 +77,15 @@ void Recovery::offer(const Restore& restore) {
         QFile::remove(path);
         offer(restore);
       };
+      const auto copy = [this, restore, chain] {
+        QGuiApplication::clipboard()->setText(to_qt(chain_line(chain)));
+        offer(restore);
+      };
       offered_ = std::move(lock);
-      return banners_.recovery.say(
-          "Warplight ended with unsaved edits to " + source + ".",
-          {{"Restore", [=] { restore(source, chain, done); }}, {"Discard", done}});
+      return banners_.recovery.say("Warplight ended with unsaved edits to " + source + ".",
+                                   {{"Restore", [=] { restore(source, chain, done); }},
+                                    {"Copy the chain", copy},
+                                    {"Discard", done}});
     } catch (const Error&) {
       continue;  // It stays for the release that can read it.
     }

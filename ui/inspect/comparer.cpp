@@ -71,6 +71,10 @@ void Comparer::outdate() {
   }
 }
 
+void Comparer::forget_steps() {
+  if (std::exchange(trail_, std::nullopt)) emit changed();
+}
+
 void Comparer::forget_image() {
   compared_.reset();
   trail_.reset();
@@ -96,7 +100,15 @@ void Comparer::compare() {
   if (edit_.source.empty()) return give_up("the chain has given no picture yet");
   current_ = false;
   stop("Comparing…");
-  const bool follows = rivals_.file.isEmpty() && (!trail_ || trail_steps_ < edit_.chain.size());
+  const bool trail_holds =
+      trail_ && trail_device_ == route_.device &&
+      std::ranges::mismatch(edit_.chain, trail_chain_).in1 == edit_.chain.end();
+  if (!trail_holds) {
+    trail_.reset();
+    trail_chain_ = edit_.chain;
+    trail_device_ = route_.device;
+  }
+  const bool follows = rivals_.file.isEmpty() && !trail_holds;
   background_.queue(std::bind_front(&Comparer::run, this, Request{edit_, route_, rivals_, follows}),
                     std::bind_front(&Comparer::give_up, this));
   working_ = true;
@@ -112,8 +124,8 @@ void Comparer::run(const Request& request, const Background::Task& task) {
   };
   if (const std::string file = request.rivals.file.toStdString(); !file.empty()) {
     Contender own(request.route.backend, sharing, processing_.fusion);
-    const ImagePair results = {result_of(own),
-                               {std::filesystem::path(file).filename(), load_image(file)}};
+    const ImagePair results = {
+        result_of(own), {std::filesystem::path(file).filename(), load_image(file, task.stop)}};
     Compared compared = compared_of(results, task.stop);
     compared.comparison.pattern =
         pattern_of(results[0].image, results[1].image, compared.comparison.whole, task.stop);
@@ -126,28 +138,26 @@ void Comparer::run(const Request& request, const Background::Task& task) {
     finish(compared, follows);
   });
   if (!request.follows_steps) return;
-  task.report([this,
-               trail = follow_steps(first, second, edit.source, edit.chain, results, task.stop),
-               steps = edit.chain.size()] { finish_steps(trail, steps); });
+  task.report([this, trail = follow_steps(first, second, edit.source, edit.chain, results,
+                                          task.stop)] { finish_steps(trail); });
 }
 
 void Comparer::finish(Compared compared, bool steps_follow) {
   compared_ = std::move(compared);
   current_ = true;
-  if (!steps_follow && trail_) return finish_steps(*trail_, trail_steps_);
+  if (!steps_follow && trail_) return finish_steps(*trail_);
   working_ = steps_follow;
   status_ = steps_follow ? "Following the steps…" : "";
   emit changed();
 }
 
-void Comparer::finish_steps(const Trail& trail, std::size_t steps) {
+void Comparer::finish_steps(const Trail& trail) {
   Trail& shown = compared_->comparison.trail.emplace(trail);
   std::erase_if(shown.steps, [this](const StepComparison& step) {
     return std::cmp_greater_equal(step.step, edit_.chain.size());
   });
-  if (edit_.chain.size() < steps) shown.fuses_wrongly.reset();
+  if (edit_.chain.size() < trail_chain_.size()) shown.fuses_wrongly.reset();
   trail_ = trail;
-  trail_steps_ = steps;
   stop({});
 }
 

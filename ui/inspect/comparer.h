@@ -48,7 +48,7 @@ class Comparer : public QObject {
   /// Another picture has been asked for. The comparison that is due or running is never reported.
   void outdate();
   /// The chain has changed, and not only how much of it is shown.
-  void forget_steps() { trail_.reset(); }
+  void forget_steps();
   void forget_image();
   void schedule(const Frame& frame);
   void compare();
@@ -65,7 +65,7 @@ class Comparer : public QObject {
   void compare_if_due();
   void run(const Request& request, const Background::Task& task);
   void finish(Compared compared, bool steps_follow);
-  void finish_steps(const Trail& trail, std::size_t steps);
+  void finish_steps(const Trail& trail);
   void stop(const QString& status);
 
   Processing processing_;
@@ -74,7 +74,8 @@ class Comparer : public QObject {
   Route route_;
   std::optional<Compared> compared_;
   std::optional<Trail> trail_;
-  std::size_t trail_steps_ = 0;  ///< The length of the chain that it followed.
+  Chain trail_chain_;  ///< That it followed, with the files as they were then.
+  int trail_device_ = 0;
   QString status_;
   bool needed_ = false;
   bool in_sight_ = false;

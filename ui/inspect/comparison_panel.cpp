@@ -25,6 +25,7 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
       verdict_(make_paragraph("verdict")),
       account_(make_paragraph()),
       figures_(new QFormLayout),
+      worst_(new QPushButton("Go to the worst pixel (W)")),
       bars_(new ErrorBars),
       steps_(new QListWidget) {
   if (cuda_status().usable())
@@ -47,7 +48,7 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
   auto* row = new QHBoxLayout;
   row->addWidget(rivals_, 1);
   row->addWidget(button_);
-  make_column(figures_part_, {verdict_, account_, bars_})->insertLayout(2, figures_);
+  make_column(figures_part_, {verdict_, account_, worst_, bars_})->insertLayout(2, figures_);
   make_column(results_, {figures_part_, steps_});
   make_column(this, {status_, results_})->insertLayout(0, row);
 
@@ -55,6 +56,7 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
   connect(button_, &QPushButton::clicked, this, [this] {
     comparer_.is_working() ? comparer_.give_up("it was cancelled") : comparer_.compare();
   });
+  connect(worst_, &QPushButton::clicked, this, &ComparisonPanel::worst_wanted);
   const auto pick = [this](const QListWidgetItem* item) {
     emit picked(item->data(Qt::UserRole).toInt());
   };
@@ -97,6 +99,7 @@ void ComparisonPanel::show_figures(const Comparison& comparison) {
   for (const auto& [name, value] : figures_of(comparison)) {
     figures_->addRow(make_label("muted", to_qt(name)), make_paragraph("", to_qt(value)));
   }
+  worst_->setVisible(comparison.whole.differing > 0);
   bars_->show_errors(comparison.whole);
 }
 
@@ -110,6 +113,7 @@ void ComparisonPanel::show_steps(const Trail& trail) {
     item->setData(Qt::UserRole, step.step);
     item->setToolTip(to_qt(
         concat("Errors are in levels. Allowed: ", allowed, "\nClick to see this step's output")));
+    if (step.own.differing > 0) item->setForeground(warning_colour);
     if (!step.within_tolerance()) item->setForeground(error_colour);
   }
   steps_->setCurrentRow(row);

@@ -23,6 +23,7 @@ class ComparisonPanel : public QWidget {
 
  signals:
   void picked(int step);
+  void worst_wanted();
 
  protected:
   void showEvent(QShowEvent* /*event*/) override { comparer_.set_in_sight(true); }
@@ -44,6 +45,7 @@ class ComparisonPanel : public QWidget {
   QLabel* verdict_;
   QLabel* account_;
   QFormLayout* figures_;
+  QPushButton* worst_;
   ErrorBars* bars_;
   QListWidget* steps_;
 };

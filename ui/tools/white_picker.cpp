@@ -8,7 +8,8 @@
 
 namespace warplight {
 
-WhitePicker::WhitePicker(Document& document, Canvas& canvas) : ToolBar(document, canvas) {
+WhitePicker::WhitePicker(Document& document, Canvas& canvas, Banners& banners)
+    : ToolBar(document, canvas), banners_(banners) {
   add_button("Cancel", [this] { set_active(false); });
 }
 
@@ -26,7 +27,11 @@ void WhitePicker::press(QPointF point, double /*reach*/) try {
   if (!is_shown_ || !picture.contains(spot.x, spot.y)) return;
   const Image patch = canvas_.samples_in(spot.grown(radius, radius).overlap(picture));
   if (patch.empty()) throw Error("this image is shown reduced; zoom to 100% first");
-  document_.set_chain(balanced_on(document_.chain(), patch), "Pick the white balance");
+  const auto [chain, falls_short] = balanced_on(document_.chain(), patch);
+  document_.set_chain(chain, "Pick the white balance");
+  if (falls_short) {
+    banners_.news.mention("The white balance is at its limit, and that spot is still not gray.");
+  }
   set_active(false);
 } catch (const Error& error) {
   hint_->setText(capitalised(error.what()) + '.');

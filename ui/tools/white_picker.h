@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/banner.h"
 #include "ui/tools/tool_bar.h"
 
 namespace warplight {
@@ -8,7 +9,7 @@ namespace warplight {
 /// that the steps after it cannot mislead.
 class WhitePicker final : public ToolBar {
  public:
-  WhitePicker(Document& document, Canvas& canvas);
+  WhitePicker(Document& document, Canvas& canvas, Banners& banners);
 
   void show_frame(const Frame& /*frame*/) override { is_shown_ = true; }
 
@@ -20,6 +21,7 @@ class WhitePicker final : public ToolBar {
   void press(QPointF point, double reach) override;
   bool key(const QKeyEvent& event, QPoint probed) override;
 
+  Banners& banners_;
   bool is_shown_ = false;
 };
 

@@ -1,0 +1,42 @@
+# What `cmake --install` puts in place, and the .deb that CPack makes of it.
+
+include(GNUInstallDirs)
+set(sources ${PROJECT_SOURCE_DIR}/resources)
+set(staged ${PROJECT_BINARY_DIR}/install)
+set(share ${CMAKE_INSTALL_DATADIR})
+
+file(GLOB presets RELATIVE ${sources}/presets ${sources}/presets/*.chain)
+list(JOIN presets " " presets)
+string(REPLACE ".chain" "" presets "${presets}")
+configure_file(${sources}/install/completion.bash ${staged}/warplight @ONLY)
+configure_file(${sources}/install/warplight.1 ${staged}/warplight.1 @ONLY)
+execute_process(COMMAND gzip -9nkf ${staged}/warplight.1 COMMAND_ERROR_IS_FATAL ANY)
+
+install(TARGETS warplight)
+install(FILES ${sources}/install/warplight.desktop DESTINATION ${share}/applications)
+install(FILES ${sources}/install/org.warplight.Warplight.metainfo.xml DESTINATION ${share}/metainfo)
+install(FILES ${sources}/icons/warplight.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install(FILES ${sources}/icons/warplight.png DESTINATION ${share}/icons/hicolor/256x256/apps)
+install(FILES ${staged}/warplight DESTINATION ${share}/bash-completion/completions)
+install(FILES ${staged}/warplight.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES README.md DESTINATION ${share}/doc/warplight)
+install(FILES LICENSE DESTINATION ${share}/doc/warplight RENAME copyright)
+install(DIRECTORY docs DESTINATION ${share}/doc/warplight)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME warplight)
+set(CPACK_PACKAGE_CONTACT "The Warplight project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU image editor that shows what every edit costs")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Warplight runs chains of image operations with CUDA, shows where the pixels
+differ from the CPU's, and charts upload, kernel and download times. Without
+an NVIDIA card and its driver, everything runs on the CPU.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Qt's X11 plug-in is loaded at run time, so no library names it. Nor does any name the driver,
+# which is left out because Debian's own is too old for CUDA 13.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS qt6-qpa-plugins)
+include(CPack)

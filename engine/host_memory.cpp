@@ -1,0 +1,48 @@
+#include "engine/host_memory.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "kernels/device.h"
+
+namespace warplight {
+
+std::size_t host_memory_limit() {
+  std::size_t limit = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit own{}; getrlimit(resource, &own) == 0) limit = std::min(limit, own.rlim_cur);
+  }
+  // A container sees its own group at the root. It reads "max" where there is no limit.
+  if (std::size_t group = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> group) {
+    limit = std::min(limit, group);
+  }
+  return limit;
+}
+
+void check_fits_in_memory(std::size_t bytes, std::string_view what) {
+  const std::size_t limit = host_memory_limit();
+  if (bytes <= limit) return;
+  throw Error(concat(what, " needs ", (bytes + megabyte - 1) / megabyte,
+                     " MB of memory, and the limit here is ", limit / megabyte, " MB"));
+}
+
+void check_fits_in_memory(const Plan& plan, BackendChoice backend, int results) {
+  std::size_t between = 0;
+  std::size_t last = 0;
+  for (const Pass& pass : std::span(plan.passes).first(plan.passes.size() - 1)) {
+    const std::size_t next = Image::bytes_of(pass.output());
+    between = std::max(between, std::exchange(last, next) + next);
+  }
+  const std::size_t ends = Image::bytes_of(plan.input()) + results * Image::bytes_of(plan.output());
+  // Starting the driver is slow, so it is asked only where the answer decides.
+  if (ends + between <= host_memory_limit()) return;
+  const bool on_gpu =
+      backend.value_or(BackendKind::cuda) == BackendKind::cuda && cuda_status().usable();
+  check_fits_in_memory(
+      ends + (on_gpu ? 0 : between),
+      concat("this chain, from ", to_text(plan.input()), " to ", to_text(plan.output()), ","));
+}
+
+}  // namespace warplight

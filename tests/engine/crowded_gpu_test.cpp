@@ -1,0 +1,33 @@
+#include "core/chain_text.h"
+#include "engine/image_file.h"
+#include "engine/streamer.h"
+#include "support/gpu.h"
+#include "support/images.h"
+
+namespace warplight {
+namespace {
+
+/// It takes nearly all of the card's memory, so it must run alone.
+TEST(CrowdedGpu, WorkIsCutSmallerWhenAnotherProgramTakesTheMemory) {
+  SKIP_WITHOUT_GPU();
+  const Image source = load_image("sample:6000x4000");
+  const Pipeline pipeline{
+      source, plan_chain(parse_chain("depth to=float | blur sigma=2 | auto-levels | depth to=8"),
+                         source.shape())};
+  const Image expected = Streamer(workers_for(BackendKind::cuda, {})).render_image(pipeline, {});
+  // It has measured its budget by the time that the memory goes.
+  Streamer streamer(workers_for(BackendKind::cuda, {}));
+  const Image small = load_image("sample:64x64");
+  streamer.render_image({small, plan_chain(parse_chain("invert"), small.shape())}, {});
+
+  const std::unique_ptr<Backend> rival = make_cuda_backend();
+  const Shape block{{4096, 4096}, rgba8};
+  std::vector<Plane> taken;
+  while (rival->free_bytes() > 300 * megabyte)
+    taken.push_back(rival->allocate(block, block.bounds()));
+  ASSERT_LT(rival->free_bytes(), source.shape().size.area() * 4 * sizeof(float));
+  EXPECT_TRUE(identical(streamer.render_image(pipeline, {}), expected));
+}
+
+}  // namespace
+}  // namespace warplight

@@ -1,0 +1,34 @@
+#include "engine/editing.h"
+
+#include <gtest/gtest.h>
+
+#include "core/chain_text.h"
+
+namespace warplight {
+namespace {
+
+std::string spelled_out(std::string_view chain) { return chain_line(parse_chain(chain)); }
+
+TEST(Framing, GoesAsEarlyAsItCanWithoutMovingWhatOtherStepsReferTo) {
+  for (const auto& [before, after] :
+       {std::pair("threshold | vignette", "crop x=1 y=2 width=3 height=4 | threshold | vignette"),
+        {"gray | flip | invert", "gray | flip | crop x=1 y=2 width=3 height=4 | invert"},
+        {"add image=a.png | gray", "add image=a.png | crop x=1 y=2 width=3 height=4 | gray"},
+        {"rotate degrees=2 expand=false filter=nearest | crop",
+         "rotate degrees=2 expand=false filter=nearest | crop x=1 y=2 width=3 height=4"},
+        {"gray | crop x=9 | invert", "gray | crop x=1 y=2 width=3 height=4 | invert"}}) {
+    FramedChain chain(parse_chain(before));
+    chain.framing.crop = Rect{1, 2, 3, 4};
+    EXPECT_EQ(chain_line(chain.whole()), spelled_out(after));
+  }
+}
+
+TEST(Framing, OutlastsAPresetUnlessThatHasItsOwn) {
+  const Chain edited = parse_chain("invert | flip | crop x=9 | resize scale=2 | crop x=5");
+  EXPECT_EQ(chain_line(framed_like(edited, parse_chain("gray"))),
+            spelled_out("flip | crop x=9 | gray"));
+  EXPECT_EQ(chain_line(framed_like(edited, parse_chain("crop y=1"))), spelled_out("crop y=1"));
+}
+
+}  // namespace
+}  // namespace warplight

@@ -1,0 +1,126 @@
+#include "core/text.h"
+#include "engine/image_file.h"
+#include "engine/vips.h"
+#include "support/errors.h"
+#include "support/images.h"
+#include "support/scratch_folder.h"
+
+namespace warplight {
+namespace {
+
+using namespace std::string_literals;
+using vips::VImage;
+
+class ImageKinds : public testing::Test {
+ protected:
+  ImageKinds() { start_vips(); }
+
+  static VImage flat(const std::vector<double>& samples, VipsBandFormat format,
+                     VipsInterpretation meaning) {
+    return (VImage::black(8, 8) + samples)
+        .cast(format)
+        .copy(VImage::option()->set("interpretation", meaning));
+  }
+  Image written(const VImage& image, const std::string& name, vips::VOption* options = nullptr) {
+    image.write_to_file((folder_ / name).c_str(), options);
+    return load_image(folder_ / name);
+  }
+  static std::string notices(const Image& image) { return join(reading_notices(image), "; "); }
+
+  /// Two pixels of 24 bits: red, and then blue.
+  const std::string bmp_ =
+      "BM\x3E\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\x02\0\0\0\x01\0\0\0\x01\0\x18\0"s +
+      std::string(24, 0) + "\0\0\xFF\xFF\0\0\0\0"s;
+  ScratchFolder folder_;
+};
+
+TEST_F(ImageKinds, APaletteAndGrayWithAlphaKeepTheirValues) {
+  const Image indexed = written(flat({255, 0, 255}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_sRGB),
+                                "a.png", VImage::option()->set("palette", true));
+  EXPECT_TRUE(identical(indexed, image_of({{8, 8}, rgb8}, {255, 0, 255})));
+  EXPECT_EQ(notices(indexed), "");
+  const Image gray =
+      written(flat({300, 40000}, VIPS_FORMAT_USHORT, VIPS_INTERPRETATION_GREY16), "b.png");
+  EXPECT_EQ(gray.shape().format, (Format{Depth::u16, false, true}));
+  EXPECT_EQ(load_pixel(gray.rows(), 3, 3), (Pixel{300, 300, 300, 40000}));
+}
+
+TEST_F(ImageKinds, CmykAndLabBecomeSrgbWithANotice) {
+  const Image paper =
+      written(flat({0, 0, 0, 0}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_CMYK), "a.tif");
+  EXPECT_TRUE(within({.levels = 1}, paper, image_of({{8, 8}, rgb8}, {255})));
+  EXPECT_TRUE(mentions(notices(paper), {"a.tif", "CMYK"}));
+  // L* = 50 is a luminance of 0.184, which sRGB encodes as 119.
+  const Image gray = written(flat({50, 0, 0}, VIPS_FORMAT_FLOAT, VIPS_INTERPRETATION_LAB), "b.tif");
+  EXPECT_TRUE(within({.levels = 1}, gray, image_of({{8, 8}, rgb8}, {119})));
+  EXPECT_TRUE(mentions(notices(gray), {"converted to sRGB"}));
+}
+
+TEST_F(ImageKinds, OfSeveralPagesTheFirstIsReadWithANotice) {
+  const VImage page = flat({7}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_B_W);
+  const Image first = written(page.join(page.invert(), VIPS_DIRECTION_VERTICAL), "a.tif",
+                              VImage::option()->set("page_height", 8));
+  EXPECT_TRUE(identical(first, image_of({{8, 8}, gray8}, {7})));
+  EXPECT_TRUE(mentions(notices(first), {"2 pages", "first"}));
+}
+
+TEST_F(ImageKinds, ABmpIsKnownByItsSignatureWhateverItsName) {
+  for (const char* name : {"a.bmp", "été[1].BMP", "text:a.svg", "b.bmp[0]"}) {
+    folder_.write(name, bmp_);
+    EXPECT_EQ(samples_of(load_image(folder_ / name)), (std::vector<float>{255, 0, 0, 0, 0, 255}))
+        << name;
+  }
+  folder_.write("cut.bmp", bmp_.substr(0, bmp_.size() - 5));
+  EXPECT_TRUE(mentions(error_of([&] { load_image(folder_ / "cut.bmp"); }), {"cannot read"}));
+}
+
+TEST_F(ImageKinds, NoOtherLoaderIsGivenAFile) {
+  flat({7}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_B_W).write_to_file((folder_ / "a.gif").c_str());
+  folder_.write("svg.bmp", R"(<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>)");
+  folder_.write("xpm.png",
+                "/* XPM */\nstatic char *a[] = {\n\"1 1 1 1\",\n\". c red\",\n\".\"};\n");
+  folder_.write("a.csv", "1,2\n3,4\n");
+  for (const char* name : {"a.gif", "svg.bmp", "xpm.png", "a.csv"}) {
+    EXPECT_TRUE(
+        mentions(error_of([&] { load_image(folder_ / name); }), {name, "not an image in JPEG"}));
+  }
+}
+
+TEST_F(ImageKinds, MetadataIsKeptOrNamedInANotice) {
+  VImage tagged = flat({9, 8, 7}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_sRGB);
+  const std::string xmp = R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"/>)";
+  vips_image_set_blob_copy(tagged.get_image(), VIPS_META_XMP_NAME, xmp.data(), xmp.size());
+  tagged.set("exif-ifd0-Artist", "Someone");
+  const Image source = written(tagged, "in.jpg", VImage::option()->set("profile", "p3"));
+  for (const auto& [name, lost] : {std::pair("a.jpg", ""),
+                                   {"a.png", ""},
+                                   {"a.webp", ""},
+                                   {"a.tif", "EXIF"},
+                                   {"a.avif", "XMP"},
+                                   {"a.ppm", "ICC EXIF XMP"}}) {
+    const std::string said = join(save_image(source, folder_ / name), "; ");
+    Metadata read = *load_image(folder_ / name).metadata;
+    for (const auto& [kind, is_kept] :
+         {std::pair("ICC", read.blobs[VIPS_META_ICC_NAME] ==
+                               source.metadata->blobs.at(VIPS_META_ICC_NAME)),
+          {"EXIF", read.texts["exif-ifd0-Artist"].starts_with("Someone")},
+          {"XMP", read.blobs[VIPS_META_XMP_NAME] == xmp}}) {
+      EXPECT_NE(is_kept, static_cast<bool>(mentions(lost, {kind}))) << kind << " in " << name;
+      EXPECT_NE(is_kept, static_cast<bool>(mentions(said, {kind}))) << kind << " in " << name;
+    }
+  }
+  Image gray = image_of({{8, 8}, gray8}, {9});
+  gray.metadata = source.metadata;
+  EXPECT_TRUE(mentions(join(save_image(gray, folder_ / "gray.png"), ""), {"ICC"}));
+  EXPECT_FALSE(load_image(folder_ / "gray.png").metadata->blobs.contains(VIPS_META_ICC_NAME));
+}
+
+TEST_F(ImageKinds, DecodingCanBeStopped) {
+  folder_.write("a.bmp", bmp_);
+  const std::stop_source stop;
+  stop.request_stop();
+  EXPECT_THROW(load_image(folder_ / "a.bmp", stop.get_token()), Cancelled);
+}
+
+}  // namespace
+}  // namespace warplight

@@ -1,0 +1,10 @@
+# Without libFuzzer they are only compiled, so that they keep up with the readers.
+foreach(reader chain cube profile)
+  if(WARPLIGHT_SANITIZERS MATCHES fuzzer)
+    add_executable(fuzz_${reader} ${reader}_fuzzer.cpp)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${reader} OBJECT ${reader}_fuzzer.cpp)
+  endif()
+  target_link_libraries(fuzz_${reader} PRIVATE warplight_engine)
+endforeach()
