@@ -12,7 +12,7 @@ add_library(warplight_engine STATIC
   backends.cpp workspace.cpp cutting.cpp scheduler.cpp streamer.cpp threads.cpp
   batch.cpp batch_files.cpp forecast.cpp streamer_pool.cpp
   chain_file.cpp cube_file.cpp file_bytes.cpp image_load.cpp image_save.cpp sample_image.cpp
-  display_table.cpp editing.cpp host_memory.cpp image_open.cpp pyramid.cpp
+  display_table.cpp editing.cpp host_memory.cpp image_open.cpp pyramid.cpp tiff_layout.cpp
   vips.cpp machine.cpp operation_report.cpp statistics.cpp text_table.cpp
   comparison/comparison.cpp comparison/contender.cpp comparison/discrepancy.cpp
   comparison/heat_map.cpp comparison/pattern.cpp comparison/reports.cpp comparison/similarity.cpp
@@ -25,6 +25,6 @@ add_library(warplight_engine STATIC
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
   PUBLIC warplight_core warplight_cpu warplight_kernels
-  PRIVATE PkgConfig::VIPS nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::VIPS TIFF::TIFF nlohmann_json::nlohmann_json)
 set_source_files_properties(machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")

@@ -7,6 +7,7 @@
 #include "engine/image_file.h"
 #include "engine/image_open.h"
 #include "engine/sample_image.h"
+#include "engine/tiff_layout.h"
 
 namespace warplight {
 namespace {
@@ -153,6 +154,7 @@ struct ImageReader::Opened {
   bool converted;
   bool linear;
   std::vector<std::string> notices;
+  VImage planar_header;  ///< Null unless libvips would misread the pixels.
 };
 
 ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(source)) {
@@ -163,12 +165,13 @@ ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(s
   }
   start_vips();
   try {
-    auto [image, format] = open_image(source_);
+    auto [image, format, has_gray_planes] = open_image(source_);
     if (roughly && format == "JPEG" && std::min(image.width(), image.height()) >= 1000) {
       image = open_image(source_, 8).image;
     }
     opened_ = std::make_unique<Opened>(Opened{in_model(image, source_), !is_rgb_or_gray(image),
-                                              format == "EXR", notices_of(image, source_)});
+                                              format == "EXR", notices_of(image, source_),
+                                              has_gray_planes ? image : VImage()});
     shape_ = upright_shape(opened_->pixels, source_);
     const int copies = vips_image_get_orientation(image.get_image()) == 1 ? 1 : 2;
     check_fits_in_memory(copies * Image::bytes_of(shape_),
@@ -192,6 +195,9 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop) try {
   metadata->notices = opened->notices;
   image.metadata = metadata;
   const int orientation = vips_image_get_orientation(pixels.get_image());
+  if (!opened->planar_header.is_null()) {
+    pixels = in_model(read_gray_planes(source_, opened->planar_header), source_);
+  }
   if (pixels.bands() == 2) pixels = VImage::bandjoin({pixels[0], pixels[0], pixels});
   if (orientation == 1) {
     decoded_into(rows.data, pixels, stop);

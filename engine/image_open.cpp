@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "engine/file_bytes.h"
+#include "engine/tiff_layout.h"
 
 namespace warplight {
 namespace {
@@ -48,6 +49,11 @@ OpenedImage open_image(const std::string& path, int jpeg_shrink) {
         concat("cannot read ", path,
                ": it is not an image in JPEG, PNG, TIFF, WebP, BMP, PNM, HEIF, AVIF or EXR"));
   }
+  OpenedImage opened{{}, loader->format};
+  // A pipe cannot be read twice.
+  if (loader->format == "TIFF" && std::filesystem::is_regular_file(path)) {
+    opened.has_gray_planes = needs_own_tiff_reader(path);
+  }
   // Loaders are called by name, and ImageMagick is given no name at all, so that brackets in the
   // path are not taken for options.
   std::shared_ptr<VipsBlob> bytes;
@@ -62,7 +68,6 @@ OpenedImage open_image(const std::string& path, int jpeg_shrink) {
                                ? VImage::option()->set("source", source)
                                : VImage::option()->set("filename", path.c_str());
   if (jpeg_shrink > 1) options->set("shrink", jpeg_shrink);
-  OpenedImage opened{{}, loader->format};
   // Without fail_on, a truncated file loads as a success, filled with gray.
   VImage::call(loader->operation, options->set("fail_on", VIPS_FAIL_ON_TRUNCATED)
                                       ->set("access", VIPS_ACCESS_SEQUENTIAL)

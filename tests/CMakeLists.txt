@@ -22,7 +22,8 @@ add_executable(warplight_tests
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp)
 target_link_libraries(warplight_tests PRIVATE
-  warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS)
+  warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS
+  TIFF::TIFF)
 set_source_files_properties(engine/operation_report_test.cpp engine/released_files_test.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -CrowdedGpu.*)

@@ -11,8 +11,8 @@ class Installed : public CommandLine {
     ASSERT_EQ(shell(R"(cmake --install "${warplight%/*}" --prefix usr)").status, 0);
   }
   Outcome installed(const std::string& commands) {
-    folder_.write("commands", commands);
-    return shell("PATH=$PWD/usr/bin:$PATH bash commands");
+    folder_.write("script", commands);
+    return shell("PATH=$PWD/usr/bin:$PATH bash script");
   }
 };
 

@@ -1,3 +1,7 @@
+#include <tiffio.h>
+
+#include <numeric>
+
 #include "core/text.h"
 #include "engine/image_file.h"
 #include "engine/vips.h"
@@ -26,6 +30,28 @@ class ImageKinds : public testing::Test {
     return load_image(folder_ / name);
   }
   static std::string notices(const Image& image) { return join(reading_notices(image), "; "); }
+
+  /// Four by two, in separate planes, whose bytes count up from 1. Returns its path.
+  std::string planar_tiff(int meaning, int planes, int bits = 8,
+                          std::uint16_t extra = EXTRASAMPLE_UNASSALPHA) {
+    const std::string path = folder_ / "planes.tif";
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpen(path.c_str(), "w"), TIFFClose);
+    for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 4),
+                                     {TIFFTAG_IMAGELENGTH, 2},
+                                     {TIFFTAG_BITSPERSAMPLE, bits},
+                                     {TIFFTAG_SAMPLESPERPIXEL, planes},
+                                     {TIFFTAG_PHOTOMETRIC, meaning},
+                                     {TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE}}) {
+      TIFFSetField(tiff.get(), tag, value);
+    }
+    if (planes % 2 == 0) TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &extra);
+    std::vector<std::uint8_t> bytes(bits);
+    for (int plane = 0; plane < planes; ++plane) {
+      std::iota(bytes.begin(), bytes.end(), 1 + plane * bits);
+      TIFFWriteEncodedStrip(tiff.get(), plane, bytes.data(), bits);
+    }
+    return path;
+  }
 
   /// Two pixels of 24 bits: red, and then blue.
   const std::string bmp_ =
@@ -62,6 +88,20 @@ TEST_F(ImageKinds, OfSeveralPagesTheFirstIsReadWithANotice) {
                               VImage::option()->set("page_height", 8));
   EXPECT_TRUE(identical(first, image_of({{8, 8}, gray8}, {7})));
   EXPECT_TRUE(mentions(notices(first), {"2 pages", "first"}));
+}
+
+TEST_F(ImageKinds, SeparatePlanesAreReadInTheirOrderOrRefused) {
+  const auto last_pixel = [](const std::string& path) {
+    return load_pixel(load_image(path).rows(), 3, 1);
+  };
+  EXPECT_EQ(last_pixel(planar_tiff(PHOTOMETRIC_RGB, 4)), (Pixel{8, 16, 24, 32}));
+  EXPECT_EQ(last_pixel(planar_tiff(PHOTOMETRIC_MINISBLACK, 2)), (Pixel{8, 8, 8, 16}));
+  EXPECT_EQ(last_pixel(planar_tiff(PHOTOMETRIC_MINISBLACK, 2, 8, EXTRASAMPLE_ASSOCALPHA)),
+            (Pixel{128, 128, 128, 16}));
+  EXPECT_TRUE(mentions(error_of([&] { load_image(planar_tiff(PHOTOMETRIC_CIELAB, 3)); }),
+                       {"separate planes"}));
+  EXPECT_TRUE(mentions(error_of([&] { load_image(planar_tiff(PHOTOMETRIC_MINISBLACK, 1, 12)); }),
+                       {"12-bit"}));
 }
 
 TEST_F(ImageKinds, ABmpIsKnownByItsSignatureWhateverItsName) {

@@ -198,6 +198,7 @@ TEST_F(WindowFilesTest, AppliesTheChainToAFolderAndNamesABadFile) {
   answer_with("Apply");
   press("Ctrl+B");
   ASSERT_TRUE(eventually([this] { return says("skipped 3"); }));
+  settle();
   click("Run again, replacing them");
   ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
   EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {30})));

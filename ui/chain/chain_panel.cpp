@@ -153,7 +153,10 @@ void ChainPanel::show_frame(const Frame& frame) {
 void ChainPanel::show_times(const std::vector<StepTime>& times) {
   for (const StepTime& time : times) {
     if (time.step >= 0 && time.step < document_.step_count()) {
-      cards_.at(time.step)->show_time(time.ms, time.fused);
+      const bool repeats = time.fused && std::ranges::any_of(times, [&](const StepTime& other) {
+                             return other.step < time.step && other.fused && other.ms == time.ms;
+                           });
+      cards_.at(time.step)->show_time(time.ms, time.fused, repeats);
     }
   }
 }

@@ -135,8 +135,8 @@ void StepCard::show_step(int index) {
   for (std::size_t i = 0; i < editors_.size(); ++i) editors_[i]->show_value(step.values()[i]);
 }
 
-void StepCard::show_time(double ms, bool fused) {
-  time_->setText(ms_text(ms) + (fused ? ", shared" : ""));
+void StepCard::show_time(double ms, bool fused, bool repeats) {
+  time_->setText(repeats ? "same pass" : ms_text(ms));
   time_->setToolTip(fused ? "The time of the pass that this step shares with its neighbours"
                           : "The time of this step's pass");
 }
