@@ -10,6 +10,7 @@
 #include "engine/backends.h"
 #include "engine/display_table.h"
 #include "engine/pyramid.h"
+#include "engine/streamer.h"
 
 // The values that cross between the window's thread and the render worker's.
 namespace warplight {
@@ -31,6 +32,8 @@ struct Processing {
   /// The picture, a profile or comparison, and an export may run at once, so they share a budget.
   [[nodiscard]] std::size_t picture_budget() const { return gpu_memory / 2; }
   [[nodiscard]] std::size_t background_budget() const { return gpu_memory / 4; }
+  /// With few lanes, because the driver draws nothing while it allocates for them.
+  [[nodiscard]] Sharing in_background(int on) const { return {{on}, background_budget(), 4}; }
 };
 
 /// What the canvas has in view of a result.

@@ -38,6 +38,11 @@ Banner::Banner(const char* role)
 
 void Banner::say(const QString& message, const std::vector<Offer>& offers) {
   if (message.isEmpty() && text_->text().isEmpty()) return;
+  fill(message, offers);
+  setVisible(!message.isEmpty());
+}
+
+void Banner::fill(const QString& message, const std::vector<Offer>& offers) {
   toggle_.stop();
   text_->setText(message);
   progress_->hide();
@@ -55,7 +60,6 @@ void Banner::say(const QString& message, const std::vector<Offer>& offers) {
       take();
     });
   }
-  setVisible(!message.isEmpty());
 }
 
 void Banner::mention(const QString& message, const std::vector<Offer>& offers) {
@@ -64,14 +68,11 @@ void Banner::mention(const QString& message, const std::vector<Offer>& offers) {
 }
 
 void Banner::begin_work(const QString& message, const std::function<void()>& cancel) {
-  const bool was_hidden = isHidden();
-  say(message, {{"Cancel", cancel}});
+  fill(message, {{"Cancel", cancel}});
   show_work(message);
   progress_->show();
   dismiss_->hide();
-  if (!was_hidden) return;
-  hide();
-  toggle_.start(unnoticed_ms);
+  if (isHidden()) toggle_.start(unnoticed_ms);
 }
 
 void Banner::show_work(const QString& message, std::optional<double> share) {
@@ -82,9 +83,10 @@ void Banner::show_work(const QString& message, std::optional<double> share) {
 }
 
 Banners::Banners() {
-  make_column(this, {&chain_error, &error, &export_error, &reading, &recovery, &news, &opening,
-                     &exporting, &batch, &partial_view})
+  make_column(this,
+              {&chain_error, &error, &export_error, &reading, &recovery, &batch, &partial_view})
       ->setSpacing(0);
+  make_column(&passing, {&news, &opening, &exporting})->setSpacing(0);
 }
 
 }  // namespace warplight

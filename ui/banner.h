@@ -27,12 +27,14 @@ class Banner : public QFrame {
   void say(const QString& message, const std::vector<Offer>& offers = {});
   /// It goes by itself.
   void mention(const QString& message, const std::vector<Offer>& offers = {});
-  /// With a bar and Cancel. Work that ends at once never shows, so the picture does not jump.
+  /// With a bar and Cancel. Work that ends at once never shows.
   void begin_work(const QString& message, const std::function<void()>& cancel);
   /// Without a share, the bar only shows that the work goes on.
   void show_work(const QString& message, std::optional<double> share = {});
 
  private:
+  void fill(const QString& message, const std::vector<Offer>& offers);
+
   QHBoxLayout* row_;
   QLabel* text_;
   QProgressBar* progress_;
@@ -41,9 +43,12 @@ class Banner : public QFrame {
   QTimer toggle_;  ///< Shows or hides it later.
 };
 
-/// Every banner, in a column.
+/// The banners that stay, in a column.
 struct Banners : QWidget {
   Banners();
+
+  /// A column of those that come and go. It lies over the canvas, so that the picture stays put.
+  QWidget passing;
 
   Banner chain_error{"error"};
   Banner error{"error"};

@@ -44,10 +44,13 @@ MainWindow::~MainWindow() { document_.blockSignals(true); }
 
 void MainWindow::lay_out() {
   setCentralWidget(new QWidget);
-  QVBoxLayout* column = make_column(
-      centralWidget(), {&banners_, &crop_tool_, &white_picker_, &canvas_, filmstrip_.get()});
+  QVBoxLayout* column =
+      make_column(centralWidget(), {&banners_, &crop_tool_, &white_picker_, filmstrip_.get()});
   column->setSpacing(0);
-  column->setStretchFactor(&canvas_, 1);
+  auto* stage = new QGridLayout;
+  column->insertLayout(column->indexOf(filmstrip_.get()), stage, 1);
+  stage->addWidget(&canvas_, 0, 0);
+  stage->addWidget(&banners_.passing, 0, 0, Qt::AlignTop);
   docks_.add("Chain", &chain_tabs_, Qt::LeftDockWidgetArea);
   docks_.add("Inspect", &inspect_panel_, Qt::RightDockWidgetArea);
   docks_.add("Profiler", &profiler_panel_, Qt::BottomDockWidgetArea);

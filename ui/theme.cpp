@@ -20,6 +20,7 @@ constexpr const char* style_sheet = R"(
   QToolBar { background: #282828; border: none; border-bottom: 1px solid #121212; spacing: 3px; padding: 2px 4px; }
   QToolBar::separator { background: #404040; width: 1px; margin: 4px 5px; }
   QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 4px; }
+  QToolBar QCheckBox::indicator:unchecked { border: 1px solid #767676; background: #1b1b1b; }
   QToolBar QToolButton:hover { background: #3c3c3c; }
   QToolBar QToolButton:checked { background: #34506a; color: white; }
   QToolBar QToolButton:focus { border-color: #4f8fc0; }

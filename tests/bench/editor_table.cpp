@@ -143,10 +143,17 @@ void print_stalls(Editor& editor) {
                   {"During", "It takes, ms", "Held, ms", "Goal"}, 1);
   const auto row = [](const std::string& what, const std::function<void()>& start,
                       const std::function<bool()>& done) {
+    // What it leaves to be painted is counted too.
+    constexpr double aftermath_ms = 150;
     const double began = now_ms();
-    const double held = Editor::run_until(done, start);
-    Report::row(
-        {what, figure_text(now_ms() - began), figure_text(held), Report::at_most(held, 50)});
+    std::optional<double> ended;
+    const double held = Editor::run_until(
+        [&] {
+          if (!ended && done()) ended = now_ms();
+          return ended && now_ms() > *ended + aftermath_ms;
+        },
+        start);
+    Report::row({what, figure_text(*ended - began), figure_text(held), Report::at_most(held, 50)});
   };
   const auto is_drawn = [&] { return !window.opener().is_opening() && window.renderer().idle(); };
   const QString file = QString::fromStdString(editor.folder / "photo.jpg");

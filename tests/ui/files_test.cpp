@@ -97,8 +97,10 @@ TEST_F(WindowFilesTest, ANameThatLooksLikeMarkupStaysText) {
 
 TEST_F(WindowFilesTest, ReportsAnExportAndItsFailure) {
   open_flat({10, 20, 30}, "");
+  const QSize canvas = window_->canvas().size();
   window_->exporter().export_to(path("result.jpg"));
   EXPECT_TRUE(eventually([this] { return says("Exported"); }));
+  EXPECT_EQ(window_->canvas().size(), canvas);
   window_->exporter().export_to(path("missing/result.png"));
   ASSERT_TRUE(eventually([this] { return says("Nothing was exported"); }));
   EXPECT_FALSE(says("Exported"));

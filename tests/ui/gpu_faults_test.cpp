@@ -68,6 +68,9 @@ class GpuFaultsTest : public WindowTest {
 };
 
 TEST_F(GpuFaultsTest, AfterAFatalErrorTheEditorSaysSoAndCarriesOnWithTheCpu) {
+  if (std::getenv("WARPLIGHT_INJECT_GPU_FAULT") == nullptr) {
+    GTEST_SKIP() << "Skipped because it can stop the card's graphics; see docs/building.md";
+  }
   SKIP_WITHOUT_GPU();
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT((edit_through_a_fatal_error(), leave()), testing::ExitedWithCode(0), "");

@@ -18,7 +18,7 @@ void Exporter::set_device(BackendChoice backend, int device) {
 }
 
 Sharing Exporter::sharing() const {
-  return {{processing_.device.value_or(0)}, processing_.background_budget()};
+  return processing_.in_background(processing_.device.value_or(0));
 }
 
 Chain Exporter::chain_with(const Chain& ending) const {

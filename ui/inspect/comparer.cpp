@@ -117,7 +117,7 @@ void Comparer::compare() {
 
 void Comparer::run(const Request& request, const Background::Task& task) {
   const Edit& edit = request.edit;
-  const Sharing sharing{{request.route.device}, processing_.background_budget()};
+  const Sharing sharing = processing_.in_background(request.route.device);
   const auto result_of = [&](Contender& contender) {
     return ComparedImage{std::string(name_of(contender.kind())),
                          contender.run(edit.source, edit.chain, task.stop)};
