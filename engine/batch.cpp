@@ -260,7 +260,9 @@ BatchProgress Batch::run(const std::vector<BatchFile>& files) {
 
   // The largest go first, so that rooms need not grow and no thread is left alone with one at the
   // end.
-  std::ranges::stable_sort(items, std::greater(), &Item::host_bytes);
+  std::ranges::sort(items, [](const Item& a, const Item& b) {
+    return std::pair(b.host_bytes, a.file) < std::pair(a.host_bytes, b.file);
+  });
   // Larger files wait for a wave of fewer threads, which have more memory each.
   const std::size_t room =
       options_.host_memory > 0 ? options_.host_memory : host_memory_limit() / 2;

@@ -54,7 +54,7 @@ VImage read_gray_planes(const std::string& path, const VImage& header) {
     }
     planes.push_back(plane);
   }
-  const VImage pixels = VImage::bandjoin(planes);
+  VImage pixels = VImage::bandjoin(planes);
   std::uint16_t count = 0;
   const std::uint16_t* extras = nullptr;
   TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &extras);

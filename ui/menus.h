@@ -10,7 +10,7 @@ QAction* add_item(QMenu* menu, const QString& text, const QList<QKeySequence>& k
                   Action action) {
   QAction* item = menu->addAction(text);
   item->setShortcuts(keys);
-  QObject::connect(item, &QAction::triggered, menu, action);
+  QObject::connect(item, &QAction::triggered, menu, std::move(action));
   return item;
 }
 
@@ -18,7 +18,7 @@ QAction* add_item(QMenu* menu, const QString& text, const QList<QKeySequence>& k
 template <class Action>
 QAction* add_switch(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, bool on,
                     Action action) {
-  QAction* item = add_item(menu, text, keys, action);
+  QAction* item = add_item(menu, text, keys, std::move(action));
   item->setCheckable(true);
   item->setChecked(on);
   return item;

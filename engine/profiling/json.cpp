@@ -212,7 +212,7 @@ struct Reader {
   template <class Value>
   static void decode(const Json& json, Value& value) {
     if constexpr (std::is_arithmetic_v<Value> && !std::is_same_v<Value, bool>) {
-      const double most = std::min<double>(1e15, std::numeric_limits<Value>::max());
+      const double most = std::min(1e15, static_cast<double>(std::numeric_limits<Value>::max()));
       if (!json.is_number() || std::abs(json.get<double>()) >= most ||
           (std::is_integral_v<Value> && json.get<double>() < 0)) {
         throw Error("it is not a number in range");
@@ -268,7 +268,7 @@ std::string profile_json(const Profile& profile) {
   Json json = {{"version", profile_format_version}};
   json.update(Writer::encoded(copy));
   for (const char* key : {"gpu", "driver"}) {
-    if (json["machine"][key] == "") json["machine"][key] = nullptr;
+    if (json["machine"][key].get<std::string>().empty()) json["machine"][key] = nullptr;
   }
   // These follow from the figures, and are written only for the reader's sake.
   const Steps& steps = profile.steps;

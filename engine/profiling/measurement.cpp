@@ -129,7 +129,7 @@ std::optional<Sampled> Measurement::resident(Fusion fusion, Spans spans) try {
   };
   warm_up(run);
   const char* way = fusion == Fusion::on ? "resident" : "step by step";
-  const Sampled sampled =
+  Sampled sampled =
       sampler_.sample(title(way), backend, run,
                       spans == Spans::timed ? Sampler::Start::queued : Sampler::Start::idle);
   workspace.release();
@@ -147,7 +147,7 @@ std::optional<Sampled> Measurement::shown(Screen& screen, Screen::Way way) try {
   // Two textures take turns.
   run();
   warm_up(run);
-  const Sampled sampled = sampler_.sample(title("into a texture"), workspace.backend(), run);
+  Sampled sampled = sampler_.sample(title("into a texture"), workspace.backend(), run);
   check(screen.read_back(), "in the texture");
   return sampled;
 } catch (const OutOfMemory& error) {

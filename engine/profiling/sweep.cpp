@@ -143,7 +143,8 @@ Sweep Sweeper::finished(std::string label, std::string_view challenger) {
   const auto cpu = std::ranges::find(series_, "CPU", &Series::name);
   if (gpu == series_.end() || cpu == series_.end()) {
     sweep.summary = "A break-even point needs both the GPU and the CPU.";
-  } else if ((sweep.break_even = break_even(*gpu, *cpu))) {
+  } else if (const std::optional<double> point = break_even(*gpu, *cpu)) {
+    sweep.break_even = point;
     sweep.summary = concat("The GPU wins from about ", figure_text(*sweep.break_even), " on, in ",
                            sweep.label, ".");
   } else {

@@ -6,12 +6,13 @@
 namespace warplight {
 namespace {
 
-using ProfileCommand = CommandLine;
-
-const std::string job = "profile sample:320x200 --preset inspection --backend cpu ";
+class ProfileCommand : public CommandLine {
+ protected:
+  const std::string job_ = "profile sample:320x200 --preset inspection --backend cpu ";
+};
 
 TEST_F(ProfileCommand, WritesEveryExportWithoutADisplay) {
-  const Outcome outcome = warplight(job +
+  const Outcome outcome = warplight(job_ +
                                     "--view phases,steps --view timeline,transfers --json p.json "
                                     "--csv p.csv --trace t.json --chart c.PNG");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
@@ -26,19 +27,19 @@ TEST_F(ProfileCommand, WritesEveryExportWithoutADisplay) {
        {"samples", "median_ms", "mean_ms", "variance_ms2", "uncertainty_ms", "min_ms", "p95_ms"}) {
     EXPECT_TRUE(phase[key].is_number()) << key;
   }
-  const Outcome piped = warplight(job + "--sweep dilate.size --csv - --chart c.pdf");
+  const Outcome piped = warplight(job_ + "--sweep dilate.size --csv - --chart c.pdf");
   EXPECT_TRUE(piped.out.starts_with("view,backend,")) << piped.err;
   EXPECT_TRUE(mentions(piped.out, {"\"sweep\",\"cpu\",\"dilate size"}));
   EXPECT_TRUE(folder_.read("c.pdf").starts_with("%PDF"));
 }
 
 TEST_F(ProfileCommand, ExitsWithOneOnlyIfSlowerThanTheBaseline) {
-  auto saved = nlohmann::json::parse(warplight(job + "--json -").out);
+  auto saved = nlohmann::json::parse(warplight(job_ + "--json -").out);
   const auto against = [&](double ms) {
     saved["runs"][0]["wall_ms"] = ms;
     saved["runs"][0]["wall_spread_ms"] = saved["runs"][0]["wall_uncertainty_ms"] = 0;
     folder_.write("base.json", saved.dump());
-    return warplight(job + "--baseline base.json --json base.json --threads 1");
+    return warplight(job_ + "--baseline base.json --json base.json --threads 1");
   };
   EXPECT_EQ(against(1e9).status, 0);
   // No noise explains a time before the start.
@@ -48,13 +49,13 @@ TEST_F(ProfileCommand, ExitsWithOneOnlyIfSlowerThanTheBaseline) {
 }
 
 TEST_F(ProfileCommand, RefusesBeforeMeasuring) {
-  expect_refusal(warplight(job + "--chart c.svg"), 2, {"c.svg", ".png or .pdf"});
-  expect_refusal(warplight(job + "--json - --csv -"), 2, {"two reports"});
-  expect_refusal(warplight(job + "--csv missing/p.csv"), 2, {"no folder"});
-  expect_refusal(warplight(job + "--sweep dilate.shape"), 2, {"dilate.shape", "dilate.size"});
-  expect_refusal(warplight(job + "--baseline in.pgm"), 2, {"in.pgm", "as a profile"});
-  expect_refusal(warplight(job + "missing.png"), 2, {"missing.png"});
-  expect_refusal(warplight(job + "in.pgm --trace in.pgm"), 2, {"also an input"});
+  expect_refusal(warplight(job_ + "--chart c.svg"), 2, {"c.svg", ".png or .pdf"});
+  expect_refusal(warplight(job_ + "--json - --csv -"), 2, {"two reports"});
+  expect_refusal(warplight(job_ + "--csv missing/p.csv"), 2, {"no folder"});
+  expect_refusal(warplight(job_ + "--sweep dilate.shape"), 2, {"dilate.shape", "dilate.size"});
+  expect_refusal(warplight(job_ + "--baseline in.pgm"), 2, {"in.pgm", "as a profile"});
+  expect_refusal(warplight(job_ + "missing.png"), 2, {"missing.png"});
+  expect_refusal(warplight(job_ + "in.pgm --trace in.pgm"), 2, {"also an input"});
 }
 
 }  // namespace

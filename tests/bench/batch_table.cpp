@@ -73,7 +73,7 @@ class Photographs {
 
 /// In a batch's order, with the largest first.
 void decode_and_encode(std::vector<BatchFile> files) {
-  std::ranges::stable_sort(files, std::greater(), [](const BatchFile& file) {
+  std::ranges::sort(files, std::greater(), [](const BatchFile& file) {
     return sizes.at(std::stoul(file.input.stem()) % sizes.size()).area();
   });
   const auto limit = limit_codec_threads(1);

@@ -187,7 +187,7 @@ void print_soak(Editor& editor) {
   const std::unique_ptr<Backend> gauge = make_backend(editor.frame.route.backend);
   const Renderer& renderer = editor.window->renderer();
   RandomEdits edits(editor.window->document(), {900, 600}, 1);
-  const Image resting_image = editor.window->document().image();
+  const Image resting_image = load_image("sample:640x480");
   for (int edit = 1; edit <= 20'000; ++edit) {
     edits.make_one();
     // Waiting for the display after each would take minutes.
@@ -200,7 +200,10 @@ void print_soak(Editor& editor) {
     // Memory is read in one and the same state each time.
     const Chain chain = editor.window->document().chain();
     editor.window->document().open(resting_image, "noise", {});
-    Editor::run_until([&] { return editor.is_quiet(); });
+    Editor::run_until([&] { return renderer.idle(); });
+    // The last image's textures go with the second frame.
+    editor.window->document().set_chain(parse_chain("invert"));
+    Editor::run_until([&] { return editor.is_quiet() && editor.window->comparer().is_current(); });
     Editor::run_until([until = now_ms() + 300] { return now_ms() > until; });
     const std::size_t card = cuda_status().memory_bytes;
     Report::row({concat(edit), concat(resident_bytes() / megabyte),

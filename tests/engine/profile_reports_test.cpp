@@ -10,14 +10,15 @@
 namespace warplight {
 namespace {
 
-const ProfileViews all_views = {ProfileView::phases, ProfileView::steps, ProfileView::timeline,
-                                ProfileView::sweep, ProfileView::transfers};
+std::string whole_table(const Profile& profile) {
+  return profile_table(profile, {ProfileView::phases, ProfileView::steps, ProfileView::timeline, ProfileView::sweep, ProfileView::transfers});
+}
 
 TEST(ProfileJson, ReadsBackAsTheSameProfile) {
   const Profile profile = full_made_up_profile();
   const Profile read = parse_profile(profile_json(profile), "a.json");
   EXPECT_EQ(profile_json(read), profile_json(profile));
-  EXPECT_EQ(profile_table(read, all_views), profile_table(profile, all_views));
+  EXPECT_EQ(whole_table(read), whole_table(profile));
   EXPECT_EQ(read.runs.at(0).resident->p95, 2);
   EXPECT_EQ(read.traces.at(0).spans.at(3).kind, SpanKind::download);
 }
@@ -36,7 +37,7 @@ TEST(ProfileJson, OpensWithOnlyTheKeysThatEveryVersionHasHad) {
   EXPECT_EQ(profile.runs.at(0).wall.spread, 0.25);
   EXPECT_TRUE(std::isnan(profile.runs.at(0).wall.mean));
   EXPECT_EQ(profile.runs.at(0).phases.at(0).time.count, 7);
-  EXPECT_TRUE(mentions(profile_table(profile, all_views), {"0.400", "has no steps"}));
+  EXPECT_TRUE(mentions(whole_table(profile), {"0.400", "has no steps"}));
 }
 
 TEST(ProfileJson, SaysWhatIsWrongWithAFile) {

@@ -28,7 +28,7 @@ class ChainPanelTest : public WindowTest {
   }
   void add(std::string_view name) {
     press("Ctrl+K");
-    type_text(QString::fromUtf8(name.data(), std::ssize(name)));
+    type_text(QString::fromStdString(std::string(name)));
     press("Return");
   }
   void choose(int step, const char* key) {

@@ -58,7 +58,7 @@ class Overlay final : public QCPLayerable {
       const bool on_the_left = x > bounds.center().x();
       painter->drawText(on_the_left ? QRectF(bounds.topLeft(), QPointF(x - 4, bounds.bottom()))
                                     : QRectF(QPointF(x + 4, bounds.top()), bounds.bottomRight()),
-                        Qt::AlignTop | (on_the_left ? Qt::AlignRight : Qt::AlignLeft), marker.text);
+                        on_the_left ? Qt::AlignRight : Qt::AlignLeft, marker.text);
     }
     for (const Bar& bar : panel_.bars) label(*painter, bar, pixels_in(rect_, bar.area) & bounds);
   }
