@@ -16,7 +16,8 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     if (!output.overwrite) refuse_same_file(input, output.path, "give --overwrite to replace it");
   }
   ImageReader reader(job.image);
-  const Plan plan = plan_chain(StepFiles().load(chain), reader.shape(), job.fusion());
+  const Chain loaded = StepFiles().load(chain);
+  const Plan plan = plan_chain(loaded, reader.shape(), job.fusion());
 
   Forecast forecast;
   forecast.add(plan);
@@ -43,9 +44,10 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
   }
-  for (const std::string& notice : reading_notices(pipeline.source)) say(notice);
-  for (const std::string& notice : streamer->take_notices()) say(notice);
-  for (const std::string& notice : notices) say(notice);
+  say_each(reading_notices(pipeline.source));
+  say_each(reading_notices(loaded));
+  say_each(streamer->take_notices());
+  say_each(notices);
   return exit_done;
 }
 

@@ -18,11 +18,7 @@ Chain ChainSource::load() const {
   }
 }
 
-BackendChoice JobArguments::backend_choice() const {
-  const auto* found = std::ranges::find(backend_names, backend);
-  if (found == backend_names.end()) return std::nullopt;
-  return static_cast<BackendKind>(found - backend_names.begin());
-}
+BackendChoice JobArguments::backend_choice() const { return find_backend(backend); }
 
 std::vector<std::string> JobArguments::inputs(Chain steps) const {
   std::vector<std::string> paths = {image, chain.file.value_or("")};
@@ -41,6 +37,10 @@ Chain OutputArguments::ending(Chain chain) const {
 
 void say(std::string_view message) {
   std::cerr << "warplight: " << join(split(message, '\n'), " ") << '\n';
+}
+
+void say_each(const std::vector<std::string>& notices) {
+  for (const std::string& notice : notices) say(notice);
 }
 
 void write_report(const std::string& destination, std::string_view text) {

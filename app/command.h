@@ -95,6 +95,7 @@ int doctor_command(char* program);
 
 /// One line on standard error, whatever a file's name holds.
 void say(std::string_view message);
+void say_each(const std::vector<std::string>& notices);
 /// To a file, or for "-" to standard output. A failed write is an Error either way.
 void write_report(const std::string& destination, std::string_view text);
 /// An Error if a report, of those that are not empty, cannot be written where it is to go, or would

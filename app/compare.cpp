@@ -11,8 +11,7 @@ namespace warplight {
 namespace {
 
 BackendKind backend_named(std::string_view name, const std::string& list) {
-  const auto* found = std::ranges::find(backend_names, lower_case(trimmed(name)));
-  if (found != backend_names.end()) return static_cast<BackendKind>(found - backend_names.begin());
+  if (const BackendChoice kind = find_backend(lower_case(trimmed(name)))) return *kind;
   throw Error(concat("--backends ", cite(list),
                      " is not two of cuda, cpu and reference; write it as in cuda,cpu"));
 }
@@ -78,10 +77,9 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
     write_report(arguments.json, comparison_json(comparison, job.image, chain));
   }
   if (arguments.json != "-") write_report("-", comparison_text(comparison));
-  for (const std::string& notice : reading_notices(source)) say(notice);
-  if (arguments.against) {
-    for (const std::string& notice : reading_notices(b.image)) say(notice);
-  }
+  say_each(reading_notices(source));
+  say_each(reading_notices(chain));
+  if (arguments.against) say_each(reading_notices(b.image));
   if (!arguments.backends && !job.backend_choice() && pair[0] != BackendKind::cuda) {
     say(concat(
         arguments.against ? "ran on " + a.name : concat("compared ", a.name, " with ", b.name),

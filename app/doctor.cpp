@@ -27,7 +27,8 @@ std::string try_kernels() {
     return line("Kernels", "run");
   } catch (const Error& error) {
     return missing("Kernels", error.what(),
-                   "free the card's memory, or delete build/ and build again on this computer");
+                   "free the card's memory, update the driver, or delete build/ and build again on "
+                   "this computer");
   }
 }
 

@@ -66,7 +66,8 @@ void add_output_options(CLI::App& command, OutputArguments& output) {
       ->capture_default_str();
   command.add_option("--depth", output.depth, "The samples to write; the default is the result's")
       ->transform(CLI::IsMember({"8", "16", "float"}, CLI::ignore_case));
-  command.add_flag("--strip-metadata", output.save.strip_metadata, "Leave out ICC, EXIF and XMP");
+  command.add_flag("--strip-metadata", output.save.strip_metadata,
+                   "Leave out ICC, EXIF, XMP and IPTC");
 }
 
 CLI::App* add_apply(CLI::App& app, JobArguments& job, OutputArguments& output) {

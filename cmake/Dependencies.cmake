@@ -1,7 +1,7 @@
 # Every library is the distribution's. scripts/packages.txt names Debian's packages.
 
 set(OpenGL_GL_PREFERENCE GLVND)
-find_package(Qt6 6.2 REQUIRED COMPONENTS Gui OpenGL OpenGLWidgets PrintSupport Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui OpenGL OpenGLWidgets PrintSupport Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(TIFF REQUIRED)

@@ -19,7 +19,7 @@ install(FILES ${sources}/icons/warplight.svg DESTINATION ${share}/icons/hicolor/
 install(FILES ${sources}/icons/warplight.png DESTINATION ${share}/icons/hicolor/256x256/apps)
 install(FILES ${staged}/warplight DESTINATION ${share}/bash-completion/completions)
 install(FILES ${staged}/warplight.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES README.md DESTINATION ${share}/doc/warplight)
+install(FILES README.md LICENSE DESTINATION ${share}/doc/warplight)
 install(FILES LICENSE DESTINATION ${share}/doc/warplight RENAME copyright)
 install(DIRECTORY docs DESTINATION ${share}/doc/warplight)
 
@@ -35,8 +35,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+# The driver is loaded at run time, and is no dependency: Debian's own is too old for CUDA 13.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Qt's X11 plug-in is loaded at run time, so no library names it. Nor does any name the driver,
-# which is left out because Debian's own is too old for CUDA 13.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS qt6-qpa-plugins)
 include(CPack)

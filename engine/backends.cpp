@@ -7,6 +7,16 @@
 
 namespace warplight {
 
+bool gets_gpu(BackendChoice choice) {
+  return choice.value_or(BackendKind::cuda) == BackendKind::cuda && cuda_status().usable();
+}
+
+BackendChoice find_backend(std::string_view name) {
+  const auto* found = std::ranges::find(backend_names, name);
+  if (found == backend_names.end()) return std::nullopt;
+  return static_cast<BackendKind>(found - backend_names.begin());
+}
+
 std::unique_ptr<Backend> make_backend(BackendKind kind, int device) {
   if (kind == BackendKind::cuda) return make_cuda_backend(device);
   if (kind == BackendKind::cpu) return std::make_unique<CpuBackend>();

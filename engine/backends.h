@@ -11,6 +11,12 @@ namespace warplight {
 /// What `--backend` asked for. Nothing means `auto`.
 using BackendChoice = std::optional<BackendKind>;
 
+/// Whether that choice allows `cuda`, and it can run.
+bool gets_gpu(BackendChoice choice);
+
+/// Nothing for any other word, such as `auto`.
+BackendChoice find_backend(std::string_view name);
+
 /// An Error with Fault::backend if it cannot run here.
 std::unique_ptr<Backend> make_backend(BackendKind kind, int device = 0);
 

@@ -78,6 +78,17 @@ Chain preset_named(std::string_view name) {
   throw Error(concat("unknown preset ", cite(name), "; choose ", alternatives(names)));
 }
 
+std::vector<std::string> reading_notices(Chain chain) {
+  std::vector<std::string> notices;
+  for (Step& step : chain) {
+    change_files(step, [&](const Parameter& /*parameter*/, const File& file) {
+      if (file.content)
+        std::ranges::copy(reading_notices(file.content->image), std::back_inserter(notices));
+    });
+  }
+  return notices;
+}
+
 Chain StepFiles::load(Chain chain) {
   decltype(loaded_) used;
   for (std::size_t index = 0; index < chain.size(); ++index) {

@@ -29,6 +29,9 @@ const std::vector<Preset>& presets();
 /// The Error for an unknown name lists the presets.
 Chain preset_named(std::string_view name);
 
+/// Those of the second images that a chain has loaded.
+std::vector<std::string> reading_notices(Chain chain);
+
 /// Loads the files that steps name. It remembers the last chain's, so that editing a chain reads
 /// and uploads each file once, until it changes. It belongs to one thread.
 class StepFiles {

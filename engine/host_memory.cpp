@@ -5,8 +5,6 @@
 
 #include <fstream>
 
-#include "kernels/device.h"
-
 namespace warplight {
 
 std::size_t host_memory_limit() {
@@ -38,10 +36,8 @@ void check_fits_in_memory(const Plan& plan, BackendChoice backend, int results) 
   const std::size_t ends = Image::bytes_of(plan.input()) + results * Image::bytes_of(plan.output());
   // Starting the driver is slow, so it is asked only where the answer decides.
   if (ends + between <= host_memory_limit()) return;
-  const bool on_gpu =
-      backend.value_or(BackendKind::cuda) == BackendKind::cuda && cuda_status().usable();
   check_fits_in_memory(
-      ends + (on_gpu ? 0 : between),
+      ends + (gets_gpu(backend) ? 0 : between),
       concat("this chain, from ", to_text(plan.input()), " to ", to_text(plan.output()), ","));
 }
 

@@ -6,8 +6,8 @@
 #include "engine/host_memory.h"
 #include "engine/image_file.h"
 #include "engine/image_open.h"
+#include "engine/plain_pnm.h"
 #include "engine/sample_image.h"
-#include "engine/tiff_layout.h"
 
 namespace warplight {
 namespace {
@@ -59,7 +59,8 @@ VImage with_model_samples(const VImage& image) {
   }
 }
 
-std::vector<std::string> notices_of(const VImage& stored, const std::string& path) {
+std::vector<std::string> notices_of(const OpenedImage& file, const std::string& path) {
+  const VImage& stored = file.image;
   std::vector<std::string> notices;
   if (const int pages = vips_image_get_n_pages(stored.get_image()); pages > 1) {
     notices.push_back(concat(path, " has ", pages, " pages, and only the first was read"));
@@ -69,6 +70,8 @@ std::vector<std::string> notices_of(const VImage& stored, const std::string& pat
     notices.push_back(concat(
         path, " was converted to sRGB from ",
         stored.interpretation() == VIPS_INTERPRETATION_CMYK ? "CMYK" : "a CIE colour space"));
+  } else if (file.format == "EXR") {
+    notices.push_back(concat(path, " was read as half floats, and given the sRGB curve"));
   } else if (format == VIPS_FORMAT_UINT || format == VIPS_FORMAT_INT ||
              format == VIPS_FORMAT_DOUBLE) {
     notices.push_back(
@@ -83,7 +86,7 @@ std::shared_ptr<Metadata> metadata_of(const VImage& image, bool keep_profile) {
       vips_image_get_fields(image.get_image()), g_strfreev);
   for (gchar** field = fields.get(); *field != nullptr; ++field) {
     const std::string name = *field;
-    if (name == VIPS_META_EXIF_NAME || name == VIPS_META_XMP_NAME ||
+    if (name == VIPS_META_EXIF_NAME || name == VIPS_META_XMP_NAME || name == VIPS_META_IPTC_NAME ||
         (name == VIPS_META_ICC_NAME && keep_profile)) {
       std::size_t size = 0;
       const void* bytes = image.get_blob(*field, &size);
@@ -99,7 +102,16 @@ std::shared_ptr<Metadata> metadata_of(const VImage& image, bool keep_profile) {
 
 /// Still to be turned upright. Nothing is decoded until its pixels are asked for.
 VImage in_model(VImage image, const std::string& path) {
-  if (!is_rgb_or_gray(image)) image = image.colourspace(VIPS_INTERPRETATION_sRGB);
+  const VipsBandFormat format = image.format();
+  if (!is_rgb_or_gray(image)) {
+    image = image.colourspace(format == VIPS_FORMAT_UCHAR ? VIPS_INTERPRETATION_sRGB
+                                                          : VIPS_INTERPRETATION_RGB16);
+  }
+  if (image.get_typeof(pnm_white_field) != 0) {
+    const double gain =
+        vips_image_get_format_max(format) / std::max(image.get_double(pnm_white_field), 1.);
+    if (gain != 1) image = (image * gain).rint().cast(format);
+  }
   if (image.bands() > 4) {
     throw Error(
         concat("cannot read ", path, ": it has ", image.bands(), " channels; the most is 4"));
@@ -150,12 +162,31 @@ void encode_for_display(const Rows& linear) {
 }  // namespace
 
 struct ImageReader::Opened {
+  OpenedImage file;
   VImage pixels;
-  bool converted;
-  bool linear;
-  std::vector<std::string> notices;
-  VImage planar_header;  ///< Null unless libvips would misread the pixels.
+
+  Opened(const std::string& path, JpegReading jpeg)
+      : file(open_image(path, jpeg)), pixels(in_model(file.image, path)) {}
+  void decode(const std::string& path, const Rows& rows, const std::stop_token& stop) const;
 };
+
+void ImageReader::Opened::decode(const std::string& path, const Rows& rows,
+                                 const std::stop_token& stop) const {
+  VImage image = file.own_pixels ? in_model(file.own_pixels(), path) : pixels;
+  const int orientation = vips_image_get_orientation(pixels.get_image());
+  if (image.bands() == 2) image = VImage::bandjoin({image[0], image[0], image});
+  if (orientation == 1) {
+    decoded_into(rows.data, image, stop);
+  } else {
+    // The file is read once, from the top, so turning it needs a copy to work from.
+    const Buffer as_stored = allocate_host_memory(rows.bytes());
+    VImage copy = decoded_into(as_stored.get(), image, stop);
+    copy.set(VIPS_META_ORIENTATION, orientation);
+    copy.autorot().write(VImage::new_from_memory(rows.data, rows.bytes(), rows.window.width,
+                                                 rows.window.height, rows.channels, copy.format()));
+  }
+  if (file.format == "EXR") encode_for_display(rows);
+}
 
 ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(source)) {
   if (source_.starts_with(sample_prefix)) {
@@ -165,15 +196,13 @@ ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(s
   }
   start_vips();
   try {
-    auto [image, format, has_gray_planes] = open_image(source_);
-    if (roughly && format == "JPEG" && std::min(image.width(), image.height()) >= 1000) {
-      image = open_image(source_, 8).image;
+    opened_ = std::make_unique<Opened>(source_, JpegReading{});
+    if (roughly && opened_->file.format == "JPEG") {
+      const bool large = std::min(opened_->pixels.width(), opened_->pixels.height()) >= 1000;
+      opened_ = std::make_unique<Opened>(source_, JpegReading{large ? 8 : 1, true});
     }
-    opened_ = std::make_unique<Opened>(Opened{in_model(image, source_), !is_rgb_or_gray(image),
-                                              format == "EXR", notices_of(image, source_),
-                                              has_gray_planes ? image : VImage()});
     shape_ = upright_shape(opened_->pixels, source_);
-    const int copies = vips_image_get_orientation(image.get_image()) == 1 ? 1 : 2;
+    const int copies = vips_image_get_orientation(opened_->pixels.get_image()) == 1 ? 1 : 2;
     check_fits_in_memory(copies * Image::bytes_of(shape_),
                          concat(source_, ", at ", to_text(shape_), ","));
   } catch (const vips::VError&) {
@@ -190,26 +219,24 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop) try {
     return image;
   }
   const std::unique_ptr<Opened> opened = std::move(opened_);
-  VImage pixels = opened->pixels;
-  const std::shared_ptr<Metadata> metadata = metadata_of(pixels, !opened->converted);
-  metadata->notices = opened->notices;
+  const std::shared_ptr<Metadata> metadata =
+      metadata_of(opened->pixels, is_rgb_or_gray(opened->file.image));
+  metadata->notices = notices_of(opened->file, source_);
   image.metadata = metadata;
-  const int orientation = vips_image_get_orientation(pixels.get_image());
-  if (!opened->planar_header.is_null()) {
-    pixels = in_model(read_gray_planes(source_, opened->planar_header), source_);
+  try {
+    opened->decode(source_, rows, stop);
+  } catch (const vips::VError&) {
+    if (opened->file.format != "JPEG" || !std::filesystem::is_regular_file(source_)) throw;
+    // Some cameras write files that libjpeg warns about and reads well.
+    const std::string cause = vips_cause();
+    if (lower_case(cause).find("premature end") != std::string::npos) {
+      throw CodecError(concat("cannot read ", source_, ": ", cause));
+    }
+    const Opened again(source_, {.tolerant = true});
+    if (upright_shape(again.pixels, source_) != shape_) throw;
+    again.decode(source_, rows, stop);
+    metadata->notices.push_back(concat(source_, " may be damaged: ", cause));
   }
-  if (pixels.bands() == 2) pixels = VImage::bandjoin({pixels[0], pixels[0], pixels});
-  if (orientation == 1) {
-    decoded_into(rows.data, pixels, stop);
-  } else {
-    // The file is read once, from the top, so turning it needs a copy to work from.
-    const Buffer as_stored = allocate_host_memory(rows.bytes());
-    VImage copy = decoded_into(as_stored.get(), pixels, stop);
-    copy.set(VIPS_META_ORIENTATION, orientation);
-    copy.autorot().write(VImage::new_from_memory(rows.data, rows.bytes(), rows.window.width,
-                                                 rows.window.height, rows.channels, copy.format()));
-  }
-  if (opened->linear) encode_for_display(rows);
   return image;
 } catch (const vips::VError&) {
   throw CodecError(concat("cannot read ", source_, ": ", vips_cause()));

@@ -80,10 +80,13 @@ VImage fitted(const Image& image, const FileFormat& file, std::vector<std::strin
   return pixels.copy(VImage::option()->set("interpretation", meaning));
 }
 
-bool holds(const FileFormat& file, const std::string& blob) {
+bool holds(const FileFormat& file, const std::string& blob, std::string_view bytes) {
   if (file.saver == nullptr) return false;
-  if (blob == VIPS_META_EXIF_NAME) return !file.extension.starts_with("tif");
-  return blob != VIPS_META_XMP_NAME || file.extension != "avif";
+  const bool is_tiff = file.extension.starts_with("tif");
+  // JPEG wraps it in Photoshop's resources and TIFF does not, and libvips copies it as it is.
+  if (blob == VIPS_META_IPTC_NAME)
+    return bytes.starts_with("Photoshop") ? file.extension.starts_with("jp") : is_tiff;
+  return blob != VIPS_META_EXIF_NAME || !is_tiff;
 }
 
 VImage with_metadata(const VImage& pixels, const Metadata& metadata, const FileFormat& file,
@@ -97,8 +100,11 @@ VImage with_metadata(const VImage& pixels, const Metadata& metadata, const FileF
     const bool profile = name == VIPS_META_ICC_NAME;
     if (profile && bytes.find(space, 16) != 16) {
       notices.emplace_back("the ICC profile is for another colour space, so it was left out");
-    } else if (!holds(file, name)) {
-      const char* what = profile ? "an ICC profile" : name == VIPS_META_EXIF_NAME ? "EXIF" : "XMP";
+    } else if (!holds(file, name, bytes)) {
+      const char* what = profile                       ? "an ICC profile"
+                         : name == VIPS_META_EXIF_NAME ? "EXIF"
+                         : name == VIPS_META_XMP_NAME  ? "XMP"
+                                                       : "IPTC";
       notices.push_back(
           concat(file.extension, " is written without ", what, ", so it was left out"));
     } else {

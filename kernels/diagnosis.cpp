@@ -15,7 +15,8 @@ CudaStatus diagnose(const CudaFacts& facts) {
     return CudaStatus{std::move(problem), std::move(cure),   facts.name, driver,
                       facts.capability,   facts.memory_bytes};
   };
-  // Any driver of the toolkit's major version will do.
+  // Any driver of the toolkit's major version runs its machine code. PTX may need a later one,
+  // which shows when the backend loads its first kernel.
   const int major = facts.toolkit / 1000;
   const std::string needed =
       concat("that supports CUDA ", major, major == 13 ? " (580 or later)" : "");

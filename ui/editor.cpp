@@ -5,7 +5,6 @@
 #include "engine/chain_file.h"
 #include "engine/image_file.h"
 #include "engine/profiling/reports.h"
-#include "kernels/device.h"
 #include "render/display.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
@@ -15,9 +14,7 @@ namespace {
 
 /// A camera's 24 megapixels for a GPU, and what a CPU can follow a slider at.
 std::string built_in_sample(BackendChoice backend) {
-  const bool on_gpu =
-      backend.value_or(BackendKind::cuda) == BackendKind::cuda && cuda_status().usable();
-  return on_gpu ? "sample:6000x4000" : "sample:2400x1600";
+  return gets_gpu(backend) ? "sample:6000x4000" : "sample:2400x1600";
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <QMimeData>
 #include <QVBoxLayout>
 
+#include "engine/chain_file.h"
 #include "engine/profiling/reports.h"
 #include "ui/charts/chart.h"
 #include "ui/device_menu.h"
@@ -209,6 +210,7 @@ void MainWindow::show_frame(const Frame& frame) {
   viewing_.show_frame(frame, shows_bare_source_ ? "As opened, because the chain cannot run" : "");
   repaint_.release();
   inspect_panel_.show_frame(frame);
+  show_reading_notices(frame.edit);
   status_bar_.show_frame(frame);
   exporter_.set_device(processing_.backend, frame.route.device);
   // An overtaken frame's steps may no longer be the document's.
@@ -221,6 +223,14 @@ void MainWindow::show_frame(const Frame& frame) {
   chain_panel().show_frame(frame);
   profiler_.schedule(frame, document_.source());
   comparer_.schedule(frame);
+}
+
+void MainWindow::show_reading_notices(const Edit& edit) {
+  std::vector<std::string> notices = reading_notices(edit.source);
+  std::ranges::copy(reading_notices(edit.chain), std::back_inserter(notices));
+  // Once dismissed, they stay so.
+  if (std::exchange(reading_notices_, notices) != notices)
+    banners_.reading.say(to_qt(join(notices, "\n")));
 }
 
 void MainWindow::show_failure(const RenderFailure& failure) {

@@ -57,6 +57,7 @@ class MainWindow : public QMainWindow {
   void offer_recovery();
   void render(bool continuous);
   void show_frame(const Frame& frame);
+  void show_reading_notices(const Edit& edit);
   void show_failure(const RenderFailure& failure);
 
   // What refers to another comes after it, so that it goes first.
@@ -84,6 +85,7 @@ class MainWindow : public QMainWindow {
   Docks docks_{*this};
   RepaintHold repaint_{*this};
   std::unique_ptr<Filmstrip> filmstrip_;
+  std::vector<std::string> reading_notices_;
   /// Since the image was opened. Until then, a chain that fails leaves no good picture to keep.
   bool has_picture_ = false;
   bool shows_bare_source_ = false;

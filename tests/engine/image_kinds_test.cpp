@@ -78,7 +78,7 @@ TEST_F(ImageKinds, CmykAndLabBecomeSrgbWithANotice) {
   EXPECT_TRUE(mentions(notices(paper), {"a.tif", "CMYK"}));
   // L* = 50 is a luminance of 0.184, which sRGB encodes as 119.
   const Image gray = written(flat({50, 0, 0}, VIPS_FORMAT_FLOAT, VIPS_INTERPRETATION_LAB), "b.tif");
-  EXPECT_TRUE(within({.levels = 1}, gray, image_of({{8, 8}, rgb8}, {119})));
+  EXPECT_TRUE(within({.deep = 1. / 255}, gray, image_of({{8, 8}, {Depth::u16}}, {119 * 257})));
   EXPECT_TRUE(mentions(notices(gray), {"converted to sRGB"}));
 }
 
@@ -102,6 +102,49 @@ TEST_F(ImageKinds, SeparatePlanesAreReadInTheirOrderOrRefused) {
                        {"separate planes"}));
   EXPECT_TRUE(mentions(error_of([&] { load_image(planar_tiff(PHOTOMETRIC_MINISBLACK, 1, 12)); }),
                        {"12-bit"}));
+}
+
+TEST_F(ImageKinds, EveryKindOfPnmIsReadOnItsOwnScaleOrRefused) {
+  using Samples = std::vector<float>;
+  for (const auto& [bytes, samples] :
+       {std::pair("P1\n# a note\n3 2\n101\n0 1 0\n"s, Samples{0, 255, 0, 255, 0, 255}),
+        {"P4\n3 2\n\xA0\x40"s, {0, 255, 0, 255, 0, 255}},
+        {"P2\r\n3 1\r\n15\r\n0 5 15"s, {0, 85, 255}},
+        {"P3\n1 1\n1023\n0 341 1023\n"s, {0, 21845, 65535}},
+        {"P5\n2 1\n15\n\x05\x0F"s, {85, 255}},
+        {"P5\n2 1\n1023\n\x01\x55\x03\xFF"s, {21845, 65535}}}) {
+    folder_.write("a.pnm", bytes);
+    EXPECT_EQ(samples_of(load_image(folder_ / "a.pnm")), samples) << bytes;
+  }
+  for (const std::string& bytes :
+       {"P1\n3 2\n101\n01"s, "P2\n3 1\n15\n0 5"s, "P2\n1 1\n15\n16"s, "P3\n1 1\n255\n0 x 1"s,
+        "P4\n3 2\n\xA0"s, "Pf\n1 1\n-1\n\0\0\0\0"s}) {
+    folder_.write("a.pnm", bytes);
+    EXPECT_TRUE(mentions(error_of([&] { load_image(folder_ / "a.pnm"); }), {"cannot read"}))
+        << bytes;
+  }
+}
+
+TEST_F(ImageKinds, AJpegWithAHoleIsAnErrorAndOneWithStrayBytesGetsANotice) {
+  Random random(3);
+  save_image(noise_image({{200, 200}, rgb8}, random), folder_ / "whole.jpg");
+  std::string bytes = folder_.read("whole.jpg");
+  folder_.write("cut.jpg", bytes.substr(0, bytes.size() / 2) + "\xFF\xD9");
+  EXPECT_TRUE(mentions(error_of([&] { load_image(folder_ / "cut.jpg"); }), {"premature end"}));
+  folder_.write("stray.jpg", bytes.insert(bytes.find("\xFF\xC4"), "ab"));
+  const Image stray = load_image(folder_ / "stray.jpg");
+  EXPECT_TRUE(identical(stray, load_image(folder_ / "whole.jpg")));
+  EXPECT_TRUE(mentions(notices(stray), {"may be damaged"}));
+}
+
+TEST_F(ImageKinds, AJpegsIptcIsKeptInAJpegAndNamedElsewhere) {
+  VImage tagged = flat({9}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_B_W);
+  const std::string iptc = "Photoshop 3.0\0"s + "8BIM\x04\x04\0\0\0\0\0\x06\x1C\x02\x78\0\x01!"s;
+  vips_image_set_blob_copy(tagged.get_image(), VIPS_META_IPTC_NAME, iptc.data(), iptc.size());
+  const Image source = written(tagged, "in.jpg");
+  EXPECT_TRUE(save_image(source, folder_ / "a.jpg").empty());
+  EXPECT_NE(folder_.read("a.jpg").find(iptc), std::string::npos);
+  EXPECT_TRUE(mentions(join(save_image(source, folder_ / "a.png"), ""), {"IPTC"}));
 }
 
 TEST_F(ImageKinds, ABmpIsKnownByItsSignatureWhateverItsName) {
@@ -136,7 +179,7 @@ TEST_F(ImageKinds, MetadataIsKeptOrNamedInANotice) {
                                    {"a.png", ""},
                                    {"a.webp", ""},
                                    {"a.tif", "EXIF"},
-                                   {"a.avif", "XMP"},
+                                   {"a.avif", ""},
                                    {"a.ppm", "ICC EXIF XMP"}}) {
     const std::string said = join(save_image(source, folder_ / name), "; ");
     Metadata read = *load_image(folder_ / name).metadata;

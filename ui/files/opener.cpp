@@ -7,7 +7,6 @@
 #include "engine/file_bytes.h"
 #include "engine/image_file.h"
 #include "ui/files/places.h"
-#include "ui/qt_text.h"
 
 namespace warplight {
 namespace {
@@ -103,7 +102,6 @@ bool Opener::adopt(Image image, const QString& source) {
 }
 
 void Opener::look_around() {
-  banners_.reading.say(to_qt(join(reading_notices(document_.image()), "\n")));
   listing_.stop();
   const QString source = document_.source();
   const auto found = [this](const QStringList& paths) {

@@ -1,8 +1,8 @@
 #include "ui/inspect/comparer.h"
 
 #include "engine/comparison/pattern.h"
+#include "engine/host_memory.h"
 #include "engine/image_file.h"
-#include "kernels/device.h"
 
 namespace warplight {
 namespace {
@@ -29,8 +29,7 @@ struct Comparer::Request {
 
 Comparer::Comparer(const Processing& processing, Background::Turns& turns)
     : processing_(processing),
-      rivals_{usual_pair(processing.backend.value_or(BackendKind::cuda) == BackendKind::cuda &&
-                         cuda_status().usable())},
+      rivals_{usual_pair(gets_gpu(processing.backend))},
       background_(&turns) {
   settling_.setSingleShot(true);
   connect(&settling_, &QTimer::timeout, this, &Comparer::compare_if_due);
@@ -118,6 +117,8 @@ void Comparer::compare() {
 void Comparer::run(const Request& request, const Background::Task& task) {
   const Edit& edit = request.edit;
   const Sharing sharing = processing_.in_background(request.route.device);
+  // Two results, and as much again for their pyramids.
+  check_fits_in_memory(plan_chain(edit.chain, edit.source.shape()), BackendKind::cpu, 4);
   const auto result_of = [&](Contender& contender) {
     return ComparedImage{std::string(name_of(contender.kind())),
                          contender.run(edit.source, edit.chain, task.stop)};

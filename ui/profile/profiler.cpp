@@ -1,5 +1,6 @@
 #include "ui/profile/profiler.h"
 
+#include "engine/host_memory.h"
 #include "engine/image_file.h"
 #include "engine/profiling/reports.h"
 #include "render/gl_context.h"
@@ -90,7 +91,9 @@ void Profiler::measure(const std::vector<Subject>& subjects) {
   current_ = false;
   if (edit_.source.empty()) return stop("Not measured: the chain has given no picture yet");
   first_subject_ = subjects.front();
-  start([subjects, chain = edit_.chain](const ProfileOptions& options) {
+  start([subjects, chain = edit_.chain,
+         shape = edit_.source.shape()](const ProfileOptions& options) {
+    check_fits_in_memory(plan_chain(chain, shape), BackendKind::cpu);
     Profile profile = profile_chain(subjects, chain, options);
     if (profile.run(BackendKind::cuda) != nullptr) {
       profile.note(
