@@ -13,4 +13,5 @@ add_test(NAME window
 set_tests_properties(window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
 add_test(NAME window_without_gl COMMAND warplight_window_tests --gtest_filter=-DirectPath*:Texture*)
-set_tests_properties(window_without_gl PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+set_tests_properties(window_without_gl PROPERTIES
+  ENVIRONMENT QT_QPA_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/offscreen.json)

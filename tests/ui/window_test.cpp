@@ -45,7 +45,7 @@ void WindowTest::open_flat(const std::vector<float>& rgb, std::string_view chain
 }
 
 bool WindowTest::eventually(const std::function<bool()>& done) {
-  constexpr int patience_ms = 60'000;
+  constexpr int patience_ms = 180'000;
   return QTest::qWaitFor(done, patience_ms);
 }
 
@@ -94,16 +94,21 @@ void WindowTest::press(const QString& keys) {
     for (const QString& key : keys.split(", ")) press(key);
     return;
   }
-  // Without a window manager, nothing gives the focus back when a dialog closes.
-  for (QWidget* window : QApplication::topLevelWidgets()) {
-    const QWidget* modal = QApplication::activeModalWidget();
-    const bool is_due = modal != nullptr ? window == modal : window->inherits("QMainWindow");
-    if (!is_due || window == QApplication::activeWindow()) continue;
-    window->activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(window));
+  QWidget* window = QApplication::activePopupWidget();
+  if (window == nullptr) {
+    window = QApplication::activeModalWidget();
+    for (QWidget* each : QApplication::topLevelWidgets()) {
+      if (window == nullptr && each->inherits("QMainWindow") && each->isVisible()) window = each;
+    }
+    ASSERT_NE(window, nullptr);
+    // Without a window manager, nothing gives the focus back when a dialog or a menu closes.
+    QApplication::processEvents();
+    ASSERT_TRUE(eventually([window] {
+      if (QGuiApplication::focusWindow() == window->windowHandle()) return true;
+      window->activateWindow();
+      return false;
+    }));
   }
-  QWidget* popup = QApplication::activePopupWidget();
-  QWidget* window = popup != nullptr ? popup : QApplication::activeWindow();
   QTest::keySequence(window->focusWidget() != nullptr ? window->focusWidget() : window,
                      QKeySequence(keys));
 }

@@ -103,7 +103,8 @@ class GlSurface final : public QOpenGLWidget, public Surface {
     calls_.on_drawn();
   }
   Texture& texture_of(const Image& pixels) {
-    return *tiles_.get(pixels, {}, [&] {
+    static const Look any_look;  // The shader applies it.
+    return *tiles_.get(pixels, any_look, [&] {
       auto texture = std::make_unique<Texture>(pixels.shape());
       texture->upload(pixels);
       texture->make_mipmaps();
