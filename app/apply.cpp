@@ -16,6 +16,10 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     if (!output.overwrite) refuse_same_file(input, output.path, "give --overwrite to replace it");
   }
   ImageReader reader(job.image);
+  if (reader.pages() > 1) {
+    refuse_same_file(job.image, output.path,
+                     "all but its first page would be lost, so give another name");
+  }
   const Chain loaded = StepFiles().load(chain);
   const Plan plan = plan_chain(loaded, reader.shape(), job.fusion());
 

@@ -70,8 +70,9 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
     }
   }
   if (files.empty()) {
-    throw Error(concat("there are no images in ", join(inputs, ", "),
-                       "; folders inside a folder are not searched"));
+    throw Error(concat("there are no images in ", join(inputs, ", "), "; it takes .",
+                       join(readable_extensions, ", ."),
+                       ", and does not search folders inside a folder"));
   }
   return files;
 }

@@ -33,6 +33,7 @@ class ImageReader {
 
   /// Upright, and at the file's own depth.
   [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] int pages() const { return pages_; }
   /// Fills an image of that shape, and gives it the file's metadata. It can be done once.
   Image decode_into(Image image, const std::stop_token& stop = {});
 
@@ -41,6 +42,7 @@ class ImageReader {
 
   std::string source_;
   Shape shape_;
+  int pages_ = 1;
   std::unique_ptr<Opened> opened_;
 };
 

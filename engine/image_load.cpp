@@ -14,6 +14,12 @@ namespace {
 
 using vips::VImage;
 
+/// A codec's own words seldom say so.
+CodecError unreadable(const std::string& path, const std::string& cause) {
+  return CodecError(
+      concat("cannot read ", path, ": it is cut short, damaged or of a rare kind (", cause, ")"));
+}
+
 Size sample_size(const std::string& source) {
   const std::string text = lower_case(source.substr(sample_prefix.size()));
   const std::vector<std::string_view> sides = split(text, 'x');
@@ -202,11 +208,12 @@ ImageReader::ImageReader(std::string source, bool roughly) : source_(std::move(s
       opened_ = std::make_unique<Opened>(source_, JpegReading{large ? 8 : 1, true});
     }
     shape_ = upright_shape(opened_->pixels, source_);
+    pages_ = vips_image_get_n_pages(opened_->file.image.get_image());
     const int copies = vips_image_get_orientation(opened_->pixels.get_image()) == 1 ? 1 : 2;
     check_fits_in_memory(copies * Image::bytes_of(shape_),
                          concat(source_, ", at ", to_text(shape_), ","));
   } catch (const vips::VError&) {
-    throw CodecError(concat("cannot read ", source_, ": ", vips_cause()));
+    throw unreadable(source_, vips_cause());
   }
 }
 
@@ -230,7 +237,7 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop) try {
     // Some cameras write files that libjpeg warns about and reads well.
     const std::string cause = vips_cause();
     if (lower_case(cause).find("premature end") != std::string::npos) {
-      throw CodecError(concat("cannot read ", source_, ": ", cause));
+      throw unreadable(source_, cause);
     }
     const Opened again(source_, {.tolerant = true});
     if (upright_shape(again.pixels, source_) != shape_) throw;
@@ -239,7 +246,7 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop) try {
   }
   return image;
 } catch (const vips::VError&) {
-  throw CodecError(concat("cannot read ", source_, ": ", vips_cause()));
+  throw unreadable(source_, vips_cause());
 }
 
 Image load_image(const std::string& source, const std::stop_token& stop) {

@@ -59,6 +59,11 @@ OpenedImage open_image(const std::string& path, JpegReading jpeg) {
       std::ranges::find_if(loaders, [&](const Loader& each) { return knows(each, source); });
   vips_error_clear();
   if (loader == loaders.end()) {
+    const std::string_view start = first_bytes(source, 3);
+    if (start == "II*" || start == std::string_view("MM\0", 3)) {
+      throw Error(
+          concat("cannot read ", path, ": it starts as a TIFF, but is cut short or damaged"));
+    }
     throw Error(
         concat("cannot read ", path,
                ": it is not an image in JPEG, PNG, TIFF, WebP, BMP, PNM, HEIF, AVIF or EXR"));

@@ -34,6 +34,7 @@ constexpr const char* style_sheet = R"(
   QTabBar::tab:hover { color: #dadada; }
   QTabBar::tab:selected { color: #dadada; border-bottom: 2px solid #4f8fc0; }
   QTabBar::tab:selected:focus { background: #3c3c3c; }
+  QListView[role="filmstrip"]::item:selected { background: #4f8fc0; }
   QTabWidget::pane { border: none; }
   QFrame[role="banner"] { background: #323232; border-bottom: 1px solid #121212; }
   QLabel[role="muted"] { color: #9c9c9c; }

@@ -10,6 +10,8 @@ _warplight() {
     words=$(grep -o -e '--[a-z-]*' <<<"$help" | sort -u)
   elif [[ $previous == --preset ]]; then
     words="@presets@"
+  elif [[ $previous == --sweep ]]; then
+    words="size strips images"
   elif [[ $previous =~ ^--[a-z-]+$ ]]; then
     words=$(sed -n "s/^ *$previous [^{]*{\(.*\)}.*/\1/p" <<<"$help" | tr , ' ')
   elif ((COMP_CWORD == 1)); then

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/operation.h"
+#include "engine/vips.h"
 #include "support/gpu.h"
 
 namespace warplight {
@@ -53,6 +54,15 @@ TEST_F(CommandLine, TheInputIsReplacedOnlyWhenAsked) {
   expect_refusal(warplight("apply in.pgm --chain invert -o ./in.pgm"), 2, {"--overwrite"});
   EXPECT_EQ(warplight("apply in.pgm --chain invert -o in.pgm --overwrite").status, 0);
   EXPECT_TRUE(folder_.read("in.pgm").ends_with("\xF5\xEB\x37"));
+}
+
+TEST_F(CommandLine, AnInputOfSeveralPagesIsNeverReplacedByItsFirst) {
+  start_vips();
+  vips::VImage::black(4, 8).tiffsave((folder_ / "pages.tif").c_str(),
+                                     vips::VImage::option()->set("page_height", 4));
+  expect_refusal(warplight("apply pages.tif --chain invert -o pages.tif --overwrite"), 2,
+                 {"first page"});
+  EXPECT_TRUE(mentions(warplight("apply pages.tif --chain invert -o out.tif").err, {"2 pages"}));
 }
 
 TEST_F(CommandLine, WithoutAGpuAutoSaysWhyAndCudaNeverFallsBack) {

@@ -88,7 +88,7 @@ TEST_F(Files, ATruncatedFileIsAnErrorAndNotAGrayPicture) {
     save_image(noise_image({{200, 200}, rgb8}, random_), folder_ / name);
     const std::string whole = folder_.read(name);
     folder_.write(name, whole.substr(0, whole.size() / 2));
-    EXPECT_TRUE(mentions(error_of([&] { load_image(folder_ / name); }), {"cannot read", name}));
+    EXPECT_TRUE(mentions(error_of([&] { load_image(folder_ / name); }), {"cut short", name}));
   }
 }
 

@@ -169,6 +169,9 @@ TEST_F(WindowFilesTest, StepsThroughTheFolderByKeyAndByThumbnail) {
   QTest::mouseClick(strip.viewport(), Qt::LeftButton, {}, second.center());
   settle_open();
   EXPECT_EQ(middle_colour(), levels(20, 20, 20));
+  const QPoint frame(second.left() + 1, second.center().y());
+  EXPECT_EQ(strip.viewport()->grab().toImage().pixelColor(frame),
+            strip.palette().highlight().color());
   ASSERT_TRUE(eventually([this] { return Opener::recent().value(0) == path("b.png"); }));
   press("Alt+F, R");
   press("Down, Return");

@@ -63,6 +63,7 @@ void Filmstrip::Thumbnails::drop_requests() {
 Filmstrip::Filmstrip(Opener& opener, const Document& document)
     : opener_(opener), document_(document) {
   setAccessibleName("Images in this folder");
+  setProperty("role", "filmstrip");
   setModel(&thumbnails_);
   setViewMode(IconMode);
   setMovement(Static);
