@@ -30,6 +30,9 @@ gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TE
 add_test(NAME crowded_gpu COMMAND warplight_tests --gtest_filter=CrowdedGpu.*)
 set_tests_properties(crowded_gpu PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION SKIPPED)
 
-add_subdirectory(bench)
+# Its timings would mean nothing under a sanitizer.
+if(NOT WARPLIGHT_SANITIZERS)
+  add_subdirectory(bench)
+endif()
 add_subdirectory(fuzz)
 add_subdirectory(ui)

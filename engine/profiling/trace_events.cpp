@@ -20,7 +20,8 @@ std::string profile_trace_events(const Profile& profile) {
     ++process;
     name("process_name", 0, trace.name);
     std::vector<Span> spans = trace.spans;
-    std::ranges::sort(spans, {}, [](const Span& span) { return std::pair(span.start_ms, span.end_ms); });
+    std::ranges::sort(spans, {},
+                      [](const Span& span) { return std::pair(span.start_ms, span.end_ms); });
     std::map<int, double> ends_us;
     for (const Span& span : spans) {
       if (!ends_us.contains(span.lane)) name("thread_name", span.lane + 1, lane_name(span.lane));

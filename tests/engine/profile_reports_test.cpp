@@ -11,7 +11,8 @@ namespace warplight {
 namespace {
 
 std::string whole_table(const Profile& profile) {
-  return profile_table(profile, {ProfileView::phases, ProfileView::steps, ProfileView::timeline, ProfileView::sweep, ProfileView::transfers});
+  return profile_table(profile, {ProfileView::phases, ProfileView::steps, ProfileView::timeline,
+                                 ProfileView::sweep, ProfileView::transfers});
 }
 
 TEST(ProfileJson, ReadsBackAsTheSameProfile) {
