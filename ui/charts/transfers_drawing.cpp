@@ -27,8 +27,12 @@ Panel bus_panel(Drawing& drawing, const std::vector<Transfer>& rows) {
             {place, figure_tip(concat(row.group, ", ", row.method), row.time, row.bytes)});
   }
   for (const auto& [name, curve] : curves) panel.curves.push_back(curve);
-  std::ranges::stable_partition(drawing.legend,
-                                [](const LegendEntry& entry) { return entry.line == Qt::NoPen; });
+  // The colours first, and then the kinds of line.
+  std::vector<LegendEntry> lines;
+  std::ranges::partition_copy(std::exchange(drawing.legend, {}), std::back_inserter(drawing.legend),
+                              std::back_inserter(lines),
+                              [](const LegendEntry& entry) { return entry.line == Qt::NoPen; });
+  drawing.legend.insert(drawing.legend.end(), lines.begin(), lines.end());
   return panel;
 }
 
