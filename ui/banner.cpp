@@ -87,6 +87,8 @@ Banners::Banners() {
               {&chain_error, &error, &export_error, &reading, &recovery, &batch, &partial_view})
       ->setSpacing(0);
   make_column(&passing, {&news, &opening, &exporting})->setSpacing(0);
+  constexpr int room_for_a_sides_label = 100;
+  passing.setContentsMargins(room_for_a_sides_label, 0, room_for_a_sides_label, 0);
 }
 
 }  // namespace warplight

@@ -46,7 +46,7 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
       side_(make_choice(
           {{"The result's", ""}, {"Width", "width"}, {"Height", "height"}, {"Scale", "scale"}})),
       length_(new QSpinBox),
-      metadata_(new QCheckBox("Keep the ICC profile, EXIF and &XMP")),
+      metadata_(new QCheckBox("Keep the ICC profile, EXIF, &XMP and IPTC")),
       refusal_(make_paragraph("error")) {
   setWindowTitle(title);
   setMinimumWidth(600);
