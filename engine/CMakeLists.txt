@@ -9,15 +9,15 @@ endforeach()
 file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
 
 add_library(warplight_engine STATIC
-  backends.cpp workspace.cpp cutting.cpp scheduler.cpp streamer.cpp threads.cpp
+  backends.cpp workspace.cpp backlog.cpp cutting.cpp scheduler.cpp streamer.cpp threads.cpp
   batch.cpp batch_files.cpp forecast.cpp streamer_pool.cpp
   chain_file.cpp cube_file.cpp file_bytes.cpp image_load.cpp image_save.cpp sample_image.cpp
   display_table.cpp editing.cpp host_memory.cpp pyramid.cpp
   image_open.cpp plain_pnm.cpp tiff_layout.cpp
   vips.cpp machine.cpp operation_report.cpp statistics.cpp text_table.cpp
   comparison/comparison.cpp comparison/contender.cpp comparison/discrepancy.cpp
-  comparison/heat_map.cpp comparison/pattern.cpp comparison/reports.cpp comparison/similarity.cpp
-  comparison/words.cpp
+  comparison/error_pyramid.cpp comparison/heat_map.cpp comparison/pattern.cpp
+  comparison/reports.cpp comparison/similarity.cpp comparison/words.cpp
   profiling/checks.cpp profiling/measurement.cpp profiling/profile.cpp profiling/profiler.cpp
   profiling/sampler.cpp profiling/steps.cpp profiling/sweep.cpp profiling/transfers.cpp
   profiling/verdict.cpp

@@ -1,12 +1,9 @@
 #include "engine/pyramid.h"
 
 #include "cpu/parallel.h"
-#include "engine/comparison/heat_map.h"
 
 namespace warplight {
 namespace {
-
-constexpr int finest_kept_errors = 2;
 
 template <class Sample, int channels>
 void halve_row(const Rows& from, const Rows& to, int y) {
@@ -47,31 +44,27 @@ Image halved(const Image& image, const std::stop_token& stop) {
   return half;
 }
 
+Image part_of(const Image& image, Rect part) {
+  if (part == image.shape().bounds()) return image;
+  Image copy({part.size(), image.shape().format});
+  Rows rows = packed_rows(image.shape(), part);
+  rows.data = copy.rows().data;
+  copy_rows(image.rows(), rows);
+  return copy;
+}
+
 }  // namespace
 
 Pyramid::Pyramid(const Image& image, const std::stop_token& stop) : levels_{image} {
   while (levels_.back().shape().size.area() > 1) levels_.push_back(halved(levels_.back(), stop));
 }
 
-Pyramid::Pyramid(const Image& first, const Image& second, const std::stop_token& stop)
-    : levels_(finest_kept_errors, first), second_(second) {
-  levels_.push_back(
-      signed_errors(first.rows(), second.rows(), first.shape().bounds(), finest_kept_errors, stop));
-  while (levels_.back().shape().size.area() > 1) levels_.push_back(halved_errors(levels_.back()));
-}
-
 int Pyramid::halvings_for(double zoom) const {
-  if (zoom >= 1) return 0;
-  const int halvings =
-      second_.empty() ? std::ilogb(1 / zoom) : static_cast<int>(std::ceil(std::log2(2 / zoom)));
-  return std::min(halvings, static_cast<int>(levels_.size()) - 1);
+  return zoom >= 1 ? 0 : std::min(std::ilogb(1 / zoom), most_halvings());
 }
 
 PyramidTile Pyramid::tile(Rect part, int halvings) const {
   part = part.clamped(Rect::of(size()));
-  if (!second_.empty() && halvings < finest_kept_errors) {
-    return {signed_errors(levels_.front().rows(), second_.rows(), part), 0, part};
-  }
   const int block = 1 << halvings;
   const Rect window = Rect::between(part.x / block, part.y / block, divide_up(part.right(), block),
                                     divide_up(part.bottom(), block));
@@ -85,15 +78,6 @@ Image reduced_towards(Image image, int side, const std::stop_token& stop) {
     image = halved(image, stop);
   }
   return image;
-}
-
-Image part_of(const Image& image, Rect part) {
-  if (part == image.shape().bounds()) return image;
-  Image copy({part.size(), image.shape().format});
-  Rows rows = packed_rows(image.shape(), part);
-  rows.data = copy.rows().data;
-  copy_rows(image.rows(), rows);
-  return copy;
 }
 
 }  // namespace warplight

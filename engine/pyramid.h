@@ -20,25 +20,27 @@ class Pyramid {
  public:
   /// Each halving averages, with colour weighted by alpha.
   explicit Pyramid(const Image& image, const std::stop_token& stop = {});
-  /// Of `signed_errors`, where each halving keeps the largest. The two finest levels would take
-  /// several times the images' memory, so they are not kept.
-  Pyramid(const Image& first, const Image& second, const std::stop_token& stop = {});
+  Pyramid(const Pyramid&) = delete;
+  Pyramid& operator=(const Pyramid&) = delete;
+  virtual ~Pyramid() = default;
 
   [[nodiscard]] Size size() const { return levels_.front().shape().size; }
-  /// When errors are zoomed out, each of their blocks is at least two pixels of the screen.
-  [[nodiscard]] int halvings_for(double zoom) const;
+  /// The level to show at that zoom.
+  [[nodiscard]] virtual int halvings_for(double zoom) const;
   /// `part` is in pixels of the full size.
-  [[nodiscard]] PyramidTile tile(Rect part, int halvings = 0) const;
+  [[nodiscard]] virtual PyramidTile tile(Rect part, int halvings) const;
+
+ protected:
+  /// For levels that were halved by another rule.
+  explicit Pyramid(std::vector<Image> levels) : levels_(std::move(levels)) {}
+
+  [[nodiscard]] int most_halvings() const { return static_cast<int>(levels_.size()) - 1; }
 
  private:
   std::vector<Image> levels_;
-  Image second_;  ///< Only for errors, and then the first level is the first image.
 };
 
 /// Halved until its longer side is less than twice `side`.
 Image reduced_towards(Image image, int side, const std::stop_token& stop = {});
-
-/// A copy of a part, as an image of its own.
-Image part_of(const Image& image, Rect part);
 
 }  // namespace warplight

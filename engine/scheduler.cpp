@@ -1,6 +1,7 @@
 #include "engine/scheduler.h"
 
 #include "cpu/cpu_backend.h"
+#include "engine/backlog.h"
 #include "engine/cutting.h"
 #include "engine/on_exit.h"
 #include "kernels/device.h"
@@ -16,146 +17,6 @@ std::size_t most_of(std::size_t free) { return free == no_limit ? free : free / 
 std::string dropped_notice(const Worker& worker, const Error& error) {
   return concat("device ", worker.card,
                 " was dropped, and the others took its work: ", error.what());
-}
-
-/// The pieces of one job that are still to do, and what the done ones gave.
-class Scheduler::Sweep {
- public:
-  Sweep(const Job& job, const std::vector<Rect>& pieces, bool may_cut, bool timed,
-        std::stop_token stop)
-      : job_(job),
-        waiting_(pieces.begin(), pieces.end()),
-        may_cut_(may_cut),
-        timed_(timed),
-        stop_(std::move(stop)) {}
-
-  [[nodiscard]] bool done() const { return waiting_.empty(); }
-  /// Takes pieces until there are none, or until this lane can do no more.
-  void serve(const Lane& lane, int number);
-
-  /// In the order of the pieces, whichever lanes did them.
-  Timeline timeline() {
-    Timeline all;
-    int strip = 0;
-    for (auto& [place, timeline] : timelines_) {
-      for (Span& span : timeline.spans) span.strip = strip;
-      all.append(timeline);
-      ++strip;
-    }
-    return all;
-  }
-
-  /// Why lanes gave up: for want of memory, or because their workers failed.
-  std::optional<OutOfMemory> cramped;
-  std::map<Member*, Error> failures;
-
- private:
-  /// The pieces that a lane has taken and that are not yet done.
-  struct Held {
-    std::optional<Rect> current;
-    std::optional<Rect> in_flight;
-  };
-
-  void work_through(const Lane& lane, int number, Held& held);
-  std::optional<Rect> take(const Lane& lane);
-  void put_back(Rect piece);
-  void compute(Workspace& workspace, Rect piece, int number);
-
-  const Job& job_;
-  std::mutex mutex_;
-  std::deque<Rect> waiting_;
-  std::map<std::pair<int, int>, Timeline> timelines_;
-  bool may_cut_;
-  bool timed_;
-  bool abandoned_ = false;
-  std::stop_token stop_;
-};
-
-std::optional<Rect> Scheduler::Sweep::take(const Lane& lane) {
-  const std::scoped_lock lock(mutex_);
-  if (waiting_.empty() || stop_.stop_requested() || abandoned_ || failures.contains(lane.member))
-    return std::nullopt;
-  const Rect piece = waiting_.front();
-  waiting_.pop_front();
-  return piece;
-}
-
-void Scheduler::Sweep::put_back(Rect piece) {
-  const std::scoped_lock lock(mutex_);
-  waiting_.push_front(piece);
-}
-
-void Scheduler::Sweep::compute(Workspace& workspace, Rect piece, int number) {
-  Counts counts(job_.count_size);
-  Timeline timeline =
-      counts.empty() ? workspace.render_ahead(job_.plan, job_.target.part(piece), stop_)
-                     : workspace.render(job_.plan, Target::counting(piece, counts.data()), stop_);
-  for (Span& span : timeline.spans) span.lane += span.lane == host_lane ? 0 : number;
-  const std::scoped_lock lock(mutex_);
-  timelines_[{piece.y, piece.x}] = std::move(timeline);
-  for (std::size_t i = 0; i < counts.size(); ++i) job_.target.counts[i] += counts[i];
-}
-
-void Scheduler::Sweep::work_through(const Lane& lane, int number, Held& held) {
-  Workspace& workspace = **lane.workspace;
-  Backend& backend = workspace.backend();
-  std::optional<Rect>& piece = held.current;
-  const auto halve = [&] {
-    if (!may_cut_ || piece->size().area() == 1) return false;
-    const auto [first, second] = halves(job_.plan, *piece);
-    put_back(second);
-    piece = first;
-    return true;
-  };
-  for (piece = take(lane); piece;) {
-    const std::size_t bytes = footprint(backend, job_.plan, *piece);
-    if (bytes > lane.limit && halve()) continue;
-    // Idle buffers of the wrong sizes must not be what stops a piece that cannot be cut.
-    if (!may_cut_ && bytes > lane.limit / 4) backend.trim();
-    try {
-      compute(workspace, *piece, number);
-      // Writing a piece twice does no harm, but counting it twice would.
-      if (job_.count_size == 0) held.in_flight = piece;
-      piece = take(lane);
-    } catch (const OutOfMemory&) {
-      held.in_flight.reset();
-      backend.trim();
-      if (!halve()) throw;
-    }
-  }
-  workspace.finish();
-}
-
-void Scheduler::Sweep::serve(const Lane& lane, int number) {
-  std::optional<Workspace>& workspace = *lane.workspace;
-  Held held;
-  const auto give_up = [&](auto record) {
-    for (const std::optional<Rect>& piece : {held.current, held.in_flight}) {
-      if (piece) put_back(*piece);
-    }
-    const std::scoped_lock lock(mutex_);
-    record();
-  };
-  try {
-    if (!workspace) workspace.emplace(lane.member->open(), Workspace::Keep::nothing);
-    Backend& backend = workspace->backend();
-    backend.enter(lane.threads);
-    backend.set_timed(timed_);
-    backend.set_limit(lane.limit);
-    workspace->set_source(job_.source);
-    work_through(lane, number, held);
-  } catch (const OutOfMemory& error) {
-    give_up([&] { cramped = error; });
-  } catch (const Error& error) {
-    give_up([&] {
-      abandoned_ |= error.fault() != Fault::backend;
-      failures.try_emplace(lane.member, error);
-    });
-    if (error.fault() != Fault::backend) throw;
-  } catch (...) {
-    give_up([&] { abandoned_ = true; });
-    throw;
-  }
 }
 
 Scheduler::Scheduler(const std::vector<Worker>& workers) {
@@ -264,19 +125,20 @@ Timeline Scheduler::run(const Job& job, const std::vector<Rect>& pieces, bool ma
       }
     }
   });
-  Sweep sweep(job, pieces, may_cut, timed_, stop);
-  while (!sweep.done()) {
+  Backlog backlog(job, pieces, may_cut, timed_, stop);
+  while (!backlog.done()) {
     throw_if_stopped(stop);
     // What a share of the budget could not hold gets all of it.
-    const bool alone = std::exchange(sweep.cramped, std::nullopt).has_value();
+    const bool alone = std::exchange(backlog.cramped, std::nullopt).has_value();
     std::vector<Lane> lanes = lanes_for(job, pieces[pieces.size() / 2], alone ? 1 : pieces.size());
     share_budgets(lanes);
-    threads_.run(lanes.size(), [&](std::size_t i) { sweep.serve(lanes[i], static_cast<int>(i)); });
+    threads_.run(lanes.size(),
+                 [&](std::size_t i) { backlog.serve(lanes[i], static_cast<int>(i)); });
 
-    for (const auto& [member, error] : std::exchange(sweep.failures, {})) drop(*member, error);
-    if (sweep.cramped && lanes.size() == 1) throw OutOfMemory(*sweep.cramped);
+    for (const auto& [member, error] : std::exchange(backlog.failures, {})) drop(*member, error);
+    if (backlog.cramped && lanes.size() == 1) throw OutOfMemory(*backlog.cramped);
   }
-  return sweep.timeline();
+  return backlog.timeline();
 }
 
 Timeline Scheduler::run_split(const Job& job, int strips, const std::stop_token& stop) {

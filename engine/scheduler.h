@@ -71,7 +71,7 @@ class Scheduler {
     std::size_t limit;
     int threads;
   };
-  class Sweep;
+  class Backlog;
 
   Member& first_working();
   /// The last worker's failure is thrown.

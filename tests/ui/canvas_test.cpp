@@ -157,7 +157,7 @@ TEST_F(CanvasTest, WithoutAGpuADragShowsADraftAndThenTheTruePixels) {
   EXPECT_EQ(drafts[0].shown, (Size{1000, 750}));
   const Detail& part = drafts[1].detail.value();
   EXPECT_TRUE(
-      identical(part.picture.pyramid->tile(from_qt(QRect({}, part.part.size().toSize()))).pixels,
+      identical(part.picture.pyramid->tile(from_qt(QRect({}, part.part.size().toSize())), 0).pixels,
                 window_->canvas().samples_in(from_qt(part.part.toRect()))));
 }
 

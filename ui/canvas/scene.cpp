@@ -32,7 +32,7 @@ Size size_of(const Picture& picture) {
 
 Image read(const Picture& picture, Rect part) {
   return picture.texture != nullptr ? picture.texture->read(part)
-                                    : picture.pyramid->tile(part).pixels;
+                                    : picture.pyramid->tile(part, 0).pixels;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "ui/inspect/comparer.h"
 
+#include "engine/comparison/error_pyramid.h"
 #include "engine/comparison/pattern.h"
 #include "engine/host_memory.h"
 #include "engine/image_file.h"
@@ -15,7 +16,7 @@ Compared compared_of(const ImagePair& results, const std::stop_token& stop) {
   const auto& [a, b] = results;
   return {compare_images(results, {}, stop),
           {std::make_shared<Pyramid>(a.image, stop), std::make_shared<Pyramid>(b.image, stop)},
-          std::make_shared<Pyramid>(a.image, b.image, stop)};
+          std::make_shared<ErrorPyramid>(a.image, b.image, stop)};
 }
 
 }  // namespace
