@@ -6,8 +6,7 @@
 
 namespace warplight {
 
-/// The tables of recent passes, by the key of their run, as the device's ring keeps them for
-/// `cuda`.
+/// The tables of recent passes, by the key of their run.
 using Tables = std::map<std::string, std::shared_ptr<const void>>;
 
 /// Runs a per-pixel pass. Each instruction is one vectorised loop over a piece of a row that stays

@@ -1,8 +1,7 @@
 #include "cpu/strips.h"
 
-#include <oneapi/tbb/parallel_for_each.h>
-
 #include "cpu/cpu_backend.h"
+#include "cpu/parallel.h"
 
 namespace warplight {
 
@@ -17,10 +16,8 @@ void for_each_strip(const PassJob& job, int halo, const std::function<void(Rect)
   if (halo > 0 || for_cache > 1) {
     count = round_up<std::int64_t>(std::max<std::int64_t>(count, 1), cpu_threads());
   }
-  tbb::parallel_for_each(strips_of(region, count), [&](Rect strip) {
-    if (!job.stop.stop_requested()) work(strip);
-  });
-  throw_if_stopped(job.stop);
+  for_each_band(strips_of(region, count), job.stop,
+                [&](std::size_t /*index*/, Rect strip) { work(strip); });
 }
 
 }  // namespace warplight

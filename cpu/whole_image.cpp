@@ -1,7 +1,6 @@
-#include <oneapi/tbb/parallel_for_each.h>
-
 #include "cpu/cpu_backend.h"
 #include "cpu/filters.h"
+#include "cpu/parallel.h"
 
 namespace warplight {
 namespace {
@@ -38,8 +37,8 @@ std::optional<float> run_whole_image_filter(const PassJob& job) {
     }
   }
   return define_filter(filter, job.input, job.output, [&](Rect region, const auto& work) {
-    tbb::parallel_for_each(strips_of(region, cpu_threads()), work);
-    throw_if_stopped(job.stop);
+    for_each_band(strips_of(region, cpu_threads()), job.stop,
+                  [&](std::size_t /*index*/, Rect strip) { work(strip); });
   });
 }
 

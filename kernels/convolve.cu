@@ -1,6 +1,6 @@
-// A kernel too large for a stencil, which is bound by arithmetic. A thread
-// slides down each column of the kernel in turn, making eight results that lie one below another,
-// so a warp reads and writes whole rows and never meets a bank conflict.
+// A kernel too large for a stencil, which is bound by arithmetic. A thread slides down each column
+// of the kernel in turn, making eight results that lie one below another, so a warp reads and
+// writes whole rows and never meets a bank conflict.
 
 #include "core/ops/convolve.h"
 #include "kernels/by_pixel.cuh"

@@ -33,7 +33,8 @@ struct FatalErrors {
   std::map<int, std::string> messages;
 } fatal_errors;
 
-/// Those of which driver_types.h says that the process must be restarted.
+/// Those of which driver_types.h says that the process must be restarted. They are numbers because
+/// not every toolkit names them all.
 bool is_fatal(cudaError_t status) {
   constexpr std::array fatal = {226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
   return std::ranges::count(fatal, static_cast<int>(status)) > 0;
@@ -102,9 +103,7 @@ std::shared_ptr<void> pin_in_place(std::byte* memory, std::size_t bytes) {
 
 std::unique_ptr<Backend> make_cuda_backend(int device) {
   const CudaStatus status = cuda_status(device);
-  if (!status.usable()) {
-    throw Error("cuda is not available: " + status.problem + "; " + status.cure, Fault::backend);
-  }
+  if (!status.usable()) throw unavailable(status);
   return std::make_unique<CudaBackend>(device);
 }
 

@@ -32,7 +32,7 @@ CudaStatus cuda_status(int device = 0);
 /// What this process has spent on starting the driver and on making contexts.
 double cuda_startup_ms();
 
-/// 0 where `cuda_status` has a problem.
+/// 0 without a driver that works. A card that is too old to use still counts.
 int cuda_device_count();
 
 /// Lets any GPU copy this memory directly, for as long as the result is kept. It is slow, so it

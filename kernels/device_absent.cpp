@@ -1,5 +1,4 @@
-#include "core/error.h"
-#include "kernels/device.h"
+#include "kernels/diagnosis.h"
 #include "kernels/trials.h"
 
 namespace warplight {
@@ -22,10 +21,7 @@ std::shared_ptr<void> pin_in_place(std::byte* /*memory*/, std::size_t /*bytes*/)
 
 bool is_pinned(const Rows& /*rows*/) { return false; }
 
-std::unique_ptr<Backend> make_cuda_backend(int device) {
-  const CudaStatus status = cuda_status(device);
-  throw Error("cuda is not available: " + status.problem + "; " + status.cure, Fault::backend);
-}
+std::unique_ptr<Backend> make_cuda_backend(int device) { throw unavailable(cuda_status(device)); }
 
 // Nothing can call these without a `cuda` backend.
 void floor_trials(Backend& /*backend*/, std::size_t /*bytes*/, const TakeTrial& /*take*/) {}

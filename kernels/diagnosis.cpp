@@ -8,6 +8,10 @@ std::string cuda_version_text(int version) {
   return concat(version / 1000, ".", version % 1000 / 10);
 }
 
+Error unavailable(const CudaStatus& status) {
+  return Error("cuda is not available: " + status.problem + "; " + status.cure, Fault::backend);
+}
+
 CudaStatus diagnose(const CudaFacts& facts) {
   constexpr int oldest_capability = 75;
   const std::string driver = facts.driver > 0 ? cuda_version_text(facts.driver) : "";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/error.h"
 #include "kernels/device.h"
 
 namespace warplight {
@@ -19,6 +20,9 @@ struct CudaFacts {
 
 /// The problem that they add up to, if any, and its cure.
 CudaStatus diagnose(const CudaFacts& facts);
+
+/// What asking for a `cuda` backend throws, where the status has a problem.
+Error unavailable(const CudaStatus& status);
 
 /// "13.0".
 std::string cuda_version_text(int version);

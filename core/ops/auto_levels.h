@@ -12,8 +12,7 @@ struct AutoLevels : Gathering {
             .help = "Stretches the tones to fill the range",
             .meaning =
                 "Maps the exact percentiles clip and 100 − clip of all finite colour samples to "
-                "black and "
-                "white, whatever their range. A flat image stays as it is.",
+                "black and white, whatever their range. A flat image stays as it is.",
             .parameters = {{.name = "clip",
                             .help = "The share of samples given up at each end",
                             .initial = "0.1",

@@ -13,8 +13,7 @@ struct Bilateral {
             .help = "Smooths noise and keeps edges",
             .meaning =
                 "As OpenCV's: a round window of radius size/2, with Gaussian weights on distance "
-                "and on "
-                "the sum of the channels' absolute differences.",
+                "and on the sum of the channels' absolute differences.",
             .parameters = {{.name = "size",
                             .help = "The window's diameter",
                             .kind = ParameterKind::integer,

@@ -24,8 +24,7 @@ struct Canny : WholeImage {
             .help = "Traces edges one pixel wide",
             .meaning =
                 "Of gray, as OpenCV's: no blur, Sobel's |x| + |y|, thinning, and 8-connected "
-                "tracing to "
-                "completion. Limits in the wrong order are swapped.",
+                "tracing to completion. Limits in the wrong order are swapped.",
             .parameters = {limit("low", "A ridge above this continues an edge", "50"),
                            limit("high", "A ridge above this starts an edge", "150")}};
   }

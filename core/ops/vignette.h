@@ -6,27 +6,26 @@ namespace warplight {
 
 struct Vignette {
   static Operation declare() {
-    return {
-        .name = "vignette",
-        .group = Group::colour,
-        .help = "Darkens towards the corners",
-        .meaning =
-            "Multiplies by 1 − amount · s, where s is a smoothstep from radius − softness/2 to "
-            "radius "
-            "+ softness/2 of the distance from the centre, on an ellipse that is 1 at the corners.",
-        .parameters =
-            {{.name = "amount", .help = "Below 0 lightens", .initial = "0.5", .range = {-1, 1}},
-             {.name = "radius",
-              .help = "Where half of the darkening is reached",
-              .initial = "0.75",
-              .range = {0, 2},
-              .usual = {0.2, 1.3}},
-             {.name = "softness",
-              .help = "The width of the transition",
-              .initial = "0.5",
-              .range = {0, 2},
-              .usual = {0, 1.5}}},
-        .tolerance = rounded};
+    return {.name = "vignette",
+            .group = Group::colour,
+            .help = "Darkens towards the corners",
+            .meaning =
+                "Multiplies by 1 − amount · s, where s is a smoothstep from radius − softness/2 to "
+                "radius + softness/2 of the distance from the centre, on an ellipse that is 1 at "
+                "the corners.",
+            .parameters =
+                {{.name = "amount", .help = "Below 0 lightens", .initial = "0.5", .range = {-1, 1}},
+                 {.name = "radius",
+                  .help = "Where half of the darkening is reached",
+                  .initial = "0.75",
+                  .range = {0, 2},
+                  .usual = {0.2, 1.3}},
+                 {.name = "softness",
+                  .help = "The width of the transition",
+                  .initial = "0.5",
+                  .range = {0, 2},
+                  .usual = {0, 1.5}}},
+            .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
     const auto width = static_cast<float>(stages.size().width);
