@@ -24,8 +24,8 @@ void ConstantRing::begin_pass() {
 std::byte* ConstantRing::take(std::size_t bytes) {
   constexpr std::size_t alignment = 256;
   bytes = round_up(bytes, alignment);
-  if (used_ + bytes > size_) {
-    const std::size_t size = std::max(usual_bytes(), size_ + bytes);
+  if (used_ + bytes + read_ahead > size_) {
+    const std::size_t size = std::max(usual_bytes(), size_ + bytes + read_ahead);
     blocks_.push_back(pool_.add(size));
     placed_.clear();
     size_ = size;

@@ -13,6 +13,9 @@ namespace warplight {
 /// Reuse is safe because every reader and writer is on one stream.
 class ConstantRing {
  public:
+  /// A kernel may read this far past the end of any array, as `slide` does.
+  static constexpr std::size_t read_ahead = sizeof(float);
+
   ConstantRing(cudaStream_t stream, Pool& pool) : stream_(stream), pool_(pool) {}
 
   /// The block's size, unless a pass outgrows it. With room to spare none does: seven eighths of it

@@ -21,6 +21,9 @@ add_executable(warplight_tests
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp)
+if(WARPLIGHT_HAS_CUDA)
+  target_sources(warplight_tests PRIVATE backends/constant_ring_test.cpp)
+endif()
 target_link_libraries(warplight_tests PRIVATE
   warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS
   TIFF::TIFF)
