@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/host_memory.h"
 #include "engine/machine.h"
 #include "engine/on_exit.h"
 
@@ -76,7 +77,8 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
   constexpr std::size_t largest_host_picture = 1024 * megabyte;
   const std::size_t budget =
       processing.gpu_memory > 0 ? processing.picture_budget() : chosen.backend->free_bytes();
-  too_large_ = on_gpu ? budget / images_kept : largest_host_picture;
+  too_large_ = on_gpu ? budget / images_kept
+                      : std::min(largest_host_picture, host_memory_limit() / images_kept);
   // The textures are not the backend's.
   if (processing.gpu_memory > 0)
     chosen.backend->set_limit(budget / images_kept * (images_kept - 3));
@@ -174,6 +176,8 @@ std::optional<Presented> RenderWorker::present_resident(const Plan& plan,
 
 Presented RenderWorker::present_layered(const Plan& plan, const Viewport& viewport,
                                         const std::stop_token& stop) {
+  // A GPU takes the images between passes a strip at a time. The CPU holds them whole.
+  if (route_.backend != BackendKind::cuda) check_fits_in_memory(plan, route_.backend);
   workspace_->release();
   Presented presented = layers_->present({workspace_->source(), plan}, viewport, stop);
   if (textures_) textures_->retire();

@@ -1,9 +1,13 @@
+#include <sys/resource.h>
+
 #include <QGuiApplication>
 #include <QMouseEvent>
 #include <QSlider>
 #include <QTest>
 
+#include "core/chain_text.h"
 #include "core/colour.h"
+#include "engine/on_exit.h"
 #include "tests/support/gpu.h"
 #include "tests/support/icc_profile.h"
 #include "tests/ui/window_test.h"
@@ -183,6 +187,27 @@ TEST_F(CanvasTest, ShowsTheTruePixelsOfAnImageThatTheGpusBudgetCannotHold) {
   window_->document().open(image_of({{64, 48}, rgb8}, {1, 2, 3}), "small", frame_.edit.chain);
   EXPECT_EQ(middle_colour(), levels(254, 253, 252));
   EXPECT_FALSE(says("too large"));
+}
+
+TEST_F(CanvasTest, WithLittleMemoryAResultIsReducedOrRefusedFromThePlan) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "Skipped because a sanitizer needs terabytes of address space";
+#endif
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_DATA, &usual), 0);
+  const OnExit restoring([&] { setrlimit(RLIMIT_DATA, &usual); });
+  const rlimit little{4096 * megabyte, usual.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_DATA, &little), 0);
+
+  // Seven copies of 40 million float pixels are 4.2 GB.
+  open(image_of({{64, 48}, gray8}, {10}), "invert", BackendKind::cpu);
+  window_->document().set_chain(
+      parse_chain("depth to=float | color-matrix | resize width=8000 height=5000 filter=nearest"));
+  EXPECT_EQ(middle_colour(), levels(10, 10, 10));
+  EXPECT_TRUE(says("too large to show in one piece"));
+
+  window_->document().set_chain(parse_chain("depth to=float | resize width=40000 height=40000"));
+  EXPECT_TRUE(eventually([this] { return says("needs 6104 MB") && says("4096 MB"); }));
 }
 
 TEST_F(CanvasTest, MagnifiesPixelsAsSquares) {
