@@ -18,6 +18,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   const Chain chain = StepFiles().load(output.ending(job.chain.load()));
   const std::vector<BatchFile> files =
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
+  say_each(left_out_notices(arguments.inputs));
   say_each(reading_notices(chain));
   std::error_code error;
   std::filesystem::create_directories(output.path, error);

@@ -1,6 +1,7 @@
 #include "engine/batch_files.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "core/error.h"
@@ -12,25 +13,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A name that starts with a dot is left out: macOS puts a `._NAME.jpg` beside each picture.
 bool names_image(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
-  return !path.filename().string().starts_with('.') && !extension.empty() &&
-         std::ranges::count(readable_extensions, extension.substr(1)) > 0;
+  return !extension.empty() && std::ranges::count(readable_extensions, extension.substr(1)) > 0;
+}
+
+/// A name that starts with a dot is left out: macOS puts a `._NAME.jpg` beside each picture.
+std::vector<fs::path> files_in(const fs::path& folder) try {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    std::error_code unreadable;
+    const bool hidden = entry.path().filename().string().starts_with('.');
+    if (!hidden && !entry.is_directory(unreadable)) files.push_back(entry);
+  }
+  std::ranges::sort(files);
+  return files;
+} catch (const fs::filesystem_error& error) {
+  throw Error(concat("cannot read ", folder.string(), ": ", error.code().message()));
 }
 
 }  // namespace
 
-std::vector<fs::path> images_in(const fs::path& folder) try {
-  std::vector<fs::path> images;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    std::error_code unreadable;
-    if (names_image(entry) && !entry.is_directory(unreadable)) images.push_back(entry);
-  }
-  std::ranges::sort(images);
+std::vector<fs::path> images_in(const fs::path& folder) {
+  std::vector<fs::path> images = files_in(folder);
+  std::erase_if(images, std::not_fn(names_image));
   return images;
-} catch (const fs::filesystem_error& error) {
-  throw Error(concat("cannot read ", folder.string(), ": ", error.code().message()));
+}
+
+std::vector<std::string> left_out_notices(const std::vector<std::string>& inputs) {
+  std::vector<std::string> notices;
+  for (const std::string& input : inputs) {
+    if (std::error_code missing; !fs::is_directory(input, missing)) continue;
+    std::vector<fs::path> others = files_in(input);
+    std::erase_if(others, names_image);
+    if (others.empty()) continue;
+    notices.push_back(
+        concat(others.front().string(),
+               others.size() > 1 ? " and " + counted(std::ssize(others) - 1, "other file") : "",
+               ": left out, as not an image format that Warplight reads"));
+  }
+  return notices;
 }
 
 std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const fs::path& folder,

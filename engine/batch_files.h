@@ -14,6 +14,9 @@ struct BatchFile {
 /// By their extensions, in the order of their names, and without hidden files.
 std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
 
+/// A line for each folder among `inputs` that holds files besides its images.
+std::vector<std::string> left_out_notices(const std::vector<std::string>& inputs);
+
 /// Pairs each input with `folder`/NAME, with `extension` unless that is empty. A folder stands for
 /// the images directly in it, in the order of their names, and a file given twice counts once. It
 /// is an Error if there is none, if two would share an output, or if one is its own output. Without

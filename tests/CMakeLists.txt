@@ -4,9 +4,11 @@ include(GoogleTest)
 
 add_library(warplight_test_support STATIC
   support/backend_test.cpp support/every_operation.cpp support/images.cpp
-  support/made_up_profile.cpp support/mock_card.cpp support/random_steps.cpp support/regions.cpp support/splits.cpp)
+  support/made_up_profile.cpp support/mock_card.cpp support/random_steps.cpp
+  support/regions.cpp support/splits.cpp support/two_pages.cpp)
 target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warplight_test_support PUBLIC warplight_engine GTest::gtest)
+target_link_libraries(warplight_test_support
+  PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS)
 
 add_executable(warplight_tests
   core/chain_text_test.cpp core/plan_test.cpp

@@ -1,6 +1,8 @@
 #include "engine/profiling/profiler.h"
 
 #include "core/chain_text.h"
+#include "engine/chain_file.h"
+#include "engine/image_file.h"
 #include "engine/profiling/measurement.h"
 #include "engine/profiling/steps.h"
 #include "engine/profiling/transfers.h"
@@ -179,6 +181,7 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
     const double start = now_ms();
     const Image image = subject.load();
     profile.images.push_back({subject.name, to_text(image.shape()), now_ms() - start, {}});
+    for (const std::string& notice : reading_notices(image)) profile.note(notice);
     const bool is_first = profile.images.size() == 1;
     if (is_first) {
       first_plan = plan_chain(chain, image.shape());
@@ -207,6 +210,7 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
   }
   std::erase_if(profile.steps.passes,
                 [](const PassFigures& pass) { return !pass.gpu && !pass.cpu; });
+  for (const std::string& notice : reading_notices(chain)) profile.note(notice);
   add_notes(profile, first_plan, sampler.options().warm_cache && !options.warm_cache);
   profile.verdict = verdict_of(profile);
   return profile;

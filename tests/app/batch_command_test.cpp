@@ -38,6 +38,14 @@ TEST_F(BatchCommand, ABadFileGivesStatus1AndTheRestAreDone) {
   EXPECT_TRUE(folder_.read("out/b.pgm").ends_with("\xFE"));
 }
 
+TEST_F(BatchCommand, AFoldersOtherFilesAreCountedAndAreNoFailure) {
+  for (const char* name : {"cat.gif", "notes", "raw.CR2", "._b.pgm"}) folder_.write(name, "");
+  const Outcome outcome = warplight("batch . --chain invert -o out");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_TRUE(mentions(outcome.err, {"cat.gif and 2 other files: left out"}));
+  EXPECT_EQ(warplight("batch out --chain invert -o again --backend cpu").err, "");
+}
+
 TEST_F(BatchCommand, BadUsageIsRefusedBeforeAnyWork) {
   folder_.write("b.ppm", "P6\n1 1\n255\nabc");
   expect_refusal(warplight("batch . --chain invert -o out --format png"), 2,

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/operation.h"
-#include "engine/vips.h"
 #include "support/gpu.h"
+#include "support/two_pages.h"
 
 namespace warplight {
 namespace {
@@ -57,12 +57,23 @@ TEST_F(CommandLine, TheInputIsReplacedOnlyWhenAsked) {
 }
 
 TEST_F(CommandLine, AnInputOfSeveralPagesIsNeverReplacedByItsFirst) {
-  start_vips();
-  vips::VImage::black(4, 8).tiffsave((folder_ / "pages.tif").c_str(),
-                                     vips::VImage::option()->set("page_height", 4));
+  write_two_black_pages(folder_ / "pages.tif");
   expect_refusal(warplight("apply pages.tif --chain invert -o pages.tif --overwrite"), 2,
                  {"first page"});
   EXPECT_TRUE(mentions(warplight("apply pages.tif --chain invert -o out.tif").err, {"2 pages"}));
+}
+
+TEST_F(CommandLine, EveryCommandSaysWhatReadingLeftOut) {
+  write_two_black_pages(folder_ / "pages.tif");
+  for (const char* command : {"apply -o out.png --backend cpu", "compare --backends cpu,reference",
+                              "batch -o out --overwrite --backend cpu", "profile --backend cpu"}) {
+    for (const char* job :
+         {" pages.tif --chain invert", " in.pgm --chain 'add image=pages.tif fit=center'"}) {
+      const Outcome outcome = warplight(concat(command, job));
+      EXPECT_EQ(outcome.status, 0) << outcome.err;
+      EXPECT_TRUE(mentions(outcome.out + outcome.err, {"pages.tif has 2 pages"})) << command << job;
+    }
+  }
 }
 
 TEST_F(CommandLine, WithoutAGpuAutoSaysWhyAndCudaNeverFallsBack) {

@@ -6,6 +6,7 @@
 
 #include "core/chain_text.h"
 #include "engine/image_file.h"
+#include "tests/support/two_pages.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {
@@ -141,6 +142,15 @@ TEST_F(ViewsTest, AFileOfAnotherSizeIsNamedWithBothSizes) {
   open_against({30, 20}, {0, 0}, {});
   window_->document().set_chain(parse_chain("crop width=10"));
   EXPECT_TRUE(eventually([this] { return says("10×20 and theirs.ppm is 30×20"); }));
+}
+
+TEST_F(ViewsTest, AFileOfSeveralPagesSaysThatOnlyItsFirstWasCompared) {
+  write_two_black_pages(folder_ / "pages.tif");
+  open(image_of({{4, 4}, gray8}, {0}), "");
+  press("C");
+  window_->comparer().set_rivals({{}, path("pages.tif")});
+  wait_for_comparison();
+  EXPECT_TRUE(says("pages.tif has 2 pages"));
 }
 
 TEST_F(ViewsTest, PickingAStepShowsItsOutputAndKeepsTheTable) {

@@ -34,6 +34,7 @@ void BatchRunner::run(const QStringList& inputs, const QString& folder, const Ou
     const Chain loaded = StepFiles().load(chain);
     if (!QDir().mkpath(folder)) throw Error("cannot make the folder " + folder.toStdString());
     QStringList notices;
+    for (const std::string& line : left_out_notices(paths)) notices.append(to_qt(line));
     const auto show = [&](const BatchProgress& now) {
       task.report([this, done = now.written + now.skipped + now.failed, total = now.total] {
         banners_.batch.show_work(to_qt(concat("Applying the chain: ", done, " of ", total)),

@@ -4,6 +4,7 @@
 #include "engine/comparison/pattern.h"
 #include "engine/host_memory.h"
 #include "engine/image_file.h"
+#include "ui/qt_text.h"
 
 namespace warplight {
 namespace {
@@ -131,6 +132,7 @@ void Comparer::run(const Request& request, const Background::Task& task) {
     Compared compared = compared_of(results, task.stop);
     compared.comparison.pattern =
         pattern_of(results[0].image, results[1].image, compared.comparison.whole, task.stop);
+    compared.notices = reading_notices(results[1].image);
     return task.report([this, compared] { finish(compared, false); });
   }
   Contender first(request.rivals.backends[0], sharing, processing_.fusion);
@@ -149,7 +151,7 @@ void Comparer::finish(Compared compared, bool steps_follow) {
   current_ = true;
   if (!steps_follow && trail_) return finish_steps(*trail_);
   working_ = steps_follow;
-  status_ = steps_follow ? "Following the steps…" : "";
+  status_ = steps_follow ? "Following the steps…" : to_qt(join(compared_->notices, "\n"));
   emit changed();
 }
 

@@ -20,6 +20,7 @@ struct Compared {
   Comparison comparison;
   std::array<std::shared_ptr<const Pyramid>, 2> pictures;
   std::shared_ptr<const Pyramid> errors;
+  std::vector<std::string> notices = {};  ///< From reading a file that is one of the two.
 };
 
 /// Holds the comparison on show. It compares the frame on screen once edits have settled, on a
@@ -37,7 +38,7 @@ class Comparer : public QObject {
   [[nodiscard]] bool is_working() const { return working_; }
   /// It still holds the later steps while only the first few are shown.
   [[nodiscard]] const std::optional<Trail>& trail() const { return trail_; }
-  /// Why the comparison is not current, or what is being computed.
+  /// Why the comparison is not current, what is being computed, or what reading its file left out.
   [[nodiscard]] const QString& status() const { return status_; }
 
   void set_rivals(const Rivals& rivals);
