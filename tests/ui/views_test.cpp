@@ -124,6 +124,20 @@ TEST_F(ViewsTest, OnePixelIn24MillionShowsWhenZoomedOutAndAKeyGoesToIt) {
   EXPECT_GT(ink, 10);
 }
 
+TEST_F(ViewsTest, NeitherTheLabelNorTheLegendHidesTheWorstPixel) {
+  // At 100% the picture reaches every edge of the canvas.
+  const Size size{1600, 1200};
+  open(image_of({size, rgb8}, {0, 0, 0}), "");
+  const QRect canvas = window_->canvas().rect();
+  for (const QPoint place : {QPoint(30, 20), canvas.bottomLeft() + QPoint(100, -35)}) {
+    const QPoint odd = place - canvas.center() + QPoint(size.width / 2, size.height / 2);
+    open_against(size, odd, {104, 110, 120});
+    press("D, Ctrl+1");
+    EXPECT_LE((place_of(odd) - place).manhattanLength(), 4);
+    EXPECT_EQ(colour_at(place_of(odd)), levels(252, 255, 170)) << "at y = " << place.y();
+  }
+}
+
 TEST_F(ViewsTest, AStaleSideIsMarkedAndNeverCompared) {
   open_against({300, 200}, {0, 0}, {100, 110, 120});
   press("C");

@@ -45,6 +45,17 @@ class OverlayPainter {
     return {rect.topLeft() / ratio_, rect.size() / ratio_};
   }
 
+  /// A box that would hide the worst pixel steps past it, towards the middle.
+  [[nodiscard]] QRectF clear_of_worst(const Pane& pane, const QRectF& box) const {
+    constexpr int slack = 4;
+    if (!pane.side->worst) return box;
+    const QPointF worst = logical(pane.place_of(QRect(*pane.side->worst, QSize(1, 1)))).center();
+    const QRectF covered = box.adjusted(-slack, -slack, slack, slack);
+    if (!covered.contains(worst)) return box;
+    const bool at_the_top = box.center().y() < logical(pane.clip).center().y();
+    return box.translated(0, at_the_top ? covered.height() : -covered.height());
+  }
+
   void label(const Pane& pane, bool on_the_right) {
     const QString& text = pane.side->label;
     if (text.isEmpty()) return;
@@ -55,6 +66,7 @@ class OverlayPainter {
     QRectF box(room.topLeft(),
                QSize(metrics.horizontalAdvance(shown) + padding, metrics.height() + 8));
     if (on_the_right) box.moveRight(room.right());
+    box = clear_of_worst(pane, box);
     painter_.fillRect(box, plate);
     painter_.setPen(pane.side->look.stale || !pane.side->has_true_pixels ? warning_colour : ink);
     painter_.drawText(box, Qt::AlignCenter, shown);
@@ -72,8 +84,9 @@ class OverlayPainter {
   void legend(const Pane& pane, const HeatScale& scale) {
     constexpr int width = 256;
     const int line = painter_.fontMetrics().height();
-    const QRectF box(margin, logical(pane.clip).bottom() - 2 * line - 24 - margin,
-                     width + 2 * margin, 2 * line + 24);
+    const double height = 2 * line + 24;
+    const QRectF box = clear_of_worst(
+        pane, {margin, logical(pane.clip).bottom() - height - margin, width + 2 * margin, height});
     const QRectF text = box.adjusted(margin, 4, -margin, -4);
     painter_.fillRect(box, plate);
     const float low = scale.is_signed ? -scale.top() : 0;

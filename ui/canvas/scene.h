@@ -16,7 +16,8 @@ struct Side {
   Picture picture;  ///< It may be reduced, or missing.
   Look look = {};
   std::optional<Detail> detail = {};
-  bool has_true_pixels = true;  ///< A draft has none.
+  bool has_true_pixels = true;       ///< A draft has none.
+  std::optional<QPoint> worst = {};  ///< Of a difference. Nothing is drawn over it.
 };
 
 enum class Split { wipe, side_by_side, flicker };

@@ -102,10 +102,13 @@ Side Viewing::difference_side(const std::vector<Side>& pair) const {
   const QString state = stale                             ? "out of date"
                         : comparison.whole.differing == 0 ? "identical"
                                                           : caption_;
-  return {to_qt(join(comparison.names, " − ")) + (state.isEmpty() ? "" : " · " + state),
-          {frame_->result.size, common_format(pair[0].shape.format, pair[1].shape.format)},
-          {nullptr, compared->errors},
-          {.heat = scale, .stale = stale}};
+  Side side{to_qt(join(comparison.names, " − ")) + (state.isEmpty() ? "" : " · " + state),
+            {frame_->result.size, common_format(pair[0].shape.format, pair[1].shape.format)},
+            {nullptr, compared->errors},
+            {.heat = scale, .stale = stale}};
+  if (comparison.whole.differing > 0)
+    side.worst = QPoint(comparison.whole.worst.x, comparison.whole.worst.y);
+  return side;
 }
 
 void Viewing::show(const Frame* arrived) {
