@@ -1,5 +1,3 @@
-#include <regex>
-
 #include "support/command_line.h"
 
 namespace warplight {
@@ -32,8 +30,8 @@ TEST_F(Installed, HasAValidDesktopEntryWithItsIconAndAppStreamData) {
 }
 
 TEST_F(Installed, TheManualPageNamesEveryOption) {
-  const std::string page = std::regex_replace(
-      installed("gzip -dc usr/share/man/man1/warplight.1.gz").out, std::regex(R"(\\-)"), "-");
+  const std::string page =
+      installed(R"(gzip -dc usr/share/man/man1/warplight.1.gz | sed 's/\\-/-/g')").out;
   const Outcome options = installed(R"(for command in apply batch compare profile ops doctor; do
       echo $command; warplight $command --help | grep -o -e '--[a-z-]*'; done)");
   const std::vector<std::string_view> names = split(options.out, '\n');
