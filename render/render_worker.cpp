@@ -176,7 +176,7 @@ std::optional<Presented> RenderWorker::present_resident(const Plan& plan,
 
 Presented RenderWorker::present_layered(const Plan& plan, const Viewport& viewport,
                                         const std::stop_token& stop) {
-  // A GPU takes the images between passes a strip at a time. The CPU holds them whole.
+  // A GPU sends back only a reduced picture and the part in view, so its result need not fit.
   if (route_.backend != BackendKind::cuda) check_fits_in_memory(plan, route_.backend);
   workspace_->release();
   Presented presented = layers_->present({workspace_->source(), plan}, viewport, stop);

@@ -17,7 +17,7 @@ struct Side {
   Look look = {};
   std::optional<Detail> detail = {};
   bool has_true_pixels = true;       ///< A draft has none.
-  std::optional<QPoint> worst = {};  ///< Of a difference. Nothing is drawn over it.
+  std::optional<QPoint> worst = {};  ///< Of a difference. Its label and legend avoid it.
 };
 
 enum class Split { wipe, side_by_side, flicker };
