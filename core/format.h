@@ -31,6 +31,8 @@ struct Format {
 
   /// Samples a pixel in host memory and on the bus.
   [[nodiscard]] constexpr int channels() const { return alpha ? 4 : colour ? 3 : 1; }
+  /// The same in a texture or between a device's passes, where RGB has a fourth.
+  [[nodiscard]] constexpr int padded_channels() const { return channels() == 1 ? 1 : 4; }
   [[nodiscard]] constexpr float full() const { return full_scale(depth); }
   /// A number of levels (1/255 of full scale each) in this depth's own units.
   [[nodiscard]] constexpr float from_levels(double levels) const {

@@ -19,7 +19,7 @@ struct Target {
 
   static Target host(const Rows& rows) { return {Kind::host_rows, rows}; }
   static Target over_surface(std::uint64_t surface, const Shape& shape) {
-    const int channels = shape.format.channels() == 1 ? 1 : 4;
+    const int channels = shape.format.padded_channels();
     return {
         Kind::surface, {.window = shape.bounds(), .shape = shape, .channels = channels}, surface};
   }

@@ -7,9 +7,7 @@
 
 namespace warplight {
 
-bool gets_gpu(BackendChoice choice) {
-  return choice.value_or(BackendKind::cuda) == BackendKind::cuda && cuda_status().usable();
-}
+bool gets_gpu(BackendChoice choice) { return allows_gpu(choice) && cuda_status().usable(); }
 
 BackendChoice find_backend(std::string_view name) {
   const auto* found = std::ranges::find(backend_names, name);

@@ -11,6 +11,8 @@ namespace warplight {
 /// What `--backend` asked for. Nothing means `auto`.
 using BackendChoice = std::optional<BackendKind>;
 
+inline bool allows_gpu(BackendChoice choice) { return !choice || choice == BackendKind::cuda; }
+
 /// Whether that choice allows `cuda`, and it can run.
 bool gets_gpu(BackendChoice choice);
 

@@ -9,15 +9,22 @@ namespace warplight {
 
 constexpr Size by_pixel_tile{2 * warp_threads, 16};
 
-template <class T, class Kind, class Source>
-__device__ __forceinline__ void define_tile(const Kind& filter, const Source& source, Rect tile,
-                                            const Target& output) {
+/// This thread's pixels of the tile, as far as they lie in the region.
+template <class Visit>
+__device__ __forceinline__ void each_pixel(Rect tile, Rect region, Visit visit) {
   const int x = tile.x + threadIdx.x % by_pixel_tile.width;
   for (int y = tile.y + threadIdx.x / by_pixel_tile.width; y < tile.bottom();
        y += block_threads / by_pixel_tile.width) {
-    if (!output.region().contains(x, y)) continue;
-    write(output, x, y, to_texel<T>(filter.at(source, x, y), output.rows.shape.format.alpha));
+    if (region.contains(x, y)) visit(x, y);
   }
+}
+
+template <class T, class Kind, class Source>
+__device__ __forceinline__ void define_tile(const Kind& filter, const Source& source, Rect tile,
+                                            const Target& output) {
+  each_pixel(tile, output.region(), [&](int x, int y) {
+    write(output, x, y, to_texel<T>(filter.at(source, x, y), output.rows.shape.format.alpha));
+  });
 }
 
 template <class T, class Kind>

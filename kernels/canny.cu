@@ -41,15 +41,6 @@ struct Forest {
   int width;
 };
 
-template <class Visit>
-__device__ __forceinline__ void each_pixel(Rect tile, Size size, Visit visit) {
-  const int x = tile.x + threadIdx.x % by_pixel_tile.width;
-  for (int y = tile.y + threadIdx.x / by_pixel_tile.width; y < tile.bottom();
-       y += block_threads / by_pixel_tile.width) {
-    if (Rect::of(size).contains(x, y)) visit(x, y);
-  }
-}
-
 /// One pixel for the gradient, and one more for its neighbours' gradients.
 constexpr Size mark_reach{2, 2};
 
@@ -59,7 +50,7 @@ __global__ void __launch_bounds__(block_threads)
                 const Forest forest, const Tiling tiling) {
   const Tile<T> input(shared_memory(), source, tiling.tile(), Size{mark_reach});
   if (blockIdx.x == 0 && threadIdx.x == 0) forest.parents[Forest::strong] = Forest::strong;
-  each_pixel(tiling.tile(), filter.size, [&](int x, int y) {
+  each_pixel(tiling.tile(), Rect::of(filter.size), [&](int x, int y) {
     const Canny::Mark mark = filter.mark(input, x, y);
     const std::uint32_t node = forest.node(x, y);
     forest.parents[node] = mark == Canny::Mark::none     ? Forest::no_ridge
@@ -69,7 +60,7 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 __global__ void join_kernel(const Size size, const Forest forest, const Tiling tiling) {
-  each_pixel(tiling.tile(), size, [&](int x, int y) {
+  each_pixel(tiling.tile(), Rect::of(size), [&](int x, int y) {
     const std::uint32_t own = forest.parents[forest.node(x, y)];
     if (own == Forest::no_ridge) return;
     // The three above and the one to the left. The other four join this one themselves.

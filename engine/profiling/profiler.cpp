@@ -168,7 +168,7 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
   Profile profile;
   profile.chain = chain_line(chain);
   profile.fused = options.fusion == Fusion::on;
-  const bool gpu_wanted = options.backend.value_or(BackendKind::cuda) == BackendKind::cuda;
+  const bool gpu_wanted = allows_gpu(options.backend);
   const int count = static_cast<int>(subjects.size());
   Sampler sampler(options, gpu_wanted && cuda_status().usable() ? 7 * count + 5 : count + 2,
                   profile);

@@ -141,8 +141,7 @@ void check_cheaply(const Fetch& result, const Work& work) {
 void print_line(Report& report, DeviceTimer& timer, Pictures& pictures, const Sweep& sweep,
                 const Line& line, const std::string& name) {
   const Shape& shape = line.picture.shape;
-  const std::size_t pixel_bytes =
-      (shape.format.channels() == 1 ? 1 : 4) * sample_bytes(shape.format.depth);
+  const std::size_t pixel_bytes = shape.format.padded_channels() * sample_bytes(shape.format.depth);
   std::vector<std::string> cells = {
       name, figure_text(timer.copy_ms(2 * pixel_bytes * shape.size.area()))};
   for (const Column& column : sweep.columns) {
