@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <QAbstractSpinBox>
 #include <QClipboard>
 #include <QDir>
@@ -5,6 +7,7 @@
 #include <QSlider>
 #include <QTest>
 #include <QUndoView>
+#include <csignal>
 
 #include "core/chain_text.h"
 #include "engine/image_file.h"
@@ -162,6 +165,38 @@ TEST_F(EditsTest, EditsOfAnEditorThatDidNotCloseAreOfferedBack) {
   EXPECT_EQ(middle_colour(), levels(245, 235, 225));
   EXPECT_TRUE(window_->isWindowModified());
   EXPECT_EQ(journals(), 1);
+}
+
+TEST_F(EditsTest, AnEditIsJournalledThoughTheWindowThenHangs) {
+  open_file("a.png");
+  QTest::qWait(600);
+  edit("invert");
+  // No event is handled from here on.
+  for (int tries = 0; tries < 3000 && journals() == 0; ++tries) QTest::qSleep(10);
+  EXPECT_EQ(journals(), 1);
+}
+
+TEST_F(EditsTest, RestoringOnAFullDiskKeepsTheJournal) {
+  open_file("a.png");
+  edit("invert");
+  ASSERT_TRUE(eventually([this] { return journals() == 1; }));
+  window_.reset();
+  open_file("b.png");
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit full{0, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &full);
+  click("Restore");
+  const bool warned = eventually([this] { return says("would not survive a crash"); });
+  window_.reset();
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_TRUE(warned);
+  open_file("b.png");
+  click("Restore");
+  settle_open();
+  EXPECT_EQ(chain_text(), "invert");
 }
 
 }  // namespace

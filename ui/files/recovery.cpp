@@ -5,6 +5,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QUuid>
+#include <filesystem>
 
 #include "core/chain_text.h"
 #include "engine/chain_file.h"
@@ -31,7 +32,9 @@ Recovery::Recovery(Document& document, Banners& banners)
   connect(&pace_, &QTimer::timeout, this, &Recovery::write);
   connect(&document, &Document::saved, this, &Recovery::write);
   connect(&document, &Document::edited, this, [this] {
-    if (!pace_.isActive()) pace_.start();
+    if (pace_.isActive()) return;
+    write();  // This very edit may be what hangs the window.
+    pace_.start();
   });
 }
 
@@ -71,10 +74,16 @@ void Recovery::offer(const Restore& restore) {
       const QString source = journal["image"].toString();
       if (source.isEmpty()) continue;
       const Chain chain = parse_chain(journal["chain"].toString().toStdString());
-      const auto done = [this, restore, path = file.filePath()] {
-        write();
-        background_.wait();
+      const auto discard = [this, restore, path = file.filePath()] {
         QFile::remove(path);
+        offer(restore);
+      };
+      // The journal becomes this editor's own, which needs no room on the disk.
+      const auto adopt = [this, restore, path = file.filePath()] {
+        background_.wait();
+        std::error_code still_on_offer;
+        std::filesystem::rename(path.toStdString(), path_.toStdString(), still_on_offer);
+        write();
         offer(restore);
       };
       const auto copy = [this, restore, chain] {
@@ -83,9 +92,9 @@ void Recovery::offer(const Restore& restore) {
       };
       offered_ = std::move(lock);
       return banners_.recovery.say("Warplight ended with unsaved edits to " + source + ".",
-                                   {{"Restore", [=] { restore(source, chain, done); }},
+                                   {{"Restore", [=] { restore(source, chain, adopt); }},
                                     {"Copy the chain", copy},
-                                    {"Discard", done}});
+                                    {"Discard", discard}});
     } catch (const Error&) {
       continue;  // It stays for the release that can read it.
     }
