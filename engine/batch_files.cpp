@@ -96,6 +96,13 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
                        join(readable_extensions, ", ."),
                        ", and does not search folders inside a folder"));
   }
+  // One missing file among others only fails, but a mistyped folder must not start a batch.
+  const auto exists = [&](const BatchFile& file) {
+    return fs::exists(fs::status(file.input, missing));
+  };
+  if (std::ranges::none_of(files, exists)) {
+    throw Error(concat("cannot read ", files.back().input.string(), ": ", missing.message()));
+  }
   return files;
 }
 

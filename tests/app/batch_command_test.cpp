@@ -53,6 +53,7 @@ TEST_F(BatchCommand, BadUsageIsRefusedBeforeAnyWork) {
   expect_refusal(warplight("batch . --chain invert -o out --format doc"), 2, {"doc", "png"});
   expect_refusal(warplight("batch . --chain invert -o out --devices 0,x"), 2, {"0,x", "all"});
   expect_refusal(warplight("batch . --chain invert -o out --gpu-memory 0"), 2, {"--gpu-memory"});
+  expect_refusal(warplight("batch fotos --chain invert -o out"), 2, {"fotos", "No such file"});
   expect_refusal(warplight("batch . --chain invert -o b.pgm"), 2, {"cannot make the folder"});
   expect_refusal(warplight("batch . --chain invert -o . --overwrite"), 2,
                  {"b.pgm would be replaced by its own result"});
