@@ -184,7 +184,7 @@ std::size_t resident_bytes() {
 void print_soak(Editor& editor) {
   Report::heading(
       "Seeded random edits, undos and changes of image, at about 900×600, each one rendered",
-      {"Edits", "Heap in use, MB", "Resident, MB", "GPU memory in use, MB"}, 0);
+      {"Edits", "Heap in use, MB", "Heap free, MB", "Resident, MB", "GPU memory in use, MB"}, 0);
   const std::unique_ptr<Backend> gauge = make_backend(editor.frame.route.backend);
   const Renderer& renderer = editor.window->renderer();
   RandomEdits edits(editor.window->document(), {900, 600}, 1);
@@ -209,7 +209,7 @@ void print_soak(Editor& editor) {
     const std::size_t card = cuda_status().memory_bytes;
     const auto heap = mallinfo2();
     Report::row({concat(edit), concat((heap.uordblks + heap.hblkhd) / megabyte),
-                 concat(resident_bytes() / megabyte),
+                 concat(heap.fordblks / megabyte), concat(resident_bytes() / megabyte),
                  card == 0 ? "" : concat((card - gauge->free_bytes()) / megabyte)});
     editor.window->document().set_chain(chain);
   }
