@@ -18,8 +18,6 @@ int attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
-int padded_channels(Format format) { return format.channels() == 1 ? 1 : 4; }
-
 /// Where the width allows, its rows have no gaps, and so cross the bus as one run of bytes.
 DeviceLayout layout_for_bus(const Rows& host) {
   constexpr std::size_t vector_bytes = 16;
@@ -42,7 +40,7 @@ CudaBackend::CudaBackend(int device)
 CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
 
 void CudaBackend::enter(int threads) {
-  check(cudaSetDevice(device_), "choosing the GPU");
+  set_device(device_, "choosing the GPU");
   transfers_.set_threads(threads);
 }
 
@@ -73,8 +71,8 @@ std::size_t CudaBackend::footprint(const Pass& pass, Rect input, Rect output) co
     return Pool::granted(DeviceLayout(shape, window, channels).bytes());
   };
   const Format from = pass.input().format;
-  std::size_t bytes = plane(pass.input(), input, padded_channels(from)) +
-                      plane(pass.output(), output, padded_channels(pass.output().format));
+  std::size_t bytes = plane(pass.input(), input, from.padded_channels()) +
+                      plane(pass.output(), output, pass.output().format.padded_channels());
   if (pass.filter() != nullptr && from.channels() == 3) bytes += plane(pass.input(), input, 3);
   const bool traces = pass.filter() != nullptr && std::holds_alternative<Canny>(*pass.filter());
   return bytes + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
@@ -93,7 +91,7 @@ Plane CudaBackend::allocate_as(const DeviceLayout& layout) {
 }
 
 Plane CudaBackend::allocate(const Shape& shape, Rect window) {
-  return allocate_as({shape, window, padded_channels(shape.format)});
+  return allocate_as({shape, window, shape.format.padded_channels()});
 }
 
 Image CudaBackend::allocate_host(const Shape& shape) {

@@ -31,6 +31,7 @@ void start_once(int what, const std::function<void()>& work) {
 struct FatalErrors {
   std::mutex mutex;
   std::map<int, std::string> messages;
+  std::function<void(int)> tell;
 } fatal_errors;
 
 /// Those of which driver_types.h says that the process must be restarted. They are numbers because
@@ -40,19 +41,43 @@ bool is_fatal(cudaError_t status) {
   return std::ranges::count(fatal, static_cast<int>(status)) > 0;
 }
 
+/// Other errors end a context only sometimes: "unknown error" may follow a suspend, or only mean
+/// that a texture is another GPU's. If a harmless call gives the same answer, it has ended.
+bool lasts(cudaError_t status) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  return status != cudaErrorMemoryAllocation && cudaMemGetInfo(&free, &total) == status;
+}
+
+[[noreturn]] void fail(cudaError_t status, std::string_view doing, int device, bool has_ended) {
+  const std::string message = concat("CUDA failed while ", doing, ": ", cudaGetErrorString(status),
+                                     " (error ", static_cast<int>(status), ")");
+  cudaGetLastError();
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  if (has_ended) {
+    const std::scoped_lock lock(fatal_errors.mutex);
+    const bool is_first = fatal_errors.messages.try_emplace(device, message).second;
+    if (is_first && fatal_errors.tell) fatal_errors.tell(device);
+  }
+  throw Error(message, Fault::backend);
+}
+
 }  // namespace
 
 void throw_cuda_error(cudaError_t status, std::string_view doing) {
-  const std::string message = concat("CUDA failed while ", doing, ": ", cudaGetErrorString(status),
-                                     " (error ", static_cast<int>(status), ")");
-  if (is_fatal(status)) {
-    int device = 0;
-    cudaGetDevice(&device);
-    const std::scoped_lock lock(fatal_errors.mutex);
-    fatal_errors.messages.try_emplace(device, message);
-  }
-  cudaGetLastError();
-  throw Error(message, Fault::backend);
+  int device = 0;
+  cudaGetDevice(&device);
+  fail(status, doing, device, is_fatal(status) || lasts(status));
+}
+
+void set_device(int device, std::string_view doing) {
+  if (const cudaError_t status = cudaSetDevice(device))
+    fail(status, doing, device, is_fatal(status));
+}
+
+void on_fatal_cuda_error(const std::function<void(int)>& tell) {
+  const std::scoped_lock lock(fatal_errors.mutex);
+  fatal_errors.tell = tell;
 }
 
 std::string cuda_build() {
@@ -85,7 +110,7 @@ int cuda_device_count() {
 }
 
 void start_device(int device) {
-  start_once(device, [&] { check(cudaSetDevice(device), "starting the GPU"); });
+  start_once(device, [&] { set_device(device, "starting the GPU"); });
 }
 
 double cuda_startup_ms() {

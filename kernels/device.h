@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -28,6 +29,10 @@ std::string cuda_build();
 
 /// Asks the driver, without creating a context.
 CudaStatus cuda_status(int device = 0);
+
+/// From now on `tell` is given each device that has its first fatal error, before that error is
+/// thrown and on the thread that met it. It must not call anything here. It replaces the last one.
+void on_fatal_cuda_error(const std::function<void(int device)>& tell);
 
 /// What this process has spent on starting the driver and on making contexts.
 double cuda_startup_ms();

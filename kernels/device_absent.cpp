@@ -13,6 +13,8 @@ CudaStatus cuda_status(int /*device*/) {
   return status;
 }
 
+void on_fatal_cuda_error(const std::function<void(int)>& /*tell*/) {}
+
 double cuda_startup_ms() { return 0; }
 
 int cuda_device_count() { return 0; }

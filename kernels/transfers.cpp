@@ -93,7 +93,7 @@ void Transfers::in_pieces(const Rows& rows, std::size_t skip,
   std::vector<std::future<void>> others;
   for (std::size_t i = 1; i < threads; ++i) {
     others.push_back(std::async(std::launch::async, [&, i] {
-      check(cudaSetDevice(device), "starting a copy");
+      set_device(device, "starting a copy");
       stage_and_land(shares[i]);
     }));
   }

@@ -25,7 +25,15 @@ class Mapping {
   }
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
-  ~Mapping() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
+  ~Mapping() {
+    if (is_mapped_) cudaGraphicsUnmapResources(1, &resource_, stream_);
+  }
+
+  /// OpenGL may use the texture only if this succeeds.
+  void end() {
+    is_mapped_ = false;
+    check(cudaGraphicsUnmapResources(1, &resource_, stream_), "unmapping the texture");
+  }
 
   /// It may differ from one mapping to the next.
   [[nodiscard]] cudaArray_t top_level() const {
@@ -37,6 +45,7 @@ class Mapping {
  private:
   cudaGraphicsResource_t resource_;
   cudaStream_t stream_;
+  bool is_mapped_ = true;
 };
 
 class Surface {
@@ -68,9 +77,9 @@ class RegisteredTexture final : public SharedTexture {
   }
 
   void write(Backend& backend, const std::function<void(std::uint64_t)>& fill) override {
-    const Mapping mapping(resource_.get(), dynamic_cast<CudaBackend&>(backend).stream());
-    const Surface surface(mapping.top_level());
-    fill(surface.handle());
+    Mapping mapping(resource_.get(), dynamic_cast<CudaBackend&>(backend).stream());
+    fill(Surface(mapping.top_level()).handle());
+    mapping.end();
   }
 
   ToneCounts count_tones(Backend& backend, std::uint64_t surface) override {

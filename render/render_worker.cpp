@@ -37,7 +37,7 @@ std::vector<StepTime> step_times(const Plan& plan, const Timeline& timeline) {
 std::size_t largest_image_bytes(const Plan& plan) {
   const auto bytes = [](const Shape& shape) -> std::size_t {
     const Format format = shape.format;
-    return shape.size.area() * sample_bytes(format.depth) * (format.channels() == 1 ? 1 : 4);
+    return shape.size.area() * sample_bytes(format.depth) * format.padded_channels();
   };
   std::size_t largest = bytes(plan.input());
   for (const Pass& pass : plan.passes) largest = std::max(largest, bytes(pass.output()));
@@ -50,7 +50,7 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
     : fusion_(processing.fusion) {
   const BackendChoice choice = processing.backend;
   const bool has_gl = gl_problem.empty();
-  const bool wants_cuda = choice.value_or(BackendKind::cuda) == BackendKind::cuda;
+  const bool wants_cuda = allows_gpu(choice);
   InteropStatus interop = has_gl && wants_cuda ? probe_interop() : InteropStatus{};
   if (processing.device && *processing.device != interop.device) {
     interop = {*processing.device, "another GPU draws the display", "choose that one"};

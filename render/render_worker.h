@@ -19,8 +19,6 @@ class RenderWorker {
   /// Throws Cancelled if stopped. After any exception the last frame's picture is still whole.
   Frame render(Edit edit, const Viewport& viewport, const std::stop_token& stop);
 
-  [[nodiscard]] const Route& usual_route() const { return route_; }
-
  private:
   Frame render_in_full(Edit edit, const Plan& plan, const Viewport& viewport,
                        const std::stop_token& stop);

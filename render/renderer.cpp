@@ -1,6 +1,5 @@
 #include "render/renderer.h"
 
-#include "kernels/device.h"
 #include "render/gl_context.h"
 #include "render/render_worker.h"
 
@@ -107,26 +106,12 @@ Renderer::Outcome Renderer::render(const Edit& edit, const Viewport& viewport,
   } catch (const Cancelled&) {
     return Cancelled{};
   } catch (const Error& error) {
-    if (gives_up_gpu()) return render(edit, viewport, stop);
     return RenderFailure{error.what(), error.step()};
   } catch (const std::bad_alloc&) {
     return RenderFailure{"there is not enough memory for this chain", {}};
   } catch (const std::exception& error) {
     return RenderFailure{error.what(), {}};
   }
-}
-
-bool Renderer::gives_up_gpu() {
-  if ((worker_ ? worker_->usual_route().backend : processing_.backend) != BackendKind::cuda)
-    return false;
-  const int device = worker_ ? worker_->usual_route().device : processing_.device.value_or(0);
-  const CudaStatus status = cuda_status(device);
-  if (status.usable()) return false;
-  processing_.backend.reset();
-  processing_.device = device;
-  worker_.reset();
-  emit gpu_lost(QString::fromStdString(status.problem + "; " + status.cure));
-  return true;
 }
 
 void Renderer::deliver(Outcome outcome, bool repeats) {

@@ -42,8 +42,6 @@ class Renderer : public QObject {
   void frame_ready(const warplight::Frame& frame);
   /// Only for the newest edit.
   void failed(const warplight::RenderFailure& failure);
-  /// The frames that follow are the CPU's. It is emitted on the worker's thread.
-  void gpu_lost(const QString& cause);
 
  private:
   using Outcome = std::variant<Cancelled, Frame, RenderFailure>;
@@ -52,10 +50,8 @@ class Renderer : public QObject {
   void refine();
   void stop_if_overtaken();
   void deliver(Outcome outcome, bool repeats);
-  // These two run on the worker's thread, and alone touch the workers.
+  /// It runs on the worker's thread.
   Outcome render(const Edit& edit, const Viewport& viewport, const std::stop_token& stop);
-  /// If the GPU can no longer be used, the next worker is the CPU's.
-  bool gives_up_gpu();
 
   Processing processing_;  ///< It belongs to the worker's thread.
   std::string gl_problem_;

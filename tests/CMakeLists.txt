@@ -10,6 +10,23 @@ target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_
 target_link_libraries(warplight_test_support
   PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS)
 
+if(WARPLIGHT_HAS_CUDA)
+  add_library(warplight_cuda_faults OBJECT support/cuda_faults.cpp support/pretended_card.cpp)
+  target_link_libraries(warplight_cuda_faults PUBLIC warplight_test_support)
+  foreach(call GetLastError SetDevice MemGetInfo FuncGetAttributes PointerGetAttributes Malloc Free
+               MallocHost FreeHost HostRegister MemsetAsync MemcpyAsync Memcpy2DAsync
+               StreamCreateWithFlags StreamSynchronize EventCreateWithFlags EventRecord
+               EventSynchronize GraphicsGLRegisterImage GraphicsUnregisterResource
+               GraphicsMapResources GraphicsUnmapResources CreateSurfaceObject DriverGetVersion
+               GetDeviceProperties GetDeviceProperties_v2 GLGetDevices DeviceGetAttribute)
+    target_link_options(warplight_cuda_faults INTERFACE LINKER:--wrap=cuda${call})
+  endforeach()
+
+  add_library(warplight_old_driver MODULE support/old_driver.cpp)
+  set_target_properties(warplight_old_driver PROPERTIES
+    OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/old-driver)
+endif()
+
 add_executable(warplight_tests
   core/chain_text_test.cpp core/plan_test.cpp
   backends/known_answers_test.cpp backends/formula_answers_test.cpp
@@ -24,7 +41,10 @@ add_executable(warplight_tests
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp)
 if(WARPLIGHT_HAS_CUDA)
-  target_sources(warplight_tests PRIVATE backends/constant_ring_test.cpp)
+  target_sources(warplight_tests PRIVATE
+    backends/constant_ring_test.cpp engine/no_gpu_memory_test.cpp)
+  target_link_libraries(warplight_tests PRIVATE warplight_cuda_faults)
+  add_dependencies(warplight_tests warplight_old_driver)
 endif()
 target_link_libraries(warplight_tests PRIVATE
   warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS

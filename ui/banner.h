@@ -53,6 +53,7 @@ struct Banners : QWidget {
   Banner chain_error{"error"};
   Banner error{"error"};
   Banner export_error{"error"};  ///< It may come long after, so no other work dismisses it.
+  Banner batch_error{"error"};   ///< Likewise.
   Banner reading{"warning"};
   Banner recovery{"warning"};
   Banner news{"news"};

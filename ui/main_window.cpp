@@ -8,6 +8,7 @@
 
 #include "engine/chain_file.h"
 #include "engine/profiling/reports.h"
+#include "kernels/device.h"
 #include "ui/charts/chart.h"
 #include "ui/device_menu.h"
 #include "ui/edit_menu.h"
@@ -40,8 +41,10 @@ MainWindow::MainWindow(const Processing& processing)
   canvas_.setFocus();
 }
 
-// A control that loses the focus as it goes must not make an edit.
-MainWindow::~MainWindow() { document_.blockSignals(true); }
+MainWindow::~MainWindow() {
+  on_fatal_cuda_error({});
+  document_.blockSignals(true);  // A control that loses the focus as it goes must not make an edit.
+}
 
 void MainWindow::lay_out() {
   setCentralWidget(new QWidget);
@@ -87,10 +90,11 @@ void MainWindow::add_menus() {
   docks_.restore(view);
 
   add_device_menu(menuBar(), renderer_, [this](BackendKind backend, int device) {
-    processing_.backend = backend;
-    processing_.device = device;
-    renderer_.set_processing(processing_);
-    render(false);
+    const CudaStatus status = cuda_status(device);
+    if (backend != BackendKind::cuda || status.usable()) return use_device(backend, device);
+    banners_.error.say(
+        to_qt(concat("That GPU cannot be used: ", status.problem, "; ", status.cure, ".")));
+    render(false);  // Its frame puts the menu's mark back.
   });
   menuBar()->addMenu(&profile_menu_);
   add_help_menu(menuBar());
@@ -125,10 +129,14 @@ void MainWindow::wire_rendering() {
   connect(&document_, &Document::edited, &comparer_, &Comparer::forget_steps);
   connect(&renderer_, &Renderer::frame_ready, this, &MainWindow::show_frame);
   connect(&renderer_, &Renderer::failed, this, &MainWindow::show_failure);
-  connect(&renderer_, &Renderer::gpu_lost, this, [this](const QString& cause) {
-    processing_.backend.reset();
-    if (comparer_.rivals().file.isEmpty()) comparer_.set_rivals({usual_pair(false)});
-    banners_.error.say("Your edits are kept, and now run on the CPU. " + cause + '.');
+  // This arrives before the failure of whatever met the error, so a failed frame is overtaken.
+  on_fatal_cuda_error([this](int device) {
+    QMetaObject::invokeMethod(
+        this,
+        [this, device] {
+          if (processing_.device.value_or(device) == device) give_up_gpu(device);
+        },
+        Qt::QueuedConnection);
   });
   connect(&canvas_, &Canvas::presented, &status_bar_, &StatusBar::show_latency);
   connect(&canvas_, &Canvas::view_changed, this, [this](const Viewport& viewport) {
@@ -187,6 +195,26 @@ void MainWindow::offer_recovery() {
           done();
         });
       });
+}
+
+void MainWindow::use_device(BackendChoice backend, int device) {
+  processing_.backend = backend;
+  processing_.device = device;
+  renderer_.set_processing(processing_);
+  exporter_.set_device(backend, device);
+  render(false);
+}
+
+void MainWindow::give_up_gpu(int device) {
+  const CudaStatus status = cuda_status(device);
+  banners_.error.say(to_qt(concat("Your edits are kept, and now run on the CPU: ", status.problem,
+                                  "; ", status.cure, ".")));
+  const Rivals& rivals = comparer_.rivals();
+  if (rivals.file.isEmpty() && rivals.backends[0] == BackendKind::cuda)
+    comparer_.set_rivals({usual_pair(false)});
+  // Under `auto` the status bar keeps the cause.
+  use_device(processing_.backend == BackendKind::cuda ? BackendChoice() : processing_.backend,
+             device);
 }
 
 void MainWindow::render(bool continuous) {

@@ -55,6 +55,8 @@ class MainWindow : public QMainWindow {
   void wire_panels();
   void wire_files();
   void offer_recovery();
+  void use_device(BackendChoice backend, int device);
+  void give_up_gpu(int device);
   void render(bool continuous);
   void show_frame(const Frame& frame);
   void show_reading_notices(const Edit& edit);

@@ -90,6 +90,15 @@ TEST_F(CommandLine, WithoutAGpuAutoSaysWhyAndCudaNeverFallsBack) {
   EXPECT_TRUE(mentions(doctor.out, {"GPU", "Cure:", "OpenGL", "Interop"}));
 }
 
+TEST_F(CommandLine, AnOldDriverGetsItsCauseAndCure) {
+  if (cuda_build().empty()) GTEST_SKIP() << "Skipped because this build has no kernels";
+  const std::string old_driver = R"(LD_LIBRARY_PATH="${warplight%/*}/old-driver")";
+  EXPECT_TRUE(mentions(warplight("doctor", old_driver).out,
+                       {"supports only CUDA 11.8", "Cure: install one that supports CUDA 1"}));
+  expect_refusal(warplight("apply in.pgm --chain gray -o out.png --backend cuda", old_driver), 3,
+                 {"supports only CUDA 11.8"});
+}
+
 TEST_F(CommandLine, AutoGivesASmallJobToTheCpuAndSaysSo) {
   EXPECT_TRUE(mentions(warplight("apply sample:800x600 --preset photo -o out.ppm").err,
                        {"ran on cpu, because it should finish sooner"}));

@@ -209,5 +209,23 @@ TEST_F(WindowFilesTest, AppliesTheChainToAFolderAndNamesABadFile) {
   EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {30})));
 }
 
+TEST_F(WindowFilesTest, ABatchThatCannotStartSaysWhyAndCanBeTriedAgain) {
+  fill_folder();
+  folder_.write("edited", "a file where the folder should go");
+  open_file("a.png", parse_chain("invert"));
+  answer_with("Apply");
+  press("Ctrl+B");
+  ASSERT_TRUE(eventually([this] { return says("not applied: cannot make the folder"); }));
+  std::filesystem::remove(folder_ / "edited");
+  // Neither an edit nor an export changes what is on offer.
+  window_->document().set_chain(parse_chain("add value=1"));
+  window_->exporter().copy_to_clipboard();
+  settle();
+  click("Try again");
+  ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
+  EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {225})));
+  EXPECT_FALSE(says("not applied"));
+}
+
 }  // namespace
 }  // namespace warplight

@@ -11,68 +11,84 @@ namespace warplight {
 
 void BatchRunner::run(const QStringList& inputs, const QString& folder, const Output& output,
                       bool overwrite) {
+  std::vector<std::string> paths;
+  for (const QString& input : inputs) paths.push_back(input.toStdString());
+  start({paths, folder, output, exporter_.chain_with(output.ending), overwrite});
+}
+
+void BatchRunner::start(const Request& request) {
   if (running_) return banners_.error.say("Some images are still to do. Wait for them, or cancel.");
   const BatchOptions options{
       .backend = exporter_.processing().backend,
       .workers = [sharing =
                       exporter_.sharing()](BackendKind kind) { return workers_for(kind, sharing); },
       .fusion = exporter_.processing().fusion,
-      .save = output.save,
-      .overwrite = overwrite};
-  std::vector<std::string> paths;
-  for (const QString& input : inputs) paths.push_back(input.toStdString());
+      .save = request.output.save,
+      .overwrite = request.overwrite};
   running_ = true;
+  written_ = 0;
   banners_.error.say({});
+  banners_.batch_error.say({});
   banners_.batch.begin_work("Applying the chain", [this] {
     background_.stop();
     running_ = false;
     banners_.batch.say("Stopped. The files that were written are whole.");
   });
-  const auto job = [=, this,
-                    chain = exporter_.chain_with(output.ending)](const Background::Task& task) {
-    const auto files = list_batch(paths, folder.toStdString(), output.extension, overwrite);
-    const Chain loaded = StepFiles().load(chain);
-    if (!QDir().mkpath(folder)) throw Error("cannot make the folder " + folder.toStdString());
-    QStringList notices;
-    for (const std::string& line : left_out_notices(paths)) notices.append(to_qt(line));
-    const auto show = [&](const BatchProgress& now) {
-      task.report([this, done = now.written + now.skipped + now.failed, total = now.total] {
-        banners_.batch.show_work(to_qt(concat("Applying the chain: ", done, " of ", total)),
-                                 1. * done / total);
-      });
-    };
-    const BatchListener listener{
-        .started = [](BackendKind /*backend*/, const std::string& /*reason*/) {},
-        .written = [&](const BatchFile& /*file*/, const BatchProgress& now) { show(now); },
-        .notice =
-            [&](const std::string& line, const BatchProgress& now) {
-              notices.append(to_qt(line));
-              show(now);
-            }};
-    const BatchProgress progress = run_batch(files, loaded, options, listener, task.stop);
-    task.report([=, this] {
-      finish(progress, folder, notices, [=, this] { run(inputs, folder, output, true); });
-    });
-  };
-  background_.queue(job, [this](const QString& cause) {
-    running_ = false;
-    banners_.batch.say({});
-    banners_.error.say("The chain was not applied: " + cause);
-  });
+  background_.queue(std::bind_front(&BatchRunner::work, this, request, options),
+                    std::bind_front(&BatchRunner::fail, this, request));
 }
 
-void BatchRunner::finish(const BatchProgress& progress, const QString& folder,
-                         const QStringList& notices, const std::function<void()>& replace) {
+void BatchRunner::work(const Request& request, const BatchOptions& options,
+                       const Background::Task& task) {
+  const std::string folder = request.folder.toStdString();
+  const auto files = list_batch(request.paths, folder, request.output.extension, request.overwrite);
+  const Chain loaded = StepFiles().load(request.chain);
+  if (!QDir().mkpath(request.folder)) throw Error("cannot make the folder " + folder);
+  QStringList notices;
+  for (const std::string& line : left_out_notices(request.paths)) notices.append(to_qt(line));
+  const auto show = [&](const BatchProgress& now) {
+    task.report([this, now] {
+      written_ = now.written;
+      const int done = now.written + now.skipped + now.failed;
+      banners_.batch.show_work(to_qt(concat("Applying the chain: ", done, " of ", now.total)),
+                               1. * done / now.total);
+    });
+  };
+  const BatchListener listener{
+      .started = [](BackendKind /*backend*/, const std::string& /*reason*/) {},
+      .written = [&](const BatchFile& /*file*/, const BatchProgress& now) { show(now); },
+      .notice =
+          [&](const std::string& line, const BatchProgress& now) {
+            notices.append(to_qt(line));
+            show(now);
+          }};
+  const BatchProgress progress = run_batch(files, loaded, options, listener, task.stop);
+  task.report([=, this] { finish(request, progress, notices); });
+}
+
+void BatchRunner::fail(const Request& request, const QString& cause) {
+  running_ = false;
+  banners_.batch.say({});
+  const std::string outcome =
+      written_ == 0 ? "The chain was not applied: "
+                    : concat("Stopped after writing ", counted(written_, "whole file"), ": ");
+  banners_.batch_error.say(to_qt(outcome) + cause, {{"Try again", [=, this] { start(request); }}});
+}
+
+void BatchRunner::finish(Request request, const BatchProgress& progress,
+                         const QStringList& notices) {
   constexpr int most_shown = 4;
   running_ = false;
   QString summary = to_qt(concat("Wrote ", counted(progress.written, "file"), " in ",
                                  figure_text(progress.elapsed_ms / 1000), " s to ")) +
-                    folder;
+                    request.folder;
   if (progress.skipped > 0)
-    summary += to_qt(concat("; ", "skipped ", progress.skipped, " already there"));
+    summary += to_qt(concat("; skipped ", progress.skipped, " already there"));
   if (progress.failed > 0) summary += to_qt(concat("; ", progress.failed, " failed"));
   std::vector<Banner::Offer> offers;
-  if (progress.skipped > 0) offers.push_back({"Run again, replacing them", replace});
+  request.overwrite = true;
+  if (progress.skipped > 0)
+    offers.push_back({"Run again, replacing them", [=, this] { start(request); }});
   if (notices.size() > most_shown) {
     offers.push_back({QString("Copy all %1 notices").arg(notices.size()),
                       [notices] { QGuiApplication::clipboard()->setText(notices.join('\n')); }});

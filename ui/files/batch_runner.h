@@ -16,12 +16,24 @@ class BatchRunner : public QObject {
   void run(const QStringList& inputs, const QString& folder, const Output& output, bool overwrite);
 
  private:
-  void finish(const BatchProgress& progress, const QString& folder, const QStringList& notices,
-              const std::function<void()>& replace);
+  /// An offer to run it again keeps this chain, whatever has been edited since.
+  struct Request {
+    std::vector<std::string> paths;
+    QString folder;
+    Output output;
+    Chain chain;
+    bool overwrite;
+  };
+
+  void start(const Request& request);
+  void work(const Request& request, const BatchOptions& options, const Background::Task& task);
+  void finish(Request request, const BatchProgress& progress, const QStringList& notices);
+  void fail(const Request& request, const QString& cause);
 
   const Exporter& exporter_;
   Banners& banners_;
   bool running_ = false;
+  int written_ = 0;
   Background background_;
 };
 

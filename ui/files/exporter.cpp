@@ -11,6 +11,26 @@
 #include "ui/qt_text.h"
 
 namespace warplight {
+namespace {
+
+/// If a fatal error ends the GPU, before or meanwhile, the CPU does it all again.
+Image render_whole(const Pipeline& pipeline, BackendChoice backend, const Sharing& sharing,
+                   const std::function<void(const std::string& why)>& on_fallback,
+                   const std::stop_token& stop) {
+  const auto has_gpu = [&] { return cuda_status(sharing.devices.front()).usable(); };
+  try {
+    check_fits_in_memory(pipeline.plan, backend);
+    const ChosenStreamer chosen = choose_streamer(backend, sharing);
+    // Where the GPU cannot be used at all, the status bar has already said so.
+    if (!chosen.fallback_reason.empty() && has_gpu()) on_fallback(chosen.fallback_reason);
+    return chosen.streamer->render_image(pipeline, stop);
+  } catch (const Error& error) {
+    if (error.fault() != Fault::backend || !allows_gpu(backend) || has_gpu()) throw;
+    return render_whole(pipeline, BackendKind::cpu, sharing, on_fallback, stop);
+  }
+}
+
+}  // namespace
 
 void Exporter::set_device(BackendChoice backend, int device) {
   processing_.backend = backend;
@@ -46,15 +66,13 @@ void Exporter::render(const QString& doing, const QString& on_failure, const Cha
       [this, end, use = std::move(use), source = document_.image(), chain = chain_with(ending),
        processing = processing_, sharing = sharing()](const Background::Task& task) {
         const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), processing.fusion);
-        check_fits_in_memory(plan, processing.backend);
-        const ChosenStreamer chosen = choose_streamer(processing.backend, sharing);
-        // Where there is no GPU at all, the status bar has already said so.
-        if (!chosen.fallback_reason.empty() && cuda_status(sharing.devices.front()).usable()) {
-          task.report([this, why = to_qt(chosen.fallback_reason)] {
-            banners_.error.say("It runs on the CPU, because " + why);
-          });
-        }
-        task.report(use(chosen.streamer->render_image({source, plan}, task.stop), task));
+        const auto on_fallback = [&](const std::string& why) {
+          task.report(
+              [this, why] { banners_.error.say("It runs on the CPU, because " + to_qt(why)); });
+        };
+        task.report(
+            use(render_whole({source, plan}, processing.backend, sharing, on_fallback, task.stop),
+                task));
         task.report(end);
       },
       [this, end, on_failure](const QString& cause) {

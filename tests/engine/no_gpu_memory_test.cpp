@@ -1,0 +1,30 @@
+#include "core/chain_text.h"
+#include "engine/streamer.h"
+#include "support/cuda_faults.h"
+#include "support/gpu.h"
+#include "support/images.h"
+
+namespace warplight {
+namespace {
+
+class GpuWithoutMemoryFor : public testing::TestWithParam<const char*> {};
+
+TEST_P(GpuWithoutMemoryFor, MoreStreamsWorksOnTheOneThatItHas) {
+  SKIP_WITHOUT_GPU();
+  Random random(1);
+  const Image source = noise_image({{4000, 3000}, rgb8}, random);
+  const Pipeline pipeline{source, plan_chain(parse_chain("median | invert"), source.shape())};
+  Streamer streamer(workers_for(BackendKind::cuda));
+  streamer.render_image(pipeline, {}, 1);
+  const CudaRefusal refusal(GetParam(), cuda_out_of_memory);
+  EXPECT_TRUE(identical(streamer.render_image(pipeline, {}, 12),
+                        Streamer(workers_for(BackendKind::cpu)).render_image(pipeline, {})));
+  EXPECT_GT(CudaRefusal::refused_calls(), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Gpu, GpuWithoutMemoryFor,
+                         testing::Values("cudaStreamCreateWithFlags", "cudaMallocHost"),
+                         [](const auto& test) { return std::string(test.param); });
+
+}  // namespace
+}  // namespace warplight
