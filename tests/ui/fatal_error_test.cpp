@@ -158,6 +158,7 @@ TEST_F(FatalErrorTest, InACopyHasTheCpuFillTheClipboard) {
     window_->exporter().copy_to_clipboard();
     ASSERT_TRUE(eventually([this] { return says("Copied the result"); }));
     EXPECT_EQ(levels(QGuiApplication::clipboard()->image().pixelColor(1, 1)), levels(15, 25, 35));
+    expect_the_cpu_shows(levels(15, 25, 35));
   });
 }
 
@@ -203,10 +204,10 @@ TEST_F(FatalErrorTest, InABatchLetsItBeTriedAgainOnTheCpu) {
     answer_with("Apply");
     press("Ctrl+B");
     ASSERT_TRUE(eventually([this] { return says("The chain was not applied"); }));
+    expect_the_cpu_shows(levels(15, 25, 35));
     click("Try again");
     ASSERT_TRUE(eventually([this] { return says("Wrote 1 file"); }));
     EXPECT_TRUE(identical(load_image(folder_ / "edited/a.png"), edited_));
-    expect_the_cpu_shows(levels(15, 25, 35));
   });
 }
 
