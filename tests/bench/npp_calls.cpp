@@ -70,21 +70,20 @@ NppCall fastest_right_call(const std::string& program, const std::string& job, c
   write_inputs(work, folder / "inputs");
   const Image result(work.plan.output());
   const Size size = work.input.shape().size;
-  std::string command = concat("exec '", program, "' '", folder / "inputs", "' ", size.width, " ",
-                               size.height, " ", job, " without");
-  std::optional<Pipe> pipe(command);
-  for (std::string line; !(line = pipe->line()).empty();) {
+  Pipe pipe(concat("exec '", program, "' '", folder / "inputs", "' ", size.width, " ", size.height,
+                   " ", job));
+  for (std::string line; !(line = pipe.line()).empty();) {
     std::string kind;
     NppCall call;
     std::size_t bytes = 0;
     std::istringstream(line) >> kind >> call.name >> call.timing.median_ms >>
         call.timing.spread_ms >> bytes;
+    if (kind == "fatal") throw Error("NPP: " + line);
     if (kind != "timed") {
       std::cerr << "  NPP: " << line << '\n';
-      if (kind == "fatal") pipe.emplace(command += " " + call.name);
       continue;
     }
-    if (bytes != result.rows().bytes() || !pipe->fill(result.rows())) {
+    if (bytes != result.rows().bytes() || !pipe.fill(result.rows())) {
       throw Error(concat("the result of ", call.name, " has the wrong size"));
     }
     try {

@@ -1,13 +1,13 @@
 // NPP's side of the benchmark. It needs only the toolkit:
 //
 //   nvcc -O2 tests/bench/npp_peer.cu -o npp_peer -lnpp{ial,icc,if,ig,im,itc,c}
-//   npp_peer FILE WIDTH HEIGHT JOB [NUMBER...] [without CALL...]
+//   npp_peer FILE WIDTH HEIGHT JOB [NUMBER...]
 //
 // FILE holds the packed inputs. Every call that NPP has for the job is timed, and standard output
 // gets these records, of which the reader takes as many as it needs:
 //
 //   failed CALL REASON                      The call returned an error.
-//   fatal CALL REASON                       It broke the context; run again without it.
+//   fatal CALL REASON                       It broke the context, and must be left out of its job.
 //   timed CALL MEDIAN_MS SPREAD_MS BYTES    Fastest first, each followed by its packed result.
 
 #include <fstream>
@@ -80,17 +80,13 @@ void compete(const Job& job, const ColdTimer& timer) {
 
 void run(const std::vector<std::string>& words) {
   if (words.size() < 4) {
-    throw std::runtime_error("usage: npp_peer FILE WIDTH HEIGHT JOB [NUMBER...] [without CALL...]");
+    throw std::runtime_error("usage: npp_peer FILE WIDTH HEIGHT JOB [NUMBER...]");
   }
   cudaDeviceProp device{};
   require(cudaGetDeviceProperties(&device, 0));
   Request request{{std::stoi(words[1]), std::stoi(words[2])}, {}, context_on(device)};
-  auto word = words.begin() + 4;
-  for (; word != words.end() && *word != "without"; ++word) {
-    request.numbers.push_back(std::stod(*word));
-  }
-  Job job = job_named(words[3], request);
-  for (; word != words.end(); ++word) job.calls.erase(*word);
+  for (std::size_t i = 4; i < words.size(); ++i) request.numbers.push_back(std::stod(words[i]));
+  const Job job = job_named(words[3], request);
 
   std::ifstream file(words[0], std::ios::binary);
   for (const Plane& input : job.inputs) input.read(file);

@@ -47,6 +47,8 @@ inline Job median(const Request& request) {
     require(nppiFilterMedian_8u_C1R_Ctx(in.data, in.step, out.data, out.step, out.size, mask,
                                         anchor, memory, context));
   };
+  // At 15×15 the next call uses an illegal address, which can hang OpenGL in every process.
+  if (side > 5) return job;
   job.calls["FilterMedianBorder_8u_C1R"] = [=, buffer = Scratch()]() mutable {
     Npp8u* memory = buffer.sized_by([&] {
       Npp32u bytes = 0;
