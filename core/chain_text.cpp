@@ -1,5 +1,6 @@
 #include "core/chain_text.h"
 
+#include <array>
 #include <set>
 
 namespace warplight {
@@ -8,6 +9,10 @@ namespace {
 constexpr std::string_view version_prefix = "# warplight chain ";
 constexpr std::string_view ends_value = " \t\r\n|";
 constexpr std::string_view ends_name = " \t\r\n|=#";
+// Web pages and word processors put these in place of a space and of straight quotes.
+constexpr std::string_view no_break_space = "\u00A0";
+constexpr std::array<std::array<std::string_view, 2>, 4> quotes = {
+    {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}}};
 
 class Parser {
  public:
@@ -37,13 +42,28 @@ class Parser {
     return next() == '|' || next() == '\n' || next() == '\r' || next() == '#';
   }
 
+  [[nodiscard]] bool comes(std::string_view expected) const {
+    return at_ < text_.size() && text_.substr(at_).starts_with(expected);
+  }
+
   void skip_blanks() {
-    while (next() == ' ' || next() == '\t') ++at_;
+    while (next() == ' ' || next() == '\t' || comes(no_break_space))
+      at_ += comes(no_break_space) ? no_break_space.size() : 1;
   }
 
   std::string_view read_until(std::string_view enders) {
     token_ = at_;
     at_ = std::min(text_.find_first_of(enders, at_), text_.size());
+    return text_.substr(token_, at_ - token_);
+  }
+
+  /// It also ends at a blank.
+  std::string_view read_word(std::string_view enders) {
+    const auto ends = [&] {
+      return enders.find(next()) != std::string_view::npos || comes(no_break_space);
+    };
+    token_ = at_;
+    while (!ends()) ++at_;
     return text_.substr(token_, at_ - token_);
   }
 
@@ -77,7 +97,7 @@ class Parser {
     const bool switched_off = next() == '!';
     if (switched_off) ++at_;
     skip_blanks();
-    Step step(operation_named(read_until(ends_name)));
+    Step step(operation_named(read_word(ends_name)));
     step.enabled = !switched_off;
     std::set<std::size_t> given;
     try {
@@ -105,7 +125,7 @@ class Parser {
   }
 
   std::size_t parameter_index(const Operation& operation) {
-    const std::string name = lower_case(read_until(ends_name));
+    const std::string name = lower_case(read_word(ends_name));
     if (const auto index = operation.find_parameter(name)) return *index;
     if (std::ranges::count(operations(), name, &Operation::name) > 0 && next() != '=') {
       throw Error(concat(cite(name), " is an operation; put | or a line end before it"));
@@ -113,7 +133,7 @@ class Parser {
     std::vector<std::string_view> names;
     for (const Parameter& parameter : operation.parameters) names.push_back(parameter.name);
     if (names.empty()) throw Error(concat("it takes no parameters, but was given ", cite(name)));
-    if (name.find_first_of("0123456789") != std::string::npos) {
+    if (name.find_first_of("0123456789./") != std::string::npos) {
       throw Error(concat(cite(name), " has no name before it; write NAME=VALUE, where NAME is ",
                          alternatives(names), ", and put quotes round a value with spaces"));
     }
@@ -123,9 +143,11 @@ class Parser {
   std::string value_token() {
     const std::size_t after_sign = at_;
     skip_blanks();
-    if (next() == '"' || next() == '\'') return quoted_token();
+    for (const auto& [opening, closing] : quotes) {
+      if (comes(opening)) return quoted_token(opening, closing);
+    }
     const std::size_t start = at_;
-    const std::string_view word = at_step_end() ? read_until("|\r\n#") : read_until(ends_value);
+    const std::string_view word = at_step_end() ? read_until("|\r\n#") : read_word(ends_value);
     // In "width= height=480", the word after the blank is the next assignment.
     if (start > after_sign && word.find('=') != std::string_view::npos) {
       at_ = start;
@@ -135,17 +157,18 @@ class Parser {
   }
 
   /// A quote is doubled to stand for itself, which leaves the backslashes of a path alone.
-  std::string quoted_token() {
+  std::string quoted_token(std::string_view opening, std::string_view quote) {
     token_ = at_;
-    const char quote = text_[at_];
+    at_ += opening.size();
     std::string value;
     while (true) {
-      const std::size_t end = text_.find(quote, ++at_);
+      const std::size_t end = text_.find(quote, at_);
       if (end == std::string_view::npos) throw Error("this quote is never closed");
       value += text_.substr(at_, end - at_);
-      at_ = end + 1;
-      if (next() != quote) return value;
+      at_ = end + quote.size();
+      if (!comes(quote)) return value;
       value += quote;
+      at_ += quote.size();
     }
   }
 

@@ -41,14 +41,17 @@ Chain load_chain(const std::filesystem::path& path) {
   return with_paths(chain, [&](const std::string& file) { return path.parent_path() / file; });
 }
 
-void save_chain(const Chain& chain, const std::filesystem::path& path) {
+std::string save_chain(const Chain& chain, const std::filesystem::path& path) {
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  write_file(path,
-             chain_document(with_paths(with_absolute_paths(chain), [&](const std::string& file) {
-               std::error_code unreachable;
-               const std::string relative = std::filesystem::relative(file, folder, unreachable);
-               return unreachable ? file : relative;
-             })));
+  std::string text =
+      chain_document(with_paths(with_absolute_paths(chain), [&](const std::string& file) {
+        std::error_code unreachable;
+        const std::string relative = std::filesystem::relative(file, folder, unreachable);
+        if (unreachable) return file;
+        return relative.starts_with("~/") ? "./" + relative : relative;
+      }));
+  write_file(path, text);
+  return text;
 }
 
 Chain with_absolute_paths(Chain chain) {

@@ -11,8 +11,8 @@ namespace warplight {
 
 /// Paths in the file are relative to it.
 Chain load_chain(const std::filesystem::path& path);
-/// As `load_chain` reads it, and as safely as `write_file` writes.
-void save_chain(const Chain& chain, const std::filesystem::path& path);
+/// As `load_chain` reads it, and as safely as `write_file` writes. Returns that text.
+std::string save_chain(const Chain& chain, const std::filesystem::path& path);
 /// With no path that depends on the working folder.
 Chain with_absolute_paths(Chain chain);
 

@@ -38,11 +38,21 @@ TEST(ChainText, TextAsPeopleSaveAndTypeItGivesTheCleanChain) {
   for (const char* text :
        {"\xEF\xBB\xBF# warplight chain 1\r\ngray\r\n\r\nresize height=480 filter=linear\r\n",
         "gray\rresize\theight = 480\tfilter ='linear'  ",
-        "GRAY|Resize Height=+480.0 FILTER=Linear|",
+        "gray\u00A0|\u00A0resize\u00A0height\u00A0=480\u00A0filter=“linear”\u00A0",
+        "gray | resize height=“480” filter=‘linear’", "GRAY|Resize Height=+480.0 FILTER=Linear|",
         "gray # not | blur\n  resize width= height=480 filter=linear # done"}) {
     EXPECT_TRUE(parse_chain(text) == clean) << text;
   }
   EXPECT_TRUE(parse_chain(" \n# nothing\n").empty());
+}
+
+TEST(ChainText, ATildeThatStartsAPathIsTheHomeFolder) {
+  const char* home = std::getenv("HOME");
+  if (home == nullptr) GTEST_SKIP() << "Skipped because HOME is not set";
+  const auto read = [](std::string_view text) { return chain_line(parse_chain(text)); };
+  EXPECT_TRUE(mentions(read("lut file=~/a.cube"), {concat('"', home, "/a.cube")}));
+  EXPECT_TRUE(mentions(read("lut file=~a.cube"), {"\"~a.cube"}));
+  EXPECT_TRUE(mentions(read("lut file=./~/a.cube"), {"\"./~/a.cube"}));
 }
 
 TEST(ChainText, AnErrorGivesThePlaceTheCauseAndWhatIsAllowed) {
@@ -53,6 +63,7 @@ TEST(ChainText, AnErrorGivesThePlaceTheCauseAndWhatIsAllowed) {
   EXPECT_TRUE(mentions(refusal("blur sigma=nan"), {"not a number"}));
   EXPECT_TRUE(mentions(refusal("blur sigma="), {"missing"}));
   EXPECT_TRUE(mentions(refusal("blur 3"), {"NAME=VALUE"}));
+  EXPECT_TRUE(mentions(refusal("lut file=My Look.cube"), {"put quotes"}));
   EXPECT_TRUE(mentions(refusal("blur sigma=1 sigma=2"), {"twice"}));
   EXPECT_TRUE(mentions(refusal("gray invert"), {"put |"}));
   EXPECT_TRUE(mentions(refusal("dilate size=2.5"), {"not whole"}));

@@ -57,10 +57,10 @@ bool BatchDialog::ask(const QString& source) {
 }
 
 QStringList BatchDialog::inputs() const {
-  return files_.isEmpty() ? QStringList(base_.absoluteFilePath(inputs_->text())) : files_;
+  return files_.isEmpty() ? QStringList(typed_path(base_, inputs_->text())) : files_;
 }
 
-QString BatchDialog::folder() const { return base_.absoluteFilePath(folder_->text()); }
+QString BatchDialog::folder() const { return typed_path(base_, folder_->text()); }
 
 bool BatchDialog::overwrites() const { return overwrite_->isChecked(); }
 

@@ -41,7 +41,7 @@ ExportDialog::ExportDialog(QWidget* parent) : OutputDialog("Export", "Export", p
 }
 
 QString ExportDialog::path() const {
-  const QString typed = folder_of(source_).absoluteFilePath(path_->text());
+  const QString typed = typed_path(folder_of(source_), path_->text());
   return format_of(typed).isEmpty() ? typed + '.' + format_->currentData().toString() : typed;
 }
 

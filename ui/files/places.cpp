@@ -2,6 +2,7 @@
 
 #include <QStandardPaths>
 
+#include "core/home_path.h"
 #include "engine/image_file.h"
 
 namespace warplight {
@@ -41,6 +42,10 @@ std::filesystem::path saved_chain_path(const QString& source) {
 QDir folder_of(const QString& source) {
   return is_sample(source) || source.startsWith(data_folder()) ? QDir::current()
                                                                : QFileInfo(source).absoluteDir();
+}
+
+QString typed_path(const QDir& folder, const QString& text) {
+  return folder.absoluteFilePath(QString::fromStdString(with_home(text.toStdString())));
 }
 
 QString export_name_for(const QString& source) {

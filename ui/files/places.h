@@ -18,6 +18,8 @@ bool is_sample(const QString& source);
 std::filesystem::path saved_chain_path(const QString& source);
 /// Where dialogs start: the image's folder, unless it is a sample or was pasted.
 QDir folder_of(const QString& source);
+/// What was typed into a dialog that started in `folder`, in full.
+QString typed_path(const QDir& folder, const QString& text);
 /// Without an extension, beside the image.
 QString export_name_for(const QString& source);
 
