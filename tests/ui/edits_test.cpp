@@ -92,6 +92,21 @@ TEST_F(EditsTest, ASavedChainThatCannotBeReadIsReportedAndKept) {
   EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\n");
 }
 
+TEST_F(EditsTest, AChainThatAnotherEditorSavedMeanwhileIsKept) {
+  folder_.write("a.png.chain", "blur");
+  open_file("a.png");
+  for (const char* chain : {"gray", "invert"}) {
+    edit(chain);
+    press("Ctrl+S");
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "a.png.chain.bak"));
+  folder_.write("a.png.chain", "sharpen");
+  press("Ctrl+S");
+  EXPECT_TRUE(says("a.png.chain.bak"));
+  EXPECT_EQ(folder_.read("a.png.chain.bak"), "sharpen");
+  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\ninvert\n");
+}
+
 TEST_F(EditsTest, MovingOnOrClosingWithUnsavedEditsAsksFirst) {
   open_file("a.png");
   ASSERT_TRUE(eventually([this] { return !window_->opener().neighbours().isEmpty(); }));
@@ -164,6 +179,20 @@ TEST_F(EditsTest, EditsOfAnEditorThatDidNotCloseAreOfferedBack) {
   EXPECT_EQ(window_->document().source(), path("a.png"));
   EXPECT_EQ(middle_colour(), levels(245, 235, 225));
   EXPECT_TRUE(window_->isWindowModified());
+  EXPECT_EQ(journals(), 1);
+}
+
+TEST_F(EditsTest, ADoubleClickOnDiscardCannotReachTheNextJournal) {
+  for (const int count : {1, 2}) {
+    open_file("a.png");
+    edit("invert");
+    ASSERT_TRUE(eventually([&] { return journals() == count; }));
+  }
+  open_file("b.png");
+  EXPECT_TRUE(says(path("a.png") + ", from 20"));
+  click("Discard");
+  EXPECT_FALSE(says("unsaved edits"));
+  EXPECT_TRUE(eventually([this] { return says("unsaved edits"); }));
   EXPECT_EQ(journals(), 1);
 }
 

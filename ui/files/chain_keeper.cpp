@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QMessageBox>
 
+#include "core/chain_text.h"
 #include "engine/chain_file.h"
 #include "engine/file_bytes.h"
 #include "ui/files/places.h"
@@ -18,14 +19,14 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, unreachable);
 }
 
-/// The editor never showed such a file, so its owner has not chosen to replace it.
-QString keep_if_unreadable(const fs::path& path) try {
-  if (is_there(path)) load_chain(path);
-  return {};
-} catch (const Error&) {
+/// The editor never showed any other text, so its owner has not chosen to replace it.
+QString keep_if_unseen(const fs::path& path, const std::string& seen) {
+  if (!is_there(path)) return {};
+  const std::string text = read_file(path, std::numeric_limits<std::size_t>::max());
+  if (text == seen) return {};
   const std::string copy = path.string() + ".bak";
-  write_file(copy, read_file(path, std::numeric_limits<std::size_t>::max()));
-  return to_qt("The file that could not be read is now " + copy);
+  write_file(copy, text);
+  return to_qt("The file had changed, or could not be read. It is now " + copy);
 }
 
 }  // namespace
@@ -39,7 +40,11 @@ void commit_typing() {
 
 std::optional<Chain> ChainKeeper::saved_for(const QString& source) try {
   const fs::path path = saved_chain_path(source);
-  return is_there(path) ? std::optional(load_chain(path)) : std::nullopt;
+  seen_.clear();
+  if (!is_there(path)) return std::nullopt;
+  Chain chain = load_chain(path);
+  seen_ = read_file(path, max_chain_bytes);
+  return chain;
 } catch (const Error& error) {
   banners_.error.say("The saved chain was not restored: " + QString(error.what()));
   return std::nullopt;
@@ -48,8 +53,8 @@ std::optional<Chain> ChainKeeper::saved_for(const QString& source) try {
 bool ChainKeeper::save() try {
   commit_typing();
   const fs::path path = saved_chain_path(document_.source());
-  const QString notice = keep_if_unreadable(path);
-  save_chain(document_.chain(), path);
+  const QString notice = keep_if_unseen(path, seen_);
+  seen_ = save_chain(document_.chain(), path);
   document_.mark_saved();
   banners_.error.say(notice);
   banners_.news.mention(
@@ -65,7 +70,8 @@ bool ChainKeeper::save() try {
 void ChainKeeper::save_as(const QString& path) try {
   if (path.isEmpty()) return;
   if (is_same_file(path, document_.source())) throw Error("that is the image itself");
-  save_chain(document_.chain(), path.toStdString());
+  const std::string text = save_chain(document_.chain(), path.toStdString());
+  if (is_same_file(path, to_qt(saved_chain_path(document_.source()).string()))) seen_ = text;
   banners_.news.mention("Saved " + path);
 } catch (const Error& error) {
   banners_.error.say("The chain was not saved: " + QString(error.what()));

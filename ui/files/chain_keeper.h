@@ -22,6 +22,7 @@ class ChainKeeper {
  private:
   Document& document_;
   Banners& banners_;
+  std::string seen_;  ///< The chain file beside the image, as last read or written here.
 };
 
 /// Makes the control that has the focus report what has been typed into it.

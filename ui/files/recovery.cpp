@@ -1,9 +1,11 @@
 #include "ui/files/recovery.h"
 
 #include <QClipboard>
+#include <QDateTime>
 #include <QGuiApplication>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QStyleHints>
 #include <QUuid>
 #include <filesystem>
 
@@ -76,7 +78,9 @@ void Recovery::offer(const Restore& restore) {
       const Chain chain = parse_chain(journal["chain"].toString().toStdString());
       const auto discard = [this, restore, path = file.filePath()] {
         QFile::remove(path);
-        offer(restore);
+        // The next one's Discard would lie under the second half of a double click.
+        QTimer::singleShot(QGuiApplication::styleHints()->mouseDoubleClickInterval(), this,
+                           [this, restore] { offer(restore); });
       };
       // The journal becomes this editor's own, which needs no room on the disk.
       const auto adopt = [this, restore, path = file.filePath()] {
@@ -88,13 +92,16 @@ void Recovery::offer(const Restore& restore) {
       };
       const auto copy = [this, restore, chain] {
         QGuiApplication::clipboard()->setText(to_qt(chain_line(chain)));
+        banners_.news.mention("Copied the chain");
         offer(restore);
       };
       offered_ = std::move(lock);
-      return banners_.recovery.say("Warplight ended with unsaved edits to " + source + ".",
-                                   {{"Restore", [=] { restore(source, chain, adopt); }},
-                                    {"Copy the chain", copy},
-                                    {"Discard", discard}});
+      const QString time = file.lastModified().toString("yyyy-MM-dd 'at' HH:mm:ss");
+      return banners_.recovery.say(
+          "Warplight ended with unsaved edits to " + source + ", from " + time + ".",
+          {{"Restore", [=] { restore(source, chain, adopt); }},
+           {"Copy the chain", copy},
+           {"Discard", discard}});
     } catch (const Error&) {
       continue;  // It stays for the release that can read it.
     }
