@@ -136,13 +136,21 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
   constexpr Size tile{tile_cells * Cell<T>::texels, tile_rows};
   const Element element = columns_of(filter);
   const BorderedTexels<T> source{job.input, filter.border};
-  job.in_bands(job.arithmetic, sizeof(T) * element.levels * 3 / 2, [&](const Target& band) {
-    const Tiling tiling(band.region(), tile);
-    const Rect region = band.region();
-    Rect rect = filter.needs({tiling.left, region.y, region.right() - tiling.left,
-                              round_up(region.height, thread_rows)});
+  const auto levels_for = [&](Rect region) {
+    const int left = Tiling(region, tile).left;
+    Rect rect =
+        filter.needs({left, region.y, region.right() - left, round_up(region.height, thread_rows)});
     rect.width = round_up(rect.width + 2 * Cell<T>::texels, warp_threads * Cell<T>::texels);
-    const Buffer memory = job.pool.acquire(sizeof(T) * rect.size().area() * element.levels);
+    return rect;
+  };
+  const auto bytes_of = [&](Rect rect) { return sizeof(T) * rect.size().area() * element.levels; };
+  // A small region's levels are mostly halo.
+  const Rect region = job.output.region();
+  const std::size_t per_pixel = bytes_of(levels_for(region)) / region.size().area();
+  job.in_bands(job.arithmetic, per_pixel, [&](const Target& band) {
+    const Tiling tiling(band.region(), tile);
+    const Rect rect = levels_for(band.region());
+    const Buffer memory = job.pool.acquire(bytes_of(rect));
     const Levels<T> levels{reinterpret_cast<T*>(memory.get()), rect};
     const Tiling cells(Rect::of(rect.size()), {tile.width, block_threads / tile_cells});
     for (int level = 0; level < element.levels; ++level) {
