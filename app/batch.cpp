@@ -4,6 +4,7 @@
 #include "app/command.h"
 #include "app/interrupt.h"
 #include "engine/chain_file.h"
+#include "engine/file_bytes.h"
 #include "engine/on_exit.h"
 
 namespace warplight {
@@ -20,9 +21,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
   say_each(left_out_notices(arguments.inputs));
   say_each(reading_notices(chain));
-  std::error_code error;
-  std::filesystem::create_directories(output.path, error);
-  if (error) throw Error(concat("cannot make the folder ", output.path, ": ", error.message()));
+  make_folder(output.path);
 
   const BatchOptions options{
       .backend = job.backend_choice(),

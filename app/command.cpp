@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "core/chain_text.h"
+#include "engine/batch_files.h"
 #include "engine/chain_file.h"
 #include "engine/file_bytes.h"
 
@@ -14,6 +15,9 @@ Chain ChainSource::load() const {
   try {
     return parse_chain(text.value_or(""));
   } catch (const Error& error) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(text.value_or(""), missing))
+      throw Error("--chain takes the steps themselves; give a file with --chain-file");
     throw Error(concat("--chain, ", error.what()));
   }
 }
@@ -46,6 +50,13 @@ void say_each(const std::vector<std::string>& notices) {
 void write_report(const std::string& destination, std::string_view text) {
   if (destination != "-") return write_file(destination, text);
   if (!(std::cout << text << std::flush)) throw Error("cannot write to standard output");
+}
+
+void refuse_text_over_images(const std::vector<std::string>& reports) {
+  for (const std::string& report : reports) {
+    if (std::error_code missing; names_image(report) && std::filesystem::exists(report, missing))
+      throw Error(concat(report, " is an image; give the report another name"));
+  }
 }
 
 void check_reports(const std::vector<std::string>& reports,

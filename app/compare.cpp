@@ -36,6 +36,7 @@ void check_files(const JobArguments& job, const CompareArguments& arguments, con
   std::vector<std::string> inputs = job.inputs(chain);
   inputs.push_back(arguments.against.value_or(""));
   check_reports({arguments.json, arguments.diff}, inputs);
+  refuse_text_over_images({arguments.json});
 }
 
 }  // namespace

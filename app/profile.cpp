@@ -31,6 +31,7 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
   std::vector<std::string> inputs = job.inputs(chain);
   inputs.insert(inputs.end(), arguments.images.begin(), arguments.images.end());
   check_reports({arguments.json, arguments.csv, arguments.trace, arguments.chart}, inputs);
+  refuse_text_over_images({arguments.json, arguments.csv, arguments.trace});
   for (const std::string& image : arguments.images) {
     const Shape shape = ImageReader(image).shape();
     try {

@@ -151,7 +151,8 @@ void Batch::read_header(Item& item) {
   try {
     check_output_path(item.file->output);
   } catch (const Error& error) {
-    throw Error(concat(item.file->input.string(), ": ", error.what(), "; give --format"));
+    throw Error(
+        concat(item.file->input.string(), ": ", error.what(), "; choose a format (--format)"));
   }
   item = {item.file, plan.input().size.area(), host_bytes(plan)};
   const std::scoped_lock lock(mutex_);

@@ -13,11 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool names_image(const fs::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  return !extension.empty() && std::ranges::count(readable_extensions, extension.substr(1)) > 0;
-}
-
 /// A name that starts with a dot is left out: macOS puts a `._NAME.jpg` beside each picture.
 std::vector<fs::path> files_in(const fs::path& folder) try {
   std::vector<fs::path> files;
@@ -34,6 +29,11 @@ std::vector<fs::path> files_in(const fs::path& folder) try {
 
 }  // namespace
 
+bool names_image(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return !extension.empty() && std::ranges::count(readable_extensions, extension.substr(1)) > 0;
+}
+
 std::vector<fs::path> images_in(const fs::path& folder) {
   std::vector<fs::path> images = files_in(folder);
   std::erase_if(images, std::not_fn(names_image));
@@ -45,7 +45,10 @@ std::vector<std::string> left_out_notices(const std::vector<std::string>& inputs
   for (const std::string& input : inputs) {
     if (std::error_code missing; !fs::is_directory(input, missing)) continue;
     std::vector<fs::path> others = files_in(input);
-    std::erase_if(others, names_image);
+    // The editor saves its chains beside the images.
+    std::erase_if(others, [](const fs::path& path) {
+      return names_image(path) || path.extension() == ".chain";
+    });
     if (others.empty()) continue;
     notices.push_back(
         concat(others.front().string(),

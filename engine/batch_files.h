@@ -11,7 +11,10 @@ struct BatchFile {
   std::filesystem::path output;
 };
 
-/// By their extensions, in the order of their names, and without hidden files.
+/// By its extension.
+bool names_image(const std::filesystem::path& path);
+
+/// In the order of their names, and without hidden files.
 std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
 
 /// A line for each folder among `inputs` that holds files besides its images.

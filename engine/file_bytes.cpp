@@ -80,6 +80,12 @@ void check_folder_of(const fs::path& path) {
   }
 }
 
+void make_folder(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw Error(concat("cannot make the folder ", path.string(), ": ", error.message()));
+}
+
 std::string read_file(const fs::path& path, std::size_t limit) {
   const OpenFile file = open_to_read(path);
   std::string bytes;

@@ -12,6 +12,9 @@ void check_readable(const std::filesystem::path& path);
 /// An Error unless the folder that it is to be written into exists.
 void check_folder_of(const std::filesystem::path& path);
 
+/// With those above it. It may exist.
+void make_folder(const std::filesystem::path& path);
+
 /// At most `limit` bytes; a longer file is an Error.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 

@@ -55,6 +55,11 @@ TEST_F(CompareCommand, RefusesWhatItCannotCompare) {
   expect_refusal(warplight("compare in.pgm --chain invert --backends cpu"), 2, {"cuda,cpu"});
   expect_refusal(warplight("compare in.pgm other.pgm"), 2, {"--against"});
   expect_refusal(warplight("compare in.pgm --chain invert --diff in.pgm"), 2, {"also an input"});
+  for (const char* report : {"compare sample:8x8 --chain gray --json", "ops --json",
+                             "profile sample:8x8 --chain gray --csv"}) {
+    expect_refusal(warplight(concat(report, " in.pgm")), 2, {"in.pgm is an image"});
+  }
+  expect_refusal(warplight("compare sample:8x8 --chain in.pgm"), 2, {"--chain-file"});
   expect_refusal(
       warplight("compare in.pgm --chain invert --backends cuda,cpu", "CUDA_VISIBLE_DEVICES="), 3,
       {"cuda"});

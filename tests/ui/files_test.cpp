@@ -143,6 +143,20 @@ TEST_F(WindowFilesTest, AnExportNeverReplacesTheImageItself) {
   press("Ctrl+E");
 }
 
+TEST_F(WindowFilesTest, ATypedTildeIsTheHomeFolder) {
+  const QByteArray home = qgetenv("HOME");
+  open_flat({10, 20, 30}, "");
+  qputenv("HOME", (home_ / "").c_str());
+  on_dialog([](QWidget& /*dialog*/) {
+    type_text("~/out.png");
+    press("Return");
+  });
+  press("Ctrl+E");
+  qputenv("HOME", home);
+  ASSERT_TRUE(eventually([this] { return !window_->exporter().is_busy(); }));
+  EXPECT_TRUE(std::filesystem::exists(home_ / "out.png"));
+}
+
 TEST_F(WindowFilesTest, ACancelledExportWritesNothing) {
   open(image_of({{2000, 1500}, rgb8}, {1, 2, 3}), "", BackendKind::reference);
   window_->exporter().export_to(path("slow.png"),
@@ -207,6 +221,17 @@ TEST_F(WindowFilesTest, AppliesTheChainToAFolderAndNamesABadFile) {
   click("Run again, replacing them");
   ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
   EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {30})));
+}
+
+TEST_F(WindowFilesTest, ABatchNamesItsFailuresBeforeItsNotices) {
+  fill_folder();
+  folder_.write("notes.txt", "");
+  folder_.write("z.png", "not an image");
+  open_file("a.png");
+  answer_with("Apply");
+  press("Ctrl+B");
+  ASSERT_TRUE(eventually([this] { return says("notes.txt"); }));
+  EXPECT_TRUE(says("1 failed\ncannot read " + path("z.png")));
 }
 
 TEST_F(WindowFilesTest, ABatchThatCannotStartSaysWhyAndCanBeTriedAgain) {

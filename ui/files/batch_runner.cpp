@@ -1,10 +1,10 @@
 #include "ui/files/batch_runner.h"
 
 #include <QClipboard>
-#include <QDir>
 #include <QGuiApplication>
 
 #include "engine/chain_file.h"
+#include "engine/file_bytes.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -43,8 +43,9 @@ void BatchRunner::work(const Request& request, const BatchOptions& options,
   const std::string folder = request.folder.toStdString();
   const auto files = list_batch(request.paths, folder, request.output.extension, request.overwrite);
   const Chain loaded = StepFiles().load(request.chain);
-  if (!QDir().mkpath(request.folder)) throw Error("cannot make the folder " + folder);
+  make_folder(folder);
   QStringList notices;
+  int failures = 0;  // Their lines come first.
   for (const std::string& line : left_out_notices(request.paths)) notices.append(to_qt(line));
   const auto show = [&](const BatchProgress& now) {
     task.report([this, now] {
@@ -59,7 +60,7 @@ void BatchRunner::work(const Request& request, const BatchOptions& options,
       .written = [&](const BatchFile& /*file*/, const BatchProgress& now) { show(now); },
       .notice =
           [&](const std::string& line, const BatchProgress& now) {
-            notices.append(to_qt(line));
+            notices.insert(now.failed > failures ? failures++ : notices.size(), to_qt(line));
             show(now);
           }};
   const BatchProgress progress = run_batch(files, loaded, options, listener, task.stop);
@@ -93,7 +94,9 @@ void BatchRunner::finish(Request request, const BatchProgress& progress,
     offers.push_back({QString("Copy all %1 notices").arg(notices.size()),
                       [notices] { QGuiApplication::clipboard()->setText(notices.join('\n')); }});
   }
-  banners_.batch.say((QStringList(summary) + notices.mid(0, most_shown)).join('\n'), offers);
+  banners_.batch.say({});
+  Banner& banner = progress.failed > 0 ? banners_.batch_error : banners_.batch;
+  banner.say((QStringList(summary) + notices.mid(0, most_shown)).join('\n'), offers);
 }
 
 }  // namespace warplight
