@@ -14,7 +14,10 @@ std::size_t Pool::granted(std::size_t bytes) {
 
 Buffer Pool::acquire(std::size_t bytes) {
   for (auto entry = buffers_.lower_bound(bytes); entry != buffers_.end(); ++entry) {
-    if (entry->second.use_count() == 1) return entry->second;
+    if (entry->second.use_count() > 1) continue;
+    // Under a tight limit, what needs so large a buffer next would find no room for another.
+    const bool wastes = entry->first - granted(bytes) > limit_ / 4;
+    return wastes && held_ + granted(bytes) <= limit_ ? add(bytes) : entry->second;
   }
   // Every idle buffer is too small. Dropping them bounds the pool by the most ever in use at once.
   trim();

@@ -51,6 +51,7 @@ void Scheduler::Backlog::work_through(const Lane& lane, int number, Held& held) 
     piece = first;
     return true;
   };
+  std::optional<Rect> last_refused;
   for (piece = take(lane); piece;) {
     const std::size_t bytes = footprint(backend, job_.plan, *piece);
     if (bytes > lane.limit && halve()) continue;
@@ -64,7 +65,9 @@ void Scheduler::Backlog::work_through(const Lane& lane, int number, Held& held) 
     } catch (const OutOfMemory&) {
       held.in_flight.reset();
       backend.trim();
-      if (!halve()) throw;
+      if (halve()) continue;
+      // A single pixel gets one more try, now that the last piece's buffers have gone.
+      if (!may_cut_ || std::exchange(last_refused, piece) == piece) throw;
     }
   }
   workspace.finish();

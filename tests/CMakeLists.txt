@@ -28,7 +28,7 @@ if(WARPLIGHT_HAS_CUDA)
 endif()
 
 add_executable(warplight_tests
-  core/chain_text_test.cpp core/plan_test.cpp
+  core/chain_text_test.cpp core/plan_test.cpp core/pool_test.cpp
   backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/faults_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
