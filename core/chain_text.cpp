@@ -3,6 +3,8 @@
 #include <array>
 #include <set>
 
+#include "core/home_path.h"
+
 namespace warplight {
 namespace {
 
@@ -153,7 +155,7 @@ class Parser {
       at_ = start;
       return {};
     }
-    return std::string(word);
+    return with_home(std::string(word));
   }
 
   /// A quote is doubled to stand for itself, which leaves the backslashes of a path alone.

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/home_path.h"
 #include "core/text.h"
 
 namespace warplight {
@@ -116,7 +115,7 @@ Value parse_value(const Parameter& parameter, std::string_view text) {
       return parse_toggle(parameter, text);
     case ParameterKind::image_file:
     case ParameterKind::cube_file:
-      return File{with_home(std::string(text))};
+      return File{std::string(text)};
     case ParameterKind::grid:
       return parse_grid(parameter, text);
     case ParameterKind::curve:

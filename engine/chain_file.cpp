@@ -47,8 +47,7 @@ std::string save_chain(const Chain& chain, const std::filesystem::path& path) {
       chain_document(with_paths(with_absolute_paths(chain), [&](const std::string& file) {
         std::error_code unreachable;
         const std::string relative = std::filesystem::relative(file, folder, unreachable);
-        if (unreachable) return file;
-        return relative.starts_with("~/") ? "./" + relative : relative;
+        return unreachable ? file : relative;
       }));
   write_file(path, text);
   return text;

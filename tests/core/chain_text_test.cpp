@@ -52,6 +52,8 @@ TEST(ChainText, ATildeThatStartsAPathIsTheHomeFolder) {
   const auto read = [](std::string_view text) { return chain_line(parse_chain(text)); };
   EXPECT_TRUE(mentions(read("lut file=~/a.cube"), {concat('"', home, "/a.cube")}));
   EXPECT_TRUE(mentions(read("lut file=~a.cube"), {"\"~a.cube"}));
+  // A saved chain quotes its paths, and may mean a folder of that name.
+  EXPECT_TRUE(mentions(read("lut file=\"~/a.cube\""), {"\"~/a.cube"}));
   EXPECT_TRUE(mentions(read("lut file=./~/a.cube"), {"\"./~/a.cube"}));
 }
 
