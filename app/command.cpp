@@ -52,15 +52,10 @@ void write_report(const std::string& destination, std::string_view text) {
   if (!(std::cout << text << std::flush)) throw Error("cannot write to standard output");
 }
 
-void refuse_text_over_images(const std::vector<std::string>& reports) {
-  for (const std::string& report : reports) {
-    if (std::error_code missing; names_image(report) && std::filesystem::exists(report, missing))
-      throw Error(concat(report, " is an image; give the report another name"));
-  }
-}
-
-void check_reports(const std::vector<std::string>& reports,
+void check_reports(const std::vector<std::string>& texts, const std::string& picture,
                    const std::vector<std::string>& inputs) {
+  std::vector<std::string> reports = texts;
+  reports.push_back(picture);
   for (const std::string& report : reports) {
     if (report.empty()) continue;
     if (std::ranges::count(reports, report) > 1) {
@@ -69,6 +64,9 @@ void check_reports(const std::vector<std::string>& reports,
     check_folder_of(report);
     for (const std::string& input : inputs)
       refuse_same_file(input, report, "give the report another name");
+    std::error_code missing;
+    if (report != picture && names_image(report) && std::filesystem::exists(report, missing))
+      throw Error(concat(report, " is an image; give the report another name"));
   }
 }
 

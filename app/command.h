@@ -98,11 +98,10 @@ void say(std::string_view message);
 void say_each(const std::vector<std::string>& notices);
 /// To a file, or for "-" to standard output. A failed write is an Error either way.
 void write_report(const std::string& destination, std::string_view text);
-/// An Error if one of these text reports would replace an image, as in `--json b.jpg`.
-void refuse_text_over_images(const std::vector<std::string>& reports);
 /// An Error if a report, of those that are not empty, cannot be written where it is to go, or would
-/// replace an input or another of them.
-void check_reports(const std::vector<std::string>& reports, const std::vector<std::string>& inputs);
+/// replace an input or another of them. Only the picture may replace an image.
+void check_reports(const std::vector<std::string>& texts, const std::string& picture,
+                   const std::vector<std::string>& inputs);
 /// An Error if both name one file that exists.
 void refuse_same_file(const std::string& input, const std::string& output, std::string_view cure);
 

@@ -35,8 +35,7 @@ void check_files(const JobArguments& job, const CompareArguments& arguments, con
   if (!arguments.diff.empty()) check_output_path(arguments.diff);
   std::vector<std::string> inputs = job.inputs(chain);
   inputs.push_back(arguments.against.value_or(""));
-  check_reports({arguments.json, arguments.diff}, inputs);
-  refuse_text_over_images({arguments.json});
+  check_reports({arguments.json}, arguments.diff, inputs);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ int ops_command(const OpsArguments& arguments) {
     write_report("-", operations_markdown());
     return exit_done;
   }
-  refuse_text_over_images({arguments.json});
+  check_reports({arguments.json}, {}, {});
   const bool all = arguments.name.empty();
   const auto chosen =
       all ? std::span(operations()) : std::span(&operation_named(arguments.name), 1);

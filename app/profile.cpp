@@ -30,8 +30,7 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
   if (!arguments.chart.empty()) check_chart_path(arguments.chart);
   std::vector<std::string> inputs = job.inputs(chain);
   inputs.insert(inputs.end(), arguments.images.begin(), arguments.images.end());
-  check_reports({arguments.json, arguments.csv, arguments.trace, arguments.chart}, inputs);
-  refuse_text_over_images({arguments.json, arguments.csv, arguments.trace});
+  check_reports({arguments.json, arguments.csv, arguments.trace}, arguments.chart, inputs);
   for (const std::string& image : arguments.images) {
     const Shape shape = ImageReader(image).shape();
     try {
