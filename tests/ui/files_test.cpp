@@ -32,6 +32,10 @@ class WindowFilesTest : public WindowTest {
       save_image(image_of({{64, 48}, gray8}, {gray}), folder_ / name);
     }
   }
+  void apply_to_folder() {
+    answer_with("Apply");
+    press("Ctrl+B");
+  }
   void choose(const QString& box, const QString& item) {
     auto& choice = named<QComboBox>(box);
     choice.setFocus();
@@ -207,15 +211,13 @@ TEST_F(WindowFilesTest, AppliesTheChainToAFolderAndNamesABadFile) {
   fill_folder();
   folder_.write("bad.png", "not an image");
   open_file("a.png", parse_chain("invert"));
-  answer_with("Apply");
-  press("Ctrl+B");
+  apply_to_folder();
   ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
   EXPECT_TRUE(says("1 failed") && says("bad.png"));
   EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {225})));
 
   window_->document().set_chain({});
-  answer_with("Apply");
-  press("Ctrl+B");
+  apply_to_folder();
   ASSERT_TRUE(eventually([this] { return says("skipped 3"); }));
   settle();
   click("Run again, replacing them");
@@ -228,8 +230,7 @@ TEST_F(WindowFilesTest, ABatchNamesItsFailuresBeforeItsNotices) {
   folder_.write("notes.txt", "");
   folder_.write("z.png", "not an image");
   open_file("a.png");
-  answer_with("Apply");
-  press("Ctrl+B");
+  apply_to_folder();
   ASSERT_TRUE(eventually([this] { return says("notes.txt"); }));
   EXPECT_TRUE(says("1 failed\ncannot read " + path("z.png")));
 }
@@ -238,8 +239,7 @@ TEST_F(WindowFilesTest, ABatchThatCannotStartSaysWhyAndCanBeTriedAgain) {
   fill_folder();
   folder_.write("edited", "a file where the folder should go");
   open_file("a.png", parse_chain("invert"));
-  answer_with("Apply");
-  press("Ctrl+B");
+  apply_to_folder();
   ASSERT_TRUE(eventually([this] { return says("not applied: cannot make the folder"); }));
   std::filesystem::remove(folder_ / "edited");
   // Neither an edit nor an export changes what is on offer.
