@@ -10,7 +10,7 @@ namespace warplight {
 
 int apply_command(const JobArguments& job, const OutputArguments& output) {
   end_cleanly_on_interrupt();
-  const Chain chain = output.ending(job.chain.load());
+  const Chain chain = job.chain.load();
   check_output_path(output.path);
   for (const std::string& input : job.inputs(chain)) {
     if (!output.overwrite) refuse_same_file(input, output.path, "give --overwrite to replace it");
@@ -21,7 +21,8 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
                      "all but its first page would be lost, so give another name");
   }
   const Chain loaded = StepFiles().load(chain);
-  const Plan plan = plan_chain(loaded, reader.shape(), job.fusion());
+  const Plan plan = plan_for_file(plan_chain(loaded, reader.shape(), job.fusion()), output.path,
+                                  output.save, job.fusion());
 
   Forecast forecast;
   forecast.add(plan);

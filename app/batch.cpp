@@ -16,9 +16,10 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   end_cleanly_on_interrupt(
       [display, resumes = !output.overwrite] { display->interrupted(resumes); });
 
-  const Chain chain = StepFiles().load(output.ending(job.chain.load()));
+  const Chain chain = StepFiles().load(job.chain.load());
   const std::vector<BatchFile> files =
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
+  check_outputs(files, job.inputs(chain));
   say_each(left_out_notices(arguments.inputs));
   say_each(reading_notices(chain));
   make_folder(output.path);
@@ -33,7 +34,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   const OnExit clearing([&] { display->close(); });
   const BatchProgress progress = run_batch(files, chain, options, display->listener());
   display->summarise(progress);
-  return progress.failed > 0 ? exit_some_failed : exit_done;
+  return progress.unwritten() > 0 ? exit_some_failed : exit_done;
 }
 
 }  // namespace warplight

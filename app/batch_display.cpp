@@ -18,10 +18,6 @@ std::string duration_text(double ms) {
   return concat(seconds / 3600, " h ", seconds % 3600 / 60, " min");
 }
 
-int finished(const BatchProgress& progress) {
-  return progress.written + progress.skipped + progress.failed;
-}
-
 std::string rate_text(const BatchProgress& progress) {
   const auto pixels = static_cast<double>(progress.pixels_written);
   return concat(figure_text(1000 * progress.written / progress.elapsed_ms), " files/s, ",
@@ -51,7 +47,7 @@ BatchListener BatchDisplay::listener() {
               [this](const BatchFile& file, const BatchProgress& progress) {
                 const std::scoped_lock lock(mutex_);
                 if (terminal_) return draw_bar(progress);
-                std::cout << finished(progress) << '/' << progress.total << ' '
+                std::cout << progress.finished() << '/' << progress.total << ' '
                           << file.output.string() << '\n'
                           << std::flush;
               },
@@ -65,7 +61,7 @@ BatchListener BatchDisplay::listener() {
 }
 
 void BatchDisplay::draw_bar(const BatchProgress& progress) {
-  std::string words = concat(" ", finished(progress), "/", progress.total);
+  std::string words = concat(" ", progress.finished(), "/", progress.total);
   if (progress.written > 0) {
     const double left_ms = progress.elapsed_ms * static_cast<double>(progress.pixels_left) /
                            static_cast<double>(progress.pixels_written);
@@ -74,7 +70,7 @@ void BatchDisplay::draw_bar(const BatchProgress& progress) {
   // A line that wrapped could not be drawn over.
   const int columns = terminal_columns() - 1;
   const int width = std::clamp(columns - 58, 0, 40);
-  const int filled = width * finished(progress) / progress.total;
+  const int filled = width * progress.finished() / progress.total;
   const std::string line =
       concat('[', std::string(filled, '#'), std::string(width - filled, '-'), ']', words);
   std::cout << '\r' << line.substr(0, columns) << "\033[K" << std::flush;
@@ -90,8 +86,11 @@ void BatchDisplay::summarise(const BatchProgress& progress) {
   clear_bar();
   std::string text =
       concat(progress.written, " written, ", progress.skipped, " skipped",
-             progress.skipped > 0 ? " (their outputs exist)" : "", ", ", progress.failed,
-             " failed, in ", figure_text(progress.elapsed_ms / 1000), " s");
+             progress.skipped > 0 ? " (up to date)" : "", ", ",
+             progress.left_alone > 0
+                 ? concat(progress.left_alone, " left alone (--overwrite replaces them), ")
+                 : "",
+             progress.failed, " failed, in ", figure_text(progress.elapsed_ms / 1000), " s");
   if (progress.written > 0) {
     const double all =
         progress.decode_ms + progress.wait_ms + progress.compute_ms + progress.encode_ms;

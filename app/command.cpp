@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "core/chain_text.h"
-#include "engine/batch_files.h"
 #include "engine/chain_file.h"
 #include "engine/file_bytes.h"
 
@@ -24,19 +23,11 @@ Chain ChainSource::load() const {
 
 BackendChoice JobArguments::backend_choice() const { return find_backend(backend); }
 
-std::vector<std::string> JobArguments::inputs(Chain steps) const {
-  std::vector<std::string> paths = {image, chain.file.value_or("")};
-  for (Step& step : steps) {
-    change_files(step, [&](const Parameter& /*parameter*/, const File& file) {
-      paths.push_back(file.path);
-    });
-  }
+std::vector<std::string> JobArguments::inputs(const Chain& steps) const {
+  std::vector<std::string> paths = paths_in(steps);
+  if (!image.empty()) paths.push_back(image);
+  if (chain.file) paths.push_back(*chain.file);
   return paths;
-}
-
-Chain OutputArguments::ending(Chain chain) const {
-  if (!depth.empty()) chain.push_back(parse_chain("depth to=" + depth).front());
-  return chain;
 }
 
 void say(std::string_view message) {
@@ -50,24 +41,6 @@ void say_each(const std::vector<std::string>& notices) {
 void write_report(const std::string& destination, std::string_view text) {
   if (destination != "-") return write_file(destination, text);
   if (!(std::cout << text << std::flush)) throw Error("cannot write to standard output");
-}
-
-void check_reports(const std::vector<std::string>& texts, const std::string& picture,
-                   const std::vector<std::string>& inputs) {
-  std::vector<std::string> reports = texts;
-  reports.push_back(picture);
-  for (const std::string& report : reports) {
-    if (report.empty()) continue;
-    if (std::ranges::count(reports, report) > 1) {
-      throw Error(concat("two reports would go to ", report == "-" ? "standard output" : report));
-    }
-    check_folder_of(report);
-    for (const std::string& input : inputs)
-      refuse_same_file(input, report, "give the report another name");
-    std::error_code missing;
-    if (report != picture && names_image(report) && std::filesystem::exists(report, missing))
-      throw Error(concat(report, " is an image; give the report another name"));
-  }
 }
 
 void refuse_same_file(const std::string& input, const std::string& output, std::string_view cure) {

@@ -38,19 +38,15 @@ struct JobArguments {
   bool no_fuse = false;
 
   [[nodiscard]] BackendChoice backend_choice() const;
-  /// The image, the chain's file and the files that its steps name.
-  [[nodiscard]] std::vector<std::string> inputs(Chain steps) const;
+  /// Those that are given of the image, the chain's file and the files that its steps name.
+  [[nodiscard]] std::vector<std::string> inputs(const Chain& steps) const;
   [[nodiscard]] Fusion fusion() const { return no_fuse ? Fusion::off : Fusion::on; }
 };
 
 struct OutputArguments {
   std::string path;
-  std::string depth;
   SaveOptions save;
   bool overwrite = false;
-
-  /// The chain, with the step that `--depth` stands for.
-  [[nodiscard]] Chain ending(Chain chain) const;
 };
 
 struct BatchArguments {
@@ -69,6 +65,7 @@ struct ProfileArguments {
   std::string chart;
   std::string baseline;
   bool warm_cache = false;
+  bool overwrite = false;
 };
 
 struct CompareArguments {
@@ -77,12 +74,15 @@ struct CompareArguments {
   std::optional<double> tolerance;
   std::string diff;
   std::string json;
+  bool ignore_alpha = false;
+  bool overwrite = false;
 };
 
 struct OpsArguments {
   std::string name;
   std::string json;
   bool markdown = false;
+  bool overwrite = false;
 };
 
 int edit_command(const JobArguments& job, char* program);
@@ -98,10 +98,6 @@ void say(std::string_view message);
 void say_each(const std::vector<std::string>& notices);
 /// To a file, or for "-" to standard output. A failed write is an Error either way.
 void write_report(const std::string& destination, std::string_view text);
-/// An Error if a report, of those that are not empty, cannot be written where it is to go, or would
-/// replace an input or another of them. Only the picture may replace an image.
-void check_reports(const std::vector<std::string>& texts, const std::string& picture,
-                   const std::vector<std::string>& inputs);
 /// An Error if both name one file that exists.
 void refuse_same_file(const std::string& input, const std::string& output, std::string_view cure);
 

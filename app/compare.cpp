@@ -5,6 +5,7 @@
 #include "engine/comparison/pattern.h"
 #include "engine/comparison/reports.h"
 #include "engine/host_memory.h"
+#include "engine/report_files.h"
 #include "kernels/device.h"
 
 namespace warplight {
@@ -35,7 +36,8 @@ void check_files(const JobArguments& job, const CompareArguments& arguments, con
   if (!arguments.diff.empty()) check_output_path(arguments.diff);
   std::vector<std::string> inputs = job.inputs(chain);
   inputs.push_back(arguments.against.value_or(""));
-  check_reports({arguments.json}, arguments.diff, inputs);
+  check_reports({{arguments.json, ReportKind::comparison}, {arguments.diff, ReportKind::heat_map}},
+                inputs, arguments.overwrite);
 }
 
 }  // namespace
@@ -48,21 +50,23 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
   ImageReader reader(job.image);
   const Plan plan = plan_chain(chain, reader.shape());
   check_fits_in_memory(plan, pair[arguments.against ? 0 : 1], 2);
+  const Channels channels = arguments.ignore_alpha ? Channels::colours : Channels::all;
   ImagePair results;
   if (arguments.against) {
     ImageReader file(*arguments.against);
     check_same_size(plan.output().size, file.shape().size, *arguments.against);
-    results[1] = {*arguments.against, file.decode_into(Image(file.shape()))};
+    results[1] = {*arguments.against, with_only(channels, file.decode_into(Image(file.shape())))};
   }
 
   Contender first(pair[0], job.sharing, job.fusion(), job.strips);
   const Image source = reader.decode_into(Image(reader.shape()));
-  results[0] = {std::string(name_of(pair[0])), first.run(source, chain, {})};
+  results[0] = {std::string(name_of(pair[0])), with_only(channels, first.run(source, chain, {}))};
   std::optional<Trail> trail;
   if (!arguments.against) {
     Contender second(pair[1], job.sharing, job.fusion(), job.strips);
-    results[1] = {std::string(name_of(pair[1])), second.run(source, chain, {})};
-    trail = follow_steps(first, second, source, chain, results);
+    results[1] = {std::string(name_of(pair[1])),
+                  with_only(channels, second.run(source, chain, {}))};
+    trail = follow_steps(first, second, source, chain, results, channels);
   }
   Comparison comparison = compare_images(results, arguments.tolerance);
   comparison.trail = std::move(trail);
@@ -71,7 +75,8 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
 
   if (!arguments.diff.empty()) {
     const HeatScale scale = HeatScale::fitted_to(comparison.whole);
-    save_image(heat_map(a.image.rows(), b.image.rows(), scale), arguments.diff);
+    save_image(heat_map(a.image.rows(), b.image.rows(), scale), arguments.diff,
+               {.label = std::string(heat_map_label)});
   }
   if (!arguments.json.empty()) {
     write_report(arguments.json, comparison_json(comparison, job.image, chain));

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "engine/file_bytes.h"
+#include "engine/output_file.h"
 
 namespace warplight {
 

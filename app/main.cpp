@@ -4,11 +4,13 @@
 
 #include "app/command.h"
 #include "cpu/cpu_backend.h"
+#include "engine/host_memory.h"
 
 namespace warplight {
 namespace {
 
 constexpr int most = 1'000'000'000;
+constexpr const char* overwrite_help = "Let a report replace a file of another kind";
 constexpr const char* json_help = "Also write JSON to this file; - prints only the JSON";
 
 std::vector<int> devices_from(const std::string& text) {
@@ -61,13 +63,23 @@ void add_job_options(CLI::App& command, JobArguments& job) {
 }
 
 void add_output_options(CLI::App& command, OutputArguments& output) {
-  command.add_option("--quality", output.save.quality, "For JPEG, WebP and AVIF")
-      ->check(CLI::Range(1, 100))
-      ->capture_default_str();
-  command.add_option("--depth", output.depth, "The samples to write; the default is the result's")
+  command
+      .add_option("--quality", output.save.quality,
+                  concat("For JPEG, WebP and AVIF; the default is ", SaveOptions::usual_quality,
+                         ", and a lossless WebP or AVIF stays so"))
+      ->check(CLI::Range(1, 100));
+  const auto set_depth = [&](const std::string& name) {
+    output.save.depth = name == "8" ? Depth::u8 : name == "16" ? Depth::u16 : Depth::f32;
+  };
+  command
+      .add_option_function<std::string>("--depth", set_depth,
+                                        "The samples to write; the default is the result's")
       ->transform(CLI::IsMember({"8", "16", "float"}, CLI::ignore_case));
-  command.add_flag("--strip-metadata", output.save.strip_metadata,
-                   "Leave out ICC, EXIF, XMP and IPTC");
+  auto* strip = command.add_flag("--strip-metadata", output.save.strip_metadata,
+                                 "Convert to sRGB, and leave out ICC, EXIF, XMP and IPTC");
+  command
+      .add_flag("--keep-private", output.save.keep_private, "Keep the location and serial numbers")
+      ->excludes(strip);
 }
 
 CLI::App* add_apply(CLI::App& app, JobArguments& job, OutputArguments& output) {
@@ -93,7 +105,7 @@ CLI::App* add_batch(CLI::App& app, JobArguments& job, BatchArguments& arguments)
                                 }));
   add_output_options(*batch, arguments.output);
   batch->add_flag("--overwrite", arguments.output.overwrite,
-                  "Replace outputs that exist, rather than skip them");
+                  "Write every output, even over a file that no batch wrote");
   return batch;
 }
 
@@ -118,9 +130,11 @@ CLI::App* add_profile(CLI::App& app, JobArguments& job, ProfileArguments& argume
                       "Also write the timeline for Perfetto; - prints only that");
   profile->add_option("--chart", arguments.chart, "Also draw the views, as .png or .pdf");
   profile->add_option("--baseline", arguments.baseline,
-                      "Exit with 1 if slower than this saved profile");
+                      "Exit with 1 unless it is clearly no slower than this saved profile");
   profile->add_flag("--warm-cache", arguments.warm_cache,
                     "Leave the GPU's L2 cache as the last run left it");
+  profile->add_flag("--overwrite", arguments.overwrite,
+                    concat(overwrite_help, ", or the baseline"));
   return profile;
 }
 
@@ -146,6 +160,8 @@ CLI::App* add_compare(CLI::App& app, JobArguments& job, CompareArguments& argume
       ->type_name("LEVELS");
   compare->add_option("--diff", arguments.diff, "Also write a heat map of the errors");
   compare->add_option("--json", arguments.json, json_help);
+  compare->add_flag("--ignore-alpha", arguments.ignore_alpha, "Compare only the colours");
+  compare->add_flag("--overwrite", arguments.overwrite, overwrite_help);
   compare->footer(
       "The exit status is 1 past the tolerance. For example:\n"
       "  warplight compare in.png --chain 'blur sigma=2' --against mine.png --tolerance 1");
@@ -169,6 +185,16 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
     return concat("to compare two files, put --against before ", cite(extras.front()));
   }
   return concat(cite(extras.front()), " was not expected", help);
+}
+
+/// Last first, as CLI11 takes them. It would read `[a,b]` as a list, so such a path gets a `./`.
+std::vector<std::string> words_for_parser(int argc, char** argv) {
+  std::vector<std::string> words(std::reverse_iterator(argv + argc),
+                                 std::reverse_iterator(argv + 1));
+  for (std::string& word : words) {
+    if (word.starts_with('[') && word.ends_with(']')) word.insert(0, "./");
+  }
+  return words;
 }
 
 int run(int argc, char** argv) {
@@ -195,6 +221,7 @@ int run(int argc, char** argv) {
   CLI::App* ops = app.add_subcommand("ops", "List the operations and their parameters");
   ops->add_option("name", ops_arguments.name, "One operation, to show in full");
   ops->add_option("--json", ops_arguments.json, json_help);
+  ops->add_flag("--overwrite", ops_arguments.overwrite, overwrite_help);
   ops->add_flag("--markdown", ops_arguments.markdown, "Print the manual's page")
       ->excludes("name", "--json");
 
@@ -202,7 +229,7 @@ int run(int argc, char** argv) {
       app.add_subcommand("doctor", "Check the GPU, its driver, OpenGL and interop");
 
   try {
-    app.parse(argc, argv);
+    app.parse(words_for_parser(argc, argv));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -231,6 +258,7 @@ int main(int argc, char** argv) {
   using namespace warplight;
   // A write past the file size limit then fails like any other, and is cleaned up after.
   std::signal(SIGXFSZ, SIG_IGN);
+  fit_allocator_to_limit();
   try {
     return run(argc, argv);
   } catch (const Error& error) {

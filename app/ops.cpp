@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "engine/operation_report.h"
+#include "engine/report_files.h"
 
 namespace warplight {
 
@@ -8,7 +9,7 @@ int ops_command(const OpsArguments& arguments) {
     write_report("-", operations_markdown());
     return exit_done;
   }
-  check_reports({arguments.json}, {}, {});
+  check_reports({{arguments.json, ReportKind::operations}}, {}, arguments.overwrite);
   const bool all = arguments.name.empty();
   const auto chosen =
       all ? std::span(operations()) : std::span(&operation_named(arguments.name), 1);

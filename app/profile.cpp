@@ -6,6 +6,7 @@
 #include "engine/host_memory.h"
 #include "engine/profiling/baseline.h"
 #include "engine/profiling/profiler.h"
+#include "engine/report_files.h"
 #include "ui/charts/chart_file.h"
 #include "ui/windowless.h"
 
@@ -30,7 +31,16 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
   if (!arguments.chart.empty()) check_chart_path(arguments.chart);
   std::vector<std::string> inputs = job.inputs(chain);
   inputs.insert(inputs.end(), arguments.images.begin(), arguments.images.end());
-  check_reports({arguments.json, arguments.csv, arguments.trace}, arguments.chart, inputs);
+  const std::vector<ReportFile> reports = {{arguments.json, ReportKind::profile},
+                                           {arguments.csv, ReportKind::table},
+                                           {arguments.trace, ReportKind::trace},
+                                           {arguments.chart, ReportKind::chart}};
+  check_reports(reports, inputs, arguments.overwrite);
+  for (const ReportFile& report : reports) {
+    if (!arguments.overwrite)
+      refuse_same_file(arguments.baseline, report.path,
+                       "give another name, or --overwrite to replace the baseline");
+  }
   for (const std::string& image : arguments.images) {
     const Shape shape = ImageReader(image).shape();
     try {
@@ -70,10 +80,12 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments, 
 
   Profile profile = profile_chain(subjects, chain, options);
   std::optional<BaselineReport> change;
-  if (baseline) change = compare_with_baseline(profile, *baseline);
-  // One disturbed second must not fail a build.
-  if (change && change->regressed()) {
-    change->take_best_of(compare_with_baseline(profile_chain(subjects, chain, options), *baseline));
+  if (baseline) {
+    change = measure_until_clear(profile, *baseline, options.backend.has_value(), [&](int effort) {
+      ProfileOptions longer = options;
+      longer.budget_ms *= effort;
+      return profile_chain(subjects, chain, longer);
+    });
   }
   if (views.contains(ProfileView::sweep))
     add_sweep(profile, sweep, subjects.front().load(), chain, options);
@@ -81,11 +93,13 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments, 
     add_transfers(profile, subjects.front().load(), chain, options);
   status.show({});
 
-  const bool regressed = change && change->regressed();
+  const bool fails = change && change->outcome() != Outcome::no_slower;
   if (arguments.json != "-" && arguments.csv != "-" && arguments.trace != "-") {
-    write_report("-", profile_table(profile, views) + (change ? '\n' + change->text() : ""));
-  } else if (regressed) {
-    say(concat("slower than ", arguments.baseline, " by more than noise explains"));
+    const std::string table = profile_table(profile, views);
+    write_report("-",
+                 change ? concat(change->verdict(), '\n', table, '\n', change->table()) : table);
+  } else if (fails) {
+    say(change->verdict());
   }
   if (!arguments.json.empty()) write_report(arguments.json, profile_json(profile));
   if (!arguments.csv.empty()) write_report(arguments.csv, profile_csv(profile, views));
@@ -94,7 +108,7 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments, 
     qt.start();
     save_charts(profile, views, arguments.chart);
   }
-  return regressed ? exit_some_failed : exit_done;
+  return fails ? exit_some_failed : exit_done;
 }
 
 }  // namespace warplight

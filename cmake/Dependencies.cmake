@@ -4,11 +4,13 @@ set(OpenGL_GL_PREFERENCE GLVND)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Gui OpenGL OpenGLWidgets PrintSupport Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(TBB REQUIRED)
-find_package(TIFF REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
+pkg_check_modules(FILE_LIBRARIES REQUIRED IMPORTED_TARGET
+  lcms2 libheif libwebp libwebpmux libxxhash OpenEXR pugixml zlib)
 
 # Debian ships OpenCV's CMake files only in the package that pulls in every module.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)

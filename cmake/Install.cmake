@@ -19,7 +19,7 @@ install(FILES ${sources}/icons/warplight.svg DESTINATION ${share}/icons/hicolor/
 install(FILES ${sources}/icons/warplight.png DESTINATION ${share}/icons/hicolor/256x256/apps)
 install(FILES ${staged}/warplight DESTINATION ${share}/bash-completion/completions)
 install(FILES ${staged}/warplight.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES README.md LICENSE DESTINATION ${share}/doc/warplight)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${share}/doc/warplight)
 install(FILES LICENSE DESTINATION ${share}/doc/warplight RENAME copyright)
 install(DIRECTORY docs DESTINATION ${share}/doc/warplight)
 

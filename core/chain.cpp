@@ -37,6 +37,12 @@ int Step::integer(std::string_view name) const { return static_cast<int>(number(
 bool Step::toggle(std::string_view name) const { return std::get<bool>(value(name)); }
 const Grid& Step::grid(std::string_view name) const { return std::get<Grid>(value(name)); }
 
+Tolerance cpu_tolerance_of(const Step& step) {
+  const Operation& operation = step.operation();
+  if (operation.cpu_tolerance_of != nullptr) return operation.cpu_tolerance_of(step);
+  return operation.cpu_tolerance.value_or(operation.tolerance);
+}
+
 const File& Step::file(std::string_view name) const {
   if (!has(name)) throw Error(concat("no file is chosen; give ", name, "=PATH"));
   const File& file = std::get<File>(value(name));

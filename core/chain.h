@@ -41,6 +41,10 @@ class Step {
   bool operator==(const Step&) const = default;
 
   bool enabled = true;
+  /// Its comments as they were typed, each from its `#`: whole lines before it, and the end of its
+  /// own.
+  std::vector<std::string> comments_above;
+  std::string comment;
 
  private:
   [[nodiscard]] const Value& value(std::string_view name) const;
@@ -49,7 +53,18 @@ class Step {
   std::vector<Value> values_;
 };
 
-using Chain = std::vector<Step>;
+/// The steps, and the comments that belong to none of them and so outlast any edit.
+struct Chain : std::vector<Step> {
+  using std::vector<Step>::vector;
+
+  bool operator==(const Chain&) const = default;
+
+  std::vector<std::string> opening_comments;
+  std::vector<std::string> closing_comments;
+};
+
+/// How far `cpu` may lie from `reference` after this step.
+Tolerance cpu_tolerance_of(const Step& step);
 
 /// Runs `work`, and turns an Error from it into one that names step `index` of the chain.
 template <class Work>

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <set>
+#include <utility>
 
 #include "core/home_path.h"
+#include "core/number_input.h"
 
 namespace warplight {
 namespace {
@@ -16,21 +18,39 @@ constexpr std::string_view no_break_space = "\u00A0";
 constexpr std::array<std::array<std::string_view, 2>, 4> quotes = {
     {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}}};
 
+void check_step_count(const Chain& chain) {
+  if (chain.size() <= max_chain_steps) return;
+  throw Error(
+      concat("the chain has ", chain.size(), " steps; the limit is ", max_chain_steps, " steps"));
+}
+
+void check_length(std::string_view text) {
+  if (text.size() <= max_chain_bytes) return;
+  throw Error(concat("the chain is ", text.size(), " bytes long; the limit is 1 MB"));
+}
+
 class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text) {}
 
   Chain parse() {
     Chain chain;
+    std::vector<std::string> waiting;
     try {
       for (; skip_blanks(), at_ < text_.size(); ++at_) {
-        if (!at_step_end()) chain.push_back(step());
-        if (next() == '#') comment();
+        const bool has_step = !at_step_end();
+        if (has_step) {
+          chain.push_back(step());
+          (chain.size() == 1 ? chain.opening_comments : chain.back().comments_above) =
+              std::exchange(waiting, {});
+        }
+        if (next() != '#') continue;
+        const std::string words(trimmed(read_until("\r\n")));
+        if (states_version(words)) continue;
+        (has_step ? chain.back().comment : waiting.emplace_back()) = words;
       }
-      if (chain.size() > max_chain_steps) {
-        throw Error(concat("the chain has ", chain.size(), " steps; the limit is ", max_chain_steps,
-                           " steps"));
-      }
+      (chain.empty() ? chain.opening_comments : chain.closing_comments) = waiting;
+      check_step_count(chain);
     } catch (const Error& error) {
       throw ChainError(concat(place(), ": ", error.what()), token_);
     }
@@ -84,15 +104,16 @@ class Parser {
     return concat("line ", line, ", column ", column);
   }
 
-  void comment() {
-    const std::string words = lower_case(read_until("\r\n"));
-    if (!words.starts_with(version_prefix)) return;
+  static bool states_version(const std::string& comment) {
+    const std::string words = lower_case(comment);
+    if (!words.starts_with(version_prefix)) return false;
     const auto version =
         read_number(trimmed(std::string_view(words).substr(version_prefix.size())));
     if (version && *version > chain_format_version) {
       throw Error(concat("this is chain format ", *version, ", and this Warplight reads up to ",
                          chain_format_version, "; a later release is needed"));
     }
+    return version.has_value();
   }
 
   Step step() {
@@ -104,6 +125,12 @@ class Parser {
     std::set<std::size_t> given;
     try {
       while (skip_blanks(), !at_step_end()) assignment(step, given);
+      // A step that spells out every parameter is as Warplight writes it, and is in no doubt.
+      if (const auto grid = std::exchange(typed_grid_, {});
+          grid && given.size() < step.values().size()) {
+        token_ = grid->first;
+        refuse_decimal_commas(grid->second);
+      }
     } catch (const Error& error) {
       throw Error(concat(step.operation().name, ": ", error.what()));
     }
@@ -118,7 +145,9 @@ class Parser {
     skip_blanks();
     if (next() != '=') throw Error(concat(name, " needs a value, as in ", name, "=VALUE"));
     ++at_;
-    Value value = parse_value(table[index], value_token());
+    const std::string typed = value_token(table[index].is_file());
+    Value value = parse_value(table[index], typed);
+    if (table[index].kind == ParameterKind::grid) typed_grid_ = {token_, typed};
     const auto rival = step.rival_of(index);
     if (rival && !std::holds_alternative<Unset>(value)) {
       throw Error(concat("give ", table[*rival].name, " or ", name, ", not both"));
@@ -142,20 +171,33 @@ class Parser {
     throw Error(concat("unknown parameter ", cite(name), "; it takes ", alternatives(names)));
   }
 
-  std::string value_token() {
+  std::string value_token(bool is_path) {
     const std::size_t after_sign = at_;
     skip_blanks();
     for (const auto& [opening, closing] : quotes) {
       if (comes(opening)) return quoted_token(opening, closing);
     }
     const std::size_t start = at_;
-    const std::string_view word = at_step_end() ? read_until("|\r\n#") : read_word(ends_value);
+    const std::string_view word = at_step_end() ? read_until("|\r\n#") : bare_value(is_path);
     // In "width= height=480", the word after the blank is the next assignment.
     if (start > after_sign && word.find('=') != std::string_view::npos) {
       at_ = start;
       return {};
     }
     return with_home(std::string(word));
+  }
+
+  /// A `#` starts a comment. It may also be part of a path, unless words follow it that could not
+  /// be more of the chain.
+  std::string_view bare_value(bool is_path) {
+    if (!is_path) return read_word(concat(ends_value, '#'));
+    const std::string_view word = read_word(ends_value);
+    const std::string_view rest =
+        trimmed(text_.substr(at_, text_.find_first_of("\r\n|#", at_) - at_));
+    if (!word.ends_with('#') || rest.empty() || rest.find('=') != std::string_view::npos)
+      return word;
+    --at_;
+    return word.substr(0, word.size() - 1);
   }
 
   /// A quote is doubled to stand for itself, which leaves the backslashes of a path alone.
@@ -177,6 +219,7 @@ class Parser {
   std::string_view text_;
   std::size_t at_ = 0;
   std::size_t token_ = 0;  ///< Where the last token began, which is where an error points.
+  std::optional<std::pair<std::size_t, std::string>> typed_grid_;  ///< This step's, and its place.
 };
 
 std::string in_quotes(std::string_view value) {
@@ -186,9 +229,7 @@ std::string in_quotes(std::string_view value) {
 }  // namespace
 
 Chain parse_chain(std::string_view text) {
-  if (text.size() > max_chain_bytes) {
-    throw Error(concat("the chain is ", text.size(), " bytes long; the limit is 1 MB"));
-  }
+  check_length(text);
   return Parser(plain_text(text, "the chain")).parse();
 }
 
@@ -211,10 +252,27 @@ std::string chain_line(const Chain& chain) {
   return join(steps, " | ");
 }
 
-std::string chain_document(const Chain& chain) {
-  std::string text = concat(version_prefix, chain_format_version, '\n');
-  for (const Step& step : chain) text += step_text(step) + '\n';
+std::string chain_lines(const Chain& chain) {
+  std::string text;
+  const auto add = [&](const std::vector<std::string>& comments) {
+    for (const std::string& comment : comments) text += comment + '\n';
+  };
+  add(chain.opening_comments);
+  for (const Step& step : chain) {
+    add(step.comments_above);
+    text += concat(step_text(step), step.comment.empty() ? "" : "  ", step.comment, '\n');
+  }
+  add(chain.closing_comments);
   return text;
+}
+
+std::string chain_document(const Chain& chain) {
+  return concat(version_prefix, chain_format_version, '\n', chain_lines(chain));
+}
+
+void check_chain_limits(const Chain& chain) {
+  check_step_count(chain);
+  check_length(chain_document(chain));
 }
 
 }  // namespace warplight

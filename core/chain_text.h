@@ -28,9 +28,13 @@ Chain parse_chain(std::string_view text);
 
 /// With every parameter that has a value spelled out.
 std::string step_text(const Step& step);
-/// On one line, with `|` between the steps.
+/// On one line, with `|` between the steps, and without comments.
 std::string chain_line(const Chain& chain);
-/// As a .chain file holds it: the version, then a step a line.
+/// A step a line, among its comments.
+std::string chain_lines(const Chain& chain);
+/// As a .chain file holds it: the version, and then those lines.
 std::string chain_document(const Chain& chain);
+/// An Error if that file would be too long to read back.
+void check_chain_limits(const Chain& chain);
 
 }  // namespace warplight

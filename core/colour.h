@@ -1,18 +1,8 @@
 #pragma once
 
-#include "core/pixel.h"
+#include "core/power.h"
 
 namespace warplight {
-
-/// A power that keeps the sign of its base, so that negative float samples stay finite.
-WL_HD float signed_power(float base, float exponent) {
-#ifdef __CUDA_ARCH__
-  // The hardware's logarithm is within 2^-21, far inside the tolerance, at a tenth of powf's cost.
-  return copysignf(exp2f(exponent * __log2f(fabsf(base))), base);
-#else
-  return copysignf(powf(fabsf(base), exponent), base);
-#endif
-}
 
 /// The sRGB curve on a scale of 0 to 1, mirrored below 0 and continued above 1.
 WL_HD float srgb_to_linear(float value) {

@@ -36,6 +36,17 @@ concept PerPixel = requires(const Op op, Pixel pixel, Site site) {
   { op(pixel, site) } -> std::same_as<Pixel>;
 };
 
+/// A per-sample definition that has `with_power`, in the form that runs between colour conversions.
+template <class Op>
+struct Portable {
+  static constexpr int arithmetic = Op::arithmetic + 24;
+  WL_HD float operator()(float value, const Site& /*site*/) const {
+    return op.with_power(value, [](float base, float to) { return portable_power(base, to); });
+  }
+
+  Op op;
+};
+
 /// A per-pixel definition that reads `Site::other`.
 template <class Op>
 concept ReadsSecondImage = Op::reads_second_image;

@@ -7,11 +7,11 @@ namespace warplight {
 
 Size checked_size(double width, double height, const std::string& what) {
   constexpr double max_pixels = 2e9;
-  // Up to here a float holds every coordinate, and a row's bytes fit an int.
-  constexpr double max_side = 16e6;
+  // libvips takes no more. A float holds every coordinate up to here, and a row's bytes fit an int.
+  constexpr double max_side = 10e6;
   if (width * height > max_pixels || std::max(width, height) > max_side) {
     throw Error(concat(what, " is ", width, "×", height,
-                       "; the limit is 2 gigapixels, and 16 million pixels a side"));
+                       "; the limit is 2 gigapixels, and 10 million pixels a side"));
   }
   return {static_cast<int>(width), static_cast<int>(height)};
 }

@@ -23,11 +23,15 @@ constexpr float full_scale(Depth depth) {
   return depth == Depth::u8 ? 255.F : depth == Depth::u16 ? 65535.F : 1.F;
 }
 
+struct ColourSpace;
+
 /// What a pixel means. Gray with alpha is held as RGBA whose three colours are equal.
 struct Format {
   Depth depth = Depth::u8;
   bool colour = true;
   bool alpha = false;
+  /// The colours that the samples stand for. Null is sRGB, or data: neither is ever converted.
+  const ColourSpace* space = nullptr;
 
   /// Samples a pixel in host memory and on the bus.
   [[nodiscard]] constexpr int channels() const { return alpha ? 4 : colour ? 3 : 1; }
@@ -38,8 +42,14 @@ struct Format {
   [[nodiscard]] constexpr float from_levels(double levels) const {
     return static_cast<float>(levels * full() / 255);
   }
-  [[nodiscard]] constexpr Format in_colour() const { return {depth, true, alpha}; }
-  [[nodiscard]] constexpr Format in_gray() const { return {depth, false, alpha}; }
+  [[nodiscard]] constexpr Format in_colour() const { return {depth, true, alpha, space}; }
+  [[nodiscard]] constexpr Format in_gray() const { return {depth, false, alpha, space}; }
+  [[nodiscard]] constexpr Format at_depth(Depth to) const { return {to, colour, alpha, space}; }
+  [[nodiscard]] constexpr Format in_space(const ColourSpace* to) const {
+    return {depth, colour, alpha, to};
+  }
+  /// The same samples as plain numbers, such as a mask's, with no colours attached.
+  [[nodiscard]] constexpr Format as_data() const { return in_space(nullptr); }
   bool operator==(const Format&) const = default;
 };
 

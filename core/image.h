@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,12 +17,14 @@ struct Plane {
   Buffer buffer;
 };
 
-/// What a file said besides its pixels, under libvips's field names.
+/// What a file said besides its pixels and their colours. Each block is empty if it had none.
 struct Metadata {
-  std::map<std::string, std::string> blobs;  ///< The ICC profile, EXIF and XMP.
-  std::map<std::string, std::string> texts;  ///< EXIF's tags, one by one.
+  std::string exif;  ///< In TIFF's structure, from its byte-order mark on.
+  std::string xmp;   ///< One packet, of any length.
+  std::string iptc;  ///< Its datasets, without Photoshop's wrapping.
   double x_pixels_per_mm = 0;
   double y_pixels_per_mm = 0;
+  bool lossless = false;  ///< It was stored without loss, in a format that also has a lossy mode.
   std::vector<std::string> notices;  ///< What reading the file left out or changed.
 };
 

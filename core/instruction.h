@@ -4,6 +4,7 @@
 #include <utility>
 #include <variant>
 
+#include "core/ops/convert_colours.h"
 #include "core/ops/list.h"
 
 namespace warplight {
@@ -20,7 +21,8 @@ template <class Op>
 using IfPointwise = std::conditional_t<PerSample<Op> || PerPixel<Op>, std::tuple<Op>, std::tuple<>>;
 
 template <class... Ops>
-std::variant<Copy, Ops...> as_variant(std::tuple<Ops...>);
+std::variant<Copy, Ops..., ConvertColours, Portable<Gamma>, Portable<Levels>> as_variant(
+    std::tuple<Ops...>);
 
 template <class... Ops, class... More>
 auto pointwise(TypeList<Ops...>, TypeList<More...>)

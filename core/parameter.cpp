@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/number_input.h"
 #include "core/text.h"
 
 namespace warplight {
@@ -16,18 +17,25 @@ std::string range_text(Range range) {
   throw Error(concat(cause, "; ", parameter.name, " takes ", allowed_text(parameter)));
 }
 
+double in_range(const Parameter& parameter, double number) {
+  if (!parameter.range.contains(number)) refuse(parameter, concat(number, " is out of range"));
+  return number;
+}
+
+/// Runs `read`, and adds what the parameter takes to an Error from it.
+template <class Read>
+auto reading(const Parameter& parameter, Read read) try {
+  return read();
+} catch (const Error& error) {
+  refuse(parameter, error.what());
+}
+
 double parse_number(const Parameter& parameter, std::string_view text) {
-  const std::optional<double> number = read_number(text);
-  if (!number) {
-    std::string pointed(text);
-    std::replace(pointed.begin(), pointed.end(), ',', '.');
-    if (read_number(pointed)) {
-      refuse(parameter, concat(cite(text), " has a decimal comma, so write ", pointed));
-    }
-    refuse(parameter, concat(cite(text), " is not a number"));
-  }
-  if (!parameter.range.contains(*number)) refuse(parameter, concat(*number, " is out of range"));
-  return *number;
+  const bool may_be_thousands =
+      parameter.kind == ParameterKind::integer &&
+      parameter.usual_range().contains(1000 * read_number(text).value_or(0));
+  return in_range(parameter,
+                  reading(parameter, [&] { return typed_number(text, may_be_thousands); }));
 }
 
 double parse_integer(const Parameter& parameter, std::string_view text) {
@@ -53,19 +61,16 @@ bool parse_toggle(const Parameter& parameter, std::string_view text) {
 }
 
 Grid parse_grid(const Parameter& parameter, std::string_view text) {
-  if (text.ends_with(';')) text.remove_suffix(1);
-  Grid grid;
-  for (const std::string_view row : split(text, ';')) {
-    const std::vector<std::string_view> cells = split(row, ',');
+  Grid grid{1, {}};
+  for (const std::vector<double>& cells : reading(parameter, [&] { return typed_rows(text); })) {
     const int columns = static_cast<int>(cells.size());
     if (grid.cells.empty()) grid.columns = columns;
     if (columns != grid.columns) {
-      refuse(parameter, concat("the rows are ragged: row ", grid.rows() + 1, " has ", columns,
-                               " numbers and row 1 has ", grid.columns));
+      refuse(parameter,
+             concat("the rows are ragged: row ", grid.rows() + 1, " has ", columns,
+                    " numbers and row 1 has ", grid.columns, " (a decimal takes a point)"));
     }
-    for (const std::string_view cell : cells) {
-      grid.cells.push_back(parse_number(parameter, trimmed(cell)));
-    }
+    for (const double cell : cells) grid.cells.push_back(in_range(parameter, cell));
   }
   if (!parameter.columns.contains(grid.columns) || !parameter.rows.contains(grid.rows())) {
     refuse(parameter, concat("it has ", grid.rows(), " rows of ", grid.columns));
@@ -156,8 +161,8 @@ std::string allowed_text(const Parameter& parameter) {
     case ParameterKind::curve:
       return concat(range_text(parameter.rows), " points, as in \"0,0; 128,150; 255,255\",", range);
     case ParameterKind::grid:
-      return concat(range_text(parameter.rows), " rows (parted by \";\") of ",
-                    range_text(parameter.columns), " numbers (parted by \",\")", range);
+      return concat(range_text(parameter.rows), " rows (parted by \";\" or lines) of ",
+                    range_text(parameter.columns), " numbers (parted by \",\" or spaces)", range);
   }
   return {};
 }

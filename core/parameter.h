@@ -74,6 +74,8 @@ struct FileContent {
   /// The inputs of a table's first and last points.
   Pixel domain_low = {};
   Pixel domain_high = {1, 1, 1};
+  /// The numbers that the file holds, where `image` is recoded from them to make a picture.
+  std::shared_ptr<const FileContent> as_stored = {};
 };
 
 struct File {

@@ -85,9 +85,14 @@ Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion) {
   for (std::size_t index = 0; index < chain.size(); ++index) {
     const Step& step = chain[index];
     if (!step.enabled) continue;
-    Lowering lowering(stages.empty() ? input : stages.back().output);
-    blaming_step(chain, index, [&] { step.operation().lower(step, lowering); });
-    const std::string text = step_text(step);
+    const Shape shape = stages.empty() ? input : stages.back().output;
+    Lowering lowering(shape);
+    blaming_step(chain, index, [&] {
+      if (step.operation().sees == Sees::srgb) return lowering.lower_in_srgb(step);
+      step.operation().lower(step, lowering);
+      if (step.operation().sees == Sees::data) lowering.make_data();
+    });
+    const std::string text = concat(step_text(step), " ", key_of(shape.format.space));
     int part = 0;
     for (Stage& stage : std::move(lowering).stages()) {
       stage.step = static_cast<int>(index);
@@ -97,6 +102,29 @@ Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion) {
     }
   }
   return plan_stages(std::move(stages), input, fusion);
+}
+
+Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion fusion) {
+  const Format result = plan.output().format;
+  Lowering lowering(plan.output());
+  if (space == result.space) {
+    ChangeDepth::convert(depth, lowering);
+  } else {
+    lowering.convert(space, depth);
+  }
+  const Format output = lowering.format();
+  std::vector<Stage> stages;
+  for (const Pass& pass : plan.passes)
+    stages.insert(stages.end(), pass.stages.begin(), pass.stages.end());
+  for (Stage& stage : std::move(lowering).stages()) {
+    stage.name = "output";
+    stage.key = concat("output ", stages.size(), " ", to_text(output), " ", key_of(space));
+    stages.push_back(std::move(stage));
+  }
+  stages.back().output.format = output;
+  // The copy of an empty chain has nothing left to do.
+  if (stages.size() > 1 && stages.front().name == "copy") stages.erase(stages.begin());
+  return plan_stages(std::move(stages), plan.input(), fusion);
 }
 
 Plan plan_stages(std::vector<Stage> stages, const Shape& input, Fusion fusion) {

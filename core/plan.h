@@ -58,6 +58,9 @@ enum class Fusion { on, off };
 Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion = Fusion::on);
 Plan plan_stages(std::vector<Stage> stages, const Shape& input, Fusion fusion = Fusion::on);
 
+/// The plan, going on to bring its result into a colour space and to a depth.
+Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion fusion = Fusion::on);
+
 /// A segment's result for every value of `Sample`: one table after another for each of `colours`.
 template <class Sample>
 std::vector<Sample> tabulate(const Pass& pass, const Segment& segment, int colours);

@@ -34,6 +34,9 @@ struct Stage {
   [[nodiscard]] Instruction instruction() const;
 };
 
+/// Tells colour spaces apart in a key.
+std::string key_of(const ColourSpace* space);
+
 /// A file that a stage reads, and the stages that bring it to the size and depth that it is read
 /// at.
 struct Operand {
@@ -90,6 +93,20 @@ class Lowering {
   void need_gray();
   /// Promotes gray first, for an operation that can make colour of it.
   void need_colour();
+  /// Says that the image is data from here on, such as a mask, and stands for no colours.
+  void make_data();
+
+  /// Brings the image into another colour space, which is no table, and to `depth`, rounding once.
+  void convert(const ColourSpace* space, Depth depth);
+  /// Leaves a space that is a table for the nearest that can be converted both ways, at `depth`.
+  void leave_table(Depth depth);
+  /// Multiplies linear light by `gains`, which are on sRGB's primaries.
+  void scale_light(const Matrix3& gains);
+  /// Lowers a step on sRGB samples. Those of another space get there as unclipped floats, and come
+  /// back to their own space and depth, so no colour is lost on the way.
+  void lower_in_srgb(const Step& step);
+  /// Whether the next stage lies between those two conversions, and so needs `portable_power`.
+  [[nodiscard]] bool is_converted() const { return converted_; }
 
   [[nodiscard]] std::vector<Stage> stages() && { return std::move(stages_); }
 
@@ -100,6 +117,7 @@ class Lowering {
   std::vector<Stage> stages_;
   Constants constants_;
   std::shared_ptr<const Operand> operand_;
+  bool converted_ = false;
 };
 
 }  // namespace warplight

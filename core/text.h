@@ -63,4 +63,8 @@ std::string_view nearest(std::string_view typed, const std::vector<std::string_v
 /// Something that a user typed, quoted and cut short so that a message stays one line.
 std::string cite(std::string_view typed);
 
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
 }  // namespace warplight

@@ -7,16 +7,17 @@ namespace warplight {
 /// How far one step's result may lie from `reference`, given the same input.
 struct Tolerance {
   double levels = 0;  ///< On 8-bit samples.
-  /// On 16-bit and float samples, as a share of full scale or of the largest magnitude involved.
+  /// On 16-bit and float samples, as a share of full scale. For a float pixel it is a share of the
+  /// largest magnitude among that pixel and those that it is computed from, if that is more.
   double deep = 0;
   /// The share of pixels that may lie further off, for a step that thresholds an inexact value.
   double stray_share = 0;
   bool floats_only = false;  ///< `deep` is for float alone, and 16-bit samples are exact.
 
-  /// The bound in a depth's own units, for images whose largest sample is `magnitude`.
-  [[nodiscard]] constexpr double bound(Depth depth, double magnitude) const {
+  /// The bound in a depth's own units, for a pixel that is no brighter than white.
+  [[nodiscard]] constexpr double bound(Depth depth) const {
     if (floats_only && depth != Depth::f32) return 0;
-    return depth == Depth::u8 ? levels : deep * std::max<double>(full_scale(depth), magnitude);
+    return depth == Depth::u8 ? levels : deep * full_scale(depth);
   }
   bool operator==(const Tolerance&) const = default;
 };

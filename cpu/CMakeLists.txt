@@ -1,5 +1,5 @@
 add_library(warplight_cpu STATIC
-  alpha.cpp cpu_backend.cpp definitions.cpp host_backend.cpp parallel.cpp
+  alpha.cpp cpu_backend.cpp definitions.cpp float_range.cpp host_backend.cpp parallel.cpp
   reference_backend.cpp strips.cpp tones.cpp
   program.cpp lanes.cpp opencv_routine.cpp sample_routine.cpp shuffles.cpp table_routine.cpp
   convolve.cpp edge_preserving.cpp estimate.cpp geometry.cpp morphology.cpp rotate.cpp smoothing.cpp

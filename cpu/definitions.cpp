@@ -31,4 +31,26 @@ std::optional<float> define_filter(const Filter& filter, const Rows& input, cons
   return std::visit(run, filter);
 }
 
+void define_stoppably(const PassJob& job, Rect part) {
+  // No definition reads its window's samples more than a few times over.
+  constexpr std::int64_t samples_in_a_piece = std::int64_t{1} << 23;
+  constexpr std::int64_t narrowest = 256;
+  const Rect middle{part.x + part.width / 2, part.y + part.height / 2, 1, 1};
+  const Rect reach =
+      std::visit([&](const auto& kind) { return kind.needs(middle); }, *job.pass.filter());
+  const bool counts = job.output.kind == Target::Kind::counts;
+  const std::int64_t pixels =
+      counts ? part.size().area()
+             : samples_in_a_piece / std::max<std::int64_t>(reach.size().area(), 1);
+  const auto width = static_cast<int>(std::min<std::int64_t>(
+      std::max({pixels, narrowest, std::int64_t{4} * reach.width}), part.width));
+  const auto height = static_cast<int>(std::clamp<std::int64_t>(pixels / width, 1, part.height));
+  for (int y = part.y; y < part.bottom(); y += height) {
+    for (int x = part.x; x < part.right() && !job.stop.stop_requested(); x += width) {
+      define_filter(*job.pass.filter(), job.input,
+                    job.output.part(part.overlap({x, y, width, height})));
+    }
+  }
+}
+
 }  // namespace warplight

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/ops/list.h"
-#include "core/target.h"
+#include "core/pass_job.h"
 
 namespace warplight {
 
@@ -11,5 +10,9 @@ inline void on_one_thread(Rect region, const std::function<void(Rect)>& work) { 
 /// runs on the calling thread, unless a whole-image filter is given `over_strips`.
 std::optional<float> define_filter(const Filter& filter, const Rows& input, const Target& output,
                                    const OverStrips& over_strips = on_one_thread);
+
+/// Fills a part of the job's output by its filter's definition, in pieces so small that it returns
+/// soon after it is asked to stop. It leaves the throwing of Cancelled to its caller.
+void define_stoppably(const PassJob& job, Rect part);
 
 }  // namespace warplight

@@ -41,7 +41,7 @@ void run_filter(const Median& filter, const PassJob& job) {
   const bool network = filter.size <= largest_network;
   if (filter.depth != Depth::u8 && !network) return define_in_strips(job);
   // An edge that is done again costs its own rows and a halo on both sides.
-  for_each_strip(job, filter.size / 2 * (network ? 3 : 1), [&](Rect strip) {
+  for_each_ordinary_strip(job, filter.size / 2 * (network ? 3 : 1), any_finite, [&](Rect strip) {
     (network ? median_then_edges : median_with_border)(filter, job, strip);
     restore_alpha(job.input, job.output.rows.part(strip));
   });

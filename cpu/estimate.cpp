@@ -39,6 +39,8 @@ double filter_ns(const Median& filter, const Stage& stage) {
   return sample * stage.input.format.channels();
 }
 
+}  // namespace
+
 double pixel_ns(const Pass& pass) {
   if (const Filter* filter = pass.filter()) {
     return std::visit([&](const auto& kind) { return filter_ns(kind, pass.stages[0]); }, *filter);
@@ -50,8 +52,6 @@ double pixel_ns(const Pass& pass) {
   }
   return operations * vectorised_operation;
 }
-
-}  // namespace
 
 double estimated_core_ms(const Plan& plan) {
   double ns = 0;

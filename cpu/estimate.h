@@ -9,4 +9,7 @@ namespace warplight {
 /// bits. `warplight_bench --table auto` shows how far off it is.
 double estimated_core_ms(const Plan& plan);
 
+/// The same model's time for one pixel of a pass, in nanoseconds.
+double pixel_ns(const Pass& pass);
+
 }  // namespace warplight

@@ -2,6 +2,7 @@
 
 #include "cpu/alpha.h"
 #include "cpu/definitions.h"
+#include "cpu/float_range.h"
 #include "cpu/mat.h"
 #include "cpu/strips.h"
 
@@ -10,8 +11,21 @@ namespace warplight {
 
 /// The definition on all cores, for the cases that OpenCV lacks.
 inline void define_in_strips(const PassJob& job) {
-  for_each_strip(job, 1, [&](Rect strip) {
-    define_filter(*job.pass.filter(), job.input, job.output.part(strip));
+  for_each_strip(job, 1, [&](Rect strip) { define_stoppably(job, strip); });
+}
+
+/// Whether all that a strip is computed from lies within ±`limit`.
+inline bool reads_within(const PassJob& job, Rect strip, float limit) {
+  return is_within(job.input.part(job.pass.needs(strip)), limit);
+}
+
+/// OpenCV's loops give no rule for a float that is not finite, and some overflow near the largest.
+/// A strip that reads one past `limit` runs the definition, and the others run `work`.
+inline void for_each_ordinary_strip(const PassJob& job, int halo, float limit,
+                                    const std::function<void(Rect)>& work) {
+  for_each_strip(job, halo, [&](Rect strip) {
+    if (reads_within(job, strip, limit)) return work(strip);
+    define_stoppably(job, strip);
   });
 }
 

@@ -1,7 +1,24 @@
+#include <atomic>
+
+#include "cpu/cpu_backend.h"
 #include "cpu/filters.h"
+#include "cpu/parallel.h"
 
 namespace warplight {
 namespace {
+
+/// OpenCV drops slivers and rounds positions, so a tap that the definition gives a little weight
+/// may get none. That would show beside a float that is huge, or no number.
+bool is_ordinary(const PassJob& job) {
+  constexpr float largest_sample = 1e6;
+  if (job.input.shape.format.depth != Depth::f32) return true;
+  std::atomic<bool> ordinary = true;
+  for_each_band(strips_of(job.input.window, cpu_threads()), job.stop,
+                [&](std::size_t /*index*/, Rect band) {
+                  if (!is_within(job.input.part(band), largest_sample)) ordinary = false;
+                });
+  return ordinary;
+}
 
 bool opencv_can_run(const Resize& filter, const PassJob& job) {
   // Its float positions keep within the declared bound up to this size.
@@ -11,8 +28,8 @@ bool opencv_can_run(const Resize& filter, const PassJob& job) {
   const bool growing_area = filter.across.filter == ResizeFilter::area && filter.across.two_taps;
   return whole && !filter.to_the_bit && !growing_area &&
          filter.across.filter == filter.down.filter &&
-         std::max(filter.across.from, filter.down.from) <= longest_side &&
-         (!filter.by_alpha || is_opaque_in_parallel(job.input));
+         std::max(filter.across.length, filter.down.length) <= longest_side &&
+         (!filter.by_alpha || is_opaque_in_parallel(job.input)) && is_ordinary(job);
 }
 
 }  // namespace
@@ -22,7 +39,13 @@ void run_filter(const Resize& filter, const PassJob& job) {
   constexpr std::array<int, 5> rules = {cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_CUBIC,
                                         cv::INTER_LANCZOS4, cv::INTER_AREA};
   cv::Mat output = mat_of(job.output.rows);
-  cv::resize(mat_of(job.input), output, output.size(), 0, 0,
+  const auto follows_sides = [](const ResizeAxis& axis, int side) {
+    return std::int64_t{axis.length} * axis.to == std::int64_t{side} * axis.from;
+  };
+  const bool by_size =
+      follows_sides(filter.across, output.cols) && follows_sides(filter.down, output.rows);
+  const double scale = by_size ? 0 : static_cast<double>(filter.across.to) / filter.across.from;
+  cv::resize(mat_of(job.input), output, by_size ? output.size() : cv::Size(), scale, scale,
              rules.at(static_cast<std::size_t>(filter.across.filter)));
 }
 

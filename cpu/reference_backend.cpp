@@ -36,18 +36,17 @@ std::optional<float> ReferenceBackend::compute(const PassJob& job) {
   if (job.pass.sees_whole_image()) {
     return define_filter(*filter, job.input, job.output);
   }
-  // In strips only so that it can be stopped. None is much thinner than its halo.
   const Rect region = job.output.region();
-  const int rows = std::max(32, job.pass.needs({region.x, region.y, region.width, 1}).height);
-  for (const Rect strip : strips_of(region, region.height / rows)) {
-    throw_if_stopped(job.stop);
-    const Target part = job.output.part(strip);
-    if (filter == nullptr) {
-      run_stages(job, part.rows);
-    } else {
-      define_filter(*filter, job.input, part);
+  if (filter != nullptr) {
+    define_stoppably(job, region);
+  } else {
+    // In strips only so that it can be stopped.
+    for (const Rect strip : strips_of(region, region.height / 32)) {
+      throw_if_stopped(job.stop);
+      run_stages(job, job.output.rows.part(strip));
     }
   }
+  throw_if_stopped(job.stop);
   return std::nullopt;
 }
 

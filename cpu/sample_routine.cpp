@@ -46,7 +46,7 @@ Routine in_integers(const Op& op, const Rows& second) {
   }
 }
 
-/// A definition that reads a second image, on one sample of each where the second is opaque.
+/// A definition that reads a second image, on one sample of each where both are opaque.
 template <class Sample, class Op>
 Sample combined(Op op, Sample a, Sample b) {
   op.covered = {0, 0, 1, 1};
@@ -72,7 +72,7 @@ Routine blend_routine(const Blend& blend, const Instruction& instruction) {
   const Rows& second = instruction.operand;
   return [second, opaque = by_mode.at(static_cast<std::size_t>(blend.mode))(blend, second),
           any = lanes_routine({instruction})](const Rows& from, const Rows& to) {
-    (is_opaque(second.part(from.window)) ? opaque : any)(from, to);
+    (is_opaque(from) && is_opaque(second.part(from.window)) ? opaque : any)(from, to);
   };
 }
 
@@ -115,7 +115,8 @@ template <class Sample, class Op>
 Routine routine_for(const Op& op, const Instruction& instruction, const Shape& input) {
   const Rows& second = instruction.operand;
   if constexpr (ReadsSecondImage<Op>) {
-    if (op.covered != input.bounds() || second.shape.format != input.format) return {};
+    if (op.covered != input.bounds() || second.shape.format.as_data() != input.format.as_data())
+      return {};
   }
   if constexpr (std::is_integral_v<Sample>) {
     if (Routine routine = in_integers<Sample>(op, second)) return routine;
@@ -130,6 +131,7 @@ Routine routine_for(const Op& op, const Instruction& instruction, const Shape& i
   } else if constexpr (std::is_same_v<Op, Blend>) {
     return blend_routine<Sample>(op, instruction);
   } else if constexpr (std::is_same_v<Op, ChangeDepth>) {
+    if (op.to == input.format.depth) return {};
     return with_sample_type(op.to, [&]<class Out>() { return depth_routine<Sample, Out>(op); });
   } else if constexpr (std::is_same_v<Op, Gray> && std::is_same_v<Sample, float>) {
     return input.format.alpha ? Routine{} : gray_floats;

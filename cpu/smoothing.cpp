@@ -5,10 +5,6 @@
 namespace warplight {
 namespace {
 
-/// OpenCV's fastest Gaussian rounds its 8-bit taps to 1/256. Up to here that stays within the bound
-/// that `blur` declares for `cpu`; past it the error would show, so float taps are used.
-constexpr int most_fixed_point_taps = 19;
-
 std::span<Pixel> pixels_of(cv::Mat& floats) { return {floats.ptr<Pixel>(), floats.total()}; }
 
 /// Whether weighting by alpha can change anything. A border of zeros is transparent.
@@ -68,6 +64,20 @@ void store_means(const MeanUse& use, const cv::Mat& means, const PassJob& job, R
   restore_alpha(job.input, output);
 }
 
+/// A strip's sums as doubles, each from its own window alone.
+cv::Mat sum_each_window(const Box& filter, const PassJob& job, Rect strip) {
+  const int reach = filter.size / 2;
+  cv::Mat bordered;
+  cv::copyMakeBorder(mat_within(job.input, strip), bordered, reach, reach, reach, reach,
+                     cv_border(filter.border));
+  bordered.convertTo(bordered, CV_64F);
+  const cv::Mat ones = cv::Mat::ones(filter.size, 1, CV_64F);
+  cv::Mat sums;
+  cv::sepFilter2D(bordered(cv::Rect(reach, reach, strip.width, strip.height)), sums, CV_64F, ones,
+                  ones);
+  return sums;
+}
+
 /// OpenCV's fixed-point Gaussian ignores a matrix's parent, and runs on all cores itself. It is
 /// given the region with its halo, which is then dropped.
 void blur_in_fixed_point(const Smoothing& filter, const PassJob& job) {
@@ -87,12 +97,13 @@ void run_filter(const Smoothing& filter, const PassJob& job) {
   const Depth depth = job.input.shape.format.depth;
   const bool by_alpha = weighs(filter, job);
   const bool plain = !by_alpha && filter.use.kind == MeanUse::Kind::mean;
-  if (plain && depth == Depth::u8 && filter.count <= most_fixed_point_taps &&
+  if (plain && depth == Depth::u8 && filter.count <= Smoothing::most_fixed_point_taps &&
       filter.border != Border::zero) {
     return blur_in_fixed_point(filter, job);
   }
   const bool straight_to_output = plain && depth != Depth::u16;
-  for_each_strip(job, filter.radius(), [&](Rect strip) {
+  // OpenCV adds the two samples under equal taps before it multiplies, which could overflow.
+  for_each_ordinary_strip(job, filter.radius(), any_finite / 4, [&](Rect strip) {
     cv::Mat means = straight_to_output ? mat_of(job.output.rows.part(strip)) : cv::Mat();
     smooth(filter, by_alpha, job, strip, means);
     if (!straight_to_output) store_means(filter.use, means, job, strip);
@@ -105,12 +116,20 @@ void run_filter(const Box& filter, const PassJob& job) {
   constexpr int largest_deep_window = 181;
   if ((depth == Depth::u16 && filter.size > largest_deep_window) || weighs(filter, job))
     return define_in_strips(job);
+  // Its sums of floats are doubles that take in each sample and give it back later. A NaN never
+  // leaves them, and a larger sample than this leaves its rounding error behind.
+  constexpr float largest_in_running_sum = 1e6;
   const bool plain = filter.use.kind == MeanUse::Kind::mean;
   const Size size{filter.size, filter.size};
   for_each_strip(job, filter.size / 2, [&](Rect strip) {
     cv::Mat means = plain ? mat_of(job.output.rows.part(strip)) : cv::Mat();
-    cv::boxFilter(filter_input(job.input, strip, size, filter.border), means, plain ? -1 : CV_32F,
-                  {size.width, size.height}, {-1, -1}, true, cv_border(filter.border));
+    if (reads_within(job, strip, largest_in_running_sum)) {
+      cv::boxFilter(filter_input(job.input, strip, size, filter.border), means, plain ? -1 : CV_32F,
+                    {size.width, size.height}, {-1, -1}, true, cv_border(filter.border));
+    } else {
+      sum_each_window(filter, job, strip)
+          .convertTo(means, CV_32F, 1 / static_cast<double>(size.area()));
+    }
     if (!plain) store_means(filter.use, means, job, strip);
   });
 }

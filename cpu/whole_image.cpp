@@ -26,7 +26,8 @@ std::optional<float> run_whole_image_filter(const PassJob& job) {
   throw_if_stopped(job.stop);
   const Filter& filter = *job.pass.filter();
   // OpenCV has these for all of an 8-bit gray image, and runs them on all cores itself.
-  if (job.pass.sees_whole_image() && job.input.shape.format == Format{Depth::u8, false, false} &&
+  if (job.pass.sees_whole_image() &&
+      job.input.shape.format.as_data() == Format{Depth::u8, false, false} &&
       job.output.region() == job.input.shape.bounds()) {
     cv::Mat to = mat_of(job.output.rows);
     if (const auto* map = std::get_if<HistogramMap>(&filter))

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "cpu/cpu_backend.h"
+#include "engine/batch_record.h"
 #include "engine/forecast.h"
 #include "engine/host_memory.h"
 #include "engine/on_exit.h"
@@ -68,11 +69,16 @@ class Room {
 
 class Batch {
  public:
-  Batch(const Chain& chain, const BatchOptions& options, const BatchListener& listener,
-        std::stop_token stop)
-      : chain_(chain), options_(options), listener_(listener), stop_(std::move(stop)) {}
+  Batch(const std::vector<BatchFile>& files, const Chain& chain, const BatchOptions& options,
+        const BatchListener& listener, std::stop_token stop)
+      : files_(files),
+        chain_(chain),
+        options_(options),
+        listener_(listener),
+        stop_(std::move(stop)),
+        record_(files, chain, options.save) {}
 
-  BatchProgress run(const std::vector<BatchFile>& files);
+  BatchProgress run();
 
  private:
   /// Shares the items out among up to `threads`, each of which runs `work(item, its own room)`.
@@ -83,12 +89,16 @@ class Batch {
   void start_workers(StreamerPool& streamers, std::size_t threads);
   void process(Item& item, StreamerPool& streamers, Room& room, bool pinned);
   [[nodiscard]] Plan plan_for(const Item& item, const Shape& shape) const;
+  [[nodiscard]] bool is_current(const Item& item) const;
+  void give_up(Item& item, const std::string& why, int BatchProgress::*count);
   void say(const std::vector<std::string>& lines, const std::string& prefix = {});
 
+  const std::vector<BatchFile>& files_;
   const Chain& chain_;
   const BatchOptions& options_;
   const BatchListener& listener_;
   std::stop_token stop_;
+  const BatchRecord record_;
   const double start_ms_ = now_ms();
   Threads threads_;
   BackendKind backend_ = BackendKind::cpu;
@@ -96,6 +106,7 @@ class Batch {
 
   std::mutex mutex_;  ///< Guards what follows, and the listener.
   BatchProgress progress_;
+  bool said_private_ = false;
   Forecast forecast_;
   Plan unsplittable_;  ///< The largest pass, of any file, that must run in one piece.
 };
@@ -106,12 +117,7 @@ void Batch::each(const std::vector<Item*>& items, std::size_t threads, Work work
   std::atomic<std::size_t> next = 0;
   const auto failed = [&](Item& item, const std::string& why, bool others_may_be_to_blame) {
     item.alone = others_may_be_to_blame && threads > 1;
-    if (item.alone) return;
-    item.finished = true;
-    const std::scoped_lock lock(mutex_);
-    ++progress_.failed;
-    progress_.pixels_left -= item.pixels;
-    say({why});
+    if (!item.alone) give_up(item, why, &BatchProgress::failed);
   };
   threads_.run(threads, [&](std::size_t /*thread*/) {
     Room room;
@@ -123,6 +129,8 @@ void Batch::each(const std::vector<Item*>& items, std::size_t threads, Work work
         work(*items[i], room);
       } catch (const OutOfMemory& error) {
         failed(*items[i], concat(items[i]->file->input.string(), ": ", error.what()), true);
+      } catch (const LeftAlone& error) {
+        give_up(*items[i], error.what(), &BatchProgress::left_alone);
       } catch (const CodecError& error) {
         failed(*items[i], error.what(), true);
       } catch (const Error& error) {
@@ -133,13 +141,30 @@ void Batch::each(const std::vector<Item*>& items, std::size_t threads, Work work
   });
 }
 
+void Batch::give_up(Item& item, const std::string& why, int BatchProgress::*count) {
+  item.finished = true;
+  const std::scoped_lock lock(mutex_);
+  ++(progress_.*count);
+  progress_.pixels_left -= item.pixels;
+  say({why});
+}
+
+bool Batch::is_current(const Item& item) const {
+  return !options_.overwrite && record_.is_current(*item.file, options_.backend);
+}
+
 void Batch::say(const std::vector<std::string>& lines, const std::string& prefix) {
   progress_.elapsed_ms = now_ms() - start_ms_;
-  for (const std::string& line : lines) listener_.notice(prefix + line, progress_);
+  for (const std::string& line : lines) {
+    if (line != private_notice) listener_.notice(prefix + line, progress_);
+    if (line == private_notice && !std::exchange(said_private_, true))
+      listener_.notice(line, progress_);
+  }
 }
 
 Plan Batch::plan_for(const Item& item, const Shape& shape) const try {
-  Plan plan = plan_chain(chain_, shape, options_.fusion);
+  Plan plan = plan_for_file(plan_chain(chain_, shape, options_.fusion), item.file->output,
+                            options_.save, options_.fusion);
   check_fits_in_memory(plan, options_.backend);
   return plan;
 } catch (const Error& error) {
@@ -147,13 +172,20 @@ Plan Batch::plan_for(const Item& item, const Shape& shape) const try {
 }
 
 void Batch::read_header(Item& item) {
-  const Plan plan = plan_for(item, ImageReader(item.file->input).shape());
+  if (is_current(item)) {
+    item.finished = true;
+    const std::scoped_lock lock(mutex_);
+    ++progress_.skipped;
+    return;
+  }
+  const Shape shape = ImageReader(item.file->input).shape();
   try {
     check_output_path(item.file->output);
   } catch (const Error& error) {
     throw Error(
         concat(item.file->input.string(), ": ", error.what(), "; choose a format (--format)"));
   }
+  const Plan plan = plan_for(item, shape);
   item = {item.file, plan.input().size.area(), host_bytes(plan)};
   const std::scoped_lock lock(mutex_);
   progress_.pixels_left += item.pixels;
@@ -169,6 +201,7 @@ void Batch::read_header(Item& item) {
 
 void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned) {
   const double start = now_ms();
+  const std::string input = digest_of_file(item.file->input);
   ImageReader reader(item.file->input);
   const Plan plan = plan_for(item, reader.shape());
   const std::array<Image, 2> images = room.images_for(plan);
@@ -177,14 +210,23 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   result.metadata = pipeline.source.metadata;
   const double decoded = now_ms();
   double lent = 0;
+  BackendKind backend{};
   streamers.use([&](Streamer& streamer) {
     lent = now_ms();
-    if (pinned && streamer.backend().kind() == BackendKind::cuda) room.pin_for(streamer.backend());
+    backend = streamer.backend().kind();
+    if (pinned && backend == BackendKind::cuda) room.pin_for(streamer.backend());
     streamer.render(pipeline, result.rows(), stop_, options_.strips);
   });
   const double computed = now_ms();
   throw_if_stopped(stop_);
-  const std::vector<std::string> notices = save_image(result, item.file->output, options_.save);
+  SaveOptions save = options_.save;
+  save.stop = stop_;
+  save.before_replacing = [&](const std::filesystem::path& written) {
+    // The output may have been edited since the batch began.
+    static_cast<void>(is_current(item));
+    if (!written.empty()) record_.add(*item.file, input, backend, written);
+  };
+  const std::vector<std::string> notices = save_image(result, item.file->output, save);
   const double end = now_ms();
 
   item.finished = true;
@@ -236,16 +278,11 @@ void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
   workers_ = streamers.working();
 }
 
-BatchProgress Batch::run(const std::vector<BatchFile>& files) {
+BatchProgress Batch::run() {
   std::vector<Item> items;
-  for (const BatchFile& file : files) {
-    std::error_code missing;
-    if (options_.overwrite || !std::filesystem::is_regular_file(file.output, missing)) {
-      items.push_back({&file});
-    }
-  }
-  progress_.total = static_cast<int>(files.size());
-  progress_.skipped = static_cast<int>(files.size() - items.size());
+  items.reserve(files_.size());
+  for (const BatchFile& file : files_) items.push_back({&file});
+  progress_.total = static_cast<int>(files_.size());
   const auto waiting = [&](auto suits) {
     std::vector<Item*> chosen;
     for (Item& item : items) {
@@ -282,7 +319,7 @@ BatchProgress Batch::run(const std::vector<BatchFile>& files) {
 BatchProgress run_batch(const std::vector<BatchFile>& files, const Chain& chain,
                         const BatchOptions& options, const BatchListener& listener,
                         const std::stop_token& stop) {
-  return Batch(chain, options, listener, stop).run(files);
+  return Batch(files, chain, options, listener, stop).run();
 }
 
 }  // namespace warplight

@@ -1,5 +1,7 @@
 #include "engine/batch_files.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <functional>
 #include <map>
@@ -7,6 +9,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "engine/image_file.h"
+#include "engine/output_file.h"
 
 namespace warplight {
 namespace {
@@ -25,6 +28,13 @@ std::vector<fs::path> files_in(const fs::path& folder) try {
   return files;
 } catch (const fs::filesystem_error& error) {
   throw Error(concat("cannot read ", folder.string(), ": ", error.code().message()));
+}
+
+/// The same for every name of a file, even of one that is yet to be written.
+std::string identity_of(const fs::path& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? concat(status.st_dev, ' ', status.st_ino)
+                                          : destination_of(path).string();
 }
 
 }  // namespace
@@ -107,6 +117,21 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
     throw Error(concat("cannot read ", files.back().input.string(), ": ", missing.message()));
   }
   return files;
+}
+
+void check_outputs(const std::vector<BatchFile>& files, const std::vector<std::string>& others) {
+  std::map<std::string, std::string> taken;
+  for (const std::string& other : others)
+    taken.emplace(identity_of(other), other + ", which the chain reads");
+  for (const BatchFile& file : files)
+    taken.emplace(identity_of(file.input), "the input " + file.input.string());
+  for (const BatchFile& file : files) {
+    const auto [place, is_free] =
+        taken.emplace(identity_of(file.output), "the output " + file.output.string());
+    if (!is_free)
+      throw Error(concat("writing ", file.output.string(), " would replace ", place->second,
+                         "; give another folder"));
+  }
 }
 
 }  // namespace warplight

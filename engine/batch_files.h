@@ -28,4 +28,7 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs,
                                   const std::filesystem::path& folder, const std::string& extension,
                                   bool overwrite = false);
 
+/// An Error if, through any link, an output is an input, one of `others` or another output.
+void check_outputs(const std::vector<BatchFile>& files, const std::vector<std::string>& others);
+
 }  // namespace warplight

@@ -1,6 +1,7 @@
 #include "engine/chain_file.h"
 
 #include "core/chain_text.h"
+#include "core/colour_space.h"
 #include "engine/cube_file.h"
 #include "engine/file_bytes.h"
 #include "engine/image_file.h"
@@ -24,6 +25,16 @@ Chain with_paths(Chain chain, Change change) {
   return chain;
 }
 
+FileContent load_second_image(const std::string& path) {
+  FileContent content{load_image(path)};
+  if (ColourSpace::of(content.image.shape().format.space).recoded) {
+    ImageReader reader(path, ImageReader::Reading::as_stored);
+    content.as_stored =
+        std::make_shared<const FileContent>(FileContent{reader.decode_into(Image(reader.shape()))});
+  }
+  return content;
+}
+
 std::string shell_word(std::string_view text) {
   return concat('\'', join(split(text, '\''), "'\\''"), '\'');
 }
@@ -43,12 +54,13 @@ Chain load_chain(const std::filesystem::path& path) {
 
 std::string save_chain(const Chain& chain, const std::filesystem::path& path) {
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  std::string text =
-      chain_document(with_paths(with_absolute_paths(chain), [&](const std::string& file) {
-        std::error_code unreachable;
-        const std::string relative = std::filesystem::relative(file, folder, unreachable);
-        return unreachable ? file : relative;
-      }));
+  const Chain relocated = with_paths(with_absolute_paths(chain), [&](const std::string& file) {
+    std::error_code unreachable;
+    const std::string relative = std::filesystem::relative(file, folder, unreachable);
+    return unreachable ? file : relative;
+  });
+  check_chain_limits(relocated);
+  std::string text = chain_document(relocated);
   write_file(path, text);
   return text;
 }
@@ -56,6 +68,12 @@ std::string save_chain(const Chain& chain, const std::filesystem::path& path) {
 Chain with_absolute_paths(Chain chain) {
   return with_paths(std::move(chain),
                     [](const std::string& file) { return std::filesystem::absolute(file); });
+}
+
+std::vector<std::string> paths_in(Chain chain) {
+  std::vector<std::string> paths;
+  with_paths(std::move(chain), [&](const std::string& file) { return paths.emplace_back(file); });
+  return paths;
 }
 
 std::string apply_command_line(const std::string& image, const Chain& chain,
@@ -74,7 +92,11 @@ const std::vector<Preset>& presets() {
 Chain preset_named(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) {
-    if (preset.name == lower_case(name)) return parse_chain(preset.text);
+    if (preset.name == lower_case(name)) {
+      // Its comment says what the preset is for, which is no part of a user's chain.
+      const Chain steps = parse_chain(preset.text);
+      return {steps.begin(), steps.end()};
+    }
     names.push_back(preset.name);
   }
   throw Error(concat("unknown preset ", cite(name), "; choose ", alternatives(names)));
@@ -103,7 +125,7 @@ Chain StepFiles::load(Chain chain) {
         auto& content = loaded_[key];
         if (!content)
           content = std::make_shared<const FileContent>(cube ? load_cube(file.path)
-                                                             : FileContent{load_image(file.path)});
+                                                             : load_second_image(file.path));
         file.content = used[key] = content;
       });
     });

@@ -16,6 +16,9 @@ std::string save_chain(const Chain& chain, const std::filesystem::path& path);
 /// With no path that depends on the working folder.
 Chain with_absolute_paths(Chain chain);
 
+/// Those of the files that its steps name, switched on or not.
+std::vector<std::string> paths_in(Chain chain);
+
 /// The `warplight apply` that a shell can run to write `output`.
 std::string apply_command_line(const std::string& image, const Chain& chain,
                                const std::string& output);

@@ -1,37 +1,25 @@
 #include "engine/display_table.h"
 
 #include <array>
+#include <map>
+#include <mutex>
 
-#include "engine/vips.h"
+#include "core/colour_space.h"
+#include "engine/colour/conversion.h"
 
 namespace warplight {
 namespace {
 
-using vips::VImage;
-
-constexpr int side = DisplayTable::side;
-constexpr Shape table_shape{{side * side, side}, {Depth::u16, true, false}};
-
-Image identity_table() {
-  Image table(table_shape);
+DisplayTable table_for(const ColourSpace* space) {
+  if (space == nullptr) return {};
+  if (space->is_srgb()) return {{}, space->recoded ? "" : "Colour profile: as sRGB"};
+  constexpr int side = DisplayTable::side;
+  const Image stored({{side * side, side}, {Depth::u16, true, false, space}});
   const auto value = [](int point) { return 65535.F * static_cast<float>(point) / (side - 1); };
-  for_each_pixel(table_shape.bounds(), [&](int x, int y) {
-    store_pixel(table.rows(), x, y, {value(x % side), value(x / side), value(y)});
+  for_each_pixel(stored.shape().bounds(), [&](int x, int y) {
+    store_pixel(stored.rows(), x, y, {value(x % side), value(x / side), value(y)});
   });
-  return table;
-}
-
-VImage over(const Image& table) {
-  return VImage::new_from_memory(table.rows().data, table.rows().bytes(), side * side, side, 3,
-                                 VIPS_FORMAT_USHORT);
-}
-
-VImage on_screen(const VImage& samples, const std::string& profile) {
-  const VImage image = samples.copy(
-      VImage::option()->set("interpretation", samples.bands() == 1 ? VIPS_INTERPRETATION_GREY16
-                                                                   : VIPS_INTERPRETATION_RGB16));
-  vips_image_set_blob_copy(image.get_image(), VIPS_META_ICC_NAME, profile.data(), profile.size());
-  return image.icc_transform("srgb", VImage::option()->set("embedded", true)->set("depth", 16));
+  return {converted(stored, nullptr, Depth::u16), "Colour profile: applied on screen"};
 }
 
 }  // namespace
@@ -58,23 +46,15 @@ Pixel DisplayTable::shown(Pixel colour) const {
   return {sum.r, sum.g, sum.b, colour.a};
 }
 
-DisplayTable display_table_of(const Image& image) try {
-  if (!image.metadata || !image.metadata->blobs.contains(VIPS_META_ICC_NAME)) return {};
-  const std::string& profile = image.metadata->blobs.at(VIPS_META_ICC_NAME);
-  start_vips();
-  const Image identity = identity_table();
-  const VImage stored = over(identity);
-  // A gray profile is a curve, which holds for each colour once a step has added colour.
-  const auto curved = [&](int band) { return on_screen(stored[band], profile)[0]; };
-  const Image points(table_shape);
-  (image.shape().format.colour ? on_screen(stored, profile)
-                               : VImage::bandjoin({curved(0), curved(1), curved(2)}))
-      .write(over(points));
-  constexpr double two_levels = 2 * 257;
-  if ((over(points) - stored).abs().max() < two_levels) return {{}, "ICC profile: as sRGB"};
-  return {points, "ICC profile: applied on screen"};
-} catch (const vips::VError&) {
-  return {{}, "ICC profile: not applied, because " + vips_cause()};
+std::shared_ptr<const DisplayTable> display_table_of(Format format) {
+  // Each is kept only while a picture uses it, because it takes nearly a megabyte.
+  static std::map<const ColourSpace*, std::weak_ptr<const DisplayTable>> tables;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::shared_ptr<const DisplayTable> table = tables[format.space].lock();
+  if (!table)
+    tables[format.space] = table = std::make_shared<const DisplayTable>(table_for(format.space));
+  return table;
 }
 
 }  // namespace warplight

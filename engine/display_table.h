@@ -4,7 +4,7 @@
 
 namespace warplight {
 
-/// What an embedded ICC profile makes of each colour on an sRGB screen.
+/// What a colour space makes of each colour on an sRGB screen.
 struct DisplayTable {
   /// Points a side, five levels apart.
   static constexpr int side = 52;
@@ -18,6 +18,6 @@ struct DisplayTable {
   [[nodiscard]] Pixel shown(Pixel colour) const;
 };
 
-DisplayTable display_table_of(const Image& image);
+std::shared_ptr<const DisplayTable> display_table_of(Format format);
 
 }  // namespace warplight

@@ -1,9 +1,10 @@
 #include "engine/editing.h"
 
 #include "core/chain_text.h"
-#include "core/colour.h"
+#include "core/colour_space.h"
 #include "core/plan.h"
 #include "core/tone_counts.h"
+#include "engine/colour/conversion.h"
 
 namespace warplight {
 namespace {
@@ -54,11 +55,24 @@ Chain with_lengths_halved(Chain chain, int halvings) {
   return chain;
 }
 
-FramedChain::FramedChain(const Chain& chain) : turn(parse_chain("rotate expand=false").front()) {
+Chain with_steps(Chain chain, const Chain& steps) {
+  chain.assign(steps.begin(), steps.end());
+  return chain;
+}
+
+Step in_place_of(const Step& old, Step fresh) {
+  fresh.comments_above = old.comments_above;
+  fresh.comment = old.comment;
+  return fresh;
+}
+
+FramedChain::FramedChain(const Chain& chain)
+    : head(chain), turn(parse_chain("rotate expand=false").front()), crop(operation_named("crop")) {
   const auto last = std::find_if(chain.rbegin(), chain.rend(), fixes_frame);
   head.assign(chain.begin(), last.base());
   tail.assign(last.base(), chain.end());
   if (head.empty() || !is(*last, "crop")) return;
+  crop = head.back();
   head.pop_back();
   const auto side = [&](const char* name) { return last->has(name) ? last->integer(name) : 0; };
   framing.crop = {side("x"), side("y"), side("width"), side("height")};
@@ -79,22 +93,23 @@ Chain FramedChain::whole() const {
   if (framing.degrees != 0) {
     chain.emplace_back(turn).set(*turn.operation().find_parameter("degrees"), framing.degrees);
   }
-  if (const std::optional<Rect>& crop = framing.crop) {
-    append(chain, concat("crop x=", crop->x, " y=", crop->y, " width=", crop->width,
-                         " height=", crop->height));
+  if (const std::optional<Rect>& box = framing.crop) {
+    append(chain, concat("crop x=", box->x, " y=", box->y, " width=", box->width,
+                         " height=", box->height));
+    chain.back() = in_place_of(crop, chain.back());
   }
   chain.insert(chain.end(), tail.begin(), tail.end());
   return chain;
 }
 
 Chain framed_like(const Chain& chain, const Chain& preset) {
-  if (std::ranges::any_of(preset, frames)) return preset;
+  if (std::ranges::any_of(preset, frames)) return with_steps(chain, preset);
   const auto resize =
       std::ranges::find_if(chain, [](const Step& step) { return is(step, "resize"); });
   Chain framed;
   std::copy_if(chain.begin(), resize, std::back_inserter(framed), frames);
   framed.insert(framed.end(), preset.begin(), preset.end());
-  return framed;
+  return with_steps(chain, framed);
 }
 
 Chain unbalanced(const Chain& chain) {
@@ -108,13 +123,14 @@ Chain unbalanced(const Chain& chain) {
 BalancedChain balanced_on(Chain chain, const Image& patch) {
   const Format format = patch.shape().format;
   if (!format.colour) throw Error("a gray image has no colour cast");
+  const Image in_srgb = converted(patch, nullptr, Depth::f32);
   Pixel light;
   for_each_pixel(patch.shape().bounds(), [&](int x, int y) {
-    const Pixel pixel = load_pixel(patch.rows(), x, y);
-    if (ToneCounts::clipping_of(pixel, format.full()) != ToneCounts::slot_count) return;
-    light = add_weighted(light, pixel.a / format.full(), pixel.map([&](float sample) {
-      return srgb_to_linear(sample / format.full());
-    }));
+    if (ToneCounts::clipping_of(load_pixel(patch.rows(), x, y), format.full()) !=
+        ToneCounts::slot_count)
+      return;
+    const Pixel pixel = load_pixel(in_srgb.rows(), x, y);
+    light = add_weighted(light, pixel.a, pixel.map(srgb_curve));
   });
   if (std::min({light.r, light.g, light.b}) <= 0) {
     throw Error("that spot is clipped; pick one that should be gray, and is darker than white");
@@ -130,7 +146,7 @@ BalancedChain balanced_on(Chain chain, const Image& patch) {
                            .front();
   const std::ptrdiff_t index = balance_index(chain);
   if (index < std::ssize(chain)) {
-    chain[index] = balance;
+    chain[index] = in_place_of(chain[index], balance);
   } else {
     chain.insert(chain.begin(), balance);
   }
@@ -143,10 +159,9 @@ Size result_size(const Chain& chain, const Shape& source) {
   return plan_chain(geometry, source).output().size;
 }
 
-Chain output_steps(std::string_view side, double length, std::string_view depth) {
+Chain output_steps(std::string_view side, double length) {
   Chain chain;
   if (!side.empty()) append(chain, concat("resize ", side, "=", length));
-  if (!depth.empty()) append(chain, concat("depth to=", depth));
   return chain;
 }
 

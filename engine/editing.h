@@ -21,12 +21,18 @@ struct FramedChain {
   Framing framing;
   Chain tail;
   Step turn;  ///< It keeps its other settings, whatever the angle.
+  Step crop;  ///< It keeps its comments.
 
   explicit FramedChain(const Chain& chain);
   /// The picture on which a crop is chosen.
   [[nodiscard]] Chain uncropped() const;
   [[nodiscard]] Chain whole() const;
 };
+
+/// `steps` in place of the chain's own, between the comments that belong to no step.
+Chain with_steps(Chain chain, const Chain& steps);
+/// `fresh` with the comments of the step that it replaces.
+Step in_place_of(const Step& old, Step fresh);
 
 /// The preset, after the crops, turns and flips that `chain` makes before any resize. A preset that
 /// has some of its own is left as it is.
@@ -47,8 +53,7 @@ BalancedChain balanced_on(Chain chain, const Image& patch);
 /// That of the chain's result, without reading the files that it names. An Error if it has none.
 Size result_size(const Chain& chain, const Shape& source);
 
-/// The steps that give an output its size and depth. `side` is width, height or scale. It and
-/// `depth` may be empty.
-Chain output_steps(std::string_view side, double length, std::string_view depth);
+/// The steps that give an output its size. `side` is width, height or scale, or empty for none.
+Chain output_steps(std::string_view side, double length);
 
 }  // namespace warplight

@@ -1,17 +1,17 @@
 #include "engine/file_bytes.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cstdio>
 #include <memory>
-#include <mutex>
-#include <random>
-#include <shared_mutex>
 #include <system_error>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engine/output_file.h"
 
 namespace warplight {
 namespace {
@@ -36,35 +36,6 @@ OpenFile open_to_read(const fs::path& path) {
     return open_file(path, "rb");
   } catch (const std::system_error& error) {
     throw Error(concat("cannot read ", path.string(), ": ", error.code().message()));
-  }
-}
-
-void put(const OpenFile& file, std::string_view bytes) {
-  require(std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
-  require(std::fflush(file.get()) == 0);
-}
-
-/// Like the signal that they answer, these belong to the whole process. The gate keeps new writers
-/// from starving the wait.
-std::mutex gate;
-std::shared_mutex writing;
-
-void replace(const fs::path& target, std::string_view bytes) {
-  std::unique_lock entering(gate);
-  const std::shared_lock lock(writing);
-  entering.unlock();
-  const fs::path beside = target.parent_path() / concat(".warplight-", std::random_device{}());
-  if (fs::exists(target)) require(access(target.c_str(), W_OK) == 0);
-  const OpenFile file = open_file(beside, "wbx");
-  try {
-    if (fs::exists(target)) fs::permissions(beside, fs::status(target).permissions());
-    put(file, bytes);
-    require(fsync(fileno(file.get())) == 0);
-    fs::rename(beside, target);
-  } catch (const std::system_error&) {
-    std::error_code ignored;
-    fs::remove(beside, ignored);
-    throw;
   }
 }
 
@@ -107,18 +78,28 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
-void stop_writing_files() {
-  gate.lock();
-  writing.lock();
+void write_file(const fs::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  try {
-    if (fs::exists(path) && !fs::is_regular_file(path)) return put(open_file(path, "wb"), bytes);
-    replace(fs::weakly_canonical(fs::absolute(path)), bytes);
-  } catch (const std::system_error& error) {
-    throw Error(concat("cannot write ", path.string(), ": ", error.code().message()));
-  }
+void append_to_file(const fs::path& path, std::string_view bytes) {
+  const int file =
+      open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, DEFFILEMODE);
+  errno = file < 0 ? errno : ENOSPC;  // A short write sets none.
+  const bool written = file >= 0 && write(file, bytes.data(), bytes.size()) == std::ssize(bytes);
+  const int cause = errno;
+  if (file >= 0) close(file);
+  if (!written)
+    throw Error(
+        concat("cannot write ", path.string(), ": ", std::generic_category().message(cause)));
+}
+
+bool is_same_place(const fs::path& a, const fs::path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing) ||
+         (!a.empty() && !b.empty() && destination_of(a) == destination_of(b));
 }
 
 }  // namespace warplight

@@ -12,18 +12,19 @@ void check_readable(const std::filesystem::path& path);
 /// An Error unless the folder that it is to be written into exists.
 void check_folder_of(const std::filesystem::path& path);
 
-/// With those above it. It may exist.
+/// Makes any missing folders above it too, and does nothing if it exists.
 void make_folder(const std::filesystem::path& path);
 
 /// At most `limit` bytes; a longer file is an Error.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
-/// Writes beside `path`, flushes to the disk and renames, so that whatever goes wrong, the old file
-/// stays whole. A link is followed, and a device or a pipe is written as it is.
+/// As safely as an OutputFile does.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// For a program that is about to end: waits for the files that are being replaced, and holds up
-/// any later ones for ever.
-void stop_writing_files();
+/// In one write, so that those of several programs do not mix. A link is refused.
+void append_to_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Whether two paths lead to one file, through any links, even if it is yet to be written.
+bool is_same_place(const std::filesystem::path& a, const std::filesystem::path& b);
 
 }  // namespace warplight

@@ -1,5 +1,7 @@
 #include "engine/host_memory.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -19,11 +21,27 @@ std::size_t host_memory_limit() {
   return limit;
 }
 
+void fit_allocator_to_limit() {
+  if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0 && own.rlim_cur != RLIM_INFINITY)
+    mallopt(M_ARENA_MAX, 1);
+}
+
 void check_fits_in_memory(std::size_t bytes, std::string_view what) {
   const std::size_t limit = host_memory_limit();
   if (bytes <= limit) return;
   throw Error(concat(what, " needs ", (bytes + megabyte - 1) / megabyte,
                      " MB of memory, and the limit here is ", limit / megabyte, " MB"));
+}
+
+void check_room_for_codec(std::size_t bytes, std::string_view what) {
+  // Row buffers, and the stacks of libvips's threads.
+  bytes += 96 * megabyte;
+  void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (trial != MAP_FAILED && munmap(trial, bytes) == 0) return;
+  throw Error(concat(what, " needs ", bytes / megabyte,
+                     " MB more memory, and that is not left under the limit of ",
+                     host_memory_limit() / megabyte, " MB"));
 }
 
 void check_fits_in_memory(const Plan& plan, BackendChoice backend, int results) {

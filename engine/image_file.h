@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "core/image.h"
 
 namespace warplight {
+
+struct OpenedImage;
+struct Plan;
+enum class Fusion;
 
 constexpr std::string_view sample_prefix = "sample:";
 
@@ -27,8 +32,13 @@ class CodecError : public Error {
 /// A file whose header has been read, or `sample:WIDTHxHEIGHT`. One past the limits is refused.
 class ImageReader {
  public:
-  /// With `roughly`, a large JPEG is read at an eighth of its size, which is several times quicker.
-  explicit ImageReader(std::string source, bool roughly = false);
+  enum class Reading {
+    picture,
+    roughly,    ///< A large JPEG is read at an eighth of its size, which is several times quicker.
+    as_stored,  ///< The file's own numbers, as data: light and HDR signals are not recoded.
+  };
+
+  explicit ImageReader(std::string source, Reading reading = Reading::picture);
   ~ImageReader();
 
   /// Upright, and at the file's own depth.
@@ -38,12 +48,10 @@ class ImageReader {
   Image decode_into(Image image, const std::stop_token& stop = {});
 
  private:
-  struct Opened;
-
   std::string source_;
   Shape shape_;
   int pages_ = 1;
-  std::unique_ptr<Opened> opened_;
+  std::unique_ptr<OpenedImage> opened_;
 };
 
 Image load_image(const std::string& source, const std::stop_token& stop = {});
@@ -55,9 +63,18 @@ std::vector<std::string> reading_notices(const Image& image);
 [[nodiscard]] std::shared_ptr<void> limit_codec_threads(int threads);
 
 struct SaveOptions {
-  int quality = 92;  ///< For JPEG, WebP and AVIF.
-  bool strip_metadata = false;
-  std::stop_token stop = {};  ///< Heeded before the file is touched.
+  static constexpr int usual_quality = 92;
+
+  /// For JPEG, WebP and AVIF. Without one, a source that was a lossless WebP or AVIF stays
+  /// lossless.
+  std::optional<int> quality = {};
+  bool strip_metadata = false;  ///< The profile goes too, so the colours become sRGB.
+  bool keep_private = false;    ///< Keeps the location and serial numbers.
+  std::optional<Depth> depth = {};
+  std::string label = {};  ///< Written as the file's description.
+  std::stop_token stop = {};
+  /// Is shown the finished file before that replaces anything.
+  std::function<void(const std::filesystem::path&)> before_replacing = {};
 };
 
 /// The extensions that can be written, without their dot.
@@ -68,6 +85,15 @@ bool is_lossy(std::string_view extension);
 
 /// An Error unless `path` has such an extension and lies in a folder that exists.
 void check_output_path(const std::filesystem::path& path);
+
+/// The plan, going on to the colours and the depth that the file is to have, which `save_image`
+/// would otherwise convert to on the CPU. An Error if the format cannot hold its result.
+Plan plan_for_file(const Plan& plan, const std::filesystem::path& path, const SaveOptions& options,
+                   Fusion fusion);
+
+/// It is the same for every file, so a batch says it once.
+constexpr std::string_view private_notice =
+    "the location and serial numbers were left out; --keep-private keeps them";
 
 /// Writes beside `path` and renames, so a failure leaves the old file whole. The extension picks
 /// the format. Returns a notice for each thing that the format could not hold.

@@ -1,10 +1,12 @@
 #include <array>
 
-#include "core/error.h"
+#include "core/plan.h"
 #include "core/text.h"
+#include "engine/colour/conversion.h"
 #include "engine/file_bytes.h"
+#include "engine/formats/writing.h"
+#include "engine/host_memory.h"
 #include "engine/image_file.h"
-#include "engine/vips.h"
 
 namespace warplight {
 namespace {
@@ -12,27 +14,66 @@ namespace {
 namespace fs = std::filesystem;
 using vips::VImage;
 
-enum class Channels { any, no_alpha, gray, rgb };
+enum class Colours { any, gray, rgb };
+enum class Loss { never, optional, always };
+enum class Holds { pixels_only, all_but_iptc, all };
 
 struct FileFormat {
   std::string_view extension;
-  const char* saver;
-  Depth deepest;
-  Channels channels;
-  bool lossy;
+  void (*write)(const Encoding&, OutputFile&);
+  Depth deepest = Depth::u8;
+  Colours colours = Colours::any;
+  bool alpha = true;
+  Loss loss = Loss::never;
+  Holds holds = Holds::all_but_iptc;
+  int longest_side = std::numeric_limits<int>::max();
+  /// What its encoder takes for each pixel, where it needs them all at once.
+  std::size_t working_bytes = 0;
+
+  [[nodiscard]] constexpr FileFormat named(std::string_view other,
+                                           Colours only = Colours::any) const {
+    FileFormat copy = *this;
+    copy.extension = other;
+    copy.colours = only;
+    return copy;
+  }
 };
 
+constexpr FileFormat jpeg{.extension = "jpg",
+                          .write = write_jpeg,
+                          .alpha = false,
+                          .loss = Loss::always,
+                          .holds = Holds::all,
+                          .longest_side = 65500};
+constexpr FileFormat tiff{
+    .extension = "tif", .write = write_tiff, .deepest = Depth::f32, .holds = Holds::all};
+constexpr FileFormat pnm{.extension = "pnm",
+                         .write = write_pnm,
+                         .deepest = Depth::u16,
+                         .alpha = false,
+                         .holds = Holds::pixels_only};
+
 constexpr std::array<FileFormat, 10> file_formats = {{
-    {"png", "pngsave_target", Depth::u16, Channels::any, false},
-    {"jpg", "jpegsave_target", Depth::u8, Channels::no_alpha, true},
-    {"jpeg", "jpegsave_target", Depth::u8, Channels::no_alpha, true},
-    {"tif", "tiffsave_target", Depth::f32, Channels::any, false},
-    {"tiff", "tiffsave_target", Depth::f32, Channels::any, false},
-    {"webp", "webpsave_target", Depth::u8, Channels::any, true},
-    {"avif", "heifsave_target", Depth::u8, Channels::any, true},
-    {"pnm", nullptr, Depth::u16, Channels::no_alpha, false},
-    {"ppm", nullptr, Depth::u16, Channels::rgb, false},
-    {"pgm", nullptr, Depth::u16, Channels::gray, false},
+    {.extension = "png", .write = write_png, .deepest = Depth::u16},
+    jpeg,
+    jpeg.named("jpeg"),
+    tiff,
+    tiff.named("tiff"),
+    {.extension = "webp",
+     .write = write_webp,
+     .colours = Colours::rgb,
+     .loss = Loss::optional,
+     .longest_side = 16383,
+     .working_bytes = 8},
+    {.extension = "avif",
+     .write = write_avif,
+     .colours = Colours::rgb,
+     .loss = Loss::optional,
+     .longest_side = 32767,
+     .working_bytes = 100},
+    pnm,
+    pnm.named("ppm", Colours::rgb),
+    pnm.named("pgm", Colours::gray),
 }};
 
 const FileFormat& format_of(const fs::path& path) {
@@ -44,19 +85,42 @@ const FileFormat& format_of(const fs::path& path) {
                      alternatives(writable_extensions())));
 }
 
+void check_holds(const FileFormat& file, const Shape& shape, const fs::path& path) {
+  if (file.colours == Colours::gray && shape.format.colour) {
+    throw Error(concat("cannot write ", path.string(),
+                       ": pgm holds only gray; end the chain with gray, or write ppm"));
+  }
+  if (std::max(shape.size.width, shape.size.height) > file.longest_side) {
+    throw Error(concat("cannot write ", path.string(), ": the result is ", to_text(shape.size),
+                       ", and ", file.extension, " holds ", file.longest_side,
+                       " pixels a side; write png or tif"));
+  }
+}
+
+const ColourSpace* space_to_store(Format result, const FileFormat& file,
+                                  const SaveOptions& options) {
+  if (options.strip_metadata || file.holds == Holds::pixels_only) return nullptr;
+  // Eight bits of nearly linear light would leave the shadows a few coarse steps.
+  const ColourSpace& space = ColourSpace::of(result.space);
+  const bool loses_shadows =
+      result.depth != Depth::u8 &&
+      std::min(options.depth.value_or(result.depth), file.deepest) == Depth::u8 &&
+      space.curve(0.1F) > 0.03F;
+  return loses_shadows ? space.with_srgb_curve : result.space;
+}
+
 /// The pixels as the file format can hold them, with a notice for each loss.
 VImage fitted(const Image& image, const FileFormat& file, std::vector<std::string>& notices) {
-  const Rows& rows = image.rows();
-  Format format = rows.shape.format;
-  VImage pixels =
-      VImage::new_from_memory(rows.data, rows.bytes(), rows.window.width, rows.window.height,
-                              rows.channels, band_format(format.depth));
-  if (!format.colour && format.alpha) pixels = pixels[0].bandjoin(pixels[3]);
+  Format format = image.shape().format;
+  VImage pixels = vips_image_over(image.rows());
+  const bool widens = file.colours == Colours::rgb && !format.colour;
+  if (!format.colour && format.alpha && !widens) pixels = pixels[0].bandjoin(pixels[3]);
+  if (widens && !format.alpha) pixels = VImage::bandjoin({pixels, pixels, pixels});
   const auto rounded_to = [&](Depth depth) {
     pixels = (pixels * (double{full_scale(depth)} / format.full())).rint().cast(band_format(depth));
     format.depth = depth;
   };
-  if (format.alpha && file.channels != Channels::any) {
+  if (format.alpha && !file.alpha) {
     notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
     const VImage alpha = pixels[pixels.bands() - 1] / format.full();
     pixels = pixels.extract_band(0, VImage::option()->set("n", pixels.bands() - 1)) * alpha +
@@ -68,74 +132,52 @@ VImage fitted(const Image& image, const FileFormat& file, std::vector<std::strin
                              " samples, so they were written as ", to_text(file.deepest)));
     rounded_to(file.deepest);
   }
-  if (file.channels == Channels::rgb && !format.colour) {
-    pixels = VImage::bandjoin({pixels, pixels, pixels});
-    format.colour = true;
-  }
   // The savers convert from whatever this says, so it must name what they already have.
-  VipsInterpretation meaning = format.colour ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
-  if (format.depth == Depth::u16) {
-    meaning = format.colour ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_GREY16;
-  }
+  const bool colour = pixels.bands() > 2;
+  VipsInterpretation meaning = colour ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
+  if (format.depth == Depth::u16)
+    meaning = colour ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_GREY16;
   return pixels.copy(VImage::option()->set("interpretation", meaning));
 }
 
-bool holds(const FileFormat& file, const std::string& blob, std::string_view bytes) {
-  if (file.saver == nullptr) return false;
-  const bool is_tiff = file.extension.starts_with("tif");
-  // JPEG wraps it in Photoshop's resources and TIFF does not, and libvips copies it as it is.
-  if (blob == VIPS_META_IPTC_NAME)
-    return bytes.starts_with("Photoshop") ? file.extension.starts_with("jp") : is_tiff;
-  return blob != VIPS_META_EXIF_NAME || !is_tiff;
+OutgoingMetadata metadata_for(const Image& image, const FileFormat& file,
+                              const SaveOptions& options, std::vector<std::string>& notices) {
+  OutgoingMetadata metadata;
+  if (image.metadata && !options.strip_metadata)
+    metadata = outgoing_metadata(*image.metadata, image.shape(), options.keep_private);
+  std::vector<std::string_view> lost;
+  if (file.holds == Holds::pixels_only && !metadata.exif.empty()) lost.emplace_back("EXIF");
+  if (file.holds == Holds::pixels_only && !metadata.xmp.empty()) lost.emplace_back("XMP");
+  if (file.holds != Holds::all && !metadata.iptc.empty()) lost.emplace_back("IPTC");
+  if (!lost.empty())
+    notices.push_back(concat(file.extension, " is written without ", alternatives(lost),
+                             ", so that was left out"));
+  if (metadata.lost_xmp) notices.emplace_back("the XMP is damaged, so it was left out");
+  if (metadata.was_private && file.holds != Holds::pixels_only)
+    notices.emplace_back(private_notice);
+  if (!options.label.empty())
+    metadata.exif.main[Exif::description] = TiffField::text(options.label);
+  return metadata;
 }
 
-VImage with_metadata(const VImage& pixels, const Metadata& metadata, const FileFormat& file,
+Encoding encoding_of(const Image& image, const FileFormat& file, const SaveOptions& options,
                      std::vector<std::string>& notices) {
-  VImage image = pixels.copy(VImage::option()
-                                 ->set("xres", metadata.x_pixels_per_mm)
-                                 ->set("yres", metadata.y_pixels_per_mm));
-  for (const auto& [name, bytes] : metadata.blobs) {
-    // A profile's header names its colour space at byte 16, and it is wrong for any other.
-    const std::string_view space = image.bands() > 2 ? "RGB " : "GRAY";
-    const bool profile = name == VIPS_META_ICC_NAME;
-    if (profile && bytes.find(space, 16) != 16) {
-      notices.emplace_back("the ICC profile is for another colour space, so it was left out");
-    } else if (!holds(file, name, bytes)) {
-      const char* what = profile                       ? "an ICC profile"
-                         : name == VIPS_META_EXIF_NAME ? "EXIF"
-                         : name == VIPS_META_XMP_NAME  ? "XMP"
-                                                       : "IPTC";
-      notices.push_back(
-          concat(file.extension, " is written without ", what, ", so it was left out"));
-    } else {
-      vips_image_set_blob_copy(image.get_image(), name.c_str(), bytes.data(), bytes.size());
-    }
-  }
-  // The pixels were turned upright when they were read.
-  image.set(VIPS_META_ORIENTATION, 1);
-  for (const auto& [name, text] : metadata.texts) image.set(name.c_str(), text.c_str());
-  return image;
-}
-
-void write_encoded(const VImage& image, const FileFormat& file, const SaveOptions& options,
-                   const fs::path& path) {
-  const vips::VTarget target = vips::VTarget::new_to_memory();
-  vips::VOption* settings = VImage::option()->set("in", image)->set("target", target);
-  if (file.lossy) settings->set("Q", options.quality);
-  // The default level takes more than twice as long, for a file that is a little smaller.
-  if (file.extension == "png") settings->set("compression", 2);
-  if (file.extension == "avif") settings->set("compression", VIPS_FOREIGN_HEIF_COMPRESSION_AV1);
-  if (file.saver == nullptr) {
-    settings->set("format",
-                  image.bands() == 1 ? VIPS_FOREIGN_PPM_FORMAT_PGM : VIPS_FOREIGN_PPM_FORMAT_PPM);
-  }
-  // A PNM header would otherwise carry the time of writing.
-  settings->set("strip", options.strip_metadata || file.saver == nullptr);
-  VImage::call(file.saver != nullptr ? file.saver : "ppmsave_target", settings);
-  std::size_t size = 0;
-  const void* bytes = vips_blob_get(target.get_target()->blob, &size);
-  throw_if_stopped(options.stop);
-  write_file(path, {static_cast<const char*>(bytes), size});
+  VImage pixels = fitted(image, file, notices);
+  const ColourSpace& space = ColourSpace::of(image.shape().format.space);
+  OutgoingMetadata metadata = metadata_for(image, file, options, notices);
+  // PNG's saver always states a resolution, so where there is none it is given the customary one.
+  const auto stated = [](double per_mm) { return per_mm > 0 ? std::min(per_mm, 1e5) : 72 / 25.4; };
+  pixels = pixels.copy(VImage::option()
+                           ->set("xres", stated(metadata.x_pixels_per_mm))
+                           ->set("yres", stated(metadata.y_pixels_per_mm)));
+  const bool stays_lossless =
+      file.loss == Loss::optional && image.metadata && image.metadata->lossless;
+  return {pixels,
+          pixels.bands() > 2 ? space.rgb_profile : space.gray_profile,
+          std::move(metadata),
+          options.quality || stays_lossless ? options.quality : SaveOptions::usual_quality,
+          options.label,
+          options.stop};
 }
 
 }  // namespace
@@ -146,31 +188,49 @@ std::vector<std::string_view> writable_extensions() {
   return extensions;
 }
 
-bool is_lossy(std::string_view extension) { return format_of(concat("any.", extension)).lossy; }
+bool is_lossy(std::string_view extension) {
+  return format_of(concat("any.", extension)).loss != Loss::never;
+}
 
 void check_output_path(const fs::path& path) {
   format_of(path);
   check_folder_of(path);
 }
 
+Plan plan_for_file(const Plan& plan, const fs::path& path, const SaveOptions& options,
+                   Fusion fusion) {
+  const Format result = plan.output().format;
+  check_holds(format_of(path), plan.output(), path);
+  return converted(plan, space_to_store(result, format_of(path), options),
+                   options.depth.value_or(result.depth), fusion);
+}
+
 std::vector<std::string> save_image(const Image& image, const fs::path& path,
-                                    const SaveOptions& options) {
+                                    const SaveOptions& options) try {
   const FileFormat& file = format_of(path);
-  if (file.channels == Channels::gray && image.shape().format.colour) {
-    throw Error(concat("cannot write ", path.string(),
-                       ": pgm holds only gray; end the chain with gray, or write ppm"));
-  }
+  const Format format = image.shape().format;
+  check_holds(file, image.shape(), path);
+  const Image stored = converted(image, space_to_store(format, file, options),
+                                 options.depth.value_or(format.depth), options.stop);
+  check_room_for_codec(file.working_bytes * image.shape().size.area(), "writing " + path.string());
   start_vips();
+  take_vips_warnings();
   std::vector<std::string> notices;
+  OutputFile output(path);
   try {
-    VImage pixels = fitted(image, file, notices);
-    if (image.metadata && !options.strip_metadata)
-      pixels = with_metadata(pixels, *image.metadata, file, notices);
-    write_encoded(pixels, file, options, path);
-  } catch (const vips::VError&) {
-    throw CodecError(concat("cannot write ", path.string(), ": ", vips_cause()));
+    file.write(encoding_of(stored, file, options, notices), output);
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with("cannot write")) throw;
+    throw Error(concat("cannot write ", path.string(), ": ", error.what()));
   }
+  for (const std::string& warning : take_vips_warnings())
+    notices.push_back(concat("it was written with a warning: ", trimmed(warning)));
+  throw_if_stopped(options.stop);
+  if (options.before_replacing) options.before_replacing(output.flushed());
+  output.commit();
   return notices;
+} catch (const vips::VError&) {
+  throw CodecError(concat("cannot write ", path.string(), ": ", vips_cause()));
 }
 
 }  // namespace warplight

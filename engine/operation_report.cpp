@@ -31,10 +31,18 @@ std::string tolerance_text(const Tolerance& tolerance) {
   return text;
 }
 
-std::string tolerances_text(const Operation& operation) {
-  std::string text = concat("Against reference: ", tolerance_text(operation.tolerance), ".\n");
+std::string promises_text(const Operation& operation) {
+  constexpr std::array<std::string_view, 4> colours = {
+      "", "Its result is data, and has no colour profile.\n",
+      "It works on linear light, in any colour space.\n",
+      "It looks the same in any colour space as on sRGB.\n"};
+  std::string text = concat(colours.at(static_cast<std::size_t>(operation.sees)),
+                            "Against reference: ", tolerance_text(operation.tolerance), ".\n");
   if (operation.cpu_tolerance)
-    text += concat("On cpu: ", tolerance_text(*operation.cpu_tolerance), ".\n");
+    text += concat(
+        "On cpu: ", tolerance_text(*operation.cpu_tolerance),
+        operation.cpu_tolerance_of != nullptr ? " at most, and less where its values allow" : "",
+        ".\n");
   return text;
 }
 
@@ -94,7 +102,7 @@ std::string operation_page(const Operation& operation) {
     text += concat("  ", padded(signature(parameter), 22), parameter.help, ".\n", padded("", 24),
                    "Takes ", allowed_text(parameter), ".\n");
   }
-  return concat(text, operation.parameters.empty() ? "" : "\n", tolerances_text(operation));
+  return concat(text, operation.parameters.empty() ? "" : "\n", promises_text(operation));
 }
 
 std::string operations_markdown() {
@@ -105,7 +113,10 @@ std::string operations_markdown() {
   float. Each step rounds half to even and clamps; float never clamps.
 - Where OpenCV has the operation, its rule on the CPU is the definition.
 - Alpha passes through untouched, unless an entry says that colour is weighted by it.
-- A tolerance holds for one step, given the same input. On float it grows with the largest value.
+- A step works on the samples as they are stored, whatever their [colour space](files.md#colour),
+  unless its entry says otherwise.
+- A tolerance holds for one step, given the same input. On float it grows with a pixel that is brighter
+  than white, but only for the pixels that are computed from that one.
 )";
   std::optional<Group> group;
   for (const Operation& operation : operations()) {
@@ -118,7 +129,7 @@ std::string operations_markdown() {
       text += concat("| `", signature(parameter), "` | ", allowed_text(parameter), " | ",
                      parameter.help, " |\n");
     }
-    text += concat(operation.parameters.empty() ? "" : "\n", tolerances_text(operation));
+    text += concat(operation.parameters.empty() ? "" : "\n", promises_text(operation));
   }
   return text;
 }

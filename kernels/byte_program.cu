@@ -100,7 +100,8 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
                  runs);
     } else if constexpr (Computes) {
       visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
-        if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy>)
+        if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy> &&
+                      !std::is_same_v<Op, ConvertColours>)
           execute<T>(op, program.code[i], region, x, top, runs);
       });
     }
@@ -141,7 +142,9 @@ bool launch_byte_program(const Program& program, const Rows& input, const Target
         instruction.op);
     if (instruction.output.depth != Depth::u8 || (gray && instruction.output.channels() != 1) ||
         (per_sample && program.tables[i] == nullptr) ||
-        (second_image && (instruction.operand.channels == 1) != gray)) {
+        (second_image && ((instruction.operand.channels == 1) != gray ||
+                          instruction.operand.shape.format.depth != Depth::u8)) ||
+        std::holds_alternative<ConvertColours>(instruction.op)) {
       return false;
     }
   }

@@ -1,6 +1,7 @@
-// Whole-image steps that count, settle and map. Unless the image is split, all three stay on the
-// device. Counting is bound by memory: a block counts in shared memory and adds to the total once.
-// Settling is a few hundred dependent steps, which one thread does with the definition's own code.
+// Whole-image steps that count, settle and map. Unless the image is split, or Otsu counts
+// 16-bit values, all three stay on the device. Counting is bound by memory: a block counts in
+// shared memory and adds to the total once. Settling is a few hundred dependent steps, which one
+// thread does with the definition's own code.
 
 #include "core/ops/auto_levels.h"
 #include "core/ops/histogram_map.h"
@@ -54,6 +55,19 @@ __global__ void __launch_bounds__(block_threads)
              [&](Pixel pixel) { atomicAdd(own + filter.bin(pixel), 1); });
   __syncthreads();
   atomicAdd(counts + tile * HistogramMap::bins + threadIdx.x, own[threadIdx.x]);
+}
+
+/// 65,536 counts do not fit in shared memory. The threads of a warp that meet one value add once
+/// between them, or a flat image would queue on a single address.
+template <class T>
+__global__ void __launch_bounds__(block_threads)
+    count_values_kernel(const __grid_constant__ BorderedTexels<T> source, const Rect region,
+                        std::uint32_t* counts, const Tiling tiling) {
+  count_part(source, tiling.tile().overlap(region), [&](Pixel pixel) {
+    const auto value = static_cast<unsigned>(pixel.r);
+    const unsigned alike = __match_any_sync(__activemask(), value);
+    if (threadIdx.x % warp_threads == __ffs(alike) - 1) atomicAdd(counts + value, __popc(alike));
+  });
 }
 
 __global__ void settle_kernel(const HistogramMap filter, const std::uint32_t* counts,
@@ -161,7 +175,29 @@ void launch_map(HistogramMap filter, const float* tables, int first_row, const K
   with_texel_type(job.input, [&]<class T>() { launch_direct<T>(Mapping{filter}, job); });
 }
 
+Counts count_values(const HistogramMap& filter, Rect region, const KernelJob& job) {
+  const Buffer memory = cleared(filter.entries() * sizeof(std::uint32_t), job);
+  auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());
+  const Tiling tiling(region, counting_tile);
+  with_texel_type(job.input, [&]<class T>() {
+    if constexpr (std::is_same_v<typename T::Sample, std::uint16_t>) {
+      launch(count_values_kernel<T>, {tiling.count}, job.stream,
+             BorderedTexels<T>{job.input, filter.border}, region, counts, tiling);
+    }
+  });
+  const std::vector<std::uint32_t> fetched = fetch(counts, filter.entries(), job);
+  return {fetched.begin(), fetched.end()};
+}
+
+/// So many dependent steps would take one thread of the device longer than the trip to the host.
+void launch_settled_on_host(const HistogramMap& filter, const KernelJob& job) {
+  const float level = filter.tables_from(count_values(filter, filter.counted(), job)).front();
+  launch_map(filter, job.ring.place(concat("otsu at ", level), std::span(&level, 1)), 0, job);
+  job.findings.push_back({job.step, level});
+}
+
 void launch_all(const HistogramMap& filter, const KernelJob& job) {
+  if (filter.counts_every_value()) return launch_settled_on_host(filter, job);
   const Buffer memory = cleared(filter.entries() * (sizeof(std::uint32_t) + sizeof(float)), job);
   auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());
   auto* tables = reinterpret_cast<float*>(counts + filter.entries());
@@ -186,6 +222,8 @@ void launch_filter(const HistogramMap& filter, const KernelJob& job) {
                                          std::span(filter.tables + rows.skipped, rows.entries));
     return launch_map(filter, tables, rows.first, job);
   }
+  if (filter.counts_every_value())
+    return add_to(job.output.counts, count_values(filter, region, job));
   const GridRows rows(filter, region);
   const Buffer memory = cleared(rows.entries * sizeof(std::uint32_t), job);
   auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());

@@ -26,7 +26,7 @@ __device__ __forceinline__ int own_top(int thread_rows) {
   return threadIdx.x / 16 % 2 + threadIdx.x / 64 * row_step * thread_rows;
 }
 
-/// False for a program that leaves 8 bits, or that makes colour of gray.
+/// False for a program that leaves 8 bits, that makes colour of gray, or that converts colours.
 bool launch_byte_program(const Program& program, const Rows& input, const Target& output,
                          cudaStream_t stream);
 

@@ -190,10 +190,14 @@ void launch_both_ways(const Rule& rule, const Kind& filter, const KernelJob& job
 
 template <class T>
 struct FloatSum {
+  /// Samples are summed this much smaller, which changes no bit of them, so that a window full of a
+  /// no-data value near the largest float does not overflow.
+  static constexpr float headroom = 1 << 20;
   static __device__ Cell<T> cell(Pixel pixel) { return reinterpret<Cell<T>>(pack_texel<T>(pixel)); }
 
   __device__ Cell<T> lift(Cell<T> texel) const {
-    return filter.by_alpha ? cell(premultiplied(texel[0])) : texel;
+    return cell(
+        add_weighted({}, 1 / headroom, filter.by_alpha ? premultiplied(texel[0]) : texel[0]));
   }
   static __device__ Cell<T> join(Cell<T> a, Cell<T> b) { return cell(add_weighted(a[0], 1, b[0])); }
   template <class Original>
@@ -202,6 +206,9 @@ struct FloatSum {
 #pragma unroll
     for (int i = 0; i < run_texels<T>; ++i) {
       means[i] = filter.mean(std::array{sums[i].r, sums[i].g, sums[i].b, sums[i].a});
+      const float colour_gain = filter.by_alpha ? 1 : headroom;
+      means[i] = means[i].map([=](float mean) { return mean * colour_gain; });
+      means[i].a *= headroom;
     }
     return use_means<T>(filter.use, means, filter.by_alpha, original);
   }

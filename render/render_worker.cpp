@@ -146,7 +146,7 @@ Frame RenderWorker::frame_of(Edit edit, const Plan& plan, Presented presented) c
   frame.detail = std::move(presented.detail);
   frame.result = plan.output();
   frame.shown = presented.shown;
-  frame.colours = colours_;
+  frame.colours = display_table_of(frame.result.format);
   frame.tones = presented.tones;
   frame.timeline = std::move(presented.timeline);
   return frame;
@@ -208,7 +208,6 @@ std::vector<Finding> RenderWorker::findings(const Plan& plan, const Timeline& ti
 void RenderWorker::use_source(const Image& source) {
   if (source.rows().data == workspace_->source().rows().data) return;
   workspace_->set_source(source);
-  colours_ = std::make_shared<DisplayTable>(display_table_of(source));
   last_full_.reset();
   drafts_.reset();
   last_plan_ = {};

@@ -41,7 +41,6 @@ class RenderWorker {
   Fusion fusion_;
   Route route_;
   StepFiles files_;
-  std::shared_ptr<const DisplayTable> colours_;
   std::optional<Frame> last_full_;  ///< Of this source.
   double full_ms_ = 0;              ///< What that took, or a later try before it was stopped.
   std::optional<DraftPresenter> drafts_;

@@ -3,12 +3,13 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 
 add_library(warplight_test_support STATIC
-  support/backend_test.cpp support/every_operation.cpp support/images.cpp
+  support/backend_test.cpp support/every_operation.cpp support/icc_profile.cpp
+  support/images.cpp support/made_files.cpp
   support/made_up_profile.cpp support/mock_card.cpp support/random_steps.cpp
   support/regions.cpp support/splits.cpp support/two_pages.cpp)
 target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warplight_test_support
-  PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS)
+  PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES TIFF::TIFF)
 
 if(WARPLIGHT_HAS_CUDA)
   add_library(warplight_cuda_faults OBJECT support/cuda_faults.cpp support/pretended_card.cpp)
@@ -29,17 +30,19 @@ endif()
 
 add_executable(warplight_tests
   core/chain_text_test.cpp core/plan_test.cpp core/pool_test.cpp
-  backends/known_answers_test.cpp backends/formula_answers_test.cpp
+  backends/colour_spaces_test.cpp backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/faults_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
   engine/editing_test.cpp engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp
+  engine/reading_test.cpp engine/writing_test.cpp
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
-  app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp)
+  app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp
+  app/report_files_test.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_tests PRIVATE
     backends/constant_ring_test.cpp engine/no_gpu_memory_test.cpp)

@@ -12,7 +12,7 @@ add_library(warplight_ui STATIC
   files/batch_dialog.cpp files/batch_runner.cpp
   files/chain_keeper.cpp files/export_dialog.cpp files/exporter.cpp
   files/file_dialogs.cpp files/file_menu.cpp files/filmstrip.cpp files/opener.cpp
-  files/output_dialog.cpp files/places.cpp files/recovery.cpp
+  files/output_dialog.cpp files/places.cpp files/recovery.cpp files/source_watcher.cpp
   inspect/comparer.cpp inspect/comparison_panel.cpp inspect/error_bars.cpp inspect/inspect_panel.cpp
   inspect/pixel_panel.cpp inspect/tone_chart.cpp inspect/view_controls.cpp inspect/viewing.cpp
   profile/profile_menu.cpp profile/profiler.cpp profile/profiler_panel.cpp

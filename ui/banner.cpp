@@ -83,8 +83,8 @@ void Banner::show_work(const QString& message, std::optional<double> share) {
 }
 
 Banners::Banners() {
-  make_column(this, {&chain_error, &error, &export_error, &batch_error, &reading, &recovery, &batch,
-                     &partial_view})
+  make_column(this, {&chain_error, &error, &export_error, &batch_error, &reading, &source,
+                     &recovery, &batch, &partial_view})
       ->setSpacing(0);
   make_column(&passing, {&news, &opening, &exporting})->setSpacing(0);
   constexpr int room_for_a_sides_label = 100;

@@ -55,6 +55,7 @@ struct Banners : QWidget {
   Banner export_error{"error"};  ///< It may come long after, so no other work dismisses it.
   Banner batch_error{"error"};   ///< Likewise.
   Banner reading{"warning"};
+  Banner source{"warning"};
   Banner recovery{"warning"};
   Banner news{"news"};
   Banner opening{"news"};

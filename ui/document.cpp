@@ -4,6 +4,7 @@
 
 #include "core/chain_text.h"
 #include "core/timeline.h"
+#include "engine/editing.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -80,6 +81,20 @@ void Document::open(Image image, const QString& source, Chain chain) {
   announce(false);
 }
 
+void Document::move_source(const QString& source) {
+  source_ = source;
+  // Whatever was saved lies beside the old name.
+  saved_ = {};
+  emit source_moved();
+  emit edited();
+}
+
+void Document::replace_image(Image image) {
+  image_ = std::move(image);
+  emit image_replaced();
+  announce(false);
+}
+
 void Document::mark_saved() {
   saved_ = chain_;
   history_.setClean();
@@ -88,6 +103,12 @@ void Document::mark_saved() {
 
 void Document::push(Chain chain, const QString& what, const QString& control) {
   if (chain == chain_) return;
+  try {
+    check_chain_limits(chain);
+  } catch (const Error& error) {
+    emit refused(error.what());
+    return;
+  }
   const double pause_ms = now_ms() - std::exchange(last_change_ms_, now_ms());
   if (pause_ms > gesture_pause_ms && !button_held_) ++gesture_;
   continuous_ = !control.isEmpty();
@@ -150,7 +171,7 @@ void Document::duplicate_step(int step) {
 
 void Document::reset_step(int step) {
   Chain chain = chain_;
-  chain.at(step) = fresh_step(chain_.at(step).operation());
+  chain.at(step) = in_place_of(chain_.at(step), fresh_step(chain_.at(step).operation()));
   chain.at(step).enabled = chain_.at(step).enabled;
   push(std::move(chain), "Reset " + name_of_step(step));
 }

@@ -31,6 +31,9 @@ class Document : public QObject {
   /// Starts a new history.
   void open(Image image, const QString& source, Chain chain);
   void mark_saved();
+  void move_source(const QString& source);
+  /// The file's new pixels. The chain and its history stay.
+  void replace_image(Image image);
 
   /// `what` is its entry in the history.
   void set_chain(Chain chain, const QString& what = "Replace the chain");
@@ -62,6 +65,10 @@ class Document : public QObject {
   /// Follows each of those.
   void edited();
   void saved();
+  /// An edit was not made, because the chain could not have been saved and loaded again.
+  void refused(const QString& why);
+  /// The image has another path, and is otherwise the same.
+  void source_moved();
   /// Once there is an image. More are likely to follow one that is `continuous`.
   void shown_changed(bool continuous);
 

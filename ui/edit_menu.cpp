@@ -7,6 +7,7 @@
 
 #include "core/chain_text.h"
 #include "engine/chain_file.h"
+#include "engine/editing.h"
 #include "ui/files/places.h"
 #include "ui/menus.h"
 #include "ui/qt_text.h"
@@ -30,7 +31,7 @@ EditMenu::EditMenu(Document& document, Opener& opener, Exporter& exporter, Banne
          "the command line");
   });
   add_item(this, "Remove &every step", {},
-           [this] { document_.set_chain({}, "Remove every step"); });
+           [this] { document_.set_chain(with_steps(document_.chain(), {}), "Remove every step"); });
 }
 
 void EditMenu::add_history(QToolBar* bar) {
@@ -54,6 +55,8 @@ void EditMenu::paste_steps(Chain kept) try {
   const Chain pasted = parse_chain(QGuiApplication::clipboard()->text().toStdString());
   if (pasted.empty()) throw Error("the clipboard holds no steps");
   kept.insert(kept.end(), pasted.begin(), pasted.end());
+  std::ranges::copy(pasted.opening_comments, std::back_inserter(kept.opening_comments));
+  std::ranges::copy(pasted.closing_comments, std::back_inserter(kept.closing_comments));
   banners_.error.say({});
   document_.set_chain(std::move(kept), "Paste steps");
 } catch (const Error& error) {

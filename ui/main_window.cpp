@@ -168,10 +168,16 @@ void MainWindow::wire_panels() {
 }
 
 void MainWindow::wire_files() {
+  for (const auto change : {&Document::image_replaced, &Document::source_moved}) {
+    connect(&document_, change, this, [this] {
+      // Qt shows the [*] only while there are unsaved edits.
+      setWindowTitle(QFileInfo(document_.source()).fileName().replace("[*]", "[*][*]") +
+                     "[*] – Warplight");
+    });
+  }
+  connect(&document_, &Document::refused, this,
+          [this](const QString& why) { banners_.error.say("That edit was not made: " + why); });
   connect(&document_, &Document::image_replaced, this, [this] {
-    // Qt shows the [*] only while there are unsaved edits.
-    setWindowTitle(QFileInfo(document_.source()).fileName().replace("[*]", "[*][*]") +
-                   "[*] – Warplight");
     has_picture_ = false;
     comparer_.forget_image();
     canvas_.fit();
@@ -211,7 +217,7 @@ void MainWindow::give_up_gpu(int device) {
                                   "; ", status.cure, ".")));
   const Rivals& rivals = comparer_.rivals();
   if (rivals.file.isEmpty() && rivals.backends[0] == BackendKind::cuda)
-    comparer_.set_rivals({usual_pair(false)});
+    comparer_.set_rivals({usual_pair(false), {}, rivals.channels});
   // Under `auto` the status bar keeps the cause.
   use_device(processing_.backend == BackendKind::cuda ? BackendChoice() : processing_.backend,
              device);

@@ -8,6 +8,7 @@
 #include "ui/files/batch_runner.h"
 #include "ui/files/opener.h"
 #include "ui/files/recovery.h"
+#include "ui/files/source_watcher.h"
 #include "ui/inspect/inspect_panel.h"
 #include "ui/inspect/viewing.h"
 #include "ui/profile/profile_menu.h"
@@ -72,6 +73,7 @@ class MainWindow : public QMainWindow {
   Banners banners_;
   ChainKeeper keeper_{document_, banners_};
   Opener opener_{document_, keeper_, banners_};
+  SourceWatcher watcher_{document_, opener_, banners_};
   Exporter exporter_{processing_, document_, banners_};
   BatchRunner batch_{exporter_, banners_};
   Recovery recovery_{document_, banners_};

@@ -8,9 +8,9 @@
 namespace warplight {
 
 QImage thumbnail_of(const Image& image, QSize size) {
-  const QImage picture = to_raster(reduced_towards(image, 2 * size.width()),
-                                   {std::make_shared<DisplayTable>(display_table_of(image))})
-                             .scaled(2 * size, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+  const QImage picture =
+      to_raster(reduced_towards(image, 2 * size.width()), {display_table_of(image.shape().format)})
+          .scaled(2 * size, Qt::KeepAspectRatio, Qt::SmoothTransformation);
   QImage framed(2 * size, QImage::Format_ARGB32_Premultiplied);
   framed.fill(Qt::transparent);
   QPainter(&framed).drawImage(framed.rect().center() - picture.rect().center(), picture);

@@ -34,6 +34,7 @@ struct AdaptiveThreshold {
                             .initial = "mean",
                             .choices = {"mean", "gaussian"}},
                            border_parameter("replicate")},
+            .sees = Sees::data,
             .tolerance = Tolerance{.stray_share = 0.002}};
   }
   static void lower(const Step& step, auto& stages) {

@@ -40,7 +40,7 @@ struct Arithmetic {
     if (step.has("value")) {
       stages.add(WithValue<Rule>{format.from_levels(step.number("value")), format.full()});
     } else if (step.has("image")) {
-      stages.add(Arithmetic{SecondImage::attach(step, stages), format.full()});
+      stages.add(Arithmetic{SecondImage::attach_numbers(step, stages), format.full()});
     } else {
       throw Error("it has nothing to work with; give image=PATH or value=NUMBER");
     }

@@ -19,6 +19,7 @@ struct AutoLevels : Gathering {
                             .range = {0, 49},
                             .usual = {0, 5},
                             .unit = "%"}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

@@ -12,8 +12,9 @@ struct Blend {
             .group = Group::two_images,
             .help = "Lays a second image over this one",
             .meaning =
-                "a + (mode(a, b) − a) · opacity · the second image's alpha, with the modes of CSS "
-                "compositing.",
+                "CSS's source-over compositing and modes, with the second image in this one's "
+                "colours and its alpha times opacity. Over opaque pixels that is a + (mode(a, b) − "
+                "a) · opacity · alpha.",
             .parameters = {SecondImage::image_parameter(),
                            {.name = "opacity",
                             .help = "How much of the second image shows",
@@ -29,18 +30,30 @@ struct Blend {
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
-    const float full = stages.format().full();
-    stages.add(Blend{SecondImage::attach(step, stages), step.real("opacity"), full, 1 / full,
-                     step.choice<Mode>("mode")});
+    const Format format = stages.format();
+    const Rect covered = SecondImage::attach_picture(step, stages);
+    stages.add(Blend{covered, step.real("opacity"), format.full(), 1 / format.full(),
+                     step.choice<Mode>("mode"), format.alpha});
   }
 
   static constexpr int arithmetic = 20;
   static constexpr bool reads_second_image = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     if (!covered.contains(site.x, site.y)) return pixel;
-    const float share = opacity * (site.other.a / full);
-    return pixel.map(site.other,
-                     [&](float a, float b) { return fmaf(combine(a, b) - a, share, a); });
+    const float above = opacity * (site.other.a / full);
+    if (!has_alpha)
+      return pixel.map(site.other,
+                       [&](float a, float b) { return fmaf(combine(a, b) - a, above, a); });
+    const float clear = 1 - pixel.a / full;
+    const float alpha = fmaf(above, clear, pixel.a / full);
+    const float share = alpha > 0 ? above / alpha : 0;
+    Pixel result = pixel.map(site.other, [&](float a, float b) {
+      // Where nothing lies below, the mode has nothing to act on.
+      const float mixed = combine(a, b);
+      return fmaf(fmaf(clear, b - mixed, mixed) - a, share, a);
+    });
+    result.a = full == 1 ? alpha : round_sample(alpha * full, full);
+    return result;
   }
 
   [[nodiscard]] WL_HD float combine(float a, float b) const {
@@ -57,6 +70,7 @@ struct Blend {
   float full;
   float per_full;
   Mode mode;
+  bool has_alpha = false;
 };
 
 }  // namespace warplight

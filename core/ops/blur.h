@@ -20,10 +20,33 @@ struct Blur {
                             .unit = "px"},
                            border_parameter("reflect101")},
             .tolerance = rounded,
-            // Up to sigma 3, OpenCV rounds the taps of an 8-bit blur to 1/256. That is 2 levels off
-            // on noise, and this much on an image made to follow the rounding.
-            .cpu_tolerance = Tolerance{.levels = 8, .deep = 1e-4}};
+            .cpu_tolerance = Tolerance{.levels = 8, .deep = 1e-4},
+            .cpu_tolerance_of = on_cpu};
   }
+
+  /// The error of OpenCV's rounded taps on the worst image there is: white under each weight that
+  /// was rounded up, and black under the others. On noise it is about a quarter of that.
+  static Tolerance on_cpu(const Step& step) {
+    const int count = Smoothing::taps_for(step.number("sigma"));
+    if (count == 1 || count > Smoothing::most_fixed_point_taps ||
+        step.choice<Border>("border") == Border::zero)
+      return rounded;
+    const std::vector<float> taps = Smoothing::gaussian(step.number("sigma"), count);
+    // From the ends inwards, each tap takes on what the last lost, and the middle makes up the sum.
+    std::vector<double> fixed(count, 1);
+    double lost = 0;
+    for (int i = 0; i < count / 2; ++i) {
+      fixed[i] = fixed[count - 1 - i] = std::rint((taps[i] + lost) * 256) / 256;
+      lost += taps[i] - fixed[i];
+      fixed[count / 2] -= 2 * fixed[i];
+    }
+    double excess = 0;
+    for_each_pixel({0, 0, count, count}, [&](int x, int y) {
+      excess += std::max(fixed[x] * fixed[y] - taps[x] * taps[y], 0.);
+    });
+    return {.levels = std::clamp(std::ceil(255 * excess), 1., 8.), .deep = rounded.deep};
+  }
+
   static void lower(const Step& step, auto& stages) {
     const double sigma = step.number("sigma");
     const int count = Smoothing::taps_for(sigma);

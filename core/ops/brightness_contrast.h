@@ -21,6 +21,7 @@ struct BrightnessContrast {
                             .initial = "1",
                             .range = {0, 100},
                             .usual = {0, 3}}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

@@ -26,7 +26,8 @@ struct Canny : WholeImage {
                 "Of gray, as OpenCV's: no blur, Sobel's |x| + |y|, thinning, and 8-connected "
                 "tracing to completion. Limits in the wrong order are swapped.",
             .parameters = {limit("low", "A ridge above this continues an edge", "50"),
-                           limit("high", "A ridge above this starts an edge", "150")}};
+                           limit("high", "A ridge above this starts an edge", "150")},
+            .sees = Sees::data};
   }
   static void lower(const Step& step, auto& stages) {
     stages.need_gray();

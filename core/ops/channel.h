@@ -17,7 +17,9 @@ struct Channel {
                             .choices = {"red", "green", "blue", "alpha"}}}};
   }
   static void lower(const Step& step, auto& stages) {
-    stages.add(Channel{step.choice<int>("pick")}, stages.format().in_gray());
+    const int pick = step.choice<int>("pick");
+    const Format gray = stages.format().in_gray();
+    stages.add(Channel{pick}, pick == 3 ? gray.as_data() : gray);
   }
 
   static constexpr int arithmetic = 1;

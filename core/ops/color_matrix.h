@@ -21,6 +21,7 @@ struct ColorMatrix {
                             .range = {-65535, 65535},
                             .columns = {3, 4},
                             .rows = {3, 3}}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -58,6 +59,7 @@ struct Hue {
                         .range = {-360, 360},
                         .usual = {-180, 180},
                         .unit = "degrees"}},
+        .sees = Sees::srgb,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

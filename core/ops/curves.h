@@ -26,6 +26,7 @@ struct Curves {
                             .kind = ParameterKind::choice,
                             .initial = "all",
                             .choices = {"all", "red", "green", "blue"}}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -34,16 +35,25 @@ struct Curves {
     const int channel = step.choice<int>("channel") - 1;
     if (channel >= 0) stages.need_colour();
     stages.with_constants(curve_knots(points, stages.format().full() / 255.));
-    stages.add(Curves{points.rows(), channel});
+    const int last = points.rows() - 1;
+    const auto keeps = [&](int point, double level) {
+      return stages.is_converted() && points.at(0, point) == level && points.at(1, point) == level;
+    };
+    stages.add(Curves{points.rows(), channel, keeps(0, 0), keeps(last, 255)});
   }
 
   static constexpr int arithmetic = 40;
   WL_HD float operator()(float value, const Site& site) const {
-    return channel < 0 || channel == site.channel ? curve_at(site.constants, count, value) : value;
+    const bool passes = (keeps_below && value < 0) || (keeps_above && value > 1) ||
+                        (channel >= 0 && channel != site.channel);
+    return passes ? value : curve_at(site.constants, count, value);
   }
 
   int count;
   int channel;  ///< Negative for all.
+  /// Colours outside sRGB lie below 0 or above 1 there. An end that stays put lets them through.
+  bool keeps_below;
+  bool keeps_above;
 };
 
 }  // namespace warplight

@@ -25,7 +25,7 @@ struct ChangeDepth {
     const float ratio = full_scale(to) / from.full();
     const bool widens = ratio > 1;
     stages.add(ChangeDepth{widens ? ratio : 1, widens ? 1 : from.full() / full_scale(to), to},
-               Format{to, from.colour, from.alpha});
+               from.at_depth(to));
   }
 
   static constexpr int arithmetic = 8;

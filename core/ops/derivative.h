@@ -58,6 +58,7 @@ struct Sobel {
                             .initial = "magnitude",
                             .choices = {"magnitude", "x", "y"}},
                            border_parameter("reflect101")},
+            .sees = Sees::data,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -76,6 +77,7 @@ struct Laplacian {
         .meaning =
             "Of gray: the absolute value of the four neighbours' sum less four times the pixel.",
         .parameters = {border_parameter("reflect101")},
+        .sees = Sees::data,
         .tolerance = exact_on_integers};
   }
   static void lower(const Step& step, auto& stages) {

@@ -15,16 +15,23 @@ struct Gamma {
                             .initial = "1",
                             .range = {0.05, 20},
                             .usual = {0.2, 3}}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
     if (step.number("value") == 1) return;
-    stages.add(Gamma{1 / step.real("value"), stages.format().full()});
+    const Gamma gamma{1 / step.real("value"), stages.format().full()};
+    if (stages.is_converted()) return stages.add(Portable<Gamma>{gamma});
+    stages.add(gamma);
   }
 
   static constexpr int arithmetic = 8;
   WL_HD float operator()(float value, const Site& /*site*/) const {
-    return full * signed_power(value * (1 / full), exponent);
+    return with_power(value, [](float base, float to) { return signed_power(base, to); });
+  }
+  template <class Power>
+  [[nodiscard]] WL_HD float with_power(float value, Power power) const {
+    return full * power(value * (1 / full), exponent);
   }
 
   float exponent;

@@ -33,7 +33,13 @@ struct HistogramMap : Gathering {
   [[nodiscard]] constexpr Rect counted() const {
     return {0, 0, tile.width * tiles, tile.height * tiles};
   }
-  [[nodiscard]] constexpr std::size_t entries() const { return std::size_t{bins} * tiles * tiles; }
+  /// As in OpenCV, Otsu's rule on 16-bit samples has a bin for each value.
+  [[nodiscard]] constexpr bool counts_every_value() const {
+    return rule == Rule::otsu && format.depth == Depth::u16;
+  }
+  [[nodiscard]] constexpr std::size_t entries() const {
+    return counts_every_value() ? 65536 : std::size_t{bins} * tiles * tiles;
+  }
   [[nodiscard]] Rect needs(Rect region) const {
     if (task != Task::count) return Gathering::needs(region);
     return Rect::between(std::min(region.x, 2 * size.width - 1 - region.right()),
@@ -48,7 +54,7 @@ struct HistogramMap : Gathering {
     return clamp_to(gray(pixel) * (255 / format.full()), 0, 255);
   }
   [[nodiscard]] WL_HD int bin(Pixel pixel) const {
-    return static_cast<int>(round_sample(level(pixel), 255));
+    return static_cast<int>(counts_every_value() ? pixel.r : round_sample(level(pixel), 255));
   }
 
   /// Turns one tile's counts into its table. Otsu's holds only the level found.
@@ -113,7 +119,7 @@ struct HistogramMap : Gathering {
 
   [[nodiscard]] std::vector<float> tables_from(const Counts& counts) const {
     std::vector<std::uint32_t> narrow(counts.begin(), counts.end());
-    std::vector<float> all(entries());
+    std::vector<float> all(std::size_t{bins} * tiles * tiles);
     for (std::size_t first = 0; first < all.size(); first += bins) {
       settle(&narrow[first], &all[first]);
     }
@@ -142,16 +148,18 @@ struct HistogramMap : Gathering {
   /// The first level that maximises the variance between the samples up to it and those above.
   [[nodiscard]] WL_HD int otsu_level(const std::uint32_t* counts) const {
     const auto total = static_cast<double>(tile.area());
+    const auto levels = static_cast<int>(entries());
     double total_sum = 0;
-    for (int i = 0; i < bins; ++i) total_sum += static_cast<double>(i) * counts[i];
+    for (int i = 0; i < levels; ++i) total_sum += static_cast<double>(i) * counts[i];
     double count = 0;
     double sum = 0;
     double best = 0;
     int found = 0;
-    for (int i = 0; i < bins; ++i) {
+    for (int i = 0; i < levels; ++i) {
+      if (counts[i] == 0) continue;
       count += counts[i];
       sum += static_cast<double>(i) * counts[i];
-      if (count == 0 || count == total) continue;
+      if (count == total) continue;
       const double apart = total_sum * count - sum * total;
       if (const double variance = apart * apart / (count * (total - count)); variance > best) {
         best = variance;
@@ -187,8 +195,9 @@ struct Otsu {
             .group = Group::whole_image,
             .help = "Makes black and white at the level that best parts them",
             .meaning =
-                "Of gray: white above the first of 256 levels that maximises the variance between "
-                "the two classes."};
+                "Of gray, as OpenCV's: white above the first value that maximises the variance "
+                "between the two classes. Float is counted in 256 levels.",
+            .sees = Sees::data};
   }
   static void lower(const Step& /*step*/, auto& stages) {
     stages.need_gray();

@@ -16,14 +16,15 @@ struct Taps {
 
   [[nodiscard]] WL_HD float weight(int tap) const {
     if (count <= most_weights) return weights[tap];
-    return tap == 0 ? weights[0] : tap == count - 1 ? weights[1] : 1;
+    return tap == 0 ? weights[0] : tap == count - 1 ? weights[1] : inner;
   }
 
   int first;  ///< May lie outside the image.
   int count;
-  /// Only an area has more taps than this. All but its first and last then weigh 1, and those two
-  /// are the first two here.
+  /// Only an area has more taps than this. All but its first and last then weigh `inner`, and those
+  /// two are the first two here.
   std::array<float, most_weights> weights;
+  float inner;
 };
 
 /// The cubic that OpenCV uses, with a = −0.75, at a distance of 0 to 2.
@@ -48,14 +49,15 @@ WL_HD float sinc(float x) {
 
 /// Linear, cubic or Lanczos taps about the position `whole + fraction`.
 WL_HD Taps interpolation_taps(ResizeFilter filter, int whole, float fraction) {
-  if (filter == ResizeFilter::linear) return {whole, 2, {1 - fraction, fraction}};
+  if (filter == ResizeFilter::linear) return {whole, 2, {1 - fraction, fraction}, 1};
   if (filter == ResizeFilter::cubic) {
     return {whole - 1,
             4,
             {cubic_weight(1 + fraction), cubic_weight(fraction), cubic_weight(1 - fraction),
-             cubic_weight(2 - fraction)}};
+             cubic_weight(2 - fraction)},
+            1};
   }
-  Taps taps{whole - 3, 8, {}};
+  Taps taps{whole - 3, 8, {}, 1};
   float sum = 0;
   for (int i = 0; i < 8; ++i) {
     const float distance = fraction + static_cast<float>(3 - i);

@@ -28,6 +28,7 @@ struct Levels {
                             .usual = {0.2, 3}},
                            level("out-black", "The darkest output", "0"),
                            level("out-white", "The lightest output", "255")},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -40,16 +41,25 @@ struct Levels {
     if (black == 0 && white == 255 && step.number("gamma") == 1 && from == 0 && to == 255) return;
     constexpr float endless = std::numeric_limits<float>::max();
     const Format format = stages.format();
-    stages.add(Levels{format.from_levels(black), 1 / format.from_levels(white - black),
-                      from == (to > from ? 0 : 255) ? -endless : 0,
-                      to == (to > from ? 255 : 0) ? endless : 1, 1 / step.real("gamma"),
-                      format.from_levels(from), format.from_levels(to - from)});
+    const Levels levels{format.from_levels(black),
+                        1 / format.from_levels(white - black),
+                        from == (to > from ? 0 : 255) ? -endless : 0,
+                        to == (to > from ? 255 : 0) ? endless : 1,
+                        1 / step.real("gamma"),
+                        format.from_levels(from),
+                        format.from_levels(to - from)};
+    if (stages.is_converted()) return stages.add(Portable<Levels>{levels});
+    stages.add(levels);
   }
 
   static constexpr int arithmetic = 12;
   WL_HD float operator()(float value, const Site& /*site*/) const {
+    return with_power(value, [](float base, float to) { return signed_power(base, to); });
+  }
+  template <class Power>
+  [[nodiscard]] WL_HD float with_power(float value, Power power) const {
     const float place = clamp_to((value - black) * scale, lowest, highest);
-    return fmaf(signed_power(place, exponent), out_range, out_black);
+    return fmaf(power(place, exponent), out_range, out_black);
   }
 
   float black;

@@ -13,20 +13,25 @@ struct Lut {
                 "A 1D table is interpolated linearly, and a 3D table tetrahedrally. Input outside "
                 "the table's domain is held at its edge.",
             .parameters = {{.name = "file", .help = "The table", .kind = ParameterKind::cube_file}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
-    const FileContent& cube = *step.file("file").content;
+    apply(step.file("file"), stages.format().in_colour(), stages);
+  }
+
+  static void apply(const File& file, Format output, auto& stages) {
+    const FileContent& cube = *file.content;
     const Size size = cube.image.shape().size;
     const int points = size.width / 3;
     const auto last = static_cast<float>(points - 1);
     const float full = stages.format().full();
     const Pixel scale = cube.domain_high.map(
         cube.domain_low, [=](float end, float start) { return last / (end - start) / full; });
-    stages.with_operand(step.file("file"), [](auto& /*preparation*/) {});
+    stages.with_operand(file, [](auto& /*preparation*/) {});
     stages.add(Lut{cube.domain_low.map([=](float start) { return start * full; }), scale, full,
                    points, size.height > 1},
-               stages.format().in_colour());
+               output);
   }
 
   static constexpr int arithmetic = 70;

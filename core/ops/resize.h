@@ -10,7 +10,7 @@ struct ResizeAxis {
   [[nodiscard]] WL_HD Taps taps(int index) const {
     if (filter == ResizeFilter::nearest) {
       const double step = 1 / (static_cast<double>(to) / from);
-      return {std::min(static_cast<int>(index * step), from - 1), 1, {1}};
+      return {std::min(static_cast<int>(index * step), length - 1), 1, {1}, 1};
     }
     if (filter == ResizeFilter::area) return two_taps ? growing_area(index) : covered_area(index);
     // The centre, (index + 1/2) · from/to − 1/2, is moved up by one to keep the division positive.
@@ -28,8 +28,11 @@ struct ResizeAxis {
     return total_weight() > 1 ? divide_up(from, to) + 1 : taps(0).count;
   }
 
+  /// So many pixels of the input make so many of the output. That is the ratio of their sides,
+  /// unless a scale was given: OpenCV then rounds the size, and not the positions.
   int from;
   int to;
+  int length;  ///< Of the input.
   ResizeFilter filter;
   bool two_taps;  ///< OpenCV's rule for `area` when either axis grows.
 
@@ -47,14 +50,19 @@ struct ResizeAxis {
 
   [[nodiscard]] WL_HD Taps covered_area(int index) const {
     const std::int64_t start = std::int64_t{index} * from;
-    const std::int64_t end = start + from;
+    const std::int64_t end = std::min(start + from, std::int64_t{length} * to);
     const std::int64_t first = start / to;
     const std::int64_t last = (end - 1) / to;
     Taps taps{
-        static_cast<int>(first), static_cast<int>(last - first + 1), {1, 1, 1, 1, 1, 1, 1, 1}};
+        static_cast<int>(first), static_cast<int>(last - first + 1), {1, 1, 1, 1, 1, 1, 1, 1}, 1};
     taps.weights[0] = share((first + 1) * to - start, to);
     taps.weights[taps.count <= Taps::most_weights ? taps.count - 1 : 1] =
-        share(end - last * to, to);
+        share(end - std::max(last * to, start), to);
+    if (end - start < from) {
+      // The last pixel overhangs the input, and is the mean of what it does cover.
+      taps.inner = share(from, end - start);
+      for (float& weight : taps.weights) weight *= taps.inner;
+    }
     return taps;
   }
 };
@@ -73,7 +81,8 @@ struct Resize {
             .group = Group::geometry,
             .help = "Changes the size",
             .meaning =
-                "OpenCV's resize, with exact coordinates. Only area averages all that it shrinks. "
+                "OpenCV's resize, with exact coordinates; scale is its fx and fy. Only area "
+                "averages all that it shrinks. "
                 "Colour is weighted by alpha.",
             .parameters = {side("width"),
                            side("height"),
@@ -109,20 +118,56 @@ struct Resize {
     const auto side = [&](std::string_view name, int length) {
       return step.has(name) ? step.number(name) : std::max(std::rint(length * scale), 1.);
     };
-    to(checked_size(side("width", from.width), side("height", from.height), "the result"),
-       step.choice<ResizeFilter>("filter"), stages);
+    const Size size =
+        checked_size(side("width", from.width), side("height", from.height), "the result");
+    const bool by_scale = step.has("scale") && std::min(from.width, from.height) * scale > 0.5;
+    const Ratio ratio = by_scale ? ratio_of(scale) : Ratio{};
+    add(size, by_scale ? std::array{ratio, ratio} : ratios(from, size),
+        step.choice<ResizeFilter>("filter"), false, stages);
   }
 
-  static void to(Size size, ResizeFilter filter, auto& stages, bool to_the_bit = false) {
+  /// For a second image.
+  static void stretch(Size size, auto& stages) {
+    add(size, ratios(stages.size(), size), ResizeFilter::automatic, true, stages);
+  }
+
+  struct Ratio {
+    int from;
+    int to;
+  };
+
+  static std::array<Ratio, 2> ratios(Size from, Size to) {
+    return {{{from.width, to.width}, {from.height, to.height}}};
+  }
+
+  /// The simplest fraction that is this double, or else the nearest whose terms stay small, by
+  /// continued fractions. So 0.3 is 10 to 3 exactly.
+  static Ratio ratio_of(double scale) {
+    constexpr double largest_term = 1 << 26;
+    std::array<double, 2> to = {1, std::floor(scale)};
+    std::array<double, 2> from = {0, 1};
+    for (long double rest = scale - to[1]; rest > 0 && to[1] / from[1] != scale;) {
+      const auto term = static_cast<double>(std::floor(1 / rest));
+      if (std::max(term * to[1] + to[0], term * from[1] + from[0]) > largest_term) break;
+      to = {to[1], term * to[1] + to[0]};
+      from = {from[1], term * from[1] + from[0]};
+      rest = 1 / rest - term;
+    }
+    return {static_cast<int>(from[1]), static_cast<int>(to[1])};
+  }
+
+  static void add(Size size, std::array<Ratio, 2> by, ResizeFilter filter, bool to_the_bit,
+                  auto& stages) {
     const Size from = stages.size();
     if (size == from) return;
-    const bool grows = size.width > from.width || size.height > from.height;
-    const auto axis = [&](int length, int wanted) -> ResizeAxis {
-      if (filter != ResizeFilter::automatic) return {length, wanted, filter, grows};
-      const bool cubic = grows && wanted >= length;
-      return {length, wanted, cubic ? ResizeFilter::cubic : ResizeFilter::area, false};
+    const bool grows = by[0].to > by[0].from || by[1].to > by[1].from;
+    const auto axis = [&](Ratio ratio, int length) -> ResizeAxis {
+      if (filter != ResizeFilter::automatic) return {ratio.from, ratio.to, length, filter, grows};
+      const bool cubic = grows && ratio.to >= ratio.from;
+      return {ratio.from, ratio.to, length, cubic ? ResizeFilter::cubic : ResizeFilter::area,
+              false};
     };
-    Resize resize{axis(from.width, size.width), axis(from.height, size.height), 1,
+    Resize resize{axis(by[0], from.width), axis(by[1], from.height), 1,
                   stages.format().alpha && filter != ResizeFilter::nearest, to_the_bit};
     resize.scale =
         static_cast<float>(1 / (resize.across.total_weight() * resize.down.total_weight()));

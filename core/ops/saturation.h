@@ -16,6 +16,7 @@ struct Saturation {
                         .initial = "1",
                         .range = {0, 10},
                         .usual = {0, 3}}},
+        .sees = Sees::srgb,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

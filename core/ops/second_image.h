@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/colour_space.h"
 #include "core/definition.h"
 #include "core/ops/crop.h"
 #include "core/ops/depth.h"
@@ -24,9 +25,27 @@ struct SecondImage {
             .choices = {"exact", "stretch", "center"}};
   }
 
-  /// Gives the next stage the step's second image, and returns the pixels that it covers.
-  static Rect attach(const Step& step, auto& stages) {
-    const File& file = step.file("image");
+  /// Arithmetic takes a file's numbers. Only beside an image that was itself recoded on reading, as
+  /// an EXR is, does it take them recoded alike, so that a file less itself is black.
+  static Rect attach_numbers(const Step& step, auto& stages) {
+    File file = step.file("image");
+    if (file.content->as_stored && !ColourSpace::of(stages.format().space).recoded)
+      file.content = file.content->as_stored;
+    return attach(file, step, stages,
+                  [](Depth depth, auto& preparation) { ChangeDepth::convert(depth, preparation); });
+  }
+
+  /// A picture is brought into the first image's colours.
+  static Rect attach_picture(const Step& step, auto& stages) {
+    stages.leave_table(stages.format().depth);
+    return attach(step.file("image"), step, stages, [&](Depth depth, auto& preparation) {
+      preparation.convert(stages.format().space, depth);
+    });
+  }
+
+ private:
+  /// Gives the next stage a second image, and returns the pixels that it covers.
+  static Rect attach(const File& file, const Step& step, auto& stages, auto convert) {
     const Shape second = file.content->image.shape();
     const Size size = stages.size();
     const auto fit = step.choice<Fit>("fit");
@@ -41,8 +60,13 @@ struct SecondImage {
     }
     if (second.format.colour) stages.need_colour();
     stages.with_operand(file, [&](auto& preparation) {
-      ChangeDepth::convert(stages.format().depth, preparation);
-      if (fit == Fit::stretch) Resize::to(size, ResizeFilter::automatic, preparation, true);
+      const Depth depth = stages.format().depth;
+      const bool is_float = second.format.depth == Depth::f32;
+      convert(is_float ? Depth::f32 : depth, preparation);
+      // Floats take the first image's units and stay floats, so that none is clamped or rounded.
+      if (is_float && depth != Depth::f32)
+        preparation.add(ChangeDepth{full_scale(depth), 1, Depth::f32});
+      if (fit == Fit::stretch) Resize::stretch(size, preparation);
       if (fit == Fit::center) {
         Crop::to({-covered.x, -covered.y, size.width, size.height}, preparation);
       }

@@ -21,6 +21,7 @@ struct ShadowsHighlights {
                         .help = "Below 0 brings the light parts down",
                         .initial = "0",
                         .range = {-100, 100}}},
+        .sees = Sees::srgb,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

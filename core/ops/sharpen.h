@@ -33,7 +33,10 @@ struct Sharpen {
                        border_parameter("reflect101")},
         .tolerance = rounded,
         // OpenCV sums in another order, which can put a difference on the threshold's other side.
-        .cpu_tolerance = Tolerance{.levels = 1, .deep = 1e-4, .stray_share = 0.001}};
+        .cpu_tolerance = Tolerance{.levels = 1, .deep = 1e-4, .stray_share = 0.001},
+        .cpu_tolerance_of = [](const Step& step) {
+          return step.number("threshold") > 0 ? *step.operation().cpu_tolerance : rounded;
+        }};
   }
   static void lower(const Step& step, auto& stages) {
     const double sigma = step.number("sigma");

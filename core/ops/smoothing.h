@@ -20,6 +20,10 @@ struct Smoothing {
     for (const double weight : bell) taps.push_back(static_cast<float>(weight / sum));
     return taps;
   }
+  /// OpenCV's fastest Gaussian rounds its 8-bit taps to 1/256. `cpu` uses it for up to this many,
+  /// and float taps beyond, where the error would show.
+  static constexpr int most_fixed_point_taps = 19;
+
   static int taps_for(double sigma) { return static_cast<int>(std::rint(6 * sigma + 1)) | 1; }
 
   [[nodiscard]] constexpr int radius() const { return count / 2; }

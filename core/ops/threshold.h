@@ -18,7 +18,8 @@ struct Threshold {
                            {.name = "invert",
                             .help = "Swaps black and white",
                             .kind = ParameterKind::toggle,
-                            .initial = "false"}}};
+                            .initial = "false"}},
+            .sees = Sees::data};
   }
   static void lower(const Step& step, auto& stages) {
     const Format format = stages.format();

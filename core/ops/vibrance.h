@@ -14,6 +14,7 @@ struct Vibrance {
                 "colours. Gray stays gray.",
             .parameters =
                 {{.name = "amount", .help = "Below 0 mutes", .initial = "0", .range = {-100, 100}}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

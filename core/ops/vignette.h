@@ -25,6 +25,7 @@ struct Vignette {
                   .initial = "0.5",
                   .range = {0, 2},
                   .usual = {0, 1.5}}},
+            .sees = Sees::srgb,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/colour_space.h"
 #include "core/definition.h"
 
 namespace warplight {
@@ -21,6 +22,7 @@ struct WhiteBalance {
                             .help = "Above 0 is more magenta, and below more green",
                             .initial = "0",
                             .range = {-100, 100}}},
+            .sees = Sees::light,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -29,8 +31,10 @@ struct WhiteBalance {
     if (red == 1 && green == 1) return;
     const float luminance = 0.2126F * red + 0.7152F * green + 0.0722F / red;
     stages.need_colour();
-    stages.add(WhiteBalance{{red / luminance, green / luminance, 1 / red / luminance},
-                            stages.format().full()});
+    const Pixel gains{red / luminance, green / luminance, 1 / red / luminance};
+    if (!ColourSpace::of(stages.format().space).is_srgb())
+      return stages.scale_light(Matrix3::diagonal(gains.r, gains.g, gains.b));
+    stages.add(WhiteBalance{gains, stages.format().full()});
   }
 
   static constexpr int arithmetic = 24;

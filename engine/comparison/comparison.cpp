@@ -1,12 +1,15 @@
 #include "engine/comparison/comparison.h"
 
+#include <cstring>
+
+#include "cpu/parallel.h"
 #include "engine/comparison/similarity.h"
 
 namespace warplight {
 namespace {
 
 bool identical(const Image& a, const Image& b, const std::stop_token& stop) {
-  return discrepancy_of(a.rows(), b.rows(), 0, stop).differing == 0;
+  return discrepancy_of(a.rows(), b.rows(), {}, stop).differing == 0;
 }
 
 }  // namespace
@@ -30,6 +33,19 @@ void check_same_size(Size result, Size file, const std::string& name) {
                      to_text(file), "; only images of one size can be compared"));
 }
 
+Image with_only(Channels channels, const Image& image) {
+  Shape shape = image.shape();
+  if (channels == Channels::all || !std::exchange(shape.format.alpha, false)) return image;
+  Image colours(shape);
+  colours.metadata = image.metadata;
+  for_each_band(strips_of(shape.bounds(), 64), {}, [&](std::size_t /*index*/, Rect band) {
+    for_each_pixel(band, [&](int x, int y) {
+      std::memcpy(colours.rows().at(x, y), image.rows().at(x, y), colours.rows().pixel_bytes());
+    });
+  });
+  return colours;
+}
+
 Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance,
                           const std::stop_token& stop) {
   const Rows& a = pair[0].image.rows();
@@ -39,34 +55,43 @@ Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance
   comparison.names = {pair[0].name, pair[1].name};
   comparison.shapes = {a.shape, b.shape};
   comparison.tolerance = tolerance;
-  comparison.whole = discrepancy_of(a, b, tolerance.value_or(0), stop);
+  comparison.whole = discrepancy_of(a, b, {tolerance.value_or(0)}, stop);
   if (comparison.whole.differing > 0) comparison.ssim = ssim_of(a, b, stop);
   return comparison;
 }
 
 Trail follow_steps(Contender& first, Contender& second, const Image& source, const Chain& chain,
-                   const ImagePair& results, const std::stop_token& stop) {
+                   const ImagePair& results, Channels channels, const std::stop_token& stop) {
   Trail trail;
   Image a = source;
   Image b = source;
   for (std::size_t i = 0; i < chain.size(); ++i) {
     if (!chain[i].enabled) continue;
     const Chain step = {chain[i]};
-    const bool same_input = trail.steps.empty() || trail.steps.back().accumulated.differing == 0;
+    const bool same_input = identical(a, b, stop);
     StepComparison& figures = trail.steps.emplace_back();
     figures.step = static_cast<int>(i);
     figures.name = chain[i].operation().name;
-    figures.per_pixel = std::ranges::none_of(plan_chain(step, b.shape()).passes, &Pass::filter);
+    const Plan plan = plan_chain(step, b.shape());
+    figures.per_pixel = std::ranges::none_of(plan.passes, &Pass::filter);
 
     const Image own = first.run(b, step, stop);
     a = same_input ? own : first.run(a, step, stop);
-    b = second.run(b, step, stop);
-    figures.allowance = allowance_for(chain[i].operation(), first.kind(), second.kind(), b.rows());
-    figures.own = discrepancy_of(own.rows(), b.rows(), figures.allowance.levels, stop);
-    figures.accumulated = same_input ? figures.own : discrepancy_of(a.rows(), b.rows(), 0, stop);
+    const Image input = std::exchange(b, second.run(b, step, stop));
+    const Image trusted = with_only(channels, b);
+    figures.allowance =
+        allowance_for(chain[i], first.kind(), second.kind(), plan.output().format.depth);
+    figures.own = discrepancy_of(
+        with_only(channels, own).rows(), trusted.rows(),
+        bound_for(figures.allowance.levels, plan, input.rows(), trusted.rows()), stop);
+    figures.accumulated =
+        same_input ? figures.own
+                   : discrepancy_of(with_only(channels, a).rows(), trusted.rows(), {}, stop);
   }
-  if (!identical(b, results[1].image, stop)) trail.fuses_wrongly = second.kind();
-  if (!identical(a, results[0].image, stop)) trail.fuses_wrongly = first.kind();
+  if (!identical(with_only(channels, b), results[1].image, stop))
+    trail.fuses_wrongly = second.kind();
+  if (!identical(with_only(channels, a), results[0].image, stop))
+    trail.fuses_wrongly = first.kind();
   return trail;
 }
 

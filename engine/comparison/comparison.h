@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/comparison/allowance.h"
 #include "engine/comparison/contender.h"
-#include "engine/comparison/discrepancy.h"
 
 namespace warplight {
 
@@ -56,12 +56,18 @@ struct Comparison {
 /// An Error that names both sizes, if they differ.
 void check_same_size(Size result, Size file, const std::string& name);
 
+enum class Channels { all, colours };
+
+/// The image as it is compared: for `colours`, without its alpha.
+Image with_only(Channels channels, const Image& image);
+
 /// The figures of the whole.
 Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance = {},
                           const std::stop_token& stop = {});
 
-/// `results` are the two's of the whole chain, whose files have been loaded.
+/// `results` are the two's of the whole chain, whose files have been loaded, with only `channels`.
 Trail follow_steps(Contender& first, Contender& second, const Image& source, const Chain& chain,
-                   const ImagePair& results, const std::stop_token& stop = {});
+                   const ImagePair& results, Channels channels = Channels::all,
+                   const std::stop_token& stop = {});
 
 }  // namespace warplight

@@ -21,10 +21,13 @@ std::size_t bin_of(double error) {
   return std::max(exponent - (on_top ? 1 : 0), 0);
 }
 
-void count_pixel(Discrepancy& difference, double error, double bound, Rect place, Size image) {
+void count_pixel(Discrepancy& difference, double error, const ErrorBound& bound, Rect place,
+                 Size image) {
   ++difference.differing;
   ++difference.histogram.at(bin_of(error));
-  if (error > bound) {
+  // A 16-bit error is a quotient, whose rounding must not carry it past a bound that it equals.
+  constexpr double slack = 1 + 1e-12;
+  if (error > bound.levels * slack && !(bound.excuses && bound.excuses(place.x, place.y, error))) {
     ++difference.past_bound;
     const int depth =
         std::min({place.right(), place.bottom(), image.width - place.x, image.height - place.y});
@@ -41,7 +44,7 @@ void count_pixel(Discrepancy& difference, double error, double bound, Rect place
   difference.at_max += error == difference.max_error ? 1 : 0;
 }
 
-Discrepancy discrepancy_in(const Rows& a, const Rows& b, Rect band, double bound) {
+Discrepancy discrepancy_in(const Rows& a, const Rows& b, Rect band, const ErrorBound& bound) {
   const Format format = common_format(a.shape.format, b.shape.format);
   const double rounding = rounding_between(a.shape.format, b.shape.format);
   Discrepancy difference;
@@ -75,18 +78,6 @@ Discrepancy discrepancy_in(const Rows& a, const Rows& b, Rect band, double bound
   return difference;
 }
 
-double largest_magnitude(const Rows& floats) {
-  float largest = 0;
-  for (int y = floats.window.y; y < floats.window.bottom(); ++y) {
-    const std::span row(floats.at<const float>(floats.window.x, y),
-                        floats.row_bytes() / sizeof(float));
-    for (const float sample : row) {
-      if (std::isfinite(sample)) largest = std::max(largest, std::abs(sample));
-    }
-  }
-  return largest;
-}
-
 }  // namespace
 
 void Discrepancy::add(const Discrepancy& other) {
@@ -115,35 +106,16 @@ double Discrepancy::psnr_db() const {
   return 10 * std::log10(255. * 255 * static_cast<double>(samples) / squared_sum);
 }
 
-Discrepancy discrepancy_of(const Rows& a, const Rows& b, double bound,
+Discrepancy discrepancy_of(const Rows& a, const Rows& b, const ErrorBound& bound,
                            const std::stop_token& stop) {
   constexpr int rows_in_a_band = 32;
   const std::vector<Rect> bands = strips_of(b.window, divide_up(b.window.height, rows_in_a_band));
   std::vector<Discrepancy> parts(bands.size());
-  // A 16-bit error is a quotient, whose rounding must not carry it past a bound that it equals.
-  const double slack = 1 + 1e-12;
-  for_each_band(bands, stop, [&](std::size_t i, Rect band) {
-    parts[i] = discrepancy_in(a, b, band, bound * slack);
-  });
+  for_each_band(bands, stop,
+                [&](std::size_t i, Rect band) { parts[i] = discrepancy_in(a, b, band, bound); });
   Discrepancy all;
   for (const Discrepancy& part : parts) all.add(part);
   return all;
-}
-
-Allowance allowance_for(const Operation& operation, BackendKind a, BackendKind b,
-                        const Rows& result) {
-  const Depth depth = result.shape.format.depth;
-  const double magnitude = depth == Depth::f32 ? largest_magnitude(result) : 0;
-  Allowance allowance;
-  for (const BackendKind backend : {a, b}) {
-    if (backend == BackendKind::reference) continue;
-    const Tolerance tolerance = backend == BackendKind::cpu
-                                    ? operation.cpu_tolerance.value_or(operation.tolerance)
-                                    : operation.tolerance;
-    allowance.levels += tolerance.bound(depth, magnitude) * levels_per_unit(depth);
-    allowance.stray_share += tolerance.stray_share;
-  }
-  return allowance;
 }
 
 }  // namespace warplight

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <stop_token>
 
-#include "core/backend.h"
-#include "core/operation.h"
+#include "core/image.h"
 
 namespace warplight {
 
@@ -45,22 +45,15 @@ struct Discrepancy {
   [[nodiscard]] double psnr_db() const;
 };
 
-/// Over the window of `b`, on all cores.
-Discrepancy discrepancy_of(const Rows& a, const Rows& b, double bound = 0,
-                           const std::stop_token& stop = {});
-
-/// How far two backends may lie apart after one step on the same input.
-struct Allowance {
+/// The error that a pixel may have, in levels.
+struct ErrorBound {
   double levels = 0;
-  double stray_share = 0;  ///< Of pixels, which may lie further off.
-
-  [[nodiscard]] bool admits(const Discrepancy& difference) const {
-    return difference.non_finite == 0 && difference.share(difference.past_bound) <= stray_share;
-  }
+  /// Whether that pixel may have a larger error all the same. Many threads ask at once.
+  std::function<bool(int x, int y, double error)> excuses = {};
 };
 
-/// The sum of their tolerances against `reference`. `result` is either one's, for its magnitude.
-Allowance allowance_for(const Operation& operation, BackendKind a, BackendKind b,
-                        const Rows& result);
+/// Over the window of `b`, on all cores.
+Discrepancy discrepancy_of(const Rows& a, const Rows& b, const ErrorBound& bound = {},
+                           const std::stop_token& stop = {});
 
 }  // namespace warplight

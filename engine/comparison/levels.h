@@ -54,7 +54,7 @@ constexpr double rounding_between(Format a, Format b) {
 
 /// Whether a region of the two has the same format and the same bits.
 inline bool same_bits(const Rows& a, const Rows& b, Rect region) {
-  if (a.shape.format != b.shape.format) return false;
+  if (a.shape.format.as_data() != b.shape.format.as_data()) return false;
   const std::size_t bytes = a.part(region).row_bytes();
   for (int y = region.y; y < region.bottom(); ++y) {
     if (std::memcmp(a.at(region.x, y), b.at(region.x, y), bytes) != 0) return false;

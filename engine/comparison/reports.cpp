@@ -51,7 +51,9 @@ std::string comparison_text(const Comparison& comparison) {
   std::string text = concat(comparison.names[0], " against ", comparison.names[1], ", ",
                             to_text(comparison.shapes[0]), ": ", name_of(comparison.agreement()));
   if (comparison.tolerance) text += concat(" (--tolerance ", *comparison.tolerance, ")");
-  text += "\n\n";
+  text += '\n';
+  for (const std::string& sentence : account_of(comparison)) text += sentence + '\n';
+  text += '\n';
   for (auto [name, value] : figures_of(comparison)) {
     name.resize(18, ' ');
     text += concat(name, value, '\n');
@@ -72,8 +74,7 @@ std::string comparison_text(const Comparison& comparison) {
     }
     text += '\n' + steps.text();
   }
-  const std::vector<std::string> account = account_of(comparison);
-  return account.empty() ? text : concat(text, '\n', join(account, "\n"), '\n');
+  return text;
 }
 
 std::string comparison_json(const Comparison& comparison, const std::string& image,

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/colour_space.h"
+
 namespace warplight {
 namespace {
 
@@ -17,9 +19,7 @@ std::string levels_text(double levels) {
 
 std::string brief(const Discrepancy& difference) {
   if (difference.differing == 0) return "0";
-  return concat(level_text(difference.max_error), " in ",
-                difference.differing < few ? counted(difference.differing, "pixel")
-                                           : share_text(difference.share(difference.differing)));
+  return extent_text(difference);
 }
 
 std::string channels_text(const Comparison& comparison) {
@@ -52,7 +52,21 @@ std::string magnifying_text(std::span<const StepComparison> before, const StepCo
                 effect, ".");
 }
 
-std::vector<std::string> account_of(const Trail& trail) {
+/// Why a step is within its tolerance, although its own largest error is past the figure for it.
+std::string excuse_text(const StepComparison& step) {
+  const std::string start =
+      concat(step.name, " differs by up to ", levels_text(step.own.max_error), ". ");
+  if (step.own.past_bound == 0)
+    return start +
+           "Its tolerance grows with values that are brighter than white, as a float's rounding "
+           "does.";
+  return concat(start, "It cuts an inexact value at a threshold, so ",
+                share_text(step.allowance.stray_share),
+                " of pixels may fall on the other side, and ",
+                share_text(step.own.share(step.own.past_bound)), " do.");
+}
+
+std::vector<std::string> account_of(const Trail& trail, const Discrepancy& whole) {
   std::vector<std::string> sentences;
   const StepComparison* culprit = trail.culprit();
   const auto first = std::ranges::find_if(trail.steps, differs);
@@ -66,10 +80,22 @@ std::vector<std::string> account_of(const Trail& trail) {
         concat("Step ", first->step + 1, " (", first->name,
                ") is the first to differ. On the same input, every step is within its tolerance."));
   }
-  for (std::size_t i = 1; i < trail.steps.size(); ++i) {
-    if (magnifies(trail.steps[i], trail.steps[i - 1].accumulated)) {
-      sentences.push_back(magnifying_text(std::span(trail.steps).first(i), trail.steps[i]));
+  double largest_own = 0;
+  double explained = 0;
+  for (std::size_t i = 0; i < trail.steps.size(); ++i) {
+    const StepComparison& step = trail.steps[i];
+    largest_own = std::max(largest_own, step.own.max_error);
+    if (step.within_tolerance() && step.own.max_error > step.allowance.levels * 1.001)
+      sentences.push_back(excuse_text(step));
+    if (i > 0 && magnifies(step, trail.steps[i - 1].accumulated)) {
+      sentences.push_back(magnifying_text(std::span(trail.steps).first(i), step));
+      explained = std::max(explained, step.accumulated.max_error);
     }
+  }
+  if (!trail.fuses_wrongly && whole.max_error > std::max(largest_own, explained)) {
+    sentences.push_back(
+        concat("Each step is given the errors of those before it, so they add up to ",
+               levels_text(whole.max_error), "."));
   }
   if (trail.fuses_wrongly) {
     sentences.push_back(concat("On ", name_of(*trail.fuses_wrongly),
@@ -133,17 +159,26 @@ std::vector<std::array<std::string, 2>> figures_of(const Comparison& comparison)
 std::array<std::string, 4> cells_of(const StepComparison& step) {
   const Allowance& allowed = step.allowance;
   return {concat(step.step + 1, ". ", step.name), brief(step.own),
-          level_text(allowed.levels) +
-              (allowed.stray_share > 0 ? ", more in " + share_text(allowed.stray_share) : ""),
+          levels_text(allowed.levels) +
+              (allowed.stray_share > 0
+                   ? concat(", more in ", share_text(allowed.stray_share), " of pixels")
+                   : ""),
           brief(step.accumulated)};
 }
 
 std::vector<std::string> account_of(const Comparison& comparison) {
   std::vector<std::string> sentences;
-  if (comparison.trail) sentences = account_of(*comparison.trail);
+  if (comparison.trail) sentences = account_of(*comparison.trail, comparison.whole);
   if (!comparison.pattern.empty()) sentences.push_back(comparison.pattern);
   const auto& [first, second] = comparison.shapes;
-  if (first.format != second.format) {
+  const auto colours = [](const Shape& shape) {
+    return ColourSpace::of(shape.format.space).is_srgb() ? nullptr : shape.format.space;
+  };
+  if (colours(first) != colours(second))
+    sentences.emplace_back(
+        "The two have different colour profiles, and their samples are compared as they are "
+        "stored.");
+  if (first.format.as_data() != second.format.as_data()) {
     sentences.push_back(concat("The result is ", to_text(first.format), " and the file ",
                                to_text(second.format), "; they are compared in levels."));
   }

@@ -4,18 +4,64 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engine/profiling/verdict.h"
 #include "engine/text_table.h"
 
 namespace warplight {
 namespace {
 
-void compare_runs(const Run& before, const Run& after, std::vector<Change>& changes) {
-  const auto add = [&](std::string_view name, const Figure& was, const Figure& is, bool decides) {
-    changes.push_back({concat(name_of(after.backend), ", ", name), was, is, decides});
+/// Two processes differ by more than the samples of either do: in clocks, pages and neighbours.
+double margin_ms(const Figure& before) {
+  constexpr double between_processes = 0.1;
+  constexpr double resolution_ms = 0.005;
+  return std::max(between_processes * before.median, resolution_ms);
+}
+
+/// Three standard errors of the difference.
+double doubt_ms(const Change& change) {
+  return 3 * std::hypot(std::fmax(change.before.uncertainty, 0),
+                        std::fmax(change.after.uncertainty, 0));
+}
+
+std::string share_of_before(const Change& change, double ms) {
+  return fixed_text(100 * ms / change.before.median, 0) + "%";
+}
+
+std::string difference_text(const Change& change) {
+  const double difference = change.after.median - change.before.median;
+  return concat(difference < 0 ? "" : "+", share_of_before(change, difference));
+}
+
+/// The first of the totals that fare worst.
+const Change& worst_of(const std::vector<Change>& changes) {
+  return *std::ranges::max_element(changes, {}, [](const Change& change) {
+    return std::pair(change.decides, change.outcome());
+  });
+}
+
+/// Only a process's first run is cold.
+void keep_cold_figures(const Profile& first, Profile& later) {
+  for (Run& run : later.runs) {
+    const Run* cold = first.run(run.backend);
+    if (cold == nullptr) continue;
+    for (const auto figure :
+         {&Run::first_run_ms, &Run::first_run_extra_ms, &Run::loading_ms, &Run::streams_ms})
+      run.*figure = cold->*figure;
+    run.first_phases = cold->first_phases;
+  }
+  later.verdict = verdict_of(later);
+}
+
+void compare_runs(const Run& before, const Run& after, BaselineReport& report) {
+  const auto add = [&](std::string_view name, const std::optional<Figure>& was,
+                       const std::optional<Figure>& is, bool decides) {
+    const std::string title = concat(name_of(after.backend), ", ", name);
+    if (was && is) report.changes.push_back({title, *was, *is, decides});
+    if (was && !is) report.unmeasured.push_back(title);
   };
   add("host to host", before.wall, after.wall, true);
-  if (before.pinned && after.pinned) add("pinned", *before.pinned, *after.pinned, true);
-  if (before.resident && after.resident) add("resident", *before.resident, *after.resident, true);
+  add("pinned", before.pinned, after.pinned, true);
+  add("resident", before.resident, after.resident, true);
   auto next = before.phases.begin();
   for (const Phase& phase : after.phases) {
     const auto same = std::ranges::find(next, before.phases.end(), phase.name, &Phase::name);
@@ -27,56 +73,83 @@ void compare_runs(const Run& before, const Run& after, std::vector<Change>& chan
 
 }  // namespace
 
-double Change::noise_ms() const {
-  // Two processes differ by more than the samples of either do: in clocks, pages and neighbours.
-  constexpr double between_processes = 0.1;
-  constexpr double resolution_ms = 0.005;
-  double noise = std::max(between_processes * before.median, resolution_ms);
-  noise = std::fmax(noise, 3 * std::hypot(before.uncertainty, after.uncertainty));
-  return std::fmax(noise, before.spread + after.spread);
+double Change::noise_ms() const { return std::max(margin_ms(before), doubt_ms(*this)); }
+
+Outcome Change::outcome() const {
+  // To pass, the doubt must not reach this many margins.
+  constexpr double ruled_out = 2.5;
+  const double difference = after.median - before.median;
+  if (difference > noise_ms()) return Outcome::slower;
+  const double margin = margin_ms(before);
+  return difference <= margin && difference + doubt_ms(*this) <= ruled_out * margin
+             ? Outcome::no_slower
+             : Outcome::unclear;
 }
 
-bool BaselineReport::regressed() const {
-  return std::ranges::any_of(
-      changes, [](const Change& change) { return change.decides && change.slower(); });
+Outcome BaselineReport::outcome() const {
+  return std::max(worst_of(changes).outcome(),
+                  unmeasured.empty() ? Outcome::no_slower : Outcome::unclear);
 }
 
-void BaselineReport::take_best_of(const BaselineReport& again) {
-  for (std::size_t i = 0; i < std::min(changes.size(), again.changes.size()); ++i) {
-    const Change& other = again.changes[i];
-    if (other.name == changes[i].name && other.after.median < changes[i].after.median)
-      changes[i] = other;
-  }
+std::string BaselineReport::verdict() const {
+  const Change& worst = worst_of(changes);
+  const std::string figure = concat('"', worst.name, "\" is at ", difference_text(worst), " ± ",
+                                    share_of_before(worst, worst.noise_ms()));
+  if (worst.outcome() == Outcome::slower)
+    return concat("A regression: ", figure, " against the baseline.");
+  if (!unmeasured.empty())
+    return concat("Not clear: the baseline has \"", unmeasured.front(),
+                  "\", which was not measured now. Give --backend to check only one backend.");
+  if (worst.outcome() == Outcome::no_slower) return "No regression.";
+  return concat(
+      "Not clear: ", figure, " against the baseline. ",
+      worst.before.uncertainty > worst.after.uncertainty ? "Save the baseline" : "Measure",
+      " again while the computer is quiet.");
 }
 
-std::string BaselineReport::text() const {
+std::string BaselineReport::table() const {
   TextTable table({"against the baseline", "was, ms", "is, ms", "change", "noise", ""});
+  constexpr std::array<const char*, 3> words = {"", "not clear", "slower"};
   for (const Change& change : changes) {
-    const auto share = [&](double ms) {
-      return fixed_text(100 * ms / change.before.median, 0) + "%";
-    };
-    const double difference = change.after.median - change.before.median;
+    const bool faster = change.before.median - change.after.median > change.noise_ms();
     table.add({(change.decides ? "  " : "    ") + change.name, fixed_text(change.before.median, 3),
-               fixed_text(change.after.median, 3),
-               concat(difference < 0 ? "" : "+", share(difference)), "±" + share(change.noise_ms()),
-               change.slower()   ? "slower"
-               : change.faster() ? "faster"
-                                 : ""});
+               fixed_text(change.after.median, 3), difference_text(change),
+               "±" + share_of_before(change, change.noise_ms()),
+               faster ? "faster" : words.at(static_cast<std::size_t>(change.outcome()))});
   }
   std::string text = table.text();
   for (const std::string& note : notes) text += note + '\n';
-  return text + (regressed() ? "A regression: a total is slower than noise explains.\n"
-                             : "No regression.\n");
+  return text;
 }
 
-BaselineReport compare_with_baseline(const Profile& profile, const Profile& baseline) {
+BaselineReport measure_until_clear(Profile& profile, const Profile& baseline, bool named,
+                                   const std::function<Profile(int effort)>& measure) {
+  constexpr int most_effort = 8;
+  BaselineReport report = compare_with_baseline(profile, baseline, named);
+  Outcome last = Outcome::no_slower;
+  for (int effort = 2; effort <= most_effort; effort *= 2) {
+    const Outcome now = worst_of(report.changes).outcome();
+    // One disturbed second must not fail a build.
+    if (now == Outcome::no_slower || (now == Outcome::slower && last == now)) break;
+    last = now;
+    Profile again = measure(effort);
+    keep_cold_figures(profile, again);
+    profile = std::move(again);
+    report = compare_with_baseline(profile, baseline, named);
+  }
+  return report;
+}
+
+BaselineReport compare_with_baseline(const Profile& profile, const Profile& baseline, bool named) {
   BaselineReport report;
   for (const Run& before : baseline.runs) {
     if (const Run* after = profile.run(before.backend)) {
-      compare_runs(before, *after, report.changes);
-    } else {
+      compare_runs(before, *after, report);
+    } else if (named) {
       report.notes.push_back(
-          concat("The baseline's run on ", name_of(before.backend), " was not measured now."));
+          concat("The baseline's run on ", name_of(before.backend), " was left out by --backend."));
+    } else {
+      report.unmeasured.emplace_back(name_of(before.backend));
     }
   }
   if (report.changes.empty()) {

@@ -2,7 +2,7 @@
 
 #include "core/pass_job.h"
 #include "cpu/parallel.h"
-#include "engine/comparison/discrepancy.h"
+#include "engine/comparison/allowance.h"
 
 namespace warplight {
 namespace {
@@ -26,10 +26,10 @@ std::vector<Rect> patches_of(const Plan& plan) {
 
 /// Nothing if it is within the step's tolerance.
 std::optional<Discrepancy> fault_in(const Image& output, const Pipeline& step,
-                                    const Operation& operation, BackendKind backend,
+                                    const Step& definition, BackendKind backend,
                                     const std::stop_token& stop) {
   const Allowance allowance =
-      allowance_for(operation, backend, BackendKind::reference, output.rows());
+      allowance_for(definition, backend, BackendKind::reference, output.shape().format.depth);
   const std::vector<Rect> patches = patches_of(step.plan);
   std::vector<Discrepancy> parts(patches.size());
   for_each_band(patches, stop, [&](std::size_t i, Rect patch) {
@@ -37,7 +37,9 @@ std::optional<Discrepancy> fault_in(const Image& output, const Pipeline& step,
     reference.set_source(step.source);
     const Plane truth = reference.backend().allocate(output.shape(), patch);
     reference.render(step.plan, Target::host(truth.rows), stop);
-    parts[i] = discrepancy_of(output.rows(), truth.rows, allowance.levels, stop);
+    parts[i] = discrepancy_of(
+        output.rows(), truth.rows,
+        bound_for(allowance.levels, step.plan, step.source.rows(), truth.rows), stop);
   });
   Discrepancy all;
   for (const Discrepancy& part : parts) all.add(part);
@@ -57,7 +59,7 @@ Image checked_result(Streamer& streamer, const Image& image, const Chain& chain,
     const Pipeline step{output, plan_chain({chain[i]}, output.shape())};
     output = streamer.render_image(step, stop, 1);
     if (backend == BackendKind::reference) continue;
-    if (const auto fault = fault_in(output, step, chain[i].operation(), backend, stop)) {
+    if (const auto fault = fault_in(output, step, chain[i], backend, stop)) {
       throw Error(
           concat("step ", i + 1, " (", chain[i].operation().name, ") on ", name_of(backend), " is ",
                  figure_text(fault->max_error), " levels from reference at ", fault->worst.x, ",",

@@ -52,7 +52,8 @@ struct Run {
   std::optional<Figure> presented;  ///< The same into a texture, as the editor does it.
   std::vector<Phase> presented_phases;
 
-  [[nodiscard]] double one_off_ms() const { return startup_ms + first_run_extra_ms + streams_ms; }
+  /// The first image in a fresh process.
+  [[nodiscard]] double cold_ms() const { return startup_ms + first_run_ms; }
 };
 
 struct ProfiledImage {

@@ -81,6 +81,18 @@ void add_run(Run& sum, const Run& more) {
   sum.phase_strips = std::max(sum.phase_strips, more.phase_strips);
 }
 
+/// A pass has one time in every view. The resident run's is the truest, because it starts from an
+/// empty cache and holds none of the host's launching.
+void take_kernel_times(std::vector<Phase>& phases, const std::vector<Phase>& resident) {
+  auto next = resident.begin();
+  for (Phase& phase : phases) {
+    const auto same = std::ranges::find(next, resident.end(), phase.name, &Phase::name);
+    if (phase.kind != SpanKind::kernel || same == resident.end()) continue;
+    phase = *same;
+    next = same + 1;
+  }
+}
+
 void measure_on_the_gpu(Run& run, Measurement& measurement, Sampler& sampler) {
   const Fusion fusion = sampler.options().fusion;
   const auto total = measurement.resident(fusion, Spans::untimed);
@@ -88,6 +100,7 @@ void measure_on_the_gpu(Run& run, Measurement& measurement, Sampler& sampler) {
   if (!phased) return;
   run.resident = total->total;
   run.resident_phases = phased->phases;
+  if (run.phase_strips == 1) take_kernel_times(run.phases, run.resident_phases);
   Screen* screen = sampler.screen_for(Screen::Way::interop, "Presenting and the interop rows are");
   if (screen == nullptr) return;
   if (const auto shown = measurement.shown(*screen, Screen::Way::interop)) {
@@ -101,7 +114,7 @@ void measure_steps(const Run& run, Measurement& measurement, Sampler& sampler) {
   const bool on_gpu = run.backend == BackendKind::cuda;
   if (on_gpu && !run.resident) return;
   const auto phases_with = [&](Fusion fusion) {
-    if (on_gpu && fusion == sampler.options().fusion) return run.resident_phases;
+    if (fusion == sampler.options().fusion) return on_gpu ? run.resident_phases : run.phases;
     return measurement.resident(fusion, Spans::timed).value_or(Sampled{}).phases;
   };
   const bool fuses = std::ranges::any_of(steps.passes, &PassFigures::alone);

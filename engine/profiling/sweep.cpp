@@ -232,7 +232,8 @@ Sweep Sweeper::over_images() {
       elapsed_ms += times[count - 1];
       if (!std::has_single_bit(count)) continue;
       const auto x = static_cast<double>(count);
-      add(std::string(processor_of(run.backend)), x, Figure::of({run.one_off_ms() + elapsed_ms}));
+      const double later_ms = count == 1 ? 0 : run.streams_ms + elapsed_ms - times.front();
+      add(std::string(processor_of(run.backend)), x, Figure::of({run.cold_ms() + later_ms}));
       if (on_gpu) add("GPU, already started", x, Figure::of({elapsed_ms}));
     }
   }

@@ -206,10 +206,10 @@ std::string why_empty(const Profile& profile, ProfileView view) {
 std::string profile_table(const Profile& profile, const ProfileViews& views) {
   const ProfiledImage& image = profile.images.front();
   const Machine& machine = profile.machine;
-  std::string text;
+  std::string text = profile.verdict + "\n\n";
   if (profile.images.size() == 1) {
-    text = concat("image    ", image.name, ", ", image.shape, ", loaded in ",
-                  time_text(image.decode_ms), '\n');
+    text += concat("image    ", image.name, ", ", image.shape, ", loaded in ",
+                   time_text(image.decode_ms), '\n');
   }
   text += concat("chain    ", profile.chain.empty() ? "(empty)" : profile.chain, '\n');
   if (!machine.gpu.empty())
@@ -217,10 +217,10 @@ std::string profile_table(const Profile& profile, const ProfileViews& views) {
   text += concat("CPU      ", machine.cpu, ", ", machine.threads,
                  machine.threads == 1 ? " thread" : " threads", "\nbuild    ", machine.build, '\n');
   for (const ProfileView view : views) text += '\n' + view_text(profile, view);
-  text += '\n';
+  if (!profile.notes.empty() || !profile.warnings.empty()) text += '\n';
   for (const std::string& note : profile.notes) text += note + '\n';
   for (const std::string& warning : profile.warnings) text += "Warning: " + warning + '\n';
-  return concat(text, text.ends_with("\n\n") ? "" : "\n", profile.verdict, '\n');
+  return text;
 }
 
 }  // namespace warplight

@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "engine/json.h"
 #include "engine/profiling/reports.h"
+#include "engine/report_files.h"
 
 namespace warplight {
 
@@ -41,7 +42,9 @@ std::string profile_trace_events(const Profile& profile) {
                         {"args", {{"bytes", span.bytes}, {"strip", span.strip}}}});
     }
   }
-  return json_text({{"displayTimeUnit", "ms"}, {"traceEvents", events}});
+  return json_text({{"displayTimeUnit", "ms"},
+                    {"otherData", {{"version", trace_label}}},
+                    {"traceEvents", events}});
 }
 
 }  // namespace warplight

@@ -1,8 +1,10 @@
 #include "engine/profiling/verdict.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/text.h"
+#include "engine/image_file.h"
 
 namespace warplight {
 namespace {
@@ -31,45 +33,87 @@ std::string transfer_share(const Run& gpu) {
   return concat("of which ", percent(transfer / std::max(gpu.wall.median, busy)), " is transfer");
 }
 
-std::string contest(const Profile& profile, const Run& gpu, const Run& cpu) {
-  const std::string on_gpu = concat(time_text(gpu.wall.median), ", ", transfer_share(gpu));
-  const std::string on_cpu = time_text(cpu.wall.median);
+std::string winner_text(const Figure& gpu, const Figure& cpu) {
+  return beats(gpu, cpu) ? "the GPU wins" : beats(cpu, gpu) ? "the CPU wins" : "it is a tie";
+}
+
+/// All the images, when a process starts for them.
+Figure fresh_time(const Profile& profile, const Run& run) {
+  if (profile.images.size() < 2) return Figure::of({run.cold_ms()});
+  const double first_ms = profile.images.front().wall.at(&run - profile.runs.data()).median;
+  return Figure::of({run.cold_ms() + run.streams_ms + run.wall.median - first_ms});
+}
+
+std::string fresh_contest(const Profile& profile, const Run& gpu, const Run& cpu) {
+  const Figure on_gpu = fresh_time(profile, gpu);
+  const Figure on_cpu = fresh_time(profile, cpu);
+  const auto images = images_to_pay_back(profile);
+  return concat(
+      "For ", subject_of(profile), " in a fresh process, ", winner_text(on_gpu, on_cpu),
+      ": the GPU takes ", time_text(on_gpu.median), ", of which ", time_text(gpu.startup_ms),
+      " is start-up, and the CPU ", time_text(on_cpu.median), ".",
+      images > 1 ? concat(" The GPU has made up for its start after ", *images, " images.") : "");
+}
+
+std::string running_contest(const Run& gpu, const Run& cpu) {
+  const std::string winner = winner_text(gpu.wall, cpu.wall);
+  const bool pinning_decides = gpu.pinned && !beats(gpu.wall, cpu.wall) &&
+                               winner_text(*gpu.pinned, cpu.wall) != winner &&
+                               gpu.pinned->median < gpu.wall.median;
   std::string text =
-      beats(gpu.wall, cpu.wall)
-          ? concat("The GPU wins for ", subject_of(profile), ": ", on_gpu, ", against ", on_cpu,
-                   ".")
-          : concat(beats(cpu.wall, gpu.wall) ? "The CPU wins" : "It is a tie", " for ",
-                   subject_of(profile), ": ", on_cpu, " against the GPU's ", on_gpu, ".");
-  if (gpu.resident) {
-    const double gain = cpu.wall.median / gpu.resident->median;
-    text += concat(" With the image already on the GPU, ",
-                   gain >= 1 ? "the GPU is " + times(gain) : "the CPU is still " + times(1 / gain),
-                   ".");
-  }
-  if (const auto images = images_to_pay_back(profile)) {
-    text += concat(" Starting it takes ", time_text(gpu.one_off_ms()),
-                   ", which has paid for itself after ", *images,
-                   *images == 1 ? " image." : " images.");
-  }
-  return text;
+      concat(" In a running process, ", winner, pinning_decides ? " only from ordinary memory" : "",
+             ": the GPU takes ", time_text(gpu.wall.median), ", ", transfer_share(gpu),
+             ", and the CPU ", time_text(cpu.wall.median), ".");
+  if (pinning_decides)
+    text += concat(" From pinned memory the GPU takes ", time_text(gpu.pinned->median), ", and ",
+                   winner_text(*gpu.pinned, cpu.wall), ".");
+  if (!gpu.resident) return text;
+  const double gain = cpu.wall.median / gpu.resident->median;
+  return concat(text, " With the image already on the GPU, ",
+                gain >= 1 ? "the GPU is " + times(gain) : "the CPU is still " + times(1 / gain),
+                ".");
+}
+
+/// The sample is drawn and not decoded, and the window's image is in memory already.
+std::string decoding(const Profile& profile) {
+  double ms = 0;
+  for (const ProfiledImage& image : profile.images)
+    ms += image.name.starts_with(sample_prefix) ? 0 : image.decode_ms;
+  if (ms < 0.05) return {};
+  const std::string text = concat(" Decoding adds ", time_text(ms));
+  if (profile.runs.size() < 2) return text + ".";
+  const Figure gpu = Figure::of({ms + profile.runs[0].wall.median});
+  const Figure cpu = Figure::of({ms + profile.runs[1].wall.median});
+  const std::string outcome = beats(gpu, cpu)   ? "the GPU is " + times(cpu.median / gpu.median)
+                              : beats(cpu, gpu) ? "the CPU is " + times(gpu.median / cpu.median)
+                                                : "the two are within 5%";
+  return concat(text, " to each, and with that ", outcome, " in a running process.");
 }
 
 std::string alone(const Profile& profile, const Run& run) {
-  const std::string time = concat("The ", name_of(run.backend), " backend takes ",
-                                  time_text(run.wall.median), " for ", subject_of(profile));
-  if (!run.resident) return time + ".";
-  return concat(time, ", or ", time_text(run.resident->median),
-                " with the image already on the GPU.");
+  return concat("The ", name_of(run.backend), " backend takes ", time_text(run.wall.median),
+                " for ", subject_of(profile), " in a running process, and ",
+                time_text(fresh_time(profile, run).median), " in a fresh one.",
+                run.resident ? concat(" With the image already on the GPU, it takes ",
+                                      time_text(run.resident->median), ".")
+                             : "");
 }
 
 /// The change that stands to save the most of the run's time.
 std::string advice(const Profile& profile, const Run& run) {
   std::vector<std::pair<double, std::string>> changes;
   const bool on_gpu = run.backend == BackendKind::cuda;
-  for (const Phase& phase : run.resident ? run.resident_phases : run.phases) {
+  // A step may be many passes, none of which is the longest.
+  for (auto first = run.phases.begin(); first != run.phases.end();) {
+    const Phase& phase = *first;
+    const auto last = std::find_if(first, run.phases.end(),
+                                   [&](const Phase& other) { return other.name != phase.name; });
+    const std::vector<Phase> passes(std::exchange(first, last), last);
     if (phase.kind != SpanKind::kernel || phase.name == "copy") continue;
-    changes.emplace_back(phase.time.median, concat("make \"", phase.name, "\" cheaper; it takes ",
-                                                   time_text(phase.time.median)));
+    const double ms = total_ms(passes, SpanKind::kernel);
+    changes.emplace_back(ms,
+                         concat("make \"", phase.name, "\" cheaper; it takes ", time_text(ms),
+                                passes.size() > 1 ? concat(" in ", passes.size(), " passes") : ""));
   }
   double fusing_ms = 0;
   for (std::size_t i = 0; i < profile.steps.passes.size(); ++i) {
@@ -100,17 +144,21 @@ std::optional<std::int64_t> images_to_pay_back(const Profile& profile) {
   if (gpu == nullptr || cpu == nullptr || !beats(gpu->wall, cpu->wall)) return std::nullopt;
   const auto count = static_cast<double>(std::max<std::size_t>(profile.images.size(), 1));
   const double gain_each = (cpu->wall.median - gpu->wall.median) / count;
-  const double debt = gpu->one_off_ms() - cpu->one_off_ms();
-  return static_cast<std::int64_t>(std::max(std::ceil(debt / gain_each), 1.));
+  const double debt = gpu->cold_ms() - cpu->cold_ms();
+  return debt <= 0 ? 1
+                   : 1 + static_cast<std::int64_t>(std::ceil((debt + gpu->streams_ms) / gain_each));
 }
 
 std::string verdict_of(const Profile& profile) {
   const Run* gpu = profile.run(BackendKind::cuda);
   const Run* cpu = profile.run(BackendKind::cpu);
   const Run& first = profile.runs.front();
-  if (gpu == nullptr || cpu == nullptr) return alone(profile, first) + advice(profile, first);
-  const bool gpu_can_win = beats(gpu->resident.value_or(gpu->wall), cpu->wall);
-  return contest(profile, *gpu, *cpu) +
+  if (gpu == nullptr || cpu == nullptr)
+    return alone(profile, first) + decoding(profile) + advice(profile, first);
+  const bool gpu_can_win =
+      beats(gpu->resident.value_or(gpu->pinned.value_or(gpu->wall)), cpu->wall) ||
+      beats(gpu->wall, cpu->wall);
+  return fresh_contest(profile, *gpu, *cpu) + running_contest(*gpu, *cpu) + decoding(profile) +
          (gpu_can_win ? advice(profile, *gpu) : " Stay on the CPU." + advice(profile, *cpu));
 }
 

@@ -4,11 +4,11 @@
 
 namespace warplight {
 
-/// Who wins and by how much, when start-up has paid for itself, and what would help most. It is
-/// worked out from the figures alone.
+/// Who wins in a fresh process and in a running one, when start-up has paid for itself, and what
+/// would help most. It is worked out from the figures alone.
 std::string verdict_of(const Profile& profile);
 
-/// After how many images the GPU has made up for what it pays once. Nothing if it never does.
+/// After how many images the GPU has made up for its start. Nothing if it never does.
 std::optional<std::int64_t> images_to_pay_back(const Profile& profile);
 
 /// One for each backend whose total is too uncertain to lean on.

@@ -76,12 +76,37 @@ TEST_F(BatchCommand, GoesOnWhereTheOutputsLieAmongTheInputs) {
   }
 }
 
+TEST_F(BatchCommand, AFileThatItDidNotWriteGivesStatus1) {
+  const Outcome outcome =
+      warplight("batch . --chain invert -o out", "mkdir out; echo mine >out/b.pgm;");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(mentions(outcome.err + outcome.out,
+                       {"out/b.pgm was left alone", "1 written", "1 left alone"}));
+  EXPECT_EQ(folder_.read("out/b.pgm"), "mine\n");
+}
+
+TEST_F(BatchCommand, NeverReplacesWhatItReads) {
+  ASSERT_EQ(shell("mkdir linked out; ln -s ../in.pgm linked/b.pgm; cp in.pgm out/b.pgm").status, 0);
+  expect_refusal(warplight("batch . --chain invert -o linked --overwrite"), 2,
+                 {"linked/b.pgm", "the input ./in.pgm"});
+  expect_refusal(warplight("batch b.pgm --chain 'add image=out/b.pgm' -o out --overwrite"), 2,
+                 {"which the chain reads"});
+  EXPECT_EQ(folder_.read("in.pgm").back(), '\xC8');
+}
+
+TEST_F(BatchCommand, BracketsArePartOfAName) {
+  ASSERT_EQ(shell("mkdir 2024 '[2024]'; cp in.pgm 2024; cp b.pgm '[2024]'").status, 0);
+  EXPECT_EQ(shell(R"("$warplight" batch '[2024]' --chain invert -o out >/dev/null; ls out)").out,
+            "b.pgm\n");
+}
+
 TEST_F(BatchCommand, FinishesWhenItsReaderHasGone) {
   // The pipe has no reader by the time the batch starts.
-  EXPECT_EQ(shell(R"(mkfifo lines; exec 3<>lines 4>lines 3<&-; )"
-                  R"("$warplight" batch . --chain invert -o out >&4; ls -A out)")
-                .out,
-            "b.pgm\nin.pgm\n");
+  EXPECT_EQ(
+      shell(R"(mkfifo lines; exec 3<>lines 4>lines 3<&-; )"
+            R"("$warplight" batch . --chain invert -o out >&4; ls -A -I .warplight-batch out)")
+          .out,
+      "b.pgm\nin.pgm\n");
 }
 
 TEST_F(BatchCommand, AnInterruptLeavesOnlyWholeFilesAndTheNextRunGoesOn) {
@@ -96,11 +121,14 @@ TEST_F(BatchCommand, AnInterruptLeavesOnlyWholeFilesAndTheNextRunGoesOn) {
              "--threads 2 -o out >lines & { read -r first; kill -INT $!; cat; } <lines; wait $!"));
   EXPECT_EQ(stopped.status, 128 + SIGINT);
   EXPECT_TRUE(mentions(stopped.err, {"the same command goes on"}));
-  const int done = std::stoi(shell("ls -A out | wc -l").out);
+  const int done = std::stoi(shell("ls -A -I .warplight-batch out | wc -l").out);
   EXPECT_TRUE(done >= 1 && done < 60) << done;
   EXPECT_TRUE(
       mentions(shell(batch + "-o out").out, {concat(60 - done, " written, ", done, " skipped")}));
-  EXPECT_EQ(shell("ls -A out | wc -l; cksum out/* | cut -d' ' -f1 | uniq | wc -l").out, "60\n1\n");
+  EXPECT_EQ(
+      shell("ls -A -I .warplight-batch out | wc -l; cksum out/* | cut -d' ' -f1 | uniq | wc -l")
+          .out,
+      "60\n1\n");
 }
 
 }  // namespace

@@ -42,6 +42,23 @@ TEST_F(CompareCommand, TwoBackendsPassWhileEveryStepKeepsItsTolerance) {
   EXPECT_EQ(warplight(job + "--tolerance 254").status, 1);
 }
 
+TEST_F(CompareCommand, SaysUnderItsVerdictWhyALargeErrorIsWithinTolerance) {
+  const std::string text = warplight(
+                               "compare sample:600x400 --chain 'gray | blur sigma=3 | threshold' "
+                               "--backends cpu,reference")
+                               .out;
+  EXPECT_TRUE(mentions(text.substr(0, text.find("largest error")),
+                       {"within tolerance", "threshold turns", "into 255"}));
+}
+
+TEST_F(CompareCommand, CanIgnoreAlpha) {
+  save_image(image_of({{4, 4}, rgba8}, {1, 2, 3, 255}), folder_ / "opaque.png");
+  save_image(image_of({{4, 4}, rgba8}, {1, 2, 3, 0}), folder_ / "clear.png");
+  EXPECT_EQ(warplight("compare opaque.png --against clear.png").status, 1);
+  EXPECT_EQ(warplight("compare opaque.png --against clear.png --ignore-alpha").status, 0);
+  EXPECT_EQ(warplight("compare clear.png --chain blur --ignore-alpha").status, 0);
+}
+
 TEST_F(CompareCommand, IdenticalImagesHaveNoPsnr) {
   const Outcome outcome = warplight("compare in.pgm --against in.pgm --json -");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
@@ -57,7 +74,7 @@ TEST_F(CompareCommand, RefusesWhatItCannotCompare) {
   expect_refusal(warplight("compare in.pgm --chain invert --diff in.pgm"), 2, {"also an input"});
   for (const char* report : {"compare sample:8x8 --chain gray --json", "ops --json",
                              "profile sample:8x8 --chain gray --csv"}) {
-    expect_refusal(warplight(concat(report, " in.pgm")), 2, {"in.pgm is an image"});
+    expect_refusal(warplight(concat(report, " in.pgm")), 2, {"in.pgm exists", "--overwrite"});
   }
   expect_refusal(warplight("compare sample:8x8 --chain in.pgm"), 2, {"--chain-file"});
   expect_refusal(

@@ -39,6 +39,15 @@ TEST_F(Limits, AResultIsRefusedFromThePlan) {
   }
 }
 
+TEST_F(Limits, AJobNearTheLimitIsDoneOrRefusedInOneLine) {
+  save_image(image_of({{9500, 6400}, rgb8}, {9}), folder_ / "large.jpg");
+  for (const int kilobytes : {800'000, 1'000'000, 1'200'000}) {
+    const Outcome outcome = warplight("apply large.jpg --chain invert -o out.tif --backend cpu",
+                                      concat("ulimit -v ", kilobytes, ";"));
+    if (outcome.status != 0) expect_refusal(outcome, 2, {"memory"});
+  }
+}
+
 TEST_F(Limits, AChainOrATableIsRefusedFromItsText) {
   folder_.write("long.chain", std::string(1'000'001, '\n'));
   folder_.write("many.chain", join(std::vector<std::string_view>(1200, "gray"), "\n"));

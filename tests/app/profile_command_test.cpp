@@ -39,13 +39,25 @@ TEST_F(ProfileCommand, ExitsWithOneOnlyIfSlowerThanTheBaseline) {
     saved["runs"][0]["wall_ms"] = ms;
     saved["runs"][0]["wall_spread_ms"] = saved["runs"][0]["wall_uncertainty_ms"] = 0;
     folder_.write("base.json", saved.dump());
-    return warplight(job_ + "--baseline base.json --json base.json --threads 1");
+    return warplight(job_ + "--baseline base.json --threads 1");
   };
   EXPECT_EQ(against(1e9).status, 0);
   // No noise explains a time before the start.
   const Outcome slower = against(-1e9);
   EXPECT_EQ(slower.status, 1);
   EXPECT_TRUE(mentions(slower.out, {"slower", "A regression"}));
+}
+
+TEST_F(ProfileCommand, FailsIfABackendOfTheBaselineWasNotMeasured) {
+  auto saved = nlohmann::json::parse(warplight(job_ + "--json -").out);
+  saved["runs"][0]["wall_ms"] = 1e9;
+  saved["runs"][1] = saved["runs"][0];
+  saved["runs"][0]["backend"] = "cuda";
+  folder_.write("base.json", saved.dump());
+  const Outcome outcome =
+      warplight("profile in.pgm --chain invert --baseline base.json", "CUDA_VISIBLE_DEVICES=");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(outcome.out.starts_with("Not clear: the baseline has \"cuda\"")) << outcome.out;
 }
 
 TEST_F(ProfileCommand, RefusesBeforeMeasuring) {

@@ -108,8 +108,7 @@ TEST_P(HalfPixelShift, TurningTheImageOverTurnsTheResultOver) {
     const Image input = noise_image(shape, random_);
     const Image upside_down = backend_->run({turned(step, shape)}, turned(input));
     // A stretched second image is resized, and that sums in the other order when turned.
-    const Tolerance tolerance =
-        has_value(step, "fit", "stretch") ? rounded : tolerance_of(step.operation());
+    const Tolerance tolerance = has_value(step, "fit", "stretch") ? rounded : tolerance_of(step);
     return within(tolerance, over_black(turned(upside_down)),
                   over_black(backend_->run({step}, input)));
   };

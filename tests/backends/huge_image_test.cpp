@@ -177,7 +177,7 @@ class HugeImage : public BackendTest {
   void expect_right(const Step& step) {
     const Plan plan = plan_chain({step}, workspace_->source().shape());
     ASSERT_EQ(plan.passes.back().stages.back().step, 0) << "these values do nothing; choose others";
-    const Tolerance tolerance = tolerance_of(step.operation());
+    const Tolerance tolerance = tolerance_of(step);
     const std::vector<Image> computed = computed_corners(plan);
     if (std::ranges::any_of(plan.passes, &Pass::sees_whole_image)) {
       const Size size = computed.back().shape().size;

@@ -145,6 +145,34 @@ TEST_P(OpenCvAnswers, OtsuIsThresholdWithOtsusLevel) {
   });
 }
 
+TEST_P(OpenCvAnswers, OtsuOnSixteenBitsCountsEveryValue) {
+  for (const double largest : {4095., 65535.}) {
+    cv::Mat input;
+    smooth_noise({131, 97}, gray8, 2).convertTo(input, CV_16U, largest / 255);
+    input += noise({131, 97}, {Depth::u16, false}) / 4096;
+    const Image image({{131, 97}, {Depth::u16, false}});
+    input.copyTo(mat_of(image.rows()));
+    const Image expected(image.shape());
+    cv::threshold(input, mat_of(expected.rows()), 0, 65535, cv::THRESH_OTSU);
+    EXPECT_TRUE(identical(backend_->run("otsu", image), expected)) << largest;
+  }
+}
+
+TEST_P(OpenCvAnswers, ResizeByAScaleIsResizeWithFxAndFy) {
+  for (const double scale : {0.3, 0.77, 1.3}) {
+    for (const auto& [name, flag] : {std::pair("nearest", cv::INTER_NEAREST),
+                                     {"linear", cv::INTER_LINEAR},
+                                     {"cubic", cv::INTER_CUBIC},
+                                     {"area", cv::INTER_AREA}}) {
+      expect_same(concat("resize scale=", scale, " filter=", name),
+                  flag == cv::INTER_NEAREST ? exact : rounded,
+                  [&, flag = flag](const cv::Mat& in, cv::Mat& out) {
+                    cv::resize(in, out, {}, scale, scale, flag);
+                  });
+    }
+  }
+}
+
 TEST_P(OpenCvAnswers, EqualizeIsEqualizeHist) {
   expect_same("equalize", exact, [](const cv::Mat& in, cv::Mat& out) { cv::equalizeHist(in, out); },
               {gray8});

@@ -1,19 +1,35 @@
 #include "support/backend_test.h"
+#include "support/icc_profile.h"
 #include "support/random_steps.h"
 
 namespace warplight {
 namespace {
 
-using Parity = BackendTest;
+class Parity : public BackendTest {
+ protected:
+  /// As `agrees`, for the pixels that are not computed from `spot`, and with no wider tolerance.
+  testing::AssertionResult agrees_outside(Rect spot, const Step& step, const Image& input) {
+    const Plan plan = plan_chain({step}, input.shape());
+    const Image actual = backend_->run(plan, input);
+    const Image expected = reference_.run(plan, input);
+    const bool counts = std::ranges::any_of(plan.passes, &Pass::sees_whole_image);
+    for_each_pixel(plan.output().bounds(), [&](int x, int y) {
+      const Rect window = counts ? Rect{x, y, 1, 1} : plan.regions_for({x, y, 1, 1}).front();
+      if (window.overlap(spot).size().area() == 0) return;
+      for (const Image& image : {actual, expected}) store_pixel(image.rows(), x, y, {});
+    });
+    return within(tolerance_of(step), actual, expected)
+           << ", for " << step_text(step).substr(0, 200) << " on " << to_text(input.shape());
+  }
+};
 
 TEST_P(Parity, EveryOperationIsWithinItsToleranceOfReference) {
   int cases = 0;
   const auto check = [&](const Operation& operation, const Shape& shape) {
-    const Image input = noise_image(shape, random_);
-    const Chain chain = {random_step(operation, shape, random_)};
-    EXPECT_TRUE(
-        within(tolerance_of(operation), backend_->run(chain, input), reference_.run(chain, input)))
-        << chain_line(chain) << " on " << to_text(shape);
+    Image input = (cases % 2 == 0 ? noise_image : wide_noise_image)(shape, random_);
+    if (cases % 3 == 0) input = tagged(input, all_stored.at(cases / 3 % all_stored.size()));
+    EXPECT_TRUE(agrees(random_step(operation, input.shape(), random_), input))
+        << ", case " << cases;
     ++cases;
   };
   for (const Operation& operation : operations()) {
@@ -30,9 +46,10 @@ TEST_P(Parity, EveryOperationIsWithinItsToleranceOfReference) {
 
 TEST_P(Parity, EveryOperationHoldsOnALargeImageOfOddSize) {
   for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
-    const std::array<Image, 3> inputs = {noise_image({{1021, 769}, {depth, false, false}}, random_),
-                                         noise_image({{1021, 769}, {depth, true, false}}, random_),
-                                         noise_image({{1021, 769}, {depth, true, true}}, random_)};
+    const std::array<Image, 3> inputs = {
+        wide_noise_image({{1021, 769}, {depth, false, false}}, random_),
+        wide_noise_image({{1021, 769}, {depth, true, false}}, random_),
+        wide_noise_image({{1021, 769}, {depth, true, true}}, random_)};
     auto turn = static_cast<std::size_t>(depth);
     for (const Operation& operation : operations()) {
       const Image& input = inputs.at(turn++ % inputs.size());
@@ -47,9 +64,7 @@ TEST_P(Parity, EveryOperationHoldsOnALargeImageOfOddSize) {
       for (int tries = 0; chain.empty() || arithmetic() > 20 * std::pow(1.1, tries); ++tries) {
         chain = {random_step(operation, input.shape(), random_)};
       }
-      EXPECT_TRUE(within(tolerance_of(operation), backend_->run(chain, input),
-                         reference_.run(chain, input)))
-          << chain_line(chain) << " on " << to_text(input.shape());
+      EXPECT_TRUE(agrees(chain[0], input));
     }
   }
 }
@@ -86,12 +101,38 @@ TEST_P(Parity, ExtremeParametersHold) {
     const Chain chain = parse_chain(text);
     for (const Format format : all_formats()) {
       if (format.alpha && !format.colour) continue;
-      const Image input = noise_image({size, format}, random_);
-      EXPECT_TRUE(within(tolerance_of(chain[0].operation()), backend_->run(chain, input),
-                         reference_.run(chain, input)))
-          << text.substr(0, 60) << " on " << to_text(format);
+      EXPECT_TRUE(agrees(chain[0], wide_noise_image({size, format}, random_)));
     }
   }
+}
+
+// Since `reference` reads only a pixel's window, agreeing with it shows that nothing reaches
+// further.
+TEST_P(Parity, OneBadFloatReachesOnlyAsFarAsItsWindow) {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  const Chain windows = parse_chain(
+      "box size=15 | box size=60 | adaptive-threshold size=15 | adaptive-threshold size=21 "
+      "method=gaussian | blur sigma=8 | sharpen sigma=3 | "
+      "dilate size=25 shape=rect | median size=9 | resize scale=0.1 | rotate degrees=10");
+  for (const float bad : {std::nanf(""), infinity, -infinity, -3.4e38F, 1e12F}) {
+    for (const Format format : {Format{Depth::f32, false}, Format{Depth::f32, true, true}}) {
+      const Image input = noise_image({{150, 90}, format}, random_);
+      store_pixel(input.rows(), 30, 20, {bad, bad, bad, 1});
+      Chain steps = windows;
+      for (const Operation& operation : operations())
+        steps.push_back(random_step(operation, input.shape(), random_));
+      for (const Step& step : steps)
+        EXPECT_TRUE(agrees_outside({30, 20, 1, 1}, step, input)) << ", with " << bad;
+    }
+  }
+}
+
+TEST_P(Parity, ANanSpoilsExactlyTheWindowsThatHoldIt) {
+  const Image input = image_of({{200, 200}, {Depth::f32, false}}, {0.5});
+  *input.rows().at<float>(100, 100) = std::nanf("");
+  EXPECT_EQ(std::ranges::count_if(result("box size=15", input),
+                                  [](float sample) { return std::isnan(sample); }),
+            15 * 15);
 }
 
 ON_FAST_BACKENDS(Parity);

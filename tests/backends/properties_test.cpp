@@ -23,7 +23,7 @@ TEST_P(Properties, RegionsOfAStepEqualTheWhole) {
     for (int i = 0; i < 12; ++i) {
       const Image input = random_input();
       const Chain chain = {random_step(operation, input.shape(), random_)};
-      const Tolerance tolerance = GetParam() == BackendKind::cpu ? tolerance_of(operation) : exact;
+      const Tolerance tolerance = GetParam() == BackendKind::cpu ? tolerance_of(chain[0]) : exact;
       EXPECT_TRUE(
           within(tolerance, run_in_random_regions(chain, input), backend_->run(chain, input)))
           << chain_line(chain) << " on " << to_text(input.shape());

@@ -153,7 +153,7 @@ class Sweeps : public BackendTest {
   void check(const Sweep& sweep, Step step, const Shape& shape) {
     set_value(step, "border", Choice{between(0, 3, random_)});
     const Image input = sweep.input(shape, step, random_);
-    const Tolerance tolerance = tolerance_of(step.operation());
+    const Tolerance tolerance = tolerance_of(step);
     try {
       const Image whole = backend_->run({step}, input);
       const Image pieced = backend_->run_in(

@@ -7,6 +7,7 @@
 
 #include "cpu/cpu_backend.h"
 #include "engine/backends.h"
+#include "engine/comparison/allowance.h"
 #include "engine/workspace.h"
 
 namespace warplight {
@@ -73,7 +74,7 @@ Errors errors_in_row(const Rows& result, const Rows& truth, int y, float bound) 
 
 Errors errors_in(const Rows& result, const Rows& truth, const Tolerance& tolerance) {
   const Depth depth = truth.shape.format.depth;
-  const auto bound = static_cast<float>(tolerance.bound(depth, 0));
+  const auto bound = static_cast<float>(tolerance.bound(depth));
   std::vector<Errors> rows(truth.window.height);
   with_sample_type(depth, [&]<class Sample>() {
     tbb::parallel_for(0, truth.window.height, [&](int i) {
@@ -114,10 +115,7 @@ Fetch fetch_from(const Image& image) {
 Tolerance tolerance_of(const Chain& chain, BackendKind kind) {
   Tolerance sum{.floats_only = true};
   for (const Step& step : chain) {
-    const Operation& operation = step.operation();
-    const Tolerance own = kind == BackendKind::cpu
-                              ? operation.cpu_tolerance.value_or(operation.tolerance)
-                              : operation.tolerance;
+    const Tolerance own = tolerance_of(step, kind);
     sum = {sum.levels + own.levels, sum.deep + own.deep, sum.stray_share + own.stray_share,
            sum.floats_only && (own.floats_only || own.deep == 0)};
   }

@@ -20,6 +20,31 @@ TEST(ChainText, ASavedChainSpellsOutEveryParameterUnderItsVersion) {
             "resize width=640 filter=auto\n");
 }
 
+TEST(ChainText, ASavedChainKeepsItsComments) {
+  const std::string text =
+      "# warplight chain 1\n# For the prints.\ngray\n# Then soften.\n"
+      "blur sigma=2 border=reflect101  # soft\n# The end.\n";
+  EXPECT_EQ(chain_document(parse_chain(text)), text);
+  EXPECT_EQ(chain_lines(parse_chain("blur sigma=2# soft")),
+            "blur sigma=2 border=reflect101  # soft\n");
+}
+
+TEST(ChainText, AnAmbiguousNumberIsRefusedWithBothReadings) {
+  EXPECT_TRUE(mentions(refusal("resize width=1,000"), {"ambiguous", "1000"}));
+  EXPECT_TRUE(mentions(refusal("resize width=1.000"), {"ambiguous", "1000"}));
+  EXPECT_TRUE(mentions(refusal("blur sigma=1,5"), {"write 1.5"}));
+  EXPECT_TRUE(
+      mentions(refusal("convolve kernel=\"0,25; 0,5; 0,25\""), {"ambiguous", "0.25; 0.5; 0.25"}));
+}
+
+TEST(ChainText, AKernelIsTakenAsPeoplePasteIt) {
+  const Chain clean = parse_chain("convolve kernel=\"0,-1,0; -1,5,-1\"");
+  for (const char* kernel : {"0 -1 0; -1 5 -1", "0 -1 0\n-1 5 -1", "\r\n 0\t−1\t0\r\n−1\t5\t−1\r\n",
+                             "[[0, -1, 0],\n [-1, 5, -1]]", "0.f, -1.f, 0.f,\n-1.f, 5.f, -1.f"}) {
+    EXPECT_TRUE(parse_chain(concat("convolve kernel=\"", kernel, '"')) == clean) << kernel;
+  }
+}
+
 TEST(ChainText, AnyChainSurvivesPrintingAndParsing) {
   Random random(7);
   for (int i = 0; i < 200; ++i) {

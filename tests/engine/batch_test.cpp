@@ -1,5 +1,7 @@
 #include "engine/batch.h"
 
+#include "engine/batch_record.h"
+#include "engine/chain_file.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/mock_card.h"
@@ -21,6 +23,8 @@ class Batches : public testing::Test {
   [[nodiscard]] std::vector<BatchFile> files() const {
     return list_batch({in_ / ""}, out_ / "", "");
   }
+
+  [[nodiscard]] auto outputs() const { return std::ssize(images_in(out_ / "")); }
 
   BatchProgress run(const std::stop_token& stop = {}) {
     const BatchListener listener{
@@ -61,7 +65,7 @@ TEST_F(Batches, WriteEachFileAsItWouldBeAlone) {
   const BatchProgress progress = run();
   EXPECT_EQ(progress.written, 12);
   EXPECT_EQ(progress.pixels_left, 0);
-  EXPECT_EQ(out_.file_count(), 12);
+  EXPECT_EQ(outputs(), 12);
   expect_outputs_right();
 }
 
@@ -74,7 +78,7 @@ TEST_F(Batches, NameEachBadFileWithItsOwnCauseAndDoTheRest) {
   const BatchProgress progress = run();
   EXPECT_EQ(progress.written, 6);
   EXPECT_EQ(progress.failed, 3);
-  EXPECT_EQ(out_.file_count(), 6);
+  EXPECT_EQ(outputs(), 6);
   ASSERT_EQ(notices_.size(), 3U);
   for (const char* name : {"notes.png", "cut.png"}) {
     EXPECT_EQ(std::ranges::count(notices_, error_of([&] { load_image(in_ / name); })), 1) << name;
@@ -87,7 +91,7 @@ TEST_F(Batches, GoOnWhereAStoppedOneEnded) {
   std::stop_source stop;
   written_ = [&] { stop.request_stop(); };
   EXPECT_THROW(run(stop.get_token()), Cancelled);
-  const auto done = out_.file_count();
+  const auto done = outputs();
   EXPECT_TRUE(done >= 1 && done <= options_.threads) << done;
   const BatchProgress progress = run();
   EXPECT_EQ(progress.skipped, done);
@@ -95,15 +99,59 @@ TEST_F(Batches, GoOnWhereAStoppedOneEnded) {
   expect_outputs_right();
 }
 
-TEST_F(Batches, ReplaceOutputsOnlyWhenAsked) {
+TEST_F(Batches, ReplaceAFileThatTheyDidNotWriteOnlyWhenAsked) {
   make_inputs(1);
   out_.write("100.png", "old");
-  EXPECT_EQ(run().skipped, 1);
+  EXPECT_EQ(run().left_alone, 1);
+  EXPECT_TRUE(mentions(notices_.at(0), {"100.png was left alone"}));
   EXPECT_EQ(out_.read("100.png"), "old");
   EXPECT_FALSE(ran_on_) << "nothing to do must start no device";
   options_.overwrite = true;
   EXPECT_EQ(run().written, 1);
   expect_outputs_right();
+}
+
+TEST_F(Batches, RedoTheirOwnOutputsWhenAnythingThatMadeThemHasChanged) {
+  make_inputs(3);
+  const ScratchFolder other;
+  const auto use_second = [&](float level) {
+    save_image(image_of({{1, 1}, gray8}, {level}), other / "second.png");
+    chain_ = StepFiles().load(parse_chain(concat("add image='", other / "second.png", "'")));
+  };
+  const std::vector<std::pair<int, std::function<void()>>> changes = {
+      {3, [] {}},
+      {0, [&] { chain_ = parse_chain("blur sigma=1.0 | !invert | equalize  # the same"); }},
+      {3, [&] { use_second(1); }},
+      {3, [&] { use_second(2); }},
+      {3, [&] { options_.save.strip_metadata = true; }},
+      {3, [&] { options_.backend = BackendKind::cpu; }},
+      {0, [&] { options_.backend = std::nullopt; }},
+      {1, [&] {
+         save_image(image_of({{9, 9}, gray8}, {1}), in_ / "100.png");
+       }}};
+  for (const auto& [outdated, change] : changes) {
+    change();
+    const BatchProgress progress = run();
+    EXPECT_EQ(progress.written, outdated);
+    EXPECT_EQ(progress.skipped, 3 - outdated);
+    expect_outputs_right();
+  }
+}
+
+TEST_F(Batches, LeaveAloneAnOutputThatWasEditedOrIsOfAnotherImage) {
+  make_inputs(2);
+  run();
+  out_.write("100.png", "retouched");
+  chain_ = parse_chain("invert");
+  EXPECT_EQ(run().left_alone, 1);
+  EXPECT_EQ(out_.read("100.png"), "retouched");
+
+  const ScratchFolder shoot;
+  save_image(image_of({{9, 9}, gray8}, {1}), shoot / "101.tif");
+  const std::vector<BatchFile> others = list_batch({shoot / ""}, out_ / "", "");
+  EXPECT_TRUE(
+      mentions(error_of([&] { return BatchRecord(others, chain_, {}).is_current(others[0], {}); }),
+               {"another image"}));
 }
 
 TEST_F(Batches, GiveAFailedDevicesFilesToTheOther) {
@@ -151,7 +199,7 @@ TEST_F(Batches, TakeFewerFilesAtOnceWhereMemoryIsShort) {
   options_.host_memory = 1;
   options_.workers = [&](BackendKind /*kind*/) { return std::vector{cards_[0].worker()}; };
   // Each file is written before the next is computed.
-  cards_[0].before_pass = [&](int earlier) { EXPECT_EQ(out_.file_count(), earlier); };
+  cards_[0].before_pass = [&](int earlier) { EXPECT_EQ(outputs(), earlier); };
   EXPECT_EQ(run().written, 12);
   expect_outputs_right();
 }

@@ -55,7 +55,7 @@ TEST_P(Cancellation, ALongJobStopsBetweenLaunchesAndLeavesTheWorkspaceUsable) {
   for (const Step& step : parse_chain("bilateral size=63 sigma-space=20 | median size=63")) {
     SCOPED_TRACE(step_text(step));
     const Plan plan = plan_chain({step}, shape);
-    const Tolerance tolerance = tolerance_of(step.operation());
+    const Tolerance tolerance = tolerance_of(step);
     fill(target, poison);
     EXPECT_THROW(render_until_first_pixel(workspace, plan, target), Cancelled);
     EXPECT_TRUE(within(tolerance, part_of(target, first_row), image_of(row, {flat})));

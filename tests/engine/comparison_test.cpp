@@ -4,6 +4,7 @@
 #include "engine/comparison/heat_map.h"
 #include "engine/comparison/pattern.h"
 #include "engine/comparison/words.h"
+#include "engine/image_file.h"
 #include "support/errors.h"
 #include "support/faulty_backend.h"
 #include "support/gpu.h"
@@ -136,6 +137,90 @@ TEST_F(Comparing, NamesTheUsualSlipsOfAPort) {
   EXPECT_EQ(pattern(formula_image(rgb8, true)), "");
 }
 
+class Slips : public testing::Test {
+ protected:
+  std::string pattern(const Image& file) {
+    return pattern_of(result_, file, compared(result_, file).whole);
+  }
+  Image zeroed(const Image& image, Rect where) {
+    return changed(image, where, [](Pixel& pixel) { pixel = {}; });
+  }
+  /// The file whose sample `place(x, y)` is sample x of the result's row y.
+  Image laid_out(const std::function<int(int, int)>& place) {
+    Image file = image_of(result_.shape(), {0});
+    for_each_pixel({0, 0, 3 * width, height}, [&](int x, int y) {
+      if (place(x, y) < 3 * width * height)
+        file.rows().data[place(x, y)] = result_.rows().at(0, y)[x];
+    });
+    return file;
+  }
+  Image in_tiles(Size tile) {
+    Image file(result_.shape());
+    for_each_pixel({0, 0, divide_up(width, tile.width), divide_up(height, tile.height)},
+                   [&](int column, int row) {
+                     const Rect part = file.shape().bounds().overlap(
+                         {column * tile.width, row * tile.height, tile.width, tile.height});
+                     const Image done = after(
+                         source_, concat("crop x=", part.x, " y=", part.y, " width=", part.width,
+                                         " height=", part.height, " | box size=5"));
+                     Rows placed = done.rows();
+                     placed.window = part;
+                     copy_rows(placed, file.rows().part(part));
+                   });
+    return file;
+  }
+
+  static constexpr int width = 288;
+  static constexpr int height = 200;
+  Image source_ = load_image("sample:288x200");
+  Image result_ = after(source_, "box size=5");
+};
+
+TEST_F(Slips, ALastBlockThatWasNeverWritten) {
+  const Image right = zeroed(result_, {256, 0, 32, height});
+  EXPECT_TRUE(mentions(pattern(right), {"last 32 columns", "all 0", "partial block"}));
+  EXPECT_TRUE(mentions(pattern(zeroed(right, {0, 192, width, 8})), {"32 columns and 8 rows"}));
+  EXPECT_TRUE(mentions(pattern(zeroed(result_, {32, 199, 256, 1})), {"last 256 pixels"}));
+  const Image stale = changed(result_, {256, 0, 32, height},
+                              [](Pixel& pixel) { pixel.r = std::fmod(pixel.r + 99, 256.F); });
+  EXPECT_TRUE(mentions(pattern(stale), {"last 32 columns", "partial block"}));
+  EXPECT_TRUE(mentions(pattern(after(source_, "box size=5 border=zero")),
+                       {"along the border, within 2 pixels"}));
+}
+
+TEST_F(Slips, SeamsBetweenTiles) {
+  EXPECT_TRUE(
+      mentions(pattern(in_tiles({32, 32})), {"seams between tiles of 32×32", "within 2 pixels"}));
+  EXPECT_TRUE(mentions(pattern(in_tiles({64, 16})), {"tiles of 64×16"}));
+  EXPECT_TRUE(mentions(pattern(in_tiles({width, 50})), {"strips of 50 rows"}));
+}
+
+TEST_F(Slips, AWrongPitchAndPlanesForPixels) {
+  EXPECT_TRUE(mentions(pattern(laid_out([](int x, int y) { return y * 1024 + x; })),
+                       {"pitch", "written 1024 bytes", "864"}));
+  EXPECT_TRUE(mentions(pattern(laid_out([](int x, int y) { return y * width + x; })),
+                       {"written 288 bytes"}));
+  const Image planar = laid_out([](int x, int y) { return (x % 3 * height + y) * width + x / 3; });
+  EXPECT_TRUE(mentions(pattern(planar), {"planar samples were taken for packed"}));
+  const Image packed = std::exchange(result_, planar);
+  EXPECT_TRUE(mentions(pattern(packed), {"packed samples were taken for planar"}));
+}
+
+TEST_F(Slips, TruncatingForRounding) {
+  const Image exact_means = after(source_, "depth to=float | box size=5");
+  const Image file(result_.shape());
+  for_each_pixel(file.shape().bounds(), [&](int x, int y) {
+    store_pixel(file.rows(), x, y, load_pixel(exact_means.rows(), x, y).map([](float mean) {
+      return std::floor(255 * mean + 0.01F);
+    }));
+  });
+  EXPECT_TRUE(mentions(pattern(file), {"truncate"}));
+  for (const char* other : {"blur sigma=4", "invert", "box size=5 | add value=1", "gamma value=2",
+                            "box size=5 | threshold | convolve"}) {
+    EXPECT_EQ(pattern(after(source_, other)), "") << other;
+  }
+}
+
 TEST_F(Comparing, ReducingErrorsLosesNone) {
   const Image other = changed(flat_, {130, 82, 1, 1}, [](Pixel& pixel) { pixel.b += 1; });
   Image errors = signed_errors(flat_.rows(), other.rows(), Rect::of(size), 2);
@@ -182,10 +267,21 @@ TEST_F(Comparing, SaysWhenALaterStepOnlyMagnifies) {
             "blur differs by 1 level in 10 pixels; threshold turns 10 of those into 255.");
 }
 
+TEST_F(Comparing, OneBrightPixelWidensOnlyTheToleranceOfItsOwnWindow) {
+  const Image floats = changed(image_of({size, {Depth::f32}}, {0.25}), {5, 5, 1, 1},
+                               [](Pixel& pixel) { pixel.r = -3.4e38F; });
+  EXPECT_EQ(followed(faulty("box", {60, 60, 1, 1}, 0.01F), floats, "box size=3").agreement(),
+            Agreement::differs);
+  const Image bright = changed(floats, {5, 5, 1, 1}, [](Pixel& pixel) { pixel.r = 9000; });
+  const Comparison near = followed(faulty("box", {6, 6, 1, 1}, 0.01F), bright, "box size=3");
+  EXPECT_EQ(near.agreement(), Agreement::within_tolerance);
+  EXPECT_TRUE(mentions(account_of(near).back(), {"brighter than white"}));
+}
+
 TEST_F(Comparing, AStepThatMayStrayMayNotGiveANan) {
   const Image floats = image_of({size, {Depth::f32}}, {0.5});
   const Image other = changed(floats, {5, 5, 1, 1}, [](Pixel& pixel) { pixel.r = std::nanf(""); });
-  EXPECT_FALSE((Allowance{1, 0.001}).admits(discrepancy_of(floats.rows(), other.rows(), 1)));
+  EXPECT_FALSE((Allowance{1, 0.001}).admits(discrepancy_of(floats.rows(), other.rows(), {1})));
 }
 
 TEST_F(Comparing, AFaultThatShowsOnlyWhenFusedIsNoPass) {

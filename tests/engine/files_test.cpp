@@ -54,33 +54,9 @@ TEST_F(Files, ATurnedPhotographIsReadUprightAndWrittenSo) {
   const Image upright = load_image(folder_ / "turned.jpg");
   EXPECT_EQ(upright.shape().size, (Size{8, 16}));
   for (const char* name : {"a.jpg", "a.png", "a.tif", "a.webp"}) {
-    EXPECT_EQ(save_image(upright, folder_ / name).empty(), name != "a.tif"s) << name;
+    EXPECT_TRUE(save_image(upright, folder_ / name).empty()) << name;
     EXPECT_EQ(load_image(folder_ / name).shape().size, (Size{8, 16})) << name;
   }
-}
-
-TEST_F(Files, ExrGetsTheSrgbCurveAndAnAlphaOfFullScale) {
-  const auto attribute = [](const char* name, const char* type, const std::string& value) {
-    return concat(name, '\0', type, '\0', static_cast<char>(value.size()), "\0\0\0"s, value);
-  };
-  const std::string one = "\0\0\x80\x3F"s;
-  const std::string header =
-      "\x76\x2F\x31\x01\x02\0\0\0"s +
-      attribute("channels", "chlist", "R\0\x02\0\0\0\0\0\0\0\x01\0\0\0\x01\0\0\0\0"s) +
-      attribute("compression", "compression", "\0"s) +
-      attribute("dataWindow", "box2i", std::string(16, 0)) +
-      attribute("displayWindow", "box2i", std::string(16, 0)) +
-      attribute("lineOrder", "lineOrder", "\0"s) + attribute("pixelAspectRatio", "float", one) +
-      attribute("screenWindowCenter", "v2f", std::string(8, 0)) +
-      attribute("screenWindowWidth", "float", one) + '\0';
-  const std::size_t first_row = header.size() + 8;
-  // One pixel, whose red is 0.5 in linear light.
-  folder_.write("a.exr", concat(header, static_cast<char>(first_row % 256),
-                                static_cast<char>(first_row / 256), std::string(10, 0),
-                                "\x04\0\0\0\0\0\0\x3F"s));
-  const Pixel pixel = load_pixel(load_image(folder_ / "a.exr").rows(), 0, 0);
-  EXPECT_NEAR(pixel.r, 0.73536, 1e-5);
-  EXPECT_EQ(pixel.a, 1);
 }
 
 TEST_F(Files, ATruncatedFileIsAnErrorAndNotAGrayPicture) {

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "core/text.h"
+#include "engine/formats/vips.h"
 #include "engine/image_file.h"
-#include "engine/vips.h"
 #include "support/errors.h"
 #include "support/images.h"
 #include "support/scratch_folder.h"
@@ -32,8 +32,8 @@ class ImageKinds : public testing::Test {
   static std::string notices(const Image& image) { return join(reading_notices(image), "; "); }
 
   /// Four by two, in separate planes, whose bytes count up from 1. Returns its path.
-  std::string planar_tiff(int meaning, int planes, int bits = 8,
-                          std::uint16_t extra = EXTRASAMPLE_UNASSALPHA) {
+  std::string planar_tiff(int meaning, int planes, std::uint16_t extra = EXTRASAMPLE_UNASSALPHA) {
+    constexpr int bits = 8;
     const std::string path = folder_ / "planes.tif";
     const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpen(path.c_str(), "w"), TIFFClose);
     for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 4),
@@ -90,18 +90,14 @@ TEST_F(ImageKinds, OfSeveralPagesTheFirstIsReadWithANotice) {
   EXPECT_TRUE(mentions(notices(first), {"2 pages", "first"}));
 }
 
-TEST_F(ImageKinds, SeparatePlanesAreReadInTheirOrderOrRefused) {
+TEST_F(ImageKinds, SeparatePlanesAreReadInTheirOrder) {
   const auto last_pixel = [](const std::string& path) {
     return load_pixel(load_image(path).rows(), 3, 1);
   };
   EXPECT_EQ(last_pixel(planar_tiff(PHOTOMETRIC_RGB, 4)), (Pixel{8, 16, 24, 32}));
   EXPECT_EQ(last_pixel(planar_tiff(PHOTOMETRIC_MINISBLACK, 2)), (Pixel{8, 8, 8, 16}));
-  EXPECT_EQ(last_pixel(planar_tiff(PHOTOMETRIC_MINISBLACK, 2, 8, EXTRASAMPLE_ASSOCALPHA)),
+  EXPECT_EQ(last_pixel(planar_tiff(PHOTOMETRIC_MINISBLACK, 2, EXTRASAMPLE_ASSOCALPHA)),
             (Pixel{128, 128, 128, 16}));
-  EXPECT_TRUE(mentions(error_of([&] { load_image(planar_tiff(PHOTOMETRIC_CIELAB, 3)); }),
-                       {"separate planes"}));
-  EXPECT_TRUE(mentions(error_of([&] { load_image(planar_tiff(PHOTOMETRIC_MINISBLACK, 1, 12)); }),
-                       {"12-bit"}));
 }
 
 TEST_F(ImageKinds, EveryKindOfPnmIsReadOnItsOwnScaleOrRefused) {
@@ -167,35 +163,6 @@ TEST_F(ImageKinds, NoOtherLoaderIsGivenAFile) {
     EXPECT_TRUE(
         mentions(error_of([&] { load_image(folder_ / name); }), {name, "not an image in JPEG"}));
   }
-}
-
-TEST_F(ImageKinds, MetadataIsKeptOrNamedInANotice) {
-  VImage tagged = flat({9, 8, 7}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_sRGB);
-  const std::string xmp = R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"/>)";
-  vips_image_set_blob_copy(tagged.get_image(), VIPS_META_XMP_NAME, xmp.data(), xmp.size());
-  tagged.set("exif-ifd0-Artist", "Someone");
-  const Image source = written(tagged, "in.jpg", VImage::option()->set("profile", "p3"));
-  for (const auto& [name, lost] : {std::pair("a.jpg", ""),
-                                   {"a.png", ""},
-                                   {"a.webp", ""},
-                                   {"a.tif", "EXIF"},
-                                   {"a.avif", ""},
-                                   {"a.ppm", "ICC EXIF XMP"}}) {
-    const std::string said = join(save_image(source, folder_ / name), "; ");
-    Metadata read = *load_image(folder_ / name).metadata;
-    for (const auto& [kind, is_kept] :
-         {std::pair("ICC", read.blobs[VIPS_META_ICC_NAME] ==
-                               source.metadata->blobs.at(VIPS_META_ICC_NAME)),
-          {"EXIF", read.texts["exif-ifd0-Artist"].starts_with("Someone")},
-          {"XMP", read.blobs[VIPS_META_XMP_NAME] == xmp}}) {
-      EXPECT_NE(is_kept, static_cast<bool>(mentions(lost, {kind}))) << kind << " in " << name;
-      EXPECT_NE(is_kept, static_cast<bool>(mentions(said, {kind}))) << kind << " in " << name;
-    }
-  }
-  Image gray = image_of({{8, 8}, gray8}, {9});
-  gray.metadata = source.metadata;
-  EXPECT_TRUE(mentions(join(save_image(gray, folder_ / "gray.png"), ""), {"ICC"}));
-  EXPECT_FALSE(load_image(folder_ / "gray.png").metadata->blobs.contains(VIPS_META_ICC_NAME));
 }
 
 TEST_F(ImageKinds, DecodingCanBeStopped) {

@@ -90,20 +90,46 @@ TEST(TraceEvents, HaveAThreadForEachStreamWhoseSlicesNeverOverlap) {
   EXPECT_TRUE(mentions(events.dump(), {"stream 1", "stream 2"}));
 }
 
-TEST(Baseline, AllowsForNoiseAndNoMore) {
-  const Profile before = made_up_profile(8, 2, 40);
-  EXPECT_FALSE(compare_with_baseline(made_up_profile(8, 2.1, 43.9), before).regressed());
-  EXPECT_FALSE(compare_with_baseline(made_up_profile(1, 1, 1), before).regressed());
-  EXPECT_TRUE(compare_with_baseline(made_up_profile(8, 2, 44.1), before).regressed());
-  // The bus would hide this kernel's regression, and the resident time shows it.
-  BaselineReport report = compare_with_baseline(made_up_profile(8, 2.5, 40), before);
-  EXPECT_TRUE(mentions(report.text(), {"+25%", "A regression"}));
-  report.take_best_of(compare_with_baseline(before, before));
-  EXPECT_FALSE(report.regressed());
+TEST(ProfileTable, StartsWithTheVerdict) {
+  EXPECT_TRUE(whole_table(full_made_up_profile()).starts_with("A made-up verdict.\n"));
+}
 
-  Profile noisy = made_up_profile(8, 2, 50);
-  noisy.runs[1].wall = Figure::of({38, 42, 50, 58, 70});
-  EXPECT_FALSE(compare_with_baseline(noisy, before).regressed());
+Profile noisy_profile() {
+  Profile noisy = made_up_profile(8, 2, 200);
+  noisy.runs[1].wall = Figure::of({38, 42, 200, 400, 700});
+  return noisy;
+}
+
+TEST(Baseline, AllowsForNoiseAndNoMore) {
+  const auto against = [](const Profile& now) {
+    return compare_with_baseline(now, made_up_profile(8, 2, 40));
+  };
+  EXPECT_EQ(against(made_up_profile(8, 2.1, 43.9)).outcome(), Outcome::no_slower);
+  EXPECT_EQ(against(made_up_profile(1, 1, 1)).outcome(), Outcome::no_slower);
+  EXPECT_EQ(against(made_up_profile(8, 2, 44.1)).outcome(), Outcome::slower);
+  // The bus would hide this kernel's regression, and the resident time shows it.
+  EXPECT_TRUE(mentions(against(made_up_profile(8, 2.5, 40)).verdict(),
+                       {"A regression", "resident", "+25%"}));
+  EXPECT_TRUE(mentions(against(noisy_profile()).verdict(), {"Not clear", "+400%"}));
+}
+
+TEST(Baseline, IsMeasuredAgainUntilTheAnswerIsClear) {
+  const Profile before = made_up_profile(8, 2, 40);
+  const Profile slow = made_up_profile(8, 2, 80);
+  const auto settled = [&](const std::vector<Profile>& rounds) {
+    std::size_t next = 1;
+    Profile profile = rounds[0];
+    const BaselineReport report = measure_until_clear(
+        profile, before, false, [&](int /*effort*/) { return rounds.at(next++); });
+    EXPECT_EQ(next, rounds.size());
+    EXPECT_EQ(profile.runs[1].wall.median, rounds.back().runs[1].wall.median);
+    EXPECT_EQ(profile.runs[1].first_run_ms, rounds[0].runs[1].first_run_ms);
+    return report.outcome();
+  };
+  EXPECT_EQ(settled({before}), Outcome::no_slower);
+  EXPECT_EQ(settled({slow, before}), Outcome::no_slower);
+  EXPECT_EQ(settled({noisy_profile(), slow, slow}), Outcome::slower);
+  EXPECT_EQ(settled(std::vector(4, noisy_profile())), Outcome::unclear);
 }
 
 TEST(Baseline, SaysWhatTheTwoDoNotShare) {
@@ -112,7 +138,7 @@ TEST(Baseline, SaysWhatTheTwoDoNotShare) {
   now.machine.gpu = "Another GPU";
   Profile before = made_up_profile(8, 2, 40);
   EXPECT_TRUE(
-      mentions(compare_with_baseline(now, before).text(), {"chain: blur sigma=2", "GPU: A GPU"}));
+      mentions(compare_with_baseline(now, before).table(), {"chain: blur sigma=2", "GPU: A GPU"}));
   now.runs.pop_back();
   before.runs.erase(before.runs.begin());
   EXPECT_TRUE(mentions(error_of([&] { compare_with_baseline(now, before); }), {"cpu", "cuda"}));

@@ -79,8 +79,12 @@ TEST(Phases, AddUpTheStripsAndLeaveOutAllocating) {
 TEST(Verdict, IsWillingToSayNo) {
   EXPECT_EQ(
       verdict_of(made_up_profile(1.536, 0.064, 1.1)),
-      "The CPU wins for one image: 1.10 ms against the GPU's 1.60 ms, of which 96% is transfer. "
+      "For one image in a fresh process, the CPU wins: the GPU takes 302 ms, of which 300 ms is "
+      "start-up, and the CPU 1.10 ms. "
+      "In a running process, the CPU wins: the GPU takes 1.60 ms, of which 96% is transfer, and "
+      "the CPU 1.10 ms. "
       "With the image already on the GPU, the GPU is 17× as fast. "
+      "Decoding adds 3.00 ms to each, and with that the CPU is 1.1× as fast in a running process. "
       "What would help most: keep the image on the GPU, which saves 1.54 ms.");
   EXPECT_TRUE(
       mentions(verdict_of(made_up_profile(1, 4, 2)),
@@ -88,25 +92,44 @@ TEST(Verdict, IsWillingToSayNo) {
 }
 
 TEST(Verdict, CallsASmallOrUncertainLeadATie) {
-  EXPECT_TRUE(mentions(verdict_of(made_up_profile(9, 1, 10.4)), {"It is a tie"}));
+  EXPECT_TRUE(mentions(verdict_of(made_up_profile(9, 1, 10.4)), {"running process, it is a tie"}));
   Profile profile = made_up_profile(9, 1, 12);
-  EXPECT_TRUE(mentions(verdict_of(profile), {"The GPU wins"}));
+  EXPECT_TRUE(mentions(verdict_of(profile), {"running process, the GPU wins"}));
   EXPECT_TRUE(noise_warnings(profile).empty());
   profile.runs[1].wall = Figure::of({6, 8, 12, 16, 18});
-  EXPECT_TRUE(mentions(verdict_of(profile), {"It is a tie"}));
+  EXPECT_TRUE(mentions(verdict_of(profile), {"running process, it is a tie"}));
   EXPECT_TRUE(mentions(noise_warnings(profile).at(0), {"cpu", "noisy", "27%"}));
 }
 
 TEST(Verdict, SaysWhenStartingHasPaidForItself) {
   Profile profile = made_up_profile(9, 1, 30);
+  // 300 + 15 × 10 is 15 × 30.
   EXPECT_EQ(images_to_pay_back(profile), 15);
-  profile.runs[0].first_run_extra_ms = 50;
+  profile.runs[0].first_run_ms += 50;
   profile.runs[0].streams_ms = 31;
-  profile.runs[1].first_run_extra_ms = 20;
-  EXPECT_TRUE(mentions(verdict_of(profile), {"381 ms", "after 19 images"}));
-  profile.images.resize(2);
-  EXPECT_TRUE(mentions(verdict_of(profile), {"these 2 images", "after 37 images"}));
+  profile.runs[1].first_run_ms += 20;
+  EXPECT_TRUE(mentions(verdict_of(profile),
+                       {"fresh process, the CPU wins", "360 ms, of which 300 ms is start-up",
+                        "after 19 images", "running process, the GPU wins"}));
+  profile.images.push_back(profile.images[0]);
+  EXPECT_TRUE(mentions(verdict_of(profile), {"these 2 images", "after 36 images"}));
+  EXPECT_TRUE(mentions(verdict_of(made_up_profile(9, 1, 400)), {"fresh process, the GPU wins"}));
   EXPECT_EQ(images_to_pay_back(made_up_profile(9, 1, 5)), std::nullopt);
+}
+
+TEST(Verdict, CountsDecodingAndPinnedMemory) {
+  Profile profile = made_up_profile(2, 0.2, 0.72);
+  profile.runs[0].pinned = steady(0.3);
+  profile.images[0].decode_ms = 174;
+  EXPECT_TRUE(mentions(verdict_of(profile), {"the CPU wins only from ordinary memory",
+                                             "0.300 ms, and the GPU wins", "174 ms", "within 5%"}));
+}
+
+TEST(Verdict, AddsUpAStepsPasses) {
+  Profile profile = made_up_profile(0.01, 1, 100);
+  profile.runs[0].phases = {{SpanKind::kernel, "gray", 1, steady(0.25)}};
+  profile.runs[0].phases.resize(7, {SpanKind::kernel, "dilate", 1, steady(0.125)});
+  EXPECT_TRUE(mentions(verdict_of(profile), {"\"dilate\" cheaper; it takes 0.750 ms in 6 passes"}));
 }
 
 TEST(Verdict, EndsWithTheChangeThatSavesMost) {
@@ -124,7 +147,8 @@ TEST(Verdict, EndsWithTheChangeThatSavesMost) {
 TEST(Verdict, WithoutAGpuSaysNothingOfOne) {
   Profile profile = made_up_profile(9, 1, 30);
   profile.runs.erase(profile.runs.begin());
-  EXPECT_TRUE(verdict_of(profile).starts_with("The cpu backend takes 30.0 ms for one image."));
+  EXPECT_TRUE(
+      verdict_of(profile).starts_with("The cpu backend takes 30.0 ms for one image in a running"));
   EXPECT_EQ(verdict_of(profile).find("GPU"), std::string::npos);
 }
 

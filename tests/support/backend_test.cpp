@@ -11,10 +11,18 @@ Image Runner::run(const Chain& chain, const Image& input, Fusion fusion) {
 Image Runner::run_in(const std::function<std::vector<Rect>(Rect)>& regions, const Chain& chain,
                      const Image& input, Fusion fusion) {
   const Plan plan = plan_chain(chain, input.shape(), fusion);
+  return render(plan, regions(plan.output().bounds()), input);
+}
+
+Image Runner::run(const Plan& plan, const Image& input) {
+  return render(plan, {plan.output().bounds()}, input);
+}
+
+Image Runner::render(const Plan& plan, const std::vector<Rect>& regions, const Image& input) {
   Image result(plan.output());
   std::memset(result.rows().data, 0xCD, result.rows().bytes());
   workspace_.set_source(input);
-  for (const Rect region : regions(plan.output().bounds())) {
+  for (const Rect region : regions) {
     workspace_.render(plan, Target::host(result.rows().part(region)));
   }
   return result;
@@ -27,9 +35,15 @@ void BackendTest::SetUp() {
   backend_.emplace(GetParam());
 }
 
-Tolerance BackendTest::tolerance_of(const Operation& operation) {
-  return GetParam() == BackendKind::cpu ? operation.cpu_tolerance.value_or(operation.tolerance)
-                                        : operation.tolerance;
+Tolerance BackendTest::tolerance_of(const Step& step) {
+  return GetParam() == BackendKind::cpu ? cpu_tolerance_of(step) : step.operation().tolerance;
+}
+
+testing::AssertionResult BackendTest::agrees(const Step& step, const Image& input) {
+  const Plan plan = plan_chain({step}, input.shape());
+  return within(tolerance_of(step), backend_->run(plan, input), reference_.run(plan, input),
+                {input, plan})
+         << ", for " << step_text(step).substr(0, 200) << " on " << to_text(input.shape());
 }
 
 Chain with_file(std::string_view chain, const Image& content) {

@@ -18,11 +18,14 @@ class Runner {
 
   Image run(const Chain& chain, const Image& input, Fusion fusion = Fusion::on);
   Image run(std::string_view chain, const Image& input) { return run(parse_chain(chain), input); }
+  Image run(const Plan& plan, const Image& input);
   /// Computes the result one region at a time. `regions(bounds)` must cover it.
   Image run_in(const std::function<std::vector<Rect>(Rect)>& regions, const Chain& chain,
                const Image& input, Fusion fusion = Fusion::on);
 
  private:
+  Image render(const Plan& plan, const std::vector<Rect>& regions, const Image& input);
+
   Workspace workspace_;
 };
 
@@ -32,7 +35,9 @@ class BackendTest : public testing::TestWithParam<BackendKind> {
   void SetUp() override;
 
   /// How far this backend may lie from `reference`.
-  static Tolerance tolerance_of(const Operation& operation);
+  static Tolerance tolerance_of(const Step& step);
+  /// Whether the step's result is within that of `reference`'s.
+  testing::AssertionResult agrees(const Step& step, const Image& input);
   /// The samples of the chain's result.
   std::vector<float> result(std::string_view chain, const Image& input) {
     return samples_of(backend_->run(chain, input));

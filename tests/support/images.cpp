@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/text.h"
+#include "engine/comparison/allowance.h"
 
 namespace warplight {
 
@@ -28,6 +29,18 @@ Image noise_image(const Shape& shape, Random& random) {
   return image;
 }
 
+Image wide_noise_image(const Shape& shape, Random& random) {
+  Image image = noise_image(shape, random);
+  if (shape.format.depth != Depth::f32) return image;
+  for_each_pixel(shape.bounds(), [&](int x, int y) {
+    const float gain = random() % 500 == 0 ? 100 : 1;
+    store_pixel(image.rows(), x, y, load_pixel(image.rows(), x, y).map([&](float sample) {
+      return gain * (4 * sample - 1);
+    }));
+  });
+  return image;
+}
+
 Image image_of(const Shape& shape, const std::vector<float>& samples) {
   Image image(shape);
   with_sample_type(shape.format.depth, [&]<class Sample>() {
@@ -48,7 +61,7 @@ std::vector<float> samples_of(const Image& image) {
 }
 
 testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
-                                const Image& expected) {
+                                const Image& expected, const Pipeline& origin) {
   const Shape shape = expected.shape();
   if (actual.shape() != shape) {
     return testing::AssertionFailure() << to_text(actual.shape()) << " is not " << to_text(shape);
@@ -58,11 +71,12 @@ testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
   }
   const std::vector<float> got = samples_of(actual);
   const std::vector<float> wanted = samples_of(expected);
-  float magnitude = 0;
-  for (const float sample : wanted) {
-    if (std::isfinite(sample)) magnitude = std::max(magnitude, std::abs(sample));
-  }
-  const double bound = tolerance.bound(shape.format.depth, magnitude);
+  const double bound = tolerance.bound(shape.format.depth);
+  const Plan copy = plan_stages({}, shape);
+  const bool has_origin = !origin.source.empty();
+  const ErrorBound grown =
+      bound_for(bound, has_origin ? origin.plan : copy,
+                (has_origin ? origin.source : expected).rows(), expected.rows());
   const std::size_t channels = shape.format.channels();
   std::size_t strays = 0;
   std::size_t last_stray = got.size();
@@ -72,7 +86,8 @@ testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
   for (std::size_t i = 0; i < got.size(); ++i) {
     if (got[i] == wanted[i] || (std::isnan(got[i]) && std::isnan(wanted[i]))) continue;
     const double error = std::abs(double{got[i]} - wanted[i]);
-    if (error <= bound) continue;
+    const auto [y, x] = std::div(static_cast<int>(i / channels), shape.size.width);
+    if (error <= bound || (grown.excuses && grown.excuses(x, y, error))) continue;
     if (strays == 0) first = i;
     if (std::exchange(last_stray, i / channels) != i / channels) ++strays;
     if (!(error <= worst_error)) std::tie(worst, worst_error) = std::pair(i, error);

@@ -22,6 +22,8 @@ Profile made_up_profile(double transfer_ms, double kernel_ms, double cpu_ms) {
   Run& cpu = profile.runs[1];
   cpu.wall = steady(cpu_ms);
   cpu.phases = {{SpanKind::kernel, "blur", 1'440'000, cpu.wall}};
+  gpu.first_run_ms = gpu.wall.median;
+  cpu.first_run_ms = cpu_ms;
   profile.images = {{"a.png", to_text(profile.input), 3, {gpu.wall, cpu.wall}}};
   return profile;
 }

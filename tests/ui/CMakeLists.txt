@@ -3,7 +3,7 @@ find_program(XVFB_RUN xvfb-run)
 add_executable(warplight_window_tests
   main.cpp window_test.cpp
   canvas_test.cpp chain_panel_test.cpp curve_editor_test.cpp direct_path_test.cpp
-  edits_test.cpp files_test.cpp finish_test.cpp missing_gpu_test.cpp profiler_test.cpp
+  edits_test.cpp files_test.cpp lost_work_test.cpp finish_test.cpp missing_gpu_test.cpp profiler_test.cpp
   tools_test.cpp views_test.cpp)
 target_link_libraries(warplight_window_tests PRIVATE
   warplight_ui warplight_test_support Qt6::OpenGLWidgets Qt6::Test)

@@ -109,8 +109,7 @@ TEST_F(CanvasTest, TheColourOfClearPixelsDoesNotShowWhenReduced) {
 }
 
 TEST_F(CanvasTest, AppliesAnIccProfileOnScreenAndNotToTheSamples) {
-  Image image = image_of({{64, 48}, rgb8}, {53, 128, 200});
-  image.metadata = with_profile(QColorSpace::SRgbLinear);
+  const Image image = tagged(image_of({{64, 48}, rgb8}, {53, 128, 200}), Stored::linear);
   open(image, "");
   const std::vector<int> colour = middle_colour();
   for (const int i : {0, 1, 2}) {
@@ -118,8 +117,7 @@ TEST_F(CanvasTest, AppliesAnIccProfileOnScreenAndNotToTheSamples) {
   }
   EXPECT_TRUE(identical(window_->canvas().samples_in({0, 0, 64, 48}), image));
   EXPECT_TRUE(says("applied on screen"));
-  image.metadata = with_profile(QColorSpace::SRgb);
-  open(image, "");
+  open(tagged(image, Stored::srgb), "");
   EXPECT_EQ(middle_colour(), levels(53, 128, 200));
 }
 

@@ -113,9 +113,7 @@ TEST_F(WindowFilesTest, ReportsAnExportAndItsFailure) {
 }
 
 TEST_F(WindowFilesTest, TheExportDialogSetsFormatDepthSizeAndMetadata) {
-  Image image = image_of({{64, 48}, rgb8}, {10, 20, 30});
-  image.metadata = with_profile(QColorSpace::DisplayP3);
-  open(image, "invert");
+  open(tagged(image_of({{64, 48}, rgb8}, {200}), Stored::linear), "invert");
   on_dialog([this](QWidget& /*dialog*/) {
     type_text("small.jpg");
     EXPECT_EQ(named<QComboBox>("Format").currentText(), "JPEG");
@@ -130,9 +128,8 @@ TEST_F(WindowFilesTest, TheExportDialogSetsFormatDepthSizeAndMetadata) {
   press("Ctrl+E");
   ASSERT_TRUE(eventually([this] { return says("Exported"); }));
   const Image written = load_image(folder_ / "small.tif");
-  EXPECT_TRUE(
-      identical(written, image_of({{32, 24}, {Depth::u16}}, {245 * 257, 235 * 257, 225 * 257})));
-  EXPECT_TRUE(written.metadata->blobs.empty());
+  // Without its profile, a linear 55 is written as sRGB's 127.95.
+  EXPECT_TRUE(within(rounded, written, image_of({{32, 24}, {Depth::u16}}, {32883})));
 }
 
 TEST_F(WindowFilesTest, AnExportNeverReplacesTheImageItself) {
@@ -217,8 +214,9 @@ TEST_F(WindowFilesTest, AppliesTheChainToAFolderAndNamesABadFile) {
   EXPECT_TRUE(identical(load_image(folder_ / "edited/c.png"), image_of({{64, 48}, gray8}, {225})));
 
   window_->document().set_chain({});
+  folder_.write("edited/c.png", "retouched");
   apply_to_folder();
-  ASSERT_TRUE(eventually([this] { return says("skipped 3"); }));
+  ASSERT_TRUE(eventually([this] { return says("Wrote 2 files") && says("left 1 alone"); }));
   settle();
   click("Run again, replacing them");
   ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));

@@ -38,9 +38,7 @@ bool ChainTextPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
 void ChainTextPanel::follow_document() {
   if (!isVisible() || document_.chain() == written_) return;
   written_ = document_.chain();
-  std::string lines;
-  for (const Step& step : written_) lines += step_text(step) + '\n';
-  text_->setPlainText(to_qt(lines));
+  text_->setPlainText(to_qt(chain_lines(written_)));
   pause_.stop();
   mark({}, {});
 }
@@ -49,7 +47,9 @@ void ChainTextPanel::take_text() {
   pause_.stop();
   const std::string typed = text_->toPlainText().toStdString();
   try {
-    written_ = parse_chain(typed);
+    const Chain chain = parse_chain(typed);
+    check_chain_limits(chain);
+    written_ = chain;
   } catch (const ChainError& error) {
     return mark(error.what(), to_qt(typed.substr(0, error.offset())).size());
   } catch (const Error& error) {

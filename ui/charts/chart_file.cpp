@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "engine/file_bytes.h"
+#include "engine/report_files.h"
 #include "ui/charts/chart.h"
 #include "ui/charts/profile_drawings.h"
 #include "ui/qt_text.h"
@@ -20,7 +21,7 @@ bool has_suffix(const std::string& path, std::string_view suffix) {
   return lower_case(path).ends_with(suffix);
 }
 
-/// A chart that stands by itself: under what was measured and where, and over the verdict.
+/// A chart that stands by itself: under the verdict, and what was measured and where.
 class Page {
  public:
   Page(const Profile& profile, ProfileView view) {
@@ -31,21 +32,22 @@ class Page {
                           "  ·  ", machine.gpu, machine.gpu.empty() ? "" : "  ·  ", machine.cpu,
                           ", ", machine.threads, " threads\n", profile.chain));
     if (view == ProfileView::phases) {
-      below_ = to_qt(concat(profile.verdict, "\n", join(profile.notes, " "), " ",
-                            join(profile.warnings, " ")))
-                   .trimmed();
+      verdict_ = to_qt(profile.verdict);
+      below_ = to_qt(concat(join(profile.notes, " "), " ", join(profile.warnings, " "))).trimmed();
     }
     chart_.draw(drawing_of(profile, view));
     font_.setPixelSize(13);
   }
 
   [[nodiscard]] QSize size() const {
-    return {page_width, height_of(above_) + chart_height() + height_of(below_)};
+    return {page_width,
+            height_of(verdict_) + height_of(above_) + chart_height() + height_of(below_)};
   }
 
   /// Leaves the painter at the page's foot.
   void paint(QCPPainter& painter) const {
     painter.fillRect(QRect({}, size()), chart_.palette().window());
+    write(painter, verdict_);
     write(painter, above_);
     painter.save();
     chart_.paint(painter, {page_width, chart_height()});
@@ -61,7 +63,7 @@ class Page {
   [[nodiscard]] static QRect column() { return {margin, margin / 2, page_width - 2 * margin, 120}; }
   [[nodiscard]] int height_of(const QString& text) const {
     const int lines = QFontMetrics(font_).boundingRect(column(), Qt::TextWordWrap, text).height();
-    return margin + (text.isEmpty() ? 0 : std::min(lines, column().height()));
+    return text.isEmpty() ? 0 : margin + std::min(lines, column().height());
   }
   void write(QCPPainter& painter, const QString& text) const {
     painter.setFont(font_);
@@ -72,6 +74,7 @@ class Page {
 
   Chart chart_;
   QFont font_;
+  QString verdict_;
   QString above_;
   QString below_;
 };
@@ -86,6 +89,7 @@ void write_png(const std::list<Page>& pages, QIODevice& file) {
   painter.setModes(QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
   for (const Page& page : pages) page.paint(painter);
   painter.end();
+  image.setText("Software", to_qt(chart_label));
   if (!image.save(&file, "PNG")) throw Error("the chart is too large to draw");
 }
 

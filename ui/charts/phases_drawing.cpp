@@ -18,14 +18,19 @@ struct Way {
 std::vector<Way> ways_of(const Profile& profile) {
   std::vector<Way> ways;
   for (const Run& run : profile.runs) {
-    if (run.backend != BackendKind::cuda) {
-      ways.push_back({std::string(processor_of(run.backend)), false, run.wall, run.phases});
+    const bool on_gpu = run.backend == BackendKind::cuda;
+    const std::string_view processor = processor_of(run.backend);
+    // The result is there before anything is freed.
+    std::vector<Phase> first = run.first_phases;
+    std::erase_if(first, [](const Phase& phase) { return phase.kind == SpanKind::release; });
+    if (run.cold_ms() > 0) {
+      ways.push_back({concat(processor, profile.images.size() > 1 ? " cold, first image" : " cold"),
+                      on_gpu, Figure::of({run.cold_ms()}), first, run.startup_ms});
+    }
+    if (!on_gpu) {
+      ways.push_back({concat(processor, " warm"), false, run.wall, run.phases});
       continue;
     }
-    const double cold_ms =
-        run.startup_ms + run.first_run_ms + total_ms(run.first_phases, SpanKind::release);
-    ways.push_back({profile.images.size() > 1 ? "GPU cold, first image" : "GPU cold", true,
-                    Figure::of({cold_ms}), run.first_phases, run.startup_ms});
     if (run.phased && run.phase_strips == 1) {
       ways.push_back({"GPU warm, unsplit", true, *run.phased, run.phases});
       ways.push_back({concat("GPU warm, ", run.strips, " strips"), true, run.wall});

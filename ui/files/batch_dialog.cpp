@@ -14,7 +14,7 @@ namespace warplight {
 
 BatchDialog::BatchDialog(QWidget* parent)
     : OutputDialog("Apply the chain to many images", "Apply", parent),
-      overwrite_(new QCheckBox("&Replace results that exist, instead of skipping them")) {
+      overwrite_(new QCheckBox("&Replace every file of a result's name, whatever wrote it")) {
   const auto pick_folder = [this] {
     const QString folder =
         QFileDialog::getExistingDirectory(this, "A folder of images", base_.path());

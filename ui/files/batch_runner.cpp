@@ -43,6 +43,7 @@ void BatchRunner::work(const Request& request, const BatchOptions& options,
   const std::string folder = request.folder.toStdString();
   const auto files = list_batch(request.paths, folder, request.output.extension, request.overwrite);
   const Chain loaded = StepFiles().load(request.chain);
+  check_outputs(files, paths_in(loaded));
   make_folder(folder);
   QStringList notices;
   int failures = 0;  // Their lines come first.
@@ -50,7 +51,7 @@ void BatchRunner::work(const Request& request, const BatchOptions& options,
   const auto show = [&](const BatchProgress& now) {
     task.report([this, now] {
       written_ = now.written;
-      const int done = now.written + now.skipped + now.failed;
+      const int done = now.finished();
       banners_.batch.show_work(to_qt(concat("Applying the chain: ", done, " of ", now.total)),
                                1. * done / now.total);
     });
@@ -60,7 +61,8 @@ void BatchRunner::work(const Request& request, const BatchOptions& options,
       .written = [&](const BatchFile& /*file*/, const BatchProgress& now) { show(now); },
       .notice =
           [&](const std::string& line, const BatchProgress& now) {
-            notices.insert(now.failed > failures ? failures++ : notices.size(), to_qt(line));
+            if (line == private_notice) return;  // The dialog has said so.
+            notices.insert(now.unwritten() > failures ? failures++ : notices.size(), to_qt(line));
             show(now);
           }};
   const BatchProgress progress = run_batch(files, loaded, options, listener, task.stop);
@@ -83,19 +85,19 @@ void BatchRunner::finish(Request request, const BatchProgress& progress,
   QString summary = to_qt(concat("Wrote ", counted(progress.written, "file"), " in ",
                                  figure_text(progress.elapsed_ms / 1000), " s to ")) +
                     request.folder;
-  if (progress.skipped > 0)
-    summary += to_qt(concat("; skipped ", progress.skipped, " already there"));
+  if (progress.skipped > 0) summary += to_qt(concat("; skipped ", progress.skipped, " up to date"));
+  if (progress.left_alone > 0) summary += to_qt(concat("; left ", progress.left_alone, " alone"));
   if (progress.failed > 0) summary += to_qt(concat("; ", progress.failed, " failed"));
   std::vector<Banner::Offer> offers;
   request.overwrite = true;
-  if (progress.skipped > 0)
+  if (progress.left_alone > 0)
     offers.push_back({"Run again, replacing them", [=, this] { start(request); }});
   if (notices.size() > most_shown) {
     offers.push_back({QString("Copy all %1 notices").arg(notices.size()),
                       [notices] { QGuiApplication::clipboard()->setText(notices.join('\n')); }});
   }
   banners_.batch.say({});
-  Banner& banner = progress.failed > 0 ? banners_.batch_error : banners_.batch;
+  Banner& banner = progress.unwritten() > 0 ? banners_.batch_error : banners_.batch;
   banner.say((QStringList(summary) + notices.mid(0, most_shown)).join('\n'), offers);
 }
 

@@ -24,9 +24,10 @@ QString keep_if_unseen(const fs::path& path, const std::string& seen) {
   if (!is_there(path)) return {};
   const std::string text = read_file(path, std::numeric_limits<std::size_t>::max());
   if (text == seen) return {};
-  const std::string copy = path.string() + ".bak";
+  std::string copy = path.string() + ".bak";
+  for (int number = 2; is_there(copy); ++number) copy = concat(path.string(), '.', number, ".bak");
   write_file(copy, text);
-  return to_qt("The file had changed, or could not be read. It is now " + copy);
+  return to_qt("The file held a chain that was not opened here. That is now " + copy);
 }
 
 }  // namespace
@@ -41,6 +42,7 @@ void commit_typing() {
 std::optional<Chain> ChainKeeper::saved_for(const QString& source) try {
   const fs::path path = saved_chain_path(source);
   seen_.clear();
+  cannot_save_beside_ = false;
   if (!is_there(path)) return std::nullopt;
   Chain chain = load_chain(path);
   seen_ = read_file(path, max_chain_bytes);
@@ -62,6 +64,7 @@ bool ChainKeeper::save() try {
                    document_.has_broken_text() ? ", without the text that has an error" : "")));
   return true;
 } catch (const Error& error) {
+  cannot_save_beside_ = true;
   banners_.error.say("The chain was not saved: " + QString(error.what()) +
                      ". File > Save the chain as can put it elsewhere.");
   return false;
@@ -71,7 +74,14 @@ void ChainKeeper::save_as(const QString& path) try {
   if (path.isEmpty()) return;
   if (is_same_file(path, document_.source())) throw Error("that is the image itself");
   const std::string text = save_chain(document_.chain(), path.toStdString());
-  if (is_same_file(path, to_qt(saved_chain_path(document_.source()).string()))) seen_ = text;
+  const fs::path beside = saved_chain_path(document_.source());
+  const bool is_beside = is_same_place(path.toStdString(), beside);
+  if (is_beside) seen_ = text;
+  // Where nothing can be saved beside the image, this is as saved as the edits can be.
+  if (is_beside || cannot_save_beside_ ||
+      !QFileInfo(to_qt(beside.parent_path().string())).isWritable())
+    document_.mark_saved();
+  banners_.error.say({});
   banners_.news.mention("Saved " + path);
 } catch (const Error& error) {
   banners_.error.say("The chain was not saved: " + QString(error.what()));

@@ -12,6 +12,8 @@ class ChainKeeper {
 
   /// What was saved beside an image. One that cannot be read is reported.
   std::optional<Chain> saved_for(const QString& source);
+  /// Another chain is being edited in its place, so saving must keep a copy of it.
+  void pass_over_saved() { seen_.clear(); }
   /// Beside the image. Returns whether it was written.
   bool save();
   void save_as(const QString& path);
@@ -23,6 +25,7 @@ class ChainKeeper {
   Document& document_;
   Banners& banners_;
   std::string seen_;  ///< The chain file beside the image, as last read or written here.
+  bool cannot_save_beside_ = false;
 };
 
 /// Makes the control that has the focus report what has been typed into it.

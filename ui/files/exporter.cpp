@@ -48,7 +48,7 @@ Chain Exporter::chain_with(const Chain& ending) const {
 }
 
 void Exporter::render(const QString& doing, const QString& on_failure, const Chain& ending,
-                      Use use) {
+                      Finish finish, Use use) {
   const auto end = [this] {
     if (--exports_left_ > 0) return;
     banners_.exporting.say({});
@@ -63,9 +63,12 @@ void Exporter::render(const QString& doing, const QString& on_failure, const Cha
     then_ = {};
   });
   exports_.queue(
-      [this, end, use = std::move(use), source = document_.image(), chain = chain_with(ending),
-       processing = processing_, sharing = sharing()](const Background::Task& task) {
-        const Plan plan = plan_chain(StepFiles().load(chain), source.shape(), processing.fusion);
+      [this, end, finish = std::move(finish), use = std::move(use), source = document_.image(),
+       chain = chain_with(ending), processing = processing_,
+       sharing = sharing()](const Background::Task& task) {
+        const Plan plan =
+            finish(plan_chain(StepFiles().load(chain), source.shape(), processing.fusion),
+                   processing.fusion);
         const auto on_fallback = [&](const std::string& why) {
           task.report(
               [this, why] { banners_.error.say("It runs on the CPU, because " + to_qt(why)); });
@@ -87,31 +90,37 @@ void Exporter::export_to(const QString& path, const Output& output) {
   if (is_same_file(path, document_.source())) {
     return banners_.export_error.say(on_failure + "that is the image itself; choose another name");
   }
-  render("Exporting " + path, on_failure, output.ending,
-         [this, path, save = output.save](const Image& result, const Background::Task& task) {
-           SaveOptions options = save;
-           options.stop = task.stop;
-           check_output_path(path.toStdString());
-           const QString notices =
-               to_qt(join(save_image(result, path.toStdString(), options), "\n"));
-           return [this, path, notices] {
-             notices.isEmpty() ? banners_.news.mention("Exported " + path)
-                               : banners_.news.say("Exported " + path + '\n' + notices);
-           };
-         });
+  render(
+      "Exporting " + path, on_failure, output.ending,
+      [path, save = output.save](const Plan& plan, Fusion fusion) {
+        return plan_for_file(plan, path.toStdString(), save, fusion);
+      },
+      [this, path, save = output.save](const Image& result, const Background::Task& task) {
+        SaveOptions options = save;
+        options.stop = task.stop;
+        check_output_path(path.toStdString());
+        std::vector<std::string> lines = save_image(result, path.toStdString(), options);
+        std::erase(lines, private_notice);  // The dialog has said so.
+        const QString notices = to_qt(join(lines, "\n"));
+        return [this, path, notices] {
+          notices.isEmpty() ? banners_.news.mention("Exported " + path)
+                            : banners_.news.say("Exported " + path + '\n' + notices);
+        };
+      });
 }
 
 void Exporter::copy_to_clipboard() {
-  render("Copying the result", "Nothing was copied: ", {},
-         [this, source = document_.image()](const Image& result, const Background::Task& /*task*/) {
-           QImage raster =
-               to_raster(result, {std::make_shared<DisplayTable>(display_table_of(source))});
-           if (!result.shape().format.alpha) raster.reinterpretAsFormat(QImage::Format_RGB32);
-           return [this, raster] {
-             QGuiApplication::clipboard()->setImage(raster);
-             banners_.news.mention("Copied the result");
-           };
-         });
+  render(
+      "Copying the result", "Nothing was copied: ", {},
+      [](const Plan& plan, Fusion fusion) { return converted(plan, nullptr, Depth::u8, fusion); },
+      [this](const Image& result, const Background::Task& /*task*/) {
+        QImage raster = to_raster(result, {});
+        if (!result.shape().format.alpha) raster.reinterpretAsFormat(QImage::Format_RGB32);
+        return [this, raster] {
+          QGuiApplication::clipboard()->setImage(raster);
+          banners_.news.mention("Copied the result");
+        };
+      });
 }
 
 }  // namespace warplight

@@ -12,7 +12,7 @@ namespace warplight {
 /// How a result becomes a file.
 struct Output {
   std::string extension;  ///< In a batch, none keeps each input's.
-  Chain ending;           ///< The steps that give it its size and depth.
+  Chain ending;           ///< The step that gives it its size, if any.
   SaveOptions save;
 };
 
@@ -41,7 +41,11 @@ class Exporter : public QObject {
   /// Is given the result, and returns what is to be done on the window's thread.
   using Use = std::function<std::function<void()>(const Image&, const Background::Task&)>;
 
-  void render(const QString& doing, const QString& on_failure, const Chain& ending, Use use);
+  /// Takes the chain's plan on to the colours and the depth that are wanted.
+  using Finish = std::function<Plan(const Plan&, Fusion)>;
+
+  void render(const QString& doing, const QString& on_failure, const Chain& ending, Finish finish,
+              Use use);
 
   Processing processing_;
   Document& document_;

@@ -46,7 +46,7 @@ void Filmstrip::Thumbnails::request(const QString& path) {
   };
   background_.queue(
       [=](const Background::Task& task) {
-        ImageReader reader(path.toStdString(), true);
+        ImageReader reader(path.toStdString(), ImageReader::Reading::roughly);
         if (reader.shape().size.area() > most_pixels) throw Error("it is too large to glance at");
         task.report(
             [keep, picture = thumbnail_of(reader.decode_into(Image(reader.shape())),

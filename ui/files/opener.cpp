@@ -19,6 +19,11 @@ QString full_name(const QString& source) {
 
 }  // namespace
 
+Opener::Opener(Document& document, ChainKeeper& keeper, Banners& banners)
+    : document_(document), keeper_(keeper), banners_(banners) {
+  connect(&document, &Document::source_moved, this, &Opener::look_around);
+}
+
 QStringList Opener::recent() { return settings().value("recent").toStringList(); }
 
 void Opener::start(Image image, const QString& source, const std::optional<Chain>& given,
@@ -27,15 +32,24 @@ void Opener::start(Image image, const QString& source, const std::optional<Chain
   keeps_chain_ = given.has_value();
   document_.open(std::move(image), full_name(source), given.value_or(saved.value_or(if_neither)));
   if (given && saved && given != saved) {
-    banners_.news.say("This image has a saved chain, which saving would replace.",
+    keeper_.pass_over_saved();
+    banners_.news.say("This image has a saved chain, which saving would move to a .bak file.",
                       {{"Use the saved chain", [this, saved] { document_.set_chain(*saved); }}});
   }
   look_around();
 }
 
 void Opener::open(const QString& path, const std::function<void()>& then) {
-  if (!path.isEmpty())
-    begin(full_name(path), std::bind_front(load_image, path.toStdString()), then);
+  if (path.isEmpty()) return;
+  const QString source = full_name(path);
+  begin(source, std::bind_front(load_image, path.toStdString()), [=, this](Image image) {
+    if (adopt(std::move(image), source) && then) then();
+  });
+}
+
+void Opener::reload() {
+  begin(document_.source(), std::bind_front(load_image, document_.source().toStdString()),
+        [this](Image image) { document_.replace_image(std::move(image)); });
 }
 
 void Opener::step(int by) {
@@ -54,10 +68,10 @@ void Opener::open_pasted(const QImage& image) {
     write_file(file, png.data().toStdString());
     return load_image(file, stop);
   };
-  begin(path, load, {});
+  begin(path, load, [this, path](Image pasted) { adopt(std::move(pasted), path); });
 }
 
-void Opener::begin(const QString& source, const Load& load, const std::function<void()>& then) {
+void Opener::begin(const QString& source, const Load& load, const std::function<void(Image)>& use) {
   loading_.stop();
   awaited_ = source;
   banners_.error.say({});
@@ -69,8 +83,7 @@ void Opener::begin(const QString& source, const Load& load, const std::function<
       [=, this](const Background::Task& task) {
         task.report([=, this, image = load(task.stop)] {
           banners_.opening.say({});
-          // Asked only now, because the file may not open, and editing goes on meanwhile.
-          if (adopt(image, source) && then) then();
+          use(image);
           end();
         });
       },
@@ -87,6 +100,7 @@ void Opener::end() {
 }
 
 bool Opener::adopt(Image image, const QString& source) {
+  // Asked only now, because the file may not open, and editing goes on meanwhile.
   if (!keeper_.may_leave()) return false;
   const Chain last = document_.chain();
   const std::optional<Chain> saved = keeper_.saved_for(source);

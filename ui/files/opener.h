@@ -10,8 +10,7 @@ class Opener : public QObject {
   Q_OBJECT
 
  public:
-  Opener(Document& document, ChainKeeper& keeper, Banners& banners)
-      : document_(document), keeper_(keeper), banners_(banners) {}
+  Opener(Document& document, ChainKeeper& keeper, Banners& banners);
 
   [[nodiscard]] bool is_opening() const { return !awaited_.isEmpty(); }
   /// The open image's folder, in order. Empty for a sample.
@@ -27,6 +26,8 @@ class Opener : public QObject {
              const Chain& if_neither = {});
   /// It overtakes an open that has not finished. `then` follows only if it is opened.
   void open(const QString& path, const std::function<void()>& then = {});
+  /// Reads the image again, and keeps its chain and its history.
+  void reload();
   /// 1 is the next in the folder, and -1 the one before.
   void step(int by);
   /// It is first written to the user's data folder, so that its chain has a place.
@@ -40,7 +41,7 @@ class Opener : public QObject {
  private:
   using Load = std::function<Image(const std::stop_token&)>;
 
-  void begin(const QString& source, const Load& load, const std::function<void()>& then);
+  void begin(const QString& source, const Load& load, const std::function<void(Image)>& use);
   void end();
   bool adopt(Image image, const QString& source);
   void look_around();

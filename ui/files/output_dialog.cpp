@@ -47,14 +47,19 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
           {{"The result's", ""}, {"Width", "width"}, {"Height", "height"}, {"Scale", "scale"}})),
       length_(new QSpinBox),
       metadata_(new QCheckBox("Keep the ICC profile, EXIF, &XMP and IPTC")),
+      private_(new QCheckBox("Keep the l&ocation and serial numbers too")),
       refusal_(make_paragraph("error")) {
   setWindowTitle(title);
   setMinimumWidth(600);
-  quality_->setRange(1, 100);
-  quality_->setValue(SaveOptions().quality);
+  quality_->setRange(0, 100);
+  quality_->setSpecialValueText(
+      to_qt(concat(SaveOptions::usual_quality, ", or lossless like the image")));
   length_->setRange(1, 1'000'000);
   metadata_->setChecked(true);
   name(metadata_, "Metadata");
+  name(private_, "Location");
+  metadata_->setToolTip("Without the profile, the colours are converted to sRGB");
+  connect(metadata_, &QCheckBox::toggled, private_, &QWidget::setEnabled);
   for (const auto& [label, control] :
        std::initializer_list<std::pair<QString, QWidget*>>{{"&Format", format_},
                                                            {"&Quality", quality_},
@@ -65,6 +70,7 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
     form_->addRow(label, control);
   }
   form_->addRow({}, metadata_);
+  form_->addRow({}, private_);
 
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   buttons->button(QDialogButtonBox::Ok)->setText(verb);
@@ -125,9 +131,11 @@ void OutputDialog::refuse(const QString& why) { refusal_->setText(why); }
 
 Output OutputDialog::output() const {
   const double length = length_->value() / (chosen(side_) == "scale" ? 100. : 1.);
-  return {chosen(format_),
-          output_steps(chosen(side_), length, chosen(depth_)),
-          {quality_->value(), !metadata_->isChecked()}};
+  SaveOptions save{.strip_metadata = !metadata_->isChecked(),
+                   .keep_private = private_->isChecked()};
+  if (quality_->value() > 0) save.quality = quality_->value();
+  if (depth_->currentIndex() > 0) save.depth = static_cast<Depth>(depth_->currentIndex() - 1);
+  return {chosen(format_), output_steps(chosen(side_), length), save};
 }
 
 }  // namespace warplight

@@ -45,6 +45,7 @@ class OutputDialog : public QDialog {
   QComboBox* side_;
   QSpinBox* length_;
   QCheckBox* metadata_;
+  QCheckBox* private_;
   QLabel* refusal_;
   Size result_{2048, 2048};
   int paths_ = 0;

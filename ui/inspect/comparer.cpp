@@ -122,13 +122,15 @@ void Comparer::run(const Request& request, const Background::Task& task) {
   // Two results, and as much again for their pyramids.
   check_fits_in_memory(plan_chain(edit.chain, edit.source.shape()), BackendKind::cpu, 4);
   const auto result_of = [&](Contender& contender) {
-    return ComparedImage{std::string(name_of(contender.kind())),
-                         contender.run(edit.source, edit.chain, task.stop)};
+    return ComparedImage{
+        std::string(name_of(contender.kind())),
+        with_only(request.rivals.channels, contender.run(edit.source, edit.chain, task.stop))};
   };
   if (const std::string file = request.rivals.file.toStdString(); !file.empty()) {
     Contender own(request.route.backend, sharing, processing_.fusion);
-    const ImagePair results = {
-        result_of(own), {std::filesystem::path(file).filename(), load_image(file, task.stop)}};
+    const ImagePair results = {result_of(own),
+                               {std::filesystem::path(file).filename(),
+                                with_only(request.rivals.channels, load_image(file, task.stop))}};
     Compared compared = compared_of(results, task.stop);
     compared.comparison.pattern =
         pattern_of(results[0].image, results[1].image, compared.comparison.whole, task.stop);
@@ -142,8 +144,9 @@ void Comparer::run(const Request& request, const Background::Task& task) {
     finish(compared, follows);
   });
   if (!request.follows_steps) return;
-  task.report([this, trail = follow_steps(first, second, edit.source, edit.chain, results,
-                                          task.stop)] { finish_steps(trail); });
+  task.report(
+      [this, trail = follow_steps(first, second, edit.source, edit.chain, results,
+                                  request.rivals.channels, task.stop)] { finish_steps(trail); });
 }
 
 void Comparer::finish(Compared compared, bool steps_follow) {

@@ -12,6 +12,7 @@ namespace warplight {
 struct Rivals {
   BackendPair backends;
   QString file = {};
+  Channels channels = Channels::all;
 
   bool operator==(const Rivals&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "ui/inspect/comparison_panel.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -19,6 +20,7 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
     : comparer_(comparer),
       rivals_(new QComboBox),
       button_(new QPushButton),
+      ignores_alpha_(new QCheckBox("Ignore alpha")),
       status_(make_paragraph("muted")),
       results_(new QWidget),
       figures_part_(new QWidget),
@@ -50,11 +52,15 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
   row->addWidget(button_);
   make_column(figures_part_, {verdict_, account_, worst_, bars_})->insertLayout(2, figures_);
   make_column(results_, {figures_part_, steps_});
-  make_column(this, {status_, results_})->insertLayout(0, row);
+  make_column(this, {ignores_alpha_, status_, results_})->insertLayout(0, row);
 
   connect(rivals_, &QComboBox::activated, this, &ComparisonPanel::choose);
   connect(button_, &QPushButton::clicked, this, [this] {
     comparer_.is_working() ? comparer_.give_up("it was cancelled") : comparer_.compare();
+  });
+  connect(ignores_alpha_, &QCheckBox::toggled, this, [this](bool on) {
+    const Rivals& now = comparer_.rivals();
+    comparer_.set_rivals({now.backends, now.file, on ? Channels::colours : Channels::all});
   });
   connect(worst_, &QPushButton::clicked, this, &ComparisonPanel::worst_wanted);
   const auto pick = [this](const QListWidgetItem* item) {
@@ -67,10 +73,10 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
 }
 
 void ComparisonPanel::choose(int index) {
-  if (index < std::ssize(pairs_)) return comparer_.set_rivals({pairs_.at(index)});
   const Rivals& now = comparer_.rivals();
+  if (index < std::ssize(pairs_)) return comparer_.set_rivals({pairs_.at(index), {}, now.channels});
   const QString file = QFileDialog::getOpenFileName(window(), "Compare the result with", now.file);
-  file.isEmpty() ? refresh() : comparer_.set_rivals({now.backends, file});
+  file.isEmpty() ? refresh() : comparer_.set_rivals({now.backends, file, now.channels});
 }
 
 void ComparisonPanel::refresh() {
@@ -111,8 +117,7 @@ void ComparisonPanel::show_steps(const Trail& trail) {
     auto* item =
         new QListWidgetItem(to_qt(concat(name, "\n   own ", own, "\n   so far ", so_far)), steps_);
     item->setData(Qt::UserRole, step.step);
-    item->setToolTip(to_qt(
-        concat("Errors are in levels. Allowed: ", allowed, "\nClick to see this step's output")));
+    item->setToolTip(to_qt(concat("Allowed: ", allowed, "\nClick to see this step's output")));
     if (step.own.differing > 0) item->setForeground(warning_colour);
     if (!step.within_tolerance()) item->setForeground(error_colour);
   }

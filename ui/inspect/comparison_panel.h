@@ -4,6 +4,7 @@
 
 #include "ui/inspect/comparer.h"
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
@@ -39,6 +40,7 @@ class ComparisonPanel : public QWidget {
   std::vector<BackendPair> pairs_;  ///< In the order of their box, where a file comes last.
   QComboBox* rivals_;
   QPushButton* button_;
+  QCheckBox* ignores_alpha_;
   QLabel* status_;
   QWidget* results_;
   QWidget* figures_part_;

@@ -82,6 +82,7 @@ std::vector<Side> Viewing::pair_sides() const {
     if (!current && !is_file && kind == frame_->route.backend) continue;
     const bool fits = compared != nullptr && compared->errors->size() == frame_->result.size;
     if (fits) side.shape = compared->comparison.shapes.at(i);
+    side.look.colours = display_table_of(side.shape.format);
     side.picture = {nullptr, fits ? compared->pictures.at(i) : nullptr};
     side.detail.reset();
     side.look.stale = !current || !fits;
@@ -119,7 +120,9 @@ void Viewing::show(const Frame* arrived) {
   } else if (choices_.mode == ViewMode::before_after) {
     prepare_before();
     const Side after = result_side("After");
-    exhibit.sides = {{"Before", before_source_.shape(), {nullptr, before_}, after.look}, after};
+    Look look = after.look;
+    look.colours = display_table_of(before_source_.shape().format);
+    exhibit.sides = {{"Before", before_source_.shape(), {nullptr, before_}, look}, after};
   } else {
     exhibit.sides = pair_sides();
     if (choices_.mode == ViewMode::difference) exhibit.difference = difference_side(exhibit.sides);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stop_token>
+
+#include "core/image.h"
+
+namespace warplight {
+
+/// The same picture in another colour space and at a depth, made on the CPU. It keeps its metadata.
+Image converted(const Image& image, const ColourSpace* space, Depth depth,
+                const std::stop_token& stop = {});
+
+}  // namespace warplight

@@ -1,0 +1,57 @@
+#include "engine/metadata/iptc.h"
+
+#include <set>
+
+#include "core/geometry.h"
+#include "engine/metadata/binary.h"
+
+namespace warplight {
+namespace {
+
+constexpr std::string_view iptc_resource = "8BIM\x04\x04";
+
+}  // namespace
+
+std::string iptc_in_resources(std::string_view resources) {
+  while (resources.starts_with("8BIM")) {
+    // A signature, a number, a counted name, a size and the data, with the name and data made even.
+    const std::uint64_t size_at =
+        6 + round_up<std::uint64_t>(1 + read_whole(part_of(resources, 6, 1)), 2);
+    const std::uint64_t size = read_whole(part_of(resources, size_at, 4));
+    if (resources.starts_with(iptc_resource))
+      return std::string(part_of(resources, size_at + 4, size));
+    resources = part_of(resources, size_at + 4 + size + size % 2);
+  }
+  return {};
+}
+
+std::string iptc_as_resources(const std::string& datasets) {
+  return std::string(iptc_resource) + whole_bytes(datasets.size(), 6) + datasets +
+         std::string(datasets.size() % 2, '\0');
+}
+
+bool clean_iptc(std::string& datasets, bool keep_private) {
+  // Each is a record and a dataset. These are the place's code and name, the city, the place within
+  // it, the province, and the country's code and name.
+  static const std::set<std::uint64_t> locations = {0x21A, 0x21B, 0x25A, 0x25C,
+                                                    0x25F, 0x264, 0x265};
+  static const std::set<std::uint64_t> previews = {0x27D, 0x2C8, 0x2C9, 0x2CA};
+  constexpr std::uint64_t extended_length = 0x8000;
+  std::string kept;
+  bool had_location = false;
+  for (std::string_view rest = datasets; rest.starts_with('\x1C');) {
+    const std::uint64_t number = read_whole(part_of(rest, 1, 2));
+    std::uint64_t length = read_whole(part_of(rest, 3, 2));
+    if (length >= extended_length)
+      length = length - extended_length +
+               read_whole(part_of(rest, 5, std::min<std::uint64_t>(length - extended_length, 4)));
+    const bool is_secret = !keep_private && locations.contains(number);
+    had_location |= is_secret;
+    if (!is_secret && !previews.contains(number)) kept += rest.substr(0, 5 + length);
+    rest = part_of(rest, 5 + length);
+  }
+  datasets = kept;
+  return had_location;
+}
+
+}  // namespace warplight
