@@ -116,21 +116,13 @@ VImage fitted(const Image& image, const FileFormat& file, std::vector<std::strin
   const bool widens = file.colours == Colours::rgb && !format.colour;
   if (!format.colour && format.alpha && !widens) pixels = pixels[0].bandjoin(pixels[3]);
   if (widens && !format.alpha) pixels = VImage::bandjoin({pixels, pixels, pixels});
-  const auto rounded_to = [&](Depth depth) {
-    pixels = (pixels * (double{full_scale(depth)} / format.full())).rint().cast(band_format(depth));
-    format.depth = depth;
-  };
-  if (format.alpha && !file.alpha) {
-    notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
-    const VImage alpha = pixels[pixels.bands() - 1] / format.full();
-    pixels = pixels.extract_band(0, VImage::option()->set("n", pixels.bands() - 1)) * alpha +
-             (1 - alpha) * format.full();
-    if (format.depth != Depth::f32) rounded_to(format.depth);
-  }
   if (format.depth > file.deepest) {
     notices.push_back(concat(file.extension, " cannot hold ", to_text(format.depth),
                              " samples, so they were written as ", to_text(file.deepest)));
-    rounded_to(file.deepest);
+    pixels = (pixels * (double{full_scale(file.deepest)} / format.full()))
+                 .rint()
+                 .cast(band_format(file.deepest));
+    format.depth = file.deepest;
   }
   // The savers convert from whatever this says, so it must name what they already have.
   const bool colour = pixels.bands() > 2;
@@ -210,12 +202,16 @@ std::vector<std::string> save_image(const Image& image, const fs::path& path,
   const FileFormat& file = format_of(path);
   const Format format = image.shape().format;
   check_holds(file, image.shape(), path);
-  const Image stored = converted(image, space_to_store(format, file, options),
-                                 options.depth.value_or(format.depth), options.stop);
+  Image stored = converted(image, space_to_store(format, file, options),
+                           options.depth.value_or(format.depth), options.stop);
+  std::vector<std::string> notices;
+  if (format.alpha && !file.alpha) {
+    notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
+    stored = laid_on_white(stored, options.stop);
+  }
   check_room_for_codec(file.working_bytes * image.shape().size.area(), "writing " + path.string());
   start_vips();
   take_vips_warnings();
-  std::vector<std::string> notices;
   OutputFile output(path);
   try {
     file.write(encoding_of(stored, file, options, notices), output);

@@ -63,7 +63,7 @@ std::string rest_text(Size all, Size written) {
 }
 
 std::string unwritten_text(const std::string& rest, const std::string& content) {
-  return concat("only the last ", rest, " differ", content,
+  return concat("the difference lies only in the last ", rest, content,
                 ". A last partial block is never written if the number of blocks is rounded down.");
 }
 
@@ -85,12 +85,9 @@ std::string cleared_end(const WrongPixels& wrong, const Rows& file) {
     written.width = x;
   }
   if (tail == 0) return "the file has one value throughout, as if nothing was written.";
-  const bool is_zero = std::all_of(last, last + file.pixel_bytes(),
-                                   [](std::byte byte) { return byte == std::byte{}; });
   const Pixel fill = load_pixel(file, all.width - 1, all.height - 1);
-  const std::string content = is_zero || fill.with_gray(0) == fill
-                                  ? ", and in the file they are all 0"
-                                  : ", and in the file they all have one value";
+  if (fill.with_gray(fill.r) != fill && !std::isnan(fill.r)) return {};
+  const std::string content = ", where the file is all " + level_text(fill.r);
   // The picture may itself end in that value on one side.
   for (const Size part :
        {Size{written.width, all.height}, Size{all.width, written.height}, written}) {

@@ -103,7 +103,7 @@ std::string segments_for(const Encoding& encoding) {
   std::string segments = jfif.holding(concat("\1\1", metadata.x_pixels_per_mm > 0 ? '\1' : '\0',
                                              per_inch(metadata.x_pixels_per_mm),
                                              per_inch(metadata.y_pixels_per_mm), "\0\0"sv));
-  if (!metadata.exif.empty()) segments += exif.holding(metadata.exif.bytes(exif.room()));
+  if (!metadata.exif.empty()) segments += exif.holding(metadata.exif.for_jpeg().bytes(exif.room()));
   segments += xmp_segments(metadata.xmp);
   constexpr std::size_t icc_room = icc.room() - 2;
   const std::size_t pieces = divide_up(encoding.profile.size(), icc_room);

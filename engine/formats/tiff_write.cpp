@@ -26,7 +26,7 @@ void write_tiff(const Encoding& encoding, OutputFile& file) {
   }
 
   TiffDirectoryWriter writer(start + round_up<std::uint64_t>(all_bytes, 2), big);
-  TiffDirectory page = metadata.exif.linked(writer);
+  TiffDirectory page = metadata.exif.for_tiff().linked(writer);
   const auto set = [&](int tag, std::uint64_t value, std::uint64_t times = 1) {
     page[tag] = TiffField::of(TiffField::u16, std::vector(times, value));
   };

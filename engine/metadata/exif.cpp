@@ -15,6 +15,8 @@ constexpr int gps_pointer = 0x8825;
 constexpr int interoperability_pointer = 0xA005;
 constexpr int user_comment = 0x9286;
 constexpr int colour_space = 0xA001;
+constexpr int pixel_width = 0xA002;
+constexpr int pixel_height = 0xA003;
 constexpr int uncalibrated = 0xFFFF;
 constexpr double mm_per_inch = 25.4;
 
@@ -113,8 +115,24 @@ void Exif::describe(Size size, bool is_srgb) {
   main.erase(orientation);
   if (photo.empty()) return;
   photo[colour_space] = TiffField::of(TiffField::u16, {is_srgb ? 1U : uncalibrated});
-  photo[0xA002] = TiffField::of(TiffField::u32, {static_cast<std::uint64_t>(size.width)});
-  photo[0xA003] = TiffField::of(TiffField::u32, {static_cast<std::uint64_t>(size.height)});
+  photo[pixel_width] = TiffField::of(TiffField::u32, {static_cast<std::uint64_t>(size.width)});
+  photo[pixel_height] = TiffField::of(TiffField::u32, {static_cast<std::uint64_t>(size.height)});
+}
+
+Exif Exif::for_jpeg() const {
+  constexpr int chroma_position = 0x0213;
+  constexpr int components = 0x9101;
+  Exif exif = *this;
+  if (!main.contains(x_resolution)) add_resolution(exif.main, 72 / mm_per_inch, 72 / mm_per_inch);
+  exif.main[chroma_position] = TiffField::of(TiffField::u16, {1});
+  if (!photo.empty()) exif.photo[components] = {TiffField::undefined, {1, 2, 3, 0}};
+  return exif;
+}
+
+Exif Exif::for_tiff() const {
+  Exif exif = *this;
+  for (const int tag : {pixel_width, pixel_height}) exif.photo.erase(tag);
+  return exif;
 }
 
 TiffDirectory Exif::linked(TiffDirectoryWriter& writer) const {

@@ -29,6 +29,11 @@ struct Exif {
   /// Makes it true of an upright picture of this size.
   void describe(Size size, bool is_srgb);
 
+  /// With the fields that the standard asks for in a JPEG, or without those that it bars from a
+  /// TIFF.
+  [[nodiscard]] Exif for_jpeg() const;
+  [[nodiscard]] Exif for_tiff() const;
+
   /// Adds its other directories to a file, and returns the main one with its pointers to them.
   [[nodiscard]] TiffDirectory linked(TiffDirectoryWriter& writer) const;
   /// As a block. Its longest fields are left out until it is no longer than `limit`.

@@ -66,7 +66,7 @@ TEST(ChainText, TextAsPeopleSaveAndTypeItGivesTheCleanChain) {
         "gray\u00A0|\u00A0resize\u00A0height\u00A0=480\u00A0filter=“linear”\u00A0",
         "gray | resize height=“480” filter=‘linear’", "GRAY|Resize Height=+480.0 FILTER=Linear|",
         "gray # not | blur\n  resize width= height=480 filter=linear # done"}) {
-    EXPECT_TRUE(parse_chain(text) == clean) << text;
+    EXPECT_EQ(chain_line(parse_chain(text)), chain_line(clean)) << text;
   }
   EXPECT_TRUE(parse_chain(" \n# nothing\n").empty());
 }

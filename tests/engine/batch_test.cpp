@@ -116,7 +116,8 @@ TEST_F(Batches, RedoTheirOwnOutputsWhenAnythingThatMadeThemHasChanged) {
   const ScratchFolder other;
   const auto use_second = [&](float level) {
     save_image(image_of({{1, 1}, gray8}, {level}), other / "second.png");
-    chain_ = StepFiles().load(parse_chain(concat("add image='", other / "second.png", "'")));
+    chain_ =
+        StepFiles().load(parse_chain(concat("add fit=stretch image='", other / "second.png", "'")));
   };
   const std::vector<std::pair<int, std::function<void()>>> changes = {
       {3, [] {}},

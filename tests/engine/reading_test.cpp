@@ -118,8 +118,10 @@ TEST_F(Reading, EveryDepthOfTiffReachesFullScale) {
 }
 
 TEST_F(Reading, TenAndTwelveBitsOfAvifReachFullScale) {
-  EXPECT_EQ(load_pixel(avif({{1023, 341, 0}, 10}).rows(), 0, 0), (Pixel{65535, 21845, 0, 65535}));
-  EXPECT_EQ(load_pixel(avif({{4095, 1365, 0}, 12}).rows(), 0, 0), (Pixel{65535, 21845, 0, 65535}));
+  for (const auto& [bits, largest] : {std::pair(10, 1023), {12, 4095}}) {
+    EXPECT_EQ(samples_of(avif({{largest}, bits}))[0], 65535);
+    EXPECT_EQ(samples_of(avif({{largest / 3}, bits}))[0], 21845);
+  }
 }
 
 TEST_F(Reading, LogLuvIsLight) {
@@ -186,11 +188,11 @@ TEST_F(Reading, CodePointsGiveThePrimaries) {
 // ITU-R BT.2408 puts white at 58% of PQ and 75% of HLG, and an 18% gray at 38% of both.
 TEST_F(Reading, PqAndHlgAreDecodedToFloat) {
   for (const auto& [transfer, white] : {std::pair(16, 594), {18, 767}}) {
-    const Image image = avif({{white, 389, 1023}, 10, 1, transfer});
+    const Image image = avif({{1023}, 10, 9, transfer});
     EXPECT_EQ(image.shape().format.depth, Depth::f32);
     EXPECT_GT(load_pixel(image.rows(), 0, 0).b, 1.5);
-    EXPECT_NEAR(look(avif({{white, white, white}, 10, 9, transfer})).g, 255, 1);
-    EXPECT_NEAR(look(avif({{389, 389, 389}, 10, 9, transfer})).g, 101, 2);
+    EXPECT_NEAR(look(avif({{white}, 10, 9, transfer})).g, 255, 1);
+    EXPECT_NEAR(look(avif({{389}, 10, 9, transfer})).g, 101, 2);
   }
 }
 

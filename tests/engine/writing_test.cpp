@@ -92,7 +92,7 @@ TEST_F(Writing, EveryPairOfFormatsKeepsTheLookAndTheTags) {
       for (const bool strip : {false, true}) {
         const Image output = through(input, second, {.strip_metadata = strip});
         const auto either = [&](const char* format) { return first == format || second == format; };
-        // Two lossy codecs round through YCbCr, and white is mixed in with the file's own samples.
+        // Two lossy codecs may each round through YCbCr.
         EXPECT_TRUE(looks_like(output, either("jpg") || either("ppm") ? on_white : clear, 3))
             << first << " to " << second;
         EXPECT_EQ(contains(bytes_, "An artist"), !strip && !either("ppm"))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/image.h"
 
 // Colour profiles and conversions straight from Little CMS, to check Warplight's own against.

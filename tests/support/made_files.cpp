@@ -22,14 +22,13 @@ void require(const heif_error& error) {
   if (error.code != heif_error_Ok) throw Error(error.message);
 }
 
-void add_plane(heif_image* image, heif_channel channel, int bits, int value) {
-  constexpr int side = 16;
-  require(heif_image_add_plane(image, channel, side, side, bits));
+void add_plane(heif_image* image, heif_channel channel, int bits, int value, int width = 16) {
+  require(heif_image_add_plane(image, channel, width, 16, bits));
   int pitch = 0;
   std::uint8_t* row = heif_image_get_plane(image, channel, &pitch);
-  for (int y = 0; y < side; ++y, row += pitch) {
-    if (bits == 8) std::fill_n(row, side, value);
-    if (bits > 8) std::fill_n(reinterpret_cast<std::uint16_t*>(row), side, value);
+  for (int y = 0; y < 16; ++y, row += pitch) {
+    if (bits == 8) std::fill_n(row, width, value);
+    if (bits > 8) std::fill_n(reinterpret_cast<std::uint16_t*>(row), width, value);
   }
 }
 
@@ -78,21 +77,27 @@ void write_exr(const std::string& path, const std::map<std::string, float>& chan
 
 void write_avif_file(const std::string& path, const MadeAvif& avif) {
   heif_init(nullptr);
+  const bool deep = avif.bits > 8;
   const std::shared_ptr<heif_context> context(heif_context_alloc(), heif_context_free);
   heif_image* image = nullptr;
-  require(heif_image_create(16, 16, heif_colorspace_YCbCr, heif_chroma_444, &image));
+  require(heif_image_create(16, 16, heif_colorspace_YCbCr, deep ? heif_chroma_422 : heif_chroma_444,
+                            &image));
   const std::shared_ptr<heif_image> owned_image(image, heif_image_release);
   // With the identity matrix, the planes are green, blue and red.
   const std::array channels = {heif_channel_Cr, heif_channel_Y, heif_channel_Cb,
                                heif_channel_Alpha};
   for (std::size_t i = 0; i < avif.samples.size(); ++i)
-    add_plane(image, channels.at(i), avif.bits, avif.samples[i]);
+    add_plane(image, deep ? heif_channel_Y : channels.at(i), avif.bits, avif.samples[i]);
+  for (const heif_channel chroma : {heif_channel_Cb, heif_channel_Cr}) {
+    if (deep) add_plane(image, chroma, avif.bits, 1 << (avif.bits - 1), 8);
+  }
   heif_image_set_premultiplied_alpha(image, avif.premultiplied ? 1 : 0);
   const std::shared_ptr<heif_color_profile_nclx> codes(heif_nclx_color_profile_alloc(),
                                                        heif_nclx_color_profile_free);
   heif_nclx_color_profile_set_color_primaries(codes.get(), avif.primaries);
   heif_nclx_color_profile_set_transfer_characteristics(codes.get(), avif.transfer);
-  codes->matrix_coefficients = heif_matrix_coefficients_RGB_GBR;
+  codes->matrix_coefficients =
+      deep ? heif_matrix_coefficients_ITU_R_BT_601_6 : heif_matrix_coefficients_RGB_GBR;
   codes->full_range_flag = 1;
   require(heif_image_set_nclx_color_profile(image, codes.get()));
   heif_encoder* encoder = nullptr;
@@ -100,7 +105,7 @@ void write_avif_file(const std::string& path, const MadeAvif& avif) {
   const std::shared_ptr<heif_encoder> owned_encoder(encoder, heif_encoder_release);
   heif_encoder_set_lossy_quality(encoder, 100);
   heif_encoder_set_lossless(encoder, 1);
-  heif_encoder_set_parameter_string(encoder, "chroma", "444");
+  heif_encoder_set_parameter_string(encoder, "chroma", deep ? "422" : "444");
   const std::shared_ptr<heif_encoding_options> options(heif_encoding_options_alloc(),
                                                        heif_encoding_options_free);
   options->output_nclx_profile = codes.get();

@@ -33,7 +33,7 @@ std::string bytes_of(const std::vector<Sample>& samples) {
 void write_exr(const std::string& path, const std::map<std::string, float>& channels,
                std::array<int, 4> data = {}, std::array<int, 4> display = {});
 
-/// 16×16 pixels of one value, without loss.
+/// 16×16 pixels of one value, without loss. Past 8 bits it is one sample, of gray.
 struct MadeAvif {
   std::vector<int> samples;
   int bits = 8;

@@ -45,8 +45,8 @@ TEST_F(ProfilerTest, MeasuresOnceEditsSettleAndIsOutdatedByTheNext) {
   open_flat({10, 20, 30}, "blur sigma=2");
   wait_for_profile();
   const QStringList rows = chart().drawing().panels.at(0).rows;
-  EXPECT_EQ(rows.back(), "CPU");
-  EXPECT_EQ(rows.size() > 1, on_gpu());
+  EXPECT_EQ(rows.back(), "CPU warm");
+  EXPECT_EQ(rows.size() > 2, on_gpu());
   EXPECT_EQ(rows.contains("GPU resident, to screen"), frame_.route.path == "CUDA → GL direct");
   EXPECT_EQ(says("The GPU was not measured"), !on_gpu());
   EXPECT_TRUE(says("What would help most"));
@@ -148,13 +148,13 @@ TEST_F(ProfilerTest, TheTimelineHasTooltipsAndZooms) {
 TEST(PhasesDrawing, GivesEachWayItsTotalAndItsShares) {
   const Drawing drawing = phases_drawing(full_made_up_profile());
   EXPECT_EQ(drawing.panels.at(0).rows,
-            (QStringList{"GPU cold", "GPU warm", "GPU resident", "CPU"}));
+            (QStringList{"GPU cold", "GPU warm", "GPU resident", "CPU cold", "CPU warm"}));
   std::vector<double> totals;
   for (const Bar& bar : drawing.panels[0].bars) totals.push_back(std::round(bar.area.right()));
-  EXPECT_EQ(totals, (std::vector<double>{400, 10, 2, 40}));
+  EXPECT_EQ(totals, (std::vector<double>{400, 10, 2, 40, 40}));
   std::vector<double> shares;
   for (const Bar& bar : drawing.panels.at(1).bars) shares.push_back(bar.area.width());
-  EXPECT_EQ(shares, (std::vector<double>{75, 25, 60, 20, 20, 100, 100}));
+  EXPECT_EQ(shares, (std::vector<double>{75, 25, 60, 20, 20, 100, 0, 100}));
 }
 
 TEST(FrameClock, ReportsTheWaitForTheDisplayApart) {
