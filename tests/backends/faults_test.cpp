@@ -98,10 +98,10 @@ std::vector<Exemption> lopsided_steps() {
        "a tie, which integers often make, goes to the left or upper pixel",
        [](const Step&, const Shape& input) { return input.format.depth != Depth::f32; }},
       {{"clahe"}, "OpenCV pads two sides only, and blends tiles by a pixel's corner"},
+      {{"resize", "rotate"}, "a choice between two pixels must favour one", favours_a_side},
       {{"resize"},
        "OpenCV's fx counts from the left, and the size is rounded on the right",
-       [](const Step& step, const Shape&) { return step.has("scale"); }},
-      {{"resize", "rotate"}, "a choice between two pixels must favour one", favours_a_side}};
+       [](const Step& step, const Shape&) { return step.has("scale"); }}};
 }
 
 using HalfPixelShift = BackendTest;
