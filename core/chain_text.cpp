@@ -29,6 +29,13 @@ void check_length(std::string_view text) {
   throw Error(concat("the chain is ", text.size(), " bytes long; the limit is 1 MB"));
 }
 
+void refuse_decimal_commas(std::string_view table) {
+  if (const auto decimals = as_decimals(table)) {
+    throw Error(concat(cite(table), " is ambiguous: for decimals write ", cite(*decimals),
+                       ", and for whole numbers put a space after each comma"));
+  }
+}
+
 class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text) {}
@@ -46,7 +53,10 @@ class Parser {
         }
         if (next() != '#') continue;
         const std::string words(trimmed(read_until("\r\n")));
-        if (states_version(words)) continue;
+        if (states_version(words)) {
+          has_version_ = true;
+          continue;
+        }
         (has_step ? chain.back().comment : waiting.emplace_back()) = words;
       }
       (chain.empty() ? chain.opening_comments : chain.closing_comments) = waiting;
@@ -125,9 +135,9 @@ class Parser {
     std::set<std::size_t> given;
     try {
       while (skip_blanks(), !at_step_end()) assignment(step, given);
-      // A step that spells out every parameter is as Warplight writes it, and is in no doubt.
-      if (const auto grid = std::exchange(typed_grid_, {});
-          grid && given.size() < step.values().size()) {
+      // Saved files of version 1 hold whole numbers in that form, and spell out every parameter.
+      const bool is_as_saved = has_version_ && given.size() == step.values().size();
+      if (const auto grid = std::exchange(typed_grid_, {}); grid && !is_as_saved) {
         token_ = grid->first;
         refuse_decimal_commas(grid->second);
       }
@@ -218,6 +228,7 @@ class Parser {
 
   std::string_view text_;
   std::size_t at_ = 0;
+  bool has_version_ = false;
   std::size_t token_ = 0;  ///< Where the last token began, which is where an error points.
   std::optional<std::pair<std::size_t, std::string>> typed_grid_;  ///< This step's, and its place.
 };

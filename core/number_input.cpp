@@ -60,7 +60,11 @@ std::vector<std::string_view> cells_of(std::string_view row) {
   const auto has_blank = [](std::string_view cell) {
     return cell.find(' ') != std::string_view::npos;
   };
-  return std::ranges::any_of(cells, has_blank) ? parts_of(row, ' ') : cells;
+  if (std::ranges::none_of(cells, has_blank)) return cells;
+  cells = parts_of(row, ' ');
+  for (std::string_view& cell : cells) cell.remove_suffix(cell.ends_with(',') ? 1 : 0);
+  std::erase(cells, "");
+  return cells;
 }
 
 /// With `;` after each row, and no line ends or brackets.
@@ -134,22 +138,24 @@ std::vector<std::vector<double>> typed_rows(std::string_view text) {
   return values;
 }
 
-void refuse_decimal_commas(std::string_view table) {
+std::optional<std::string> as_decimals(std::string_view table) {
   const std::string rows = in_rows(table);
   std::vector<std::string> decimals;
   bool all_below_one = true;
+  bool all_end_in_five = true;
   bool telling = false;
   for (const std::vector<std::string_view>& cells : table_of(rows)) {
-    if (cells.size() % 2 != 0) return;
+    if (cells.size() % 2 != 0) return {};
     std::vector<std::string> row;
     for (std::size_t i = 0; i < cells.size(); i += 2) {
       const std::string_view whole = cells[i];
       const std::string_view digits = cells[i + 1];
       if (!is_digits(unsigned_part(whole)) || !is_digits(digits) ||
           whole.end() + 1 != digits.begin() || *whole.end() != ',')
-        return;
+        return {};
       const bool below_one = unsigned_part(whole) == "0";
       all_below_one &= below_one && digits != "0";
+      all_end_in_five &= digits.ends_with('5') && whole != digits;
       // Nobody writes a whole number as -0 or 05, and few kernels two wide weigh 0 beside 25.
       telling |= whole == "-0" || (digits.size() > 1 && digits[0] == '0') ||
                  (cells.size() == 2 && below_one && digits != "0" && digits != "1");
@@ -157,10 +163,10 @@ void refuse_decimal_commas(std::string_view table) {
     }
     decimals.push_back(join(row, ", "));
   }
-  if (decimals.empty() || !(telling || (all_below_one && std::ranges::count(rows, ',') > 1)))
-    return;
-  throw Error(concat(cite(table), " is ambiguous: for decimals write ", cite(join(decimals, "; ")),
-                     ", and for whole numbers put a space after each comma"));
+  if (decimals.empty() ||
+      !(telling || ((all_below_one || all_end_in_five) && std::ranges::count(rows, ',') > 1)))
+    return {};
+  return join(decimals, "; ");
 }
 
 }  // namespace warplight

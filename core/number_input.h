@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +16,8 @@ double typed_number(std::string_view text, bool may_be_thousands = false);
 /// be a fraction, or end in C's f. The rows may be ragged.
 std::vector<std::vector<double>> typed_rows(std::string_view text);
 
-/// An Error if a valid table of whole numbers, such as "0,25; 0,5; 0,25", reads more likely as half
-/// as many numbers with decimal commas.
-void refuse_decimal_commas(std::string_view table);
+/// Whether a valid table of whole numbers, such as "0,25; 0,5; 0,25", reads more likely as half
+/// as many numbers with decimal commas. If so, it gives them with points.
+std::optional<std::string> as_decimals(std::string_view table);
 
 }  // namespace warplight

@@ -133,7 +133,11 @@ std::string value_text(const Parameter& parameter, const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
   if (const auto* on = std::get_if<bool>(&value)) return *on ? "true" : "false";
   if (const auto* file = std::get_if<File>(&value)) return file->path;
-  if (const auto* grid = std::get_if<Grid>(&value)) return grid_text(*grid);
+  if (const auto* grid = std::get_if<Grid>(&value)) {
+    const std::string text = grid_text(*grid);
+    return parameter.kind == ParameterKind::grid && as_decimals(text) ? join(split(text, ','), ", ")
+                                                                      : text;
+  }
   if (const auto* choice = std::get_if<Choice>(&value)) {
     return std::string(parameter.choices.at(choice->index));
   }

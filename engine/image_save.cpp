@@ -7,6 +7,7 @@
 #include "engine/formats/writing.h"
 #include "engine/host_memory.h"
 #include "engine/image_file.h"
+#include "engine/metadata/iptc.h"
 
 namespace warplight {
 namespace {
@@ -137,10 +138,15 @@ OutgoingMetadata metadata_for(const Image& image, const FileFormat& file,
   OutgoingMetadata metadata;
   if (image.metadata && !options.strip_metadata)
     metadata = outgoing_metadata(*image.metadata, image.shape(), options.keep_private);
+  if (file.holds == Holds::all_but_iptc) fill_from_iptc(metadata.exif, metadata.iptc);
   std::vector<std::string_view> lost;
   if (file.holds == Holds::pixels_only && !metadata.exif.empty()) lost.emplace_back("EXIF");
   if (file.holds == Holds::pixels_only && !metadata.xmp.empty()) lost.emplace_back("XMP");
-  if (file.holds != Holds::all && !metadata.iptc.empty()) lost.emplace_back("IPTC");
+  if (file.holds == Holds::pixels_only && !metadata.iptc.empty()) lost.emplace_back("IPTC");
+  if (file.holds == Holds::all_but_iptc && !metadata.iptc.empty())
+    notices.push_back(concat(file.extension,
+                             " is written without IPTC, so only its artist, copyright, date, title "
+                             "and caption were kept, as EXIF"));
   if (!lost.empty())
     notices.push_back(concat(file.extension, " is written without ", alternatives(lost),
                              ", so that was left out"));

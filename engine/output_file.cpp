@@ -1,5 +1,6 @@
 #include "engine/output_file.h"
 
+#include <fcntl.h>
 #include <linux/limits.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -105,9 +106,17 @@ const fs::path& OutputFile::flushed() {
 }
 
 void OutputFile::copy_over_target() const {
-  std::ofstream target(target_, std::ios::binary);
-  if (fs::file_size(beside_) > 0) target << std::ifstream(beside_, std::ios::binary).rdbuf();
-  if (target.flush()) return;
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> target(std::fopen(target_.c_str(), "r+b"),
+                                                               std::fclose);
+  require(target != nullptr);
+  // The room is taken first, so that a full disk leaves the old file whole.
+  const auto size = static_cast<off_t>(fs::file_size(beside_));
+  require(fallocate(fileno(target.get()), FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno != ENOSPC);
+  std::ofstream bytes(target_, std::ios::binary | std::ios::in);
+  if (size > 0) bytes << std::ifstream(beside_, std::ios::binary).rdbuf();
+  if (bytes.flush() && ftruncate(fileno(target.get()), size) == 0 &&
+      fsync(fileno(target.get())) == 0)
+    return;
   half_written.erase(&beside_);
   throw Error(concat("cannot write ", path_.string(), ": ", std::generic_category().message(errno),
                      "; the new file is kept as ", beside_.string()));

@@ -78,7 +78,8 @@ __global__ void __launch_bounds__(block_threads)
   if (const int i = threadIdx.x; i < tile.width + tile.height) {
     const bool is_column = i < tile.width;
     taps[i] = (is_column ? filter.across : filter.down)
-                  .taps(is_column ? tile.x + i : tile.y + i - tile.width);
+                  .taps(is_column ? std::clamp(tile.x + i, region.x, region.right() - 1)
+                                  : std::min(tile.y + i - tile.width, region.bottom() - 1));
   }
   __syncthreads();
 

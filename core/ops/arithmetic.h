@@ -33,6 +33,7 @@ struct Arithmetic {
                             .excludes = {"image"}},
                            SecondImage::fit_parameter()},
             .starter = Rule::starter,
+            .sees = Rule::sees,
             .tolerance = Rule::tolerance};
   }
   static void lower(const Step& step, auto& stages) {
@@ -62,6 +63,7 @@ struct Sum {
   static constexpr std::string_view help = "Adds a second image or a number";
   static constexpr std::string_view meaning = "a + b, saturating on integer samples.";
   static constexpr std::string_view starter = "value=0";
+  static constexpr Sees sees = Sees::samples;
   static constexpr Tolerance tolerance = exact;
   static WL_HD float combine(float a, float b, float /*full*/) { return a + b; }
 };
@@ -71,6 +73,7 @@ struct Remainder {
   static constexpr std::string_view help = "Subtracts a second image or a number";
   static constexpr std::string_view meaning = "a − b, saturating on integer samples.";
   static constexpr std::string_view starter = "value=0";
+  static constexpr Sees sees = Sees::samples;
   static constexpr Tolerance tolerance = exact;
   static WL_HD float combine(float a, float b, float /*full*/) { return a - b; }
 };
@@ -80,6 +83,7 @@ struct Product {
   static constexpr std::string_view help = "Multiplies by a second image or a number";
   static constexpr std::string_view meaning = "a · b / 255, so white changes nothing.";
   static constexpr std::string_view starter = "value=255";
+  static constexpr Sees sees = Sees::samples;
   static constexpr Tolerance tolerance = rounded;
   static WL_HD float combine(float a, float b, float full) { return a * (b / full); }
 };
@@ -89,6 +93,7 @@ struct Distance {
   static constexpr std::string_view help = "Shows how far from a second image or a number";
   static constexpr std::string_view meaning = "The absolute value of a − b.";
   static constexpr std::string_view starter = "value=0";
+  static constexpr Sees sees = Sees::data;
   static constexpr Tolerance tolerance = exact;
   static WL_HD float combine(float a, float b, float /*full*/) { return fabsf(a - b); }
 };

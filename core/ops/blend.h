@@ -33,14 +33,16 @@ struct Blend {
     const Format format = stages.format();
     const Rect covered = SecondImage::attach_picture(step, stages);
     stages.add(Blend{covered, step.real("opacity"), format.full(), 1 / format.full(),
-                     step.choice<Mode>("mode"), format.alpha});
+                     step.choice<Mode>("mode"), format.alpha,
+                     step.file("image").content->image.shape().format.alpha});
   }
 
   static constexpr int arithmetic = 20;
   static constexpr bool reads_second_image = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     if (!covered.contains(site.x, site.y)) return pixel;
-    const float above = opacity * (site.other.a / full);
+    // A float image that has no alpha is read with 1 for it, whatever the units of its colours.
+    const float above = second_has_alpha ? opacity * (site.other.a / full) : opacity;
     if (!has_alpha)
       return pixel.map(site.other,
                        [&](float a, float b) { return fmaf(combine(a, b) - a, above, a); });
@@ -71,6 +73,7 @@ struct Blend {
   float per_full;
   Mode mode;
   bool has_alpha = false;
+  bool second_has_alpha = false;
 };
 
 }  // namespace warplight

@@ -11,7 +11,8 @@ struct Gray {
             .help = "Keeps only the brightness",
             .meaning =
                 "OpenCV's RGB2GRAY: (9798 R + 19235 G + 3735 B + 16384) >> 15 on integer samples, "
-                "and 0.299 R + 0.587 G + 0.114 B on float."};
+                "and 0.299 R + 0.587 G + 0.114 B on float. For the same look in every colour "
+                "space, use saturation amount=0."};
   }
   static void lower(const Step& /*step*/, auto& stages) { stages.need_gray(); }
 

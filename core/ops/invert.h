@@ -9,7 +9,7 @@ struct Invert {
     return {.name = "invert",
             .group = Group::tone,
             .help = "Makes the negative",
-            .meaning = "255 − v."};
+            .meaning = "255 − v, as OpenCV's bitwise_not."};
   }
   static void lower(const Step& /*step*/, auto& stages) {
     stages.add(Invert{stages.format().full()});

@@ -15,7 +15,8 @@ struct Posterize {
                             .kind = ParameterKind::integer,
                             .initial = "4",
                             .range = {2, 256},
-                            .usual = {2, 16}}}};
+                            .usual = {2, 16}}},
+            .sees = Sees::srgb};
   }
   static void lower(const Step& step, auto& stages) {
     const float gaps = step.real("levels") - 1;

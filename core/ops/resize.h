@@ -7,6 +7,7 @@ namespace warplight {
 
 /// One axis of a resize. Positions are exact fractions of integers, at any image size.
 struct ResizeAxis {
+  /// `index` must lie within the result.
   [[nodiscard]] WL_HD Taps taps(int index) const {
     if (filter == ResizeFilter::nearest) {
       const double step = 1 / (static_cast<double>(to) / from);

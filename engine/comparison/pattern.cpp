@@ -1,6 +1,7 @@
 #include "engine/comparison/pattern.h"
 
 #include "core/text.h"
+#include "engine/comparison/comparison.h"
 #include "engine/comparison/levels.h"
 #include "engine/comparison/slips.h"
 #include "engine/comparison/words.h"
@@ -42,6 +43,18 @@ std::string truncation_slip(const Rows& result, const Rows& file, const Discrepa
 std::string pattern_of(const Image& result, const Image& file, const Discrepancy& difference,
                        const std::stop_token& stop) {
   if (difference.differing == 0) return {};
+  const auto has_one_value = [](const Rows& rows) {
+    return std::equal(rows.data + rows.pixel_bytes(), rows.data + rows.bytes(), rows.data);
+  };
+  if (has_one_value(file.rows()) && !has_one_value(result.rows()))
+    return "The file has one value throughout, as if nothing was written.";
+  if (difference.by_channel[3] > 0 && difference.max_error > 1 &&
+      discrepancy_of(with_only(Channels::colours, result).rows(),
+                     with_only(Channels::colours, file).rows(), {1}, stop)
+              .past_bound == 0) {
+    return "Only alpha differs by more than 1 level. If it means nothing here, ignore it "
+           "(--ignore-alpha).";
+  }
   std::string text = place_slip(result.rows(), file.rows(), stop);
   if (text.empty()) text = truncation_slip(result.rows(), file.rows(), difference);
   return text.empty() ? layout_slip(result.rows(), file.rows(), difference, stop) : text;

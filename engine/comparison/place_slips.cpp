@@ -64,7 +64,8 @@ std::string rest_text(Size all, Size written) {
 
 std::string unwritten_text(const std::string& rest, const std::string& content) {
   return concat("the difference lies only in the last ", rest, content,
-                ". A last partial block is never written if the number of blocks is rounded down.");
+                ". They may never have been written, as a last partial block is not if the number "
+                "of blocks is rounded down.");
 }
 
 /// Where the file ends in one value, as memory does that was cleared and never written.
@@ -84,7 +85,7 @@ std::string cleared_end(const WrongPixels& wrong, const Rows& file) {
     while (x > written.width && is_fill(x - 1, y)) --x;
     written.width = x;
   }
-  if (tail == 0) return "the file has one value throughout, as if nothing was written.";
+  if (tail == 0) return {};
   const Pixel fill = load_pixel(file, all.width - 1, all.height - 1);
   if (fill.with_gray(fill.r) != fill && !std::isnan(fill.r)) return {};
   const std::string content = ", where the file is all " + level_text(fill.r);
@@ -93,9 +94,10 @@ std::string cleared_end(const WrongPixels& wrong, const Rows& file) {
        {Size{written.width, all.height}, Size{all.width, written.height}, written}) {
     if (wrong.spare(part)) return unwritten_text(rest_text(all, part), content);
   }
-  return wrong.first() >= tail && all.area() - tail > 1
-             ? unwritten_text(counted(all.area() - tail, "pixel"), content)
-             : "";
+  // A kernel that takes a sample a thread stops in the middle of a pixel.
+  const std::int64_t rest = all.area() - std::min(tail, wrong.first());
+  return wrong.first() >= tail - 1 && rest > 1 ? unwritten_text(counted(rest, "pixel"), content)
+                                               : "";
 }
 
 /// Where nearly all is wrong past the last whole block, whatever the memory held.
@@ -145,18 +147,22 @@ int tile_side(const std::vector<int>& counts) {
   return best;
 }
 
-/// How far from the seams, or the edge, the wrong pixels lie. A side of 0 has no seams.
+/// How far from the seams, or the edge, the wrong pixels lie. A side of 0 has no seams. It is the
+/// largest int if a few lie apart from the rest, which no missing halo explains.
 int reach_from_seams(const WrongPixels& wrong, Size tile) {
   const auto distance = [](int at, int side, int length) {
     const int from_edge = std::min(at + 1, length - at);
     return side == 0 ? from_edge : std::min({from_edge, at % side + 1, side - at % side});
   };
+  std::vector<bool> met(std::max(wrong.size.width, wrong.size.height) + 1);
   int reach = 0;
   wrong.each([&](int x, int y) {
-    reach = std::max(reach, std::min(distance(x, tile.width, wrong.size.width),
-                                     distance(y, tile.height, wrong.size.height)));
+    const int own = std::min(distance(x, tile.width, wrong.size.width),
+                             distance(y, tile.height, wrong.size.height));
+    met[own] = true;
+    reach = std::max(reach, own);
   });
-  return reach;
+  return std::ranges::count(met, true) == reach ? reach : std::numeric_limits<int>::max();
 }
 
 std::string seams(const WrongPixels& wrong) {
@@ -166,7 +172,7 @@ std::string seams(const WrongPixels& wrong) {
     const int shortest =
         tile.area() == 0 ? tile.width + tile.height : std::min(tile.width, tile.height);
     const int reach = shortest == 0 ? from_edge : reach_from_seams(wrong, tile);
-    if (reach == from_edge || 8 * reach > 3 * shortest) continue;
+    if (reach == from_edge || reach > 3 * shortest / 8) continue;
     const std::string tiles =
         tile.area() > 0 ? "tiles of " + to_text(tile)
                         : "strips of " + counted(shortest, tile.width > 0 ? "column" : "row");
@@ -188,9 +194,11 @@ std::string border(const WrongPixels& wrong) {
 }  // namespace
 
 std::string place_slip(const Rows& result, const Rows& file, const std::stop_token& stop) {
+  double largest = 0;
   for (const double rounding : {0., 1.}) {
     const WrongPixels wrong(result, file, rounding, stop);
-    if (wrong.count() == 0) break;
+    if (wrong.count() == 0) return {};
+    largest = std::min(wrong.difference.max_error, 255.);
     std::string text = cleared_end(wrong, file);
     for (const auto slip : {partial_block, seams, border}) {
       if (text.empty()) text = slip(wrong);
@@ -200,7 +208,10 @@ std::string place_slip(const Rows& result, const Rows& file, const std::stop_tok
     text.front() = static_cast<char>(std::toupper(text.front()));
     return text;
   }
-  return {};
+  // In a tile that is no larger than its halo every pixel is wrong, but those at its edge most.
+  const double lesser = std::floor(largest / 4);
+  const std::string text = lesser > 1 ? seams(WrongPixels(result, file, lesser, stop)) : "";
+  return text.empty() ? "" : concat("Apart from errors of up to ", lesser, " levels, ", text);
 }
 
 }  // namespace warplight

@@ -10,6 +10,7 @@
 
 #include <cstring>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "core/text.h"
@@ -223,10 +224,13 @@ OpenedImage open_exr(const InputFile& file) try {
   OpenedImage opened{{size_of(header.displayWindow()),
                       {Depth::f32, layer.colours.size() == 3, !layer.alpha.empty()}}};
   take_attributes(opened, file.path, header, layer.is_light);
+  constexpr std::size_t most_named = 6;
   if (const std::vector<std::string> others = left_out(parts, layer); !others.empty()) {
-    opened.notice(file.path, concat("was read from ", cite(join(layer.colours, ", ")), ", and ",
-                                    counted(std::ssize(others), "other channel"),
-                                    " left out: ", cite(join(others, ", "))));
+    opened.notice(file.path,
+                  concat("was read from ", join(layer.colours, ", "), ", and ",
+                         counted(std::ssize(others), "other channel"), " left out: ",
+                         join(std::span(others).first(std::min(others.size(), most_named)), ", "),
+                         others.size() > most_named ? " and more" : ""));
   }
   opened.decode = [file, layer](const Rows& rows, std::vector<std::string>& /*notices*/,
                                 const std::stop_token& stop) {

@@ -105,10 +105,17 @@ void take_metadata(OpenedImage& opened, const Chunks& chunks) {
                           either(raw_profile(chunks, "exif"), raw_profile(chunks, "APP1"))));
   Exif exif = Exif::read(opened.metadata.exif);
   for (const auto& [keyword, tag] : {std::pair("Author", Exif::artist),
+                                     {"Artist", Exif::artist},
                                      {"Copyright", Exif::copyright},
-                                     {"Description", Exif::description}}) {
-    if (const std::string text = text_of(chunks, keyword); !text.empty())
-      exif.main.try_emplace(tag, TiffField::text(text));
+                                     {"Title", Exif::title},
+                                     {"Description", Exif::description},
+                                     {"Creation Time", Exif::date},
+                                     {"exif:Artist", Exif::artist},
+                                     {"exif:Copyright", Exif::copyright},
+                                     {"exif:DateTime", Exif::date},
+                                     {"exif:Make", Exif::make},
+                                     {"exif:Model", Exif::model}}) {
+    exif.fill(tag, text_of(chunks, keyword));
   }
   opened.metadata.exif = exif.bytes();
   opened.metadata.xmp = either(text_of(chunks, xmp_keyword), raw_profile(chunks, "xmp"));

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 
 #include "core/text.h"
@@ -155,6 +156,40 @@ OpenedImage open_by_vips(const InputFile& file, const Page& page, const Channels
   return opened_by_vips(file, image);
 }
 
+/// The curve that best fits a table of the light for each sample.
+TransferCurve curve_of(const TiffField& table, std::size_t entries) {
+  const auto light = [&](double sample) {
+    return table.number(std::lround(sample * static_cast<double>(entries - 1))) / 65535;
+  };
+  const double middle =
+      std::round(0.5 * static_cast<double>(entries - 1)) / static_cast<double>(entries - 1);
+  if (entries < 4 || light(middle) <= 0 || light(middle) >= 1) return srgb_curve;
+  const std::array curves = {
+      srgb_curve, bt709_curve,
+      gamma_curve(static_cast<float>(std::log(light(middle)) / std::log(middle)))};
+  return std::ranges::min(curves, {}, [&](const TransferCurve& curve) {
+    double error = 0;
+    for (const float sample : {1.F / 15, 1.F / 5, 2.F / 5, 4.F / 5})
+      error += std::abs(curve(sample) - light(sample));
+    return error;
+  });
+}
+
+/// Of a page that has no profile.
+ColourStatement colours_of(TiffDirectory& fields, std::string_view file) {
+  if (states_adobe_rgb(file)) return {space_of(adobe_rgb_primaries, adobe_rgb_curve)};
+  Primaries primaries = srgb_primaries;
+  for (std::size_t i = 0; i < 6 && fields.contains(TIFFTAG_PRIMARYCHROMATICITIES); ++i)
+    primaries.at(i / 2).at(i % 2) = fields[TIFFTAG_PRIMARYCHROMATICITIES].number(i);
+  if (fields.contains(TIFFTAG_WHITEPOINT) && fields.contains(TIFFTAG_PRIMARYCHROMATICITIES))
+    primaries[3] = {fields[TIFFTAG_WHITEPOINT].number(0), fields[TIFFTAG_WHITEPOINT].number(1)};
+  const TiffField& table = fields[TIFFTAG_TRANSFERFUNCTION];
+  // It has a table for each colour, or one for all.
+  const std::size_t entries = table.count() % 3 == 0 ? table.count() / 3 : table.count();
+  if (entries == 0 && primaries == srgb_primaries) return {};
+  return {space_of(primaries, entries == 0 ? srgb_curve : curve_of(table, entries))};
+}
+
 OpenedImage open_page(const InputFile& file, const Page& page, TiffDirectory& fields) {
   const auto tiff = std::make_shared<TiffSamples>(file, page.offset);
   const int samples = tiff->field(TIFFTAG_SAMPLESPERPIXEL);
@@ -202,15 +237,9 @@ OpenedImage open_page(const InputFile& file, const Page& page, TiffDirectory& fi
   };
   if (is_light) {
     opened.colours = ColourStatement::of_light(srgb_primaries);
-  } else if (!is_foreign && !take_profile(opened, file.path, profile) &&
-             fields.contains(TIFFTAG_PRIMARYCHROMATICITIES)) {
-    Primaries primaries = srgb_primaries;
-    for (std::size_t i = 0; i < 6; ++i)
-      primaries.at(i / 2).at(i % 2) = fields[TIFFTAG_PRIMARYCHROMATICITIES].number(i);
-    if (fields.contains(TIFFTAG_WHITEPOINT))
-      primaries[3] = {fields[TIFFTAG_WHITEPOINT].number(0), fields[TIFFTAG_WHITEPOINT].number(1)};
+  } else if (!is_foreign && !take_profile(opened, file.path, profile)) {
     opened.state_colours(file.path, "chromaticities",
-                         [&] { return ColourStatement{space_of(primaries, srgb_curve)}; });
+                         [&] { return colours_of(fields, file.bytes); });
   }
   return opened;
 }

@@ -44,6 +44,10 @@ void write_tiff(const Encoding& encoding, OutputFile& file) {
   set(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   if (bands % 2 == 0) set(TIFFTAG_EXTRASAMPLES, EXTRASAMPLE_UNASSALPHA);
+  // The standard asks for a resolution, and these say that there is none.
+  page[TIFFTAG_XRESOLUTION] = page[TIFFTAG_YRESOLUTION] =
+      TiffField::of(TiffField::rational, {1, 1});
+  set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
   add_resolution(page, metadata.x_pixels_per_mm, metadata.y_pixels_per_mm);
   if (!encoding.profile.empty())
     page[TIFFTAG_ICCPROFILE] = {TiffField::undefined, encoding.profile};

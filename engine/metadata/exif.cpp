@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/metadata/binary.h"
+#include "engine/report_files.h"
 
 namespace warplight {
 namespace {
@@ -67,8 +68,10 @@ bool belongs_in_main(int tag) {
 }
 
 /// ImageJ, OME and tifffile describe the shape of the array there, and trust it over the pixels'.
-bool describes_layout(const std::string& text) {
-  return text.starts_with("ImageJ=") || text.starts_with("{\"shape\"") || contains(text, "<OME");
+/// A picture that is made from a heat map is no longer a report, which a later one may replace.
+bool describes_the_file(const std::string& text) {
+  return text.starts_with(heat_map_label) || text.starts_with("ImageJ=") ||
+         text.starts_with("{\"shape\"") || contains(text, "<OME");
 }
 
 }  // namespace
@@ -81,7 +84,7 @@ Exif Exif::read(std::string_view bytes) {
   Exif exif{first, structure.child(first, photo_pointer), structure.child(first, gps_pointer)};
   std::erase_if(exif.main, [](const auto& entry) {
     return !belongs_in_main(entry.first) ||
-           (entry.first == description && describes_layout(entry.second.bytes));
+           (entry.first == description && describes_the_file(entry.second.bytes));
   });
   std::erase_if(exif.photo,
                 [](const auto& entry) { return !tells_of_the_photograph(entry.first); });
@@ -133,6 +136,19 @@ Exif Exif::for_tiff() const {
   Exif exif = *this;
   for (const int tag : {pixel_width, pixel_height}) exif.photo.erase(tag);
   return exif;
+}
+
+void Exif::fill(Tag tag, std::string text) {
+  // EXIF writes 2020:01:02 03:04:05, where others write 20200102 or 2020-01-02T03:04:05Z.
+  std::string digits;
+  std::ranges::copy_if(text, std::back_inserter(digits),
+                       [](char sign) { return sign >= '0' && sign <= '9'; });
+  if (tag == date && digits.size() >= 8 && text.starts_with(digits.substr(0, 4))) {
+    digits.resize(14, '0');
+    text = concat(digits.substr(0, 4), ':', digits.substr(4, 2), ':', digits.substr(6, 2), ' ',
+                  digits.substr(8, 2), ':', digits.substr(10, 2), ':', digits.substr(12));
+  }
+  if (!text.empty()) main.try_emplace(tag, TiffField::text(text));
 }
 
 TiffDirectory Exif::linked(TiffDirectoryWriter& writer) const {

@@ -8,7 +8,10 @@ namespace warplight {
 /// What EXIF says of a photograph. It has no thumbnail, and nothing about how pixels are stored.
 struct Exif {
   enum Tag {
+    title = 269,
     description = 270,
+    make = 271,
+    model = 272,
     orientation = 274,
     x_resolution = 282,
     y_resolution = 283,
@@ -26,6 +29,8 @@ struct Exif {
   [[nodiscard]] int turn() const;
   /// Takes out the location and serial numbers, and returns whether there were any.
   bool remove_private();
+  /// From another kind of metadata, unless the text is empty or the field is there.
+  void fill(Tag tag, std::string text);
   /// Makes it true of an upright picture of this size.
   void describe(Size size, bool is_srgb);
 

@@ -18,8 +18,9 @@ namespace {
 using Node = pugi::xml_node;
 
 struct Name {
-  std::string local;  ///< In lower case.
-  std::string space;  ///< The address of its namespace, in lower case.
+  std::string local;      ///< In lower case.
+  std::string space;      ///< The address of its namespace, in lower case.
+  std::string last_word;  ///< As it is spelled, from the last capitals on: `Lat` of `LRFTargetLat`.
 };
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
@@ -29,7 +30,12 @@ Name name_of(std::string_view name, Node within) {
   const std::string declaration =
       colon == std::string_view::npos ? "xmlns" : concat("xmlns:", name.substr(0, colon));
   while (within && !within.attribute(declaration.c_str())) within = within.parent();
-  return {lower_case(local_name(name)), lower_case(within.attribute(declaration.c_str()).value())};
+  const std::string_view local = local_name(name);
+  std::size_t start = local.size();
+  while (start > 0 && !g_ascii_isupper(local[start - 1])) --start;
+  while (start > 0 && g_ascii_isupper(local[start - 1])) --start;
+  return {lower_case(local), lower_case(within.attribute(declaration.c_str()).value()),
+          std::string(local.substr(start))};
 }
 
 bool has_any(const std::string& text, std::initializer_list<std::string_view> parts) {
@@ -42,14 +48,20 @@ bool is_private(const Name& name) {
       "city",          "state",       "country",         "countrycode",
       "location",      "sublocation", "locationcreated", "locationshown",
       "imageuniqueid", "earthpos",    "provincestate"};
-  return name.local.starts_with("gps") || std::ranges::count(names, name.local) > 0 ||
-         has_any(name.local, {"serial", "latitude", "longitude", "longtitude", "altitude"});
+  constexpr std::array<std::string_view, 5> endings = {"Lat", "Lon", "Lng", "Alt", "SN"};
+  // RDF's own Alt is a list of alternatives.
+  const bool is_rdf = contains(name.space, "rdf-syntax");
+  return name.local.starts_with("gps") ||
+         (!is_rdf && std::ranges::count(endings, name.last_word) > 0) ||
+         std::ranges::count(names, name.local) > 0 ||
+         has_any(name.local, {"serial", "latitude", "longitude", "longtitude", "altitude",
+                              "coordinates", "locality", "footprint", "termslocation"});
 }
 
 /// Copies of the picture as it was, and what speaks of parts of a file that are no longer there.
 bool is_outdated(const Name& name) {
   return has_any(name.local, {"thumbnail", "motionphoto", "microvideo", "hasextendedxmp",
-                              "hdrplusmakernote"}) ||
+                              "makernote", "iccprofile", "colorspace"}) ||
          has_any(name.space,
                  {"/photos/1.0/image/", "/photos/1.0/depthmap/", "/photos/1.0/container/",
                   "/photos/dd/1.0/", "hdr-gain-map", "hdrgainmap", "/xap/1.0/g/img/"}) ||

@@ -100,7 +100,9 @@ std::string BaselineReport::verdict() const {
   if (!unmeasured.empty())
     return concat("Not clear: the baseline has \"", unmeasured.front(),
                   "\", which was not measured now. Give --backend to check only one backend.");
-  if (worst.outcome() == Outcome::no_slower) return "No regression.";
+  if (worst.outcome() == Outcome::no_slower)
+    return notes.empty() ? "No regression."
+                         : "No regression, but the two are not alike. " + notes.front();
   return concat(
       "Not clear: ", figure, " against the baseline. ",
       worst.before.uncertainty > worst.after.uncertainty ? "Save the baseline" : "Measure",

@@ -28,6 +28,8 @@ TEST_F(ReportFiles, ReplaceOnlyTheirOwnKindUnlessAsked) {
   }
   expect_refusal(warplight(profile_ + "--json c.json"), 2, {"not a profile"});
   expect_refusal(warplight(compare_ + "--diff c.png"), 2, {"not a heat map"});
+  ASSERT_EQ(warplight("apply d.png --chain invert -o art.png").status, 0);
+  expect_refusal(warplight(compare_ + "--diff art.png"), 2, {"not a heat map"});
   expect_refusal(warplight(profile_ + "--baseline p.json --json ./p.json"), 2, {"baseline"});
 }
 

@@ -25,7 +25,8 @@ TEST_P(ColourSpaces, StepsAboutLightAndColourLookTheSameHoweverThePictureIsStore
        {"exposure stops=0.7", "white-balance temperature=30 tint=-10", "saturation amount=1.3",
         "vibrance amount=30", "hue degrees=40", "brightness-contrast brightness=10 contrast=1.2",
         "gamma value=1.4", "levels black=20 white=230",
-        "shadows-highlights shadows=40 highlights=-30", "vignette amount=0.5"}) {
+        "shadows-highlights shadows=40 highlights=-30", "vignette amount=0.5",
+        "posterize levels=2"}) {
     const Image wanted = reference_.run(chain, picture);
     for (const Stored stored : all_stored) {
       const Image result = backend_->run(chain, by_little_cms(picture, Stored::srgb, stored));
@@ -93,6 +94,13 @@ TEST_P(ColourSpaces, AFloatSecondImageIsNotClamped) {
   };
   EXPECT_EQ(with("multiply image=a", 1.5F), 150);
   EXPECT_EQ(with("add image=a", -0.2F), 49);
+  EXPECT_EQ(with("blend image=a opacity=0.5", 0.8F), 152);
+  EXPECT_EQ(with("blend image=a opacity=1 mode=multiply", 1.5F), 150);
+}
+
+TEST_P(ColourSpaces, ADifferenceIsData) {
+  const Image linear = tagged(image_of({{4, 4}, gray8}, {50}), Stored::linear);
+  EXPECT_EQ(samples_of(in_srgb(backend_->run("difference value=45", linear)))[0], 5);
 }
 
 ON_ALL_BACKENDS(ColourSpaces);

@@ -94,6 +94,7 @@ TEST_P(Parity, ExtremeParametersHold) {
       {"clahe tiles=64", {130, 70}},
       {"resize width=1 height=1", {700, 500}},
       {"resize width=9 height=31", {700, 500}},
+      {"resize scale=0.11", {41, 27}},
       {"resize width=50 height=40 filter=area", {601, 399}},
       {"resize width=300 height=5 filter=area", {7, 50}},
       {"resize width=300 height=200 filter=lanczos", {7, 3}}};

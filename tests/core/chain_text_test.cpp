@@ -35,6 +35,11 @@ TEST(ChainText, AnAmbiguousNumberIsRefusedWithBothReadings) {
   EXPECT_TRUE(mentions(refusal("blur sigma=1,5"), {"write 1.5"}));
   EXPECT_TRUE(
       mentions(refusal("convolve kernel=\"0,25; 0,5; 0,25\""), {"ambiguous", "0.25; 0.5; 0.25"}));
+  const std::string spelled_out =
+      "convolve kernel=\"1,5; 2,5\" divisor=1 offset=0 flip=false border=zero";
+  EXPECT_TRUE(mentions(refusal(spelled_out), {"1.5; 2.5"}));
+  const Chain saved = parse_chain("# warplight chain 1\n" + spelled_out);
+  EXPECT_TRUE(mentions(chain_line(saved), {"1, 5; 2, 5"}));
 }
 
 TEST(ChainText, AKernelIsTakenAsPeoplePasteIt) {

@@ -181,6 +181,12 @@ TEST_F(Slips, ALastBlockThatWasNeverWritten) {
   EXPECT_TRUE(mentions(pattern(right), {"last 32 columns", "all 0", "partial block"}));
   EXPECT_TRUE(mentions(pattern(zeroed(right, {0, 192, width, 8})), {"32 columns and 8 rows"}));
   EXPECT_TRUE(mentions(pattern(zeroed(result_, {32, 199, 256, 1})), {"last 256 pixels"}));
+  const Image bytes = zeroed(changed(result_, {281, 199, 1, 1}, [](Pixel& pixel) { pixel.b = 0; }),
+                             {282, 199, 6, 1});
+  EXPECT_TRUE(mentions(pattern(bytes), {"last 7 pixels"}));
+  const Image strays = changed(after(source_, "box size=5 border=zero"), {100, 90, 1, 1},
+                               [](Pixel& pixel) { pixel.r += 1; });
+  EXPECT_TRUE(mentions(pattern(strays), {"along the border"}));
   const Image stale = changed(result_, {256, 0, 32, height},
                               [](Pixel& pixel) { pixel.r = std::fmod(pixel.r + 99, 256.F); });
   EXPECT_TRUE(mentions(pattern(stale), {"last 32 columns", "partial block"}));

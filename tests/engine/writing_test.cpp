@@ -51,7 +51,8 @@ class Writing : public testing::Test {
     vips_image_set_blob_copy(image.get_image(), "jpeg-thumbnail-data", thumbnail.data(),
                              thumbnail.size());
     const std::string xmp = xmp_of(
-        "<exif:GPSLatitude>SECRET-PLACE</exif:GPSLatitude><dc:source>A "
+        "<exif:GPSLatitude>SECRET-PLACE</exif:GPSLatitude><exif:LRFTargetLat>SECRET</"
+        "exif:LRFTargetLat><dc:source>A "
         "source</dc:source><xmp:Thumbnails>OLD-THUMBNAIL</xmp:Thumbnails><tiff:Orientation>6</"
         "tiff:Orientation>");
     vips_image_set_blob_copy(image.get_image(), VIPS_META_XMP_NAME, xmp.data(), xmp.size());
@@ -141,6 +142,22 @@ TEST_F(Writing, LibexifReadsWhatATiffSaid) {
   const VImage read = VImage::jpegload((folder_ / "out.jpg").c_str());
   EXPECT_TRUE(mentions(read.get_string("exif-ifd0-Model"), {"A model"}));
   EXPECT_TRUE(mentions(read.get_string("exif-ifd0-DateTime"), {"2020:01:02"}));
+}
+
+TEST_F(Writing, CreditsInIptcOrInPngTextReachEveryFormat) {
+  Image image = image_of({{8, 8}, rgb8}, {9});
+  through(image, "png");
+  folder_.write("in.png",
+                png_with(bytes_, {{"tEXt", "Author\0An artist"s},
+                                  {"tEXt", "Creation Time\0"s + "2020-01-02T00:00:00Z"}}));
+  image.metadata = std::make_shared<Metadata>(Metadata{
+      {}, {}, "\x1C\2\x50\0\x09"s + "An artist\x1C\2\x37\0\x08"s + "20200102", 0, 0, false, {}});
+  for (const Image& source : {through(image, "webp"), load_image(folder_ / "in.png")}) {
+    for (const char* format : tagged_formats) {
+      through(source, format);
+      EXPECT_TRUE(mentions(bytes_, {"An artist", "2020:01:02 00:00:00"})) << format;
+    }
+  }
 }
 
 TEST_F(Writing, LongXmpSurvivesInJpeg) {
