@@ -163,9 +163,8 @@ std::optional<std::string> as_decimals(std::string_view table) {
     }
     decimals.push_back(join(row, ", "));
   }
-  if (decimals.empty() ||
-      !(telling || ((all_below_one || all_end_in_five) && std::ranges::count(rows, ',') > 1)))
-    return {};
+  telling |= (all_below_one || all_end_in_five) && std::ranges::count(rows, ',') > 1;
+  if (decimals.empty() || !telling) return {};
   return join(decimals, "; ");
 }
 

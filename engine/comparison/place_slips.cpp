@@ -194,13 +194,11 @@ std::string border(const WrongPixels& wrong) {
 }  // namespace
 
 std::string place_slip(const Rows& result, const Rows& file, const std::stop_token& stop) {
-  double largest = 0;
   for (const double rounding : {0., 1.}) {
     const WrongPixels wrong(result, file, rounding, stop);
     if (wrong.count() == 0) return {};
-    largest = std::min(wrong.difference.max_error, 255.);
     std::string text = cleared_end(wrong, file);
-    for (const auto slip : {partial_block, seams, border}) {
+    for (const auto slip : {partial_block, border, seams}) {
       if (text.empty()) text = slip(wrong);
     }
     if (text.empty()) continue;
@@ -208,10 +206,7 @@ std::string place_slip(const Rows& result, const Rows& file, const std::stop_tok
     text.front() = static_cast<char>(std::toupper(text.front()));
     return text;
   }
-  // In a tile that is no larger than its halo every pixel is wrong, but those at its edge most.
-  const double lesser = std::floor(largest / 4);
-  const std::string text = lesser > 1 ? seams(WrongPixels(result, file, lesser, stop)) : "";
-  return text.empty() ? "" : concat("Apart from errors of up to ", lesser, " levels, ", text);
+  return {};
 }
 
 }  // namespace warplight

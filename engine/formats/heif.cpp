@@ -32,10 +32,10 @@ std::shared_ptr<Made> made_by(Call call, Release release, heif_error& error) {
                                                         : nullptr;
 }
 
-std::string block_of(const Handle& handle, std::string_view type, std::string_view content = "") {
+std::string block_of(const Handle& handle, const char* type, std::string_view content = "") {
   std::vector<heif_item_id> items(
-      heif_image_handle_get_number_of_metadata_blocks(handle.get(), type.data()));
-  heif_image_handle_get_list_of_metadata_block_IDs(handle.get(), type.data(), items.data(),
+      heif_image_handle_get_number_of_metadata_blocks(handle.get(), type));
+  heif_image_handle_get_list_of_metadata_block_IDs(handle.get(), type, items.data(),
                                                    static_cast<int>(items.size()));
   for (const heif_item_id item : items) {
     if (!contains(heif_image_handle_get_metadata_content_type(handle.get(), item), content))

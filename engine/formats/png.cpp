@@ -98,8 +98,8 @@ std::string raw_profile(const Chunks& chunks, std::string_view name) {
 }
 
 void take_metadata(OpenedImage& opened, const Chunks& chunks) {
-  const auto either = [](std::string first, const std::string& second) {
-    return first.empty() ? second : std::move(first);
+  const auto either = [](const std::string& first, const std::string& second) {
+    return first.empty() ? second : first;
   };
   opened.take_exif(either(std::string(first_of(chunks, "eXIf")),
                           either(raw_profile(chunks, "exif"), raw_profile(chunks, "APP1"))));

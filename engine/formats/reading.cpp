@@ -95,7 +95,7 @@ VImage vips_header(const InputFile& file, const char* loader, vips::VOption* opt
 VImage in_srgb(const VImage& image, Depth depth) {
   // Alpha goes round the conversion, which would scale it as one of the colours.
   const int colours = foreign_colours(image);
-  const VImage converted =
+  VImage converted =
       image.extract_band(0, VImage::option()->set("n", colours))
           .colourspace(depth == Depth::u8 ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_RGB16);
   if (image.bands() == colours) return converted;
