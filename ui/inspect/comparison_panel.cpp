@@ -114,15 +114,21 @@ void ComparisonPanel::show_steps(const Trail& trail) {
   steps_->clear();
   for (const StepComparison& step : trail.steps) {
     const auto [name, own, allowed, so_far] = cells_of(step);
-    auto* item =
-        new QListWidgetItem(to_qt(concat(name, "\n   own ", own, "\n   so far ", so_far)), steps_);
+    // The panel is narrow, so an error and its extent get a line each.
+    const auto lines = [](const std::string& cell) {
+      return to_qt(cell).replace(" in ", "\n      in ");
+    };
+    auto* item = new QListWidgetItem(
+        to_qt(name) + "\n   own " + lines(own) + "\n   so far " + lines(so_far), steps_);
     item->setData(Qt::UserRole, step.step);
     item->setToolTip(to_qt(concat("Allowed: ", allowed, "\nClick to see this step's output")));
     if (step.own.differing > 0) item->setForeground(warning_colour);
     if (!step.within_tolerance()) item->setForeground(error_colour);
   }
   steps_->setCurrentRow(row);
-  steps_->setFixedHeight(steps_->count() * steps_->sizeHintForRow(0));
+  int height = 0;
+  for (int i = 0; i < steps_->count(); ++i) height += steps_->sizeHintForRow(i);
+  steps_->setFixedHeight(height);
 }
 
 }  // namespace warplight

@@ -26,7 +26,7 @@ class ProfilerPanel : public QWidget {
   [[nodiscard]] Chart& chart() const { return *chart_; }
   /// Nothing for Live, which is no view of a profile.
   [[nodiscard]] std::optional<ProfileView> view() const;
-  [[nodiscard]] QSize sizeHint() const override { return {900, 200}; }
+  [[nodiscard]] QSize sizeHint() const override { return {900, 222}; }
 
   void add_frame(const FrameTime& frame);
 
