@@ -2,9 +2,9 @@
 
 #include "app/command.h"
 #include "app/interrupt.h"
-#include "engine/chain_file.h"
-#include "engine/forecast.h"
-#include "engine/host_memory.h"
+#include "engine/files/chain_file.h"
+#include "engine/run/forecast.h"
+#include "engine/run/host_memory.h"
 
 namespace warplight {
 

@@ -1,11 +1,11 @@
-#include "engine/batch.h"
+#include "engine/batch/batch.h"
 
 #include "app/batch_display.h"
 #include "app/command.h"
 #include "app/interrupt.h"
-#include "engine/chain_file.h"
-#include "engine/file_bytes.h"
-#include "engine/on_exit.h"
+#include "core/on_exit.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
 
 namespace warplight {
 

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "engine/batch.h"
+#include "engine/batch/batch.h"
 
 namespace warplight {
 

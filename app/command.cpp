@@ -2,9 +2,9 @@
 
 #include <iostream>
 
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "engine/file_bytes.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
 
 namespace warplight {
 

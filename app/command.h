@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "core/chain.h"
-#include "engine/image_file.h"
-#include "engine/streamer.h"
+#include "core/chain/chain.h"
+#include "engine/files/image_file.h"
+#include "engine/run/streamer.h"
 
 // What each subcommand is given once the command line has been parsed, and what it does with it.
 namespace warplight {

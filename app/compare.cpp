@@ -1,12 +1,12 @@
 #include "app/command.h"
 #include "app/interrupt.h"
-#include "engine/chain_file.h"
 #include "engine/comparison/heat_map.h"
 #include "engine/comparison/pattern.h"
 #include "engine/comparison/reports.h"
-#include "engine/host_memory.h"
-#include "engine/report_files.h"
-#include "kernels/device.h"
+#include "engine/files/chain_file.h"
+#include "engine/reports/report_files.h"
+#include "engine/run/host_memory.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 namespace {

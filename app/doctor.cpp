@@ -1,8 +1,8 @@
 #include "app/command.h"
-#include "core/chain_text.h"
-#include "engine/machine.h"
-#include "engine/workspace.h"
-#include "kernels/device.h"
+#include "core/chain/chain_text.h"
+#include "engine/reports/machine.h"
+#include "engine/run/workspace.h"
+#include "kernels/runtime/device.h"
 #include "render/gl_status.h"
 
 namespace warplight {

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "engine/output_file.h"
+#include "engine/files/output_file.h"
 
 namespace warplight {
 

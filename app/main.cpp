@@ -4,7 +4,7 @@
 
 #include "app/command.h"
 #include "cpu/cpu_backend.h"
-#include "engine/host_memory.h"
+#include "engine/run/host_memory.h"
 
 namespace warplight {
 namespace {

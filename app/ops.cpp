@@ -1,6 +1,6 @@
 #include "app/command.h"
-#include "engine/operation_report.h"
-#include "engine/report_files.h"
+#include "engine/reports/operation_report.h"
+#include "engine/reports/report_files.h"
 
 namespace warplight {
 

@@ -2,11 +2,11 @@
 
 #include "app/command.h"
 #include "app/status_line.h"
-#include "engine/chain_file.h"
-#include "engine/host_memory.h"
+#include "engine/files/chain_file.h"
 #include "engine/profiling/baseline.h"
 #include "engine/profiling/profiler.h"
-#include "engine/report_files.h"
+#include "engine/reports/report_files.h"
+#include "engine/run/host_memory.h"
 #include "ui/charts/chart_file.h"
 #include "ui/windowless.h"
 

@@ -1,4 +1,7 @@
 add_library(warplight_core STATIC
-  chain.cpp chain_text.cpp colour_space.cpp format.cpp gathering.cpp image.cpp number_input.cpp
-  operation.cpp parameter.cpp plan.cpp pool.cpp stage.cpp text.cpp)
+  text.cpp
+  chain/chain.cpp chain/chain_text.cpp chain/number_input.cpp chain/operation.cpp
+  chain/parameter.cpp
+  image/colour_space.cpp image/format.cpp image/image.cpp image/pool.cpp
+  plan/gathering.cpp plan/plan.cpp plan/stage.cpp)
 target_link_libraries(warplight_core PUBLIC warplight_options)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rows.h"
+#include "core/image/rows.h"
 
 // Most loops treat alpha as one more colour. These make that right.
 namespace warplight {

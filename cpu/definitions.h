@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 
 namespace warplight {
 

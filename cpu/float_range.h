@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/rows.h"
+#include "core/image/rows.h"
 
 namespace warplight {
 

@@ -1,6 +1,6 @@
 #include "cpu/host_backend.h"
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 
 namespace warplight {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/backend.h"
-#include "core/pool.h"
+#include "core/image/pool.h"
+#include "core/plan/backend.h"
 
 namespace warplight {
 

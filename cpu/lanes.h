@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/instruction.h"
+#include "core/plan/instruction.h"
 
 namespace warplight {
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/border.h"
+#include "core/ops/border.h"
 
 // Warplight's rows and rules as OpenCV takes them.
 namespace warplight {

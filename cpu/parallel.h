@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "core/geometry.h"
+#include "core/image/geometry.h"
 
 namespace warplight {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 
 namespace warplight {
 

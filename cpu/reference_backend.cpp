@@ -1,6 +1,6 @@
 #include "cpu/reference_backend.h"
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 #include "cpu/definitions.h"
 
 namespace warplight {

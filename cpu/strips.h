@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 #include "cpu/vectorised.h"
 
 namespace warplight {

@@ -2,8 +2,8 @@
 
 #include <stop_token>
 
-#include "core/rows.h"
-#include "core/tone_counts.h"
+#include "core/image/rows.h"
+#include "core/image/tone_counts.h"
 
 namespace warplight {
 

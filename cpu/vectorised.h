@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/rows.h"
+#include "core/image/rows.h"
 
 // Compiles a loop for AVX2 with FMA as well as for the baseline, and picks one at start-up, as
 // OpenCV does for its own loops. Both give the same bits. The choice is made before a sanitizer's

@@ -9,29 +9,31 @@ endforeach()
 file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
 
 add_library(warplight_engine STATIC
-  backends.cpp workspace.cpp backlog.cpp cutting.cpp scheduler.cpp streamer.cpp threads.cpp
-  batch.cpp batch_files.cpp forecast.cpp streamer_pool.cpp
-  chain_file.cpp cube_file.cpp file_bytes.cpp image_load.cpp image_save.cpp sample_image.cpp
-  display_table.cpp editing.cpp host_memory.cpp pyramid.cpp
-  output_file.cpp batch_record.cpp report_files.cpp machine.cpp operation_report.cpp statistics.cpp text_table.cpp
-  colour/conversion.cpp colour/profiles.cpp colour/statement.cpp
-  formats/bmp.cpp formats/camera_raw.cpp formats/exr.cpp formats/heif.cpp formats/jpeg.cpp
-  formats/png.cpp formats/pnm.cpp formats/reading.cpp formats/tiff_read.cpp formats/tiff_samples.cpp
-  formats/tiff_write.cpp formats/vips.cpp formats/webp.cpp formats/writing.cpp
-  metadata/exif.cpp metadata/iptc.cpp metadata/outgoing.cpp metadata/tiff_structure.cpp
-  metadata/xmp.cpp
-  comparison/allowance.cpp comparison/layout_slips.cpp comparison/place_slips.cpp
-  comparison/comparison.cpp comparison/contender.cpp comparison/discrepancy.cpp
-  comparison/error_pyramid.cpp comparison/heat_map.cpp comparison/pattern.cpp
+  batch/batch.cpp batch/batch_files.cpp batch/batch_record.cpp
+  colour/conversion.cpp colour/display_table.cpp colour/profiles.cpp colour/statement.cpp
+  comparison/allowance.cpp comparison/comparison.cpp comparison/contender.cpp
+  comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
+  comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/words.cpp
-  profiling/checks.cpp profiling/measurement.cpp profiling/profile.cpp profiling/profiler.cpp
-  profiling/sampler.cpp profiling/steps.cpp profiling/sweep.cpp profiling/transfers.cpp
-  profiling/verdict.cpp
-  profiling/baseline.cpp profiling/csv.cpp profiling/json.cpp profiling/table.cpp
-  profiling/trace_events.cpp)
+  editing/editing.cpp editing/pyramid.cpp
+  files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/image_load.cpp
+  files/image_save.cpp files/output_file.cpp files/sample_image.cpp
+  files/formats/bmp.cpp files/formats/camera_raw.cpp files/formats/exr.cpp files/formats/heif.cpp
+  files/formats/jpeg.cpp files/formats/png.cpp files/formats/pnm.cpp files/formats/reading.cpp
+  files/formats/tiff_read.cpp files/formats/tiff_samples.cpp files/formats/tiff_write.cpp
+  files/formats/vips.cpp files/formats/webp.cpp files/formats/writing.cpp
+  files/metadata/exif.cpp files/metadata/iptc.cpp files/metadata/outgoing.cpp
+  files/metadata/tiff_structure.cpp files/metadata/xmp.cpp
+  profiling/baseline.cpp profiling/checks.cpp profiling/csv.cpp profiling/json.cpp
+  profiling/measurement.cpp profiling/profile.cpp profiling/profiler.cpp profiling/sampler.cpp
+  profiling/statistics.cpp profiling/steps.cpp profiling/sweep.cpp profiling/table.cpp
+  profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
+  reports/machine.cpp reports/operation_report.cpp reports/report_files.cpp reports/text_table.cpp
+  run/backends.cpp run/backlog.cpp run/cutting.cpp run/forecast.cpp run/host_memory.cpp
+  run/scheduler.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
   PUBLIC warplight_core warplight_cpu warplight_kernels
   PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES TIFF::TIFF nlohmann_json::nlohmann_json)
-set_source_files_properties(machine.cpp PROPERTIES
+set_source_files_properties(reports/machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")

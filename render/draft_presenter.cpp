@@ -1,6 +1,6 @@
 #include "render/draft_presenter.h"
 
-#include "engine/editing.h"
+#include "engine/editing/editing.h"
 
 namespace warplight {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/workspace.h"
+#include "engine/run/workspace.h"
 #include "render/presenter.h"
 
 namespace warplight {

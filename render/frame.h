@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "core/plan.h"
-#include "core/tone_counts.h"
-#include "engine/backends.h"
-#include "engine/display_table.h"
-#include "engine/pyramid.h"
-#include "engine/streamer.h"
+#include "core/image/tone_counts.h"
+#include "core/plan/plan.h"
+#include "engine/colour/display_table.h"
+#include "engine/editing/pyramid.h"
+#include "engine/run/backends.h"
+#include "engine/run/streamer.h"
 
 // The values that cross between the window's thread and the render worker's.
 namespace warplight {

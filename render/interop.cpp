@@ -5,10 +5,10 @@
 #include <QOpenGLExtraFunctions>
 #include <QSysInfo>
 
-#include "kernels/cuda_backend.h"
-#include "kernels/device.h"
-#include "kernels/handles.h"
-#include "kernels/tone_counter.h"
+#include "kernels/runtime/cuda_backend.h"
+#include "kernels/runtime/device.h"
+#include "kernels/runtime/handles.h"
+#include "kernels/statistics/tone_counter.h"
 #include "render/gl_context.h"
 #include "render/interop_advice.h"
 #include "render/texture.h"

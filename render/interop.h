@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "core/tone_counts.h"
+#include "core/image/tone_counts.h"
 
 // CUDA writing into OpenGL's textures. Everything here, destructors included, needs a current
 // OpenGL context.

@@ -1,5 +1,5 @@
 #include "core/error.h"
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 #include "render/interop.h"
 
 namespace warplight {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "cpu/tones.h"
 
 namespace warplight {

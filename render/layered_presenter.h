@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/streamer.h"
+#include "engine/run/streamer.h"
 #include "render/presenter.h"
 
 namespace warplight {

@@ -1,6 +1,6 @@
 #include "render/look.h"
 
-#include "core/tone_counts.h"
+#include "core/image/tone_counts.h"
 #include "cpu/parallel.h"
 
 namespace warplight {

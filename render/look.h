@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include "engine/colour/display_table.h"
 #include "engine/comparison/heat_map.h"
-#include "engine/display_table.h"
 
 namespace warplight {
 

@@ -1,7 +1,7 @@
 #include "render/presenter.h"
 
 #include "cpu/tones.h"
-#include "engine/workspace.h"
+#include "engine/run/workspace.h"
 
 namespace warplight {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/host_memory.h"
-#include "engine/machine.h"
-#include "engine/on_exit.h"
+#include "core/on_exit.h"
+#include "engine/reports/machine.h"
+#include "engine/run/host_memory.h"
 
 namespace warplight {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "engine/backends.h"
-#include "engine/chain_file.h"
-#include "engine/workspace.h"
+#include "engine/files/chain_file.h"
+#include "engine/run/backends.h"
+#include "engine/run/workspace.h"
 #include "render/draft_presenter.h"
 #include "render/layered_presenter.h"
 

@@ -7,7 +7,7 @@
 #include <stop_token>
 #include <variant>
 
-#include "engine/backends.h"
+#include "engine/run/backends.h"
 #include "render/frame.h"
 
 namespace warplight {

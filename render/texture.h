@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/image.h"
+#include "core/image/image.h"
 
 namespace warplight {
 

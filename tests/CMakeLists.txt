@@ -32,7 +32,7 @@ add_executable(warplight_tests
   core/chain_text_test.cpp core/plan_test.cpp core/pool_test.cpp
   backends/colour_spaces_test.cpp backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
-  backends/faults_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
+  backends/artefacts_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
   engine/editing_test.cpp engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp

@@ -3,7 +3,7 @@
 #include <QActionGroup>
 #include <QMenuBar>
 
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 #include "ui/menus.h"
 #include "ui/qt_text.h"
 

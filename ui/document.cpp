@@ -2,9 +2,9 @@
 
 #include <QCoreApplication>
 
-#include "core/chain_text.h"
-#include "core/timeline.h"
-#include "engine/editing.h"
+#include "core/chain/chain_text.h"
+#include "core/plan/timeline.h"
+#include "engine/editing/editing.h"
 #include "ui/qt_text.h"
 
 namespace warplight {

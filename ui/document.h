@@ -3,7 +3,7 @@
 #include <QObject>
 #include <QUndoStack>
 
-#include "core/chain.h"
+#include "core/chain/chain.h"
 
 namespace warplight {
 

@@ -5,9 +5,9 @@
 #include <QMimeData>
 #include <QUrl>
 
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "engine/editing.h"
+#include "core/chain/chain_text.h"
+#include "engine/editing/editing.h"
+#include "engine/files/chain_file.h"
 #include "ui/files/places.h"
 #include "ui/menus.h"
 #include "ui/qt_text.h"

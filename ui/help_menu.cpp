@@ -8,7 +8,7 @@
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
-#include "engine/machine.h"
+#include "engine/reports/machine.h"
 #include "ui/menus.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"

@@ -6,9 +6,9 @@
 #include <QMimeData>
 #include <QVBoxLayout>
 
-#include "engine/chain_file.h"
+#include "engine/files/chain_file.h"
 #include "engine/profiling/reports.h"
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 #include "ui/charts/chart.h"
 #include "ui/device_menu.h"
 #include "ui/edit_menu.h"

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "engine/pyramid.h"
+#include "engine/editing/pyramid.h"
 #include "render/look.h"
 
 namespace warplight {

@@ -2,7 +2,7 @@
 
 #include <QPixmap>
 
-#include "core/image.h"
+#include "core/image/image.h"
 
 // Both are twice `size`, which keeps them sharp on a scaled display.
 namespace warplight {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/image/sample_order.h"
 #include "core/ops/whole_image.h"
-#include "core/sample_order.h"
 
 namespace warplight {
 

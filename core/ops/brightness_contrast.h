@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/definition.h"
+#include "core/ops/definition.h"
 
 namespace warplight {
 

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "core/definition.h"
+#include "core/ops/definition.h"
 
 namespace warplight {
 

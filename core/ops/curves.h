@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/definition.h"
-#include "core/monotone_curve.h"
+#include "core/ops/definition.h"
+#include "core/ops/monotone_curve.h"
 
 namespace warplight {
 

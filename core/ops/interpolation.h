@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "core/pixel.h"
+#include "core/image/pixel.h"
 
 namespace warplight {
 

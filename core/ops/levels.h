@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/definition.h"
+#include "core/ops/definition.h"
 
 namespace warplight {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/definition.h"
-#include "core/sample_order.h"
+#include "core/image/sample_order.h"
+#include "core/ops/definition.h"
 
 namespace warplight {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/colour_space.h"
-#include "core/definition.h"
+#include "core/image/colour_space.h"
 #include "core/ops/crop.h"
+#include "core/ops/definition.h"
 #include "core/ops/depth.h"
 #include "core/ops/resize.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/colour_space.h"
-#include "core/definition.h"
+#include "core/image/colour_space.h"
+#include "core/ops/definition.h"
 
 namespace warplight {
 

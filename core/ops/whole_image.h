@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "core/definition.h"
+#include "core/ops/definition.h"
 
 namespace warplight {
 

@@ -1,8 +1,8 @@
 #include "engine/colour/conversion.h"
 
 #include "cpu/parallel.h"
-#include "engine/backends.h"
-#include "engine/workspace.h"
+#include "engine/run/backends.h"
+#include "engine/run/workspace.h"
 
 namespace warplight {
 

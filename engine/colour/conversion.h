@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "core/image.h"
+#include "core/image/image.h"
 
 namespace warplight {
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <optional>
 
+#include "core/chain/parameter.h"
 #include "core/error.h"
-#include "core/parameter.h"
 
 namespace warplight {
 namespace {

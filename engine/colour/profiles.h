@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/colour_space.h"
+#include "core/image/colour_space.h"
 
 // Colour spaces from what files say of them, through Little CMS. Any thread may ask, and the same
 // statement always gives the same address.

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "core/colour.h"
 #include "core/error.h"
+#include "core/image/colour.h"
 #include "core/text.h"
 #include "cpu/parallel.h"
 

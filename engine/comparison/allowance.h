@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/backend.h"
-#include "core/plan.h"
+#include "core/plan/backend.h"
+#include "core/plan/plan.h"
 #include "engine/comparison/discrepancy.h"
 
 namespace warplight {

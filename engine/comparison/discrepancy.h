@@ -6,7 +6,7 @@
 #include <limits>
 #include <stop_token>
 
-#include "core/image.h"
+#include "core/image/image.h"
 
 namespace warplight {
 

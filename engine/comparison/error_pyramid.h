@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/pyramid.h"
+#include "engine/editing/pyramid.h"
 
 namespace warplight {
 

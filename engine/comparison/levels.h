@@ -4,7 +4,7 @@
 #include <limits>
 #include <span>
 
-#include "core/rows.h"
+#include "core/image/rows.h"
 
 // Images of any two formats are compared in levels, as the channels that either has.
 namespace warplight {

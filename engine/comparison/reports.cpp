@@ -1,9 +1,9 @@
 #include "engine/comparison/reports.h"
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "engine/comparison/words.h"
-#include "engine/json.h"
-#include "engine/text_table.h"
+#include "engine/reports/json.h"
+#include "engine/reports/text_table.h"
 
 namespace warplight {
 namespace {

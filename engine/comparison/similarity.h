@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "core/rows.h"
+#include "core/image/rows.h"
 
 namespace warplight {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/colour_space.h"
+#include "core/image/colour_space.h"
 
 namespace warplight {
 namespace {

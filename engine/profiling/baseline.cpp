@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "engine/profiling/verdict.h"
-#include "engine/text_table.h"
+#include "engine/reports/text_table.h"
 
 namespace warplight {
 namespace {

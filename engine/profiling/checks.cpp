@@ -1,6 +1,6 @@
 #include "engine/profiling/checks.h"
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 #include "cpu/parallel.h"
 #include "engine/comparison/allowance.h"
 

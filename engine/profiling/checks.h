@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/streamer.h"
+#include "engine/run/streamer.h"
 
 // A time is worth nothing if its result is wrong. These throw an Error with Fault::backend.
 namespace warplight {

@@ -1,8 +1,8 @@
-#include "engine/json.h"
+#include "engine/reports/json.h"
 
 #include "core/error.h"
 #include "core/text.h"
-#include "engine/file_bytes.h"
+#include "engine/files/file_bytes.h"
 #include "engine/profiling/reports.h"
 
 // Each type lists its keys once, in a `fields` that serves both a Writer and a Reader.

@@ -1,6 +1,6 @@
 #include "engine/profiling/measurement.h"
 
-#include "engine/on_exit.h"
+#include "core/on_exit.h"
 #include "engine/profiling/checks.h"
 
 namespace warplight {

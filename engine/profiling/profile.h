@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/backend.h"
-#include "engine/machine.h"
-#include "engine/statistics.h"
+#include "core/plan/backend.h"
+#include "engine/profiling/statistics.h"
+#include "engine/reports/machine.h"
 
 // What the profiler measured, as plain values. Every table, chart and file is a view of these.
 namespace warplight {

@@ -1,13 +1,13 @@
 #include "engine/profiling/profiler.h"
 
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/image_file.h"
 #include "engine/profiling/measurement.h"
 #include "engine/profiling/steps.h"
 #include "engine/profiling/transfers.h"
 #include "engine/profiling/verdict.h"
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 namespace {

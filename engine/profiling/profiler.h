@@ -3,9 +3,9 @@
 #include <functional>
 #include <stop_token>
 
-#include "core/plan.h"
+#include "core/plan/plan.h"
 #include "engine/profiling/profile.h"
-#include "engine/streamer.h"
+#include "engine/run/streamer.h"
 
 namespace warplight {
 

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <set>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "engine/profiling/measurement.h"
 #include "engine/profiling/verdict.h"
 

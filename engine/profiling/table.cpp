@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 #include "engine/profiling/reports.h"
-#include "engine/text_table.h"
+#include "engine/reports/text_table.h"
 
 namespace warplight {
 namespace {

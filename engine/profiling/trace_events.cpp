@@ -1,9 +1,9 @@
 #include <map>
 
 #include "core/text.h"
-#include "engine/json.h"
 #include "engine/profiling/reports.h"
-#include "engine/report_files.h"
+#include "engine/reports/json.h"
+#include "engine/reports/report_files.h"
 
 namespace warplight {
 

@@ -1,7 +1,7 @@
 #include "engine/profiling/transfers.h"
 
 #include "engine/profiling/measurement.h"
-#include "kernels/trials.h"
+#include "kernels/probes/trials.h"
 
 namespace warplight {
 namespace {

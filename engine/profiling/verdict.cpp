@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/text.h"
-#include "engine/image_file.h"
+#include "engine/files/image_file.h"
 
 namespace warplight {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/operation.h"
+#include "core/chain/operation.h"
 #include "support/gpu.h"
 #include "support/two_pages.h"
 

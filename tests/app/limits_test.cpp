@@ -1,6 +1,6 @@
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/image_file.h"
 #include "support/command_line.h"
 #include "support/images.h"
 

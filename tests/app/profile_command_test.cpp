@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "engine/image_file.h"
+#include "engine/files/image_file.h"
 #include "support/command_line.h"
 
 namespace warplight {

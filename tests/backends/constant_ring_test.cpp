@@ -1,4 +1,4 @@
-#include "kernels/constant_ring.h"
+#include "kernels/runtime/constant_ring.h"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "engine/cube_file.h"
+#include "engine/files/cube_file.h"
 #include "support/backend_test.h"
 
 namespace warplight {

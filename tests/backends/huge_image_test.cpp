@@ -6,7 +6,7 @@
 #include <future>
 #include <map>
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 #include "support/backend_test.h"
 #include "support/every_operation.h"
 #include "support/random_steps.h"

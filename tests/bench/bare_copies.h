@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/threads.h"
-#include "kernels/handles.h"
+#include "engine/run/threads.h"
+#include "kernels/runtime/handles.h"
 
 // What the bus allows with no kernel and no Warplight: the floors that streaming is held against.
 namespace warplight {

@@ -6,9 +6,9 @@
 #include <cstring>
 
 #include "cpu/cpu_backend.h"
-#include "engine/backends.h"
 #include "engine/comparison/allowance.h"
-#include "engine/workspace.h"
+#include "engine/run/backends.h"
+#include "engine/run/workspace.h"
 
 namespace warplight {
 namespace {

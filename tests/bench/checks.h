@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "bench/work.h"
-#include "core/backend.h"
-#include "core/tolerance.h"
+#include "core/chain/tolerance.h"
+#include "core/plan/backend.h"
 
 // How a result earns the right to have its time shown. A check that fails throws an Error, which
 // says how far off the result is, and where.

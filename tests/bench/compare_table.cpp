@@ -1,9 +1,9 @@
 #include "bench/tables.h"
 #include "bench/timing.h"
-#include "engine/chain_file.h"
 #include "engine/comparison/comparison.h"
-#include "engine/image_file.h"
-#include "kernels/device.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/image_file.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 namespace {

@@ -1,7 +1,7 @@
 #include "bench/device_timer.h"
 
-#include "engine/backends.h"
-#include "kernels/cuda_backend.h"
+#include "engine/run/backends.h"
+#include "kernels/runtime/cuda_backend.h"
 
 namespace warplight {
 namespace {

@@ -11,9 +11,9 @@
 
 #include "bench/tables.h"
 #include "bench/timing.h"
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "kernels/device.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "kernels/runtime/device.h"
 #include "render/display.h"
 #include "support/random_edits.h"
 #include "support/scratch_folder.h"

@@ -1,7 +1,7 @@
 // Stands in for the tables that need CUDA, in a build without it.
 
 #include "bench/tables.h"
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 

@@ -6,8 +6,8 @@
 
 #include "bench/tables.h"
 #include "cpu/cpu_backend.h"
-#include "engine/machine.h"
-#include "kernels/device.h"
+#include "engine/reports/machine.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 namespace {

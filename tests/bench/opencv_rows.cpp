@@ -1,7 +1,7 @@
 #include "bench/opencv_rows.h"
 
 #include "bench/checks.h"
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "cpu/mat.h"
 #include "support/images.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "bench/work.h"
-#include "core/tolerance.h"
+#include "core/chain/tolerance.h"
 
 // Chains, and the plain OpenCV calls that a user would write for each.
 namespace warplight {

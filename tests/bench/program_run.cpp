@@ -10,8 +10,8 @@
 
 #include "bench/peak.h"
 #include "core/error.h"
+#include "core/plan/timeline.h"
 #include "core/text.h"
-#include "core/timeline.h"
 #include "support/scratch_folder.h"
 
 namespace warplight {

@@ -4,7 +4,7 @@
 #include "bench/peak.h"
 #include "bench/tables.h"
 #include "bench/timing.h"
-#include "engine/streamer.h"
+#include "engine/run/streamer.h"
 #include "support/backend_test.h"
 
 namespace warplight {

@@ -4,7 +4,7 @@
 #include "bench/checks.h"
 #include "bench/tables.h"
 #include "bench/timing.h"
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 #include "cpu/cpu_backend.h"
 #include "support/splits.h"
 

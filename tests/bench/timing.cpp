@@ -1,6 +1,6 @@
 #include "bench/timing.h"
 
-#include "engine/backends.h"
+#include "engine/run/backends.h"
 
 namespace warplight {
 

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "bench/work.h"
-#include "engine/statistics.h"
-#include "engine/workspace.h"
+#include "engine/profiling/statistics.h"
+#include "engine/run/workspace.h"
 
 namespace warplight {
 

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "engine/chain_file.h"
+#include "engine/files/chain_file.h"
 #include "support/backend_test.h"
 
 namespace warplight {

@@ -5,8 +5,8 @@
 #include <tuple>
 #include <vector>
 
-#include "core/chain.h"
-#include "core/plan.h"
+#include "core/chain/chain.h"
+#include "core/plan/plan.h"
 
 // What the benchmark times: chains, and the seeded noise that they run on.
 namespace warplight {

@@ -1,4 +1,4 @@
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 
 #include "support/errors.h"
 #include "support/random_steps.h"

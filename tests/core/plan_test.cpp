@@ -1,4 +1,4 @@
-#include "core/plan.h"
+#include "core/plan/plan.h"
 
 #include "support/backend_test.h"
 #include "support/errors.h"

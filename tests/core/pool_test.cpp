@@ -1,8 +1,8 @@
-#include "core/pool.h"
+#include "core/image/pool.h"
 
 #include <gtest/gtest.h>
 
-#include "core/image.h"
+#include "core/image/image.h"
 
 namespace warplight {
 namespace {

@@ -1,7 +1,7 @@
-#include "engine/batch.h"
+#include "engine/batch/batch.h"
 
-#include "engine/batch_record.h"
-#include "engine/chain_file.h"
+#include "engine/batch/batch_record.h"
+#include "engine/files/chain_file.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/mock_card.h"

@@ -1,10 +1,10 @@
 #include "engine/comparison/comparison.h"
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "engine/comparison/heat_map.h"
 #include "engine/comparison/pattern.h"
 #include "engine/comparison/words.h"
-#include "engine/image_file.h"
+#include "engine/files/image_file.h"
 #include "support/errors.h"
 #include "support/faulty_backend.h"
 #include "support/gpu.h"

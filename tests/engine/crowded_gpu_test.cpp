@@ -1,6 +1,6 @@
-#include "core/chain_text.h"
-#include "engine/image_file.h"
-#include "engine/streamer.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/image_file.h"
+#include "engine/run/streamer.h"
 #include "support/gpu.h"
 #include "support/images.h"
 

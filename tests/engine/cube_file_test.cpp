@@ -1,4 +1,4 @@
-#include "engine/cube_file.h"
+#include "engine/files/cube_file.h"
 
 #include "support/errors.h"
 #include "support/images.h"

@@ -1,4 +1,4 @@
-#include "kernels/diagnosis.h"
+#include "kernels/runtime/diagnosis.h"
 
 #include "support/errors.h"
 

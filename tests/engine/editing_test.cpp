@@ -1,8 +1,8 @@
-#include "engine/editing.h"
+#include "engine/editing/editing.h"
 
 #include <gtest/gtest.h>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 
 namespace warplight {
 namespace {

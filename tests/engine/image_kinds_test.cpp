@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "core/text.h"
-#include "engine/formats/vips.h"
-#include "engine/image_file.h"
+#include "engine/files/formats/vips.h"
+#include "engine/files/image_file.h"
 #include "support/errors.h"
 #include "support/images.h"
 #include "support/scratch_folder.h"

@@ -2,8 +2,8 @@
 
 #include <clocale>
 
-#include "core/chain_text.h"
-#include "engine/cube_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/cube_file.h"
 #include "engine/profiling/reports.h"
 #include "support/images.h"
 #include "support/made_up_profile.h"

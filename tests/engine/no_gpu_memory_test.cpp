@@ -1,5 +1,5 @@
-#include "core/chain_text.h"
-#include "engine/streamer.h"
+#include "core/chain/chain_text.h"
+#include "engine/run/streamer.h"
 #include "support/cuda_faults.h"
 #include "support/gpu.h"
 #include "support/images.h"

@@ -1,8 +1,8 @@
-#include "engine/operation_report.h"
+#include "engine/reports/operation_report.h"
 
 #include <gtest/gtest.h>
 
-#include "engine/file_bytes.h"
+#include "engine/files/file_bytes.h"
 
 namespace warplight {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "engine/profiling/checks.h"
 #include "engine/profiling/profiler.h"
 #include "support/backend_test.h"

@@ -4,8 +4,8 @@
 
 #include "core/text.h"
 #include "engine/colour/conversion.h"
-#include "engine/image_file.h"
-#include "engine/metadata/binary.h"
+#include "engine/files/image_file.h"
+#include "engine/files/metadata/binary.h"
 #include "support/errors.h"
 #include "support/icc_profile.h"
 #include "support/images.h"

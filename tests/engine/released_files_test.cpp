@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "engine/file_bytes.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
 #include "engine/profiling/reports.h"
 #include "support/errors.h"
 

@@ -5,10 +5,10 @@
 #include <csignal>
 #include <iostream>
 
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "engine/file_bytes.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
+#include "engine/files/image_file.h"
 #include "engine/profiling/reports.h"
 #include "support/made_up_profile.h"
 #include "support/scratch_folder.h"

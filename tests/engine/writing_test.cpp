@@ -6,9 +6,9 @@
 
 #include "core/text.h"
 #include "engine/colour/conversion.h"
-#include "engine/formats/reading.h"
-#include "engine/image_file.h"
-#include "engine/metadata/binary.h"
+#include "engine/files/formats/reading.h"
+#include "engine/files/image_file.h"
+#include "engine/files/metadata/binary.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/icc_profile.h"

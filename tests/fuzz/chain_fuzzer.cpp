@@ -1,5 +1,5 @@
-#include "core/chain_text.h"
-#include "core/plan.h"
+#include "core/chain/chain_text.h"
+#include "core/plan/plan.h"
 
 /// Any text is refused, or is a chain that survives being saved, and can be planned or refused.
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {

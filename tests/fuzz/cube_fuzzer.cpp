@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "engine/cube_file.h"
+#include "engine/files/cube_file.h"
 
 /// Any text is refused, or is a table of finite numbers.
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {

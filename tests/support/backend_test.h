@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "core/chain_text.h"
-#include "engine/backends.h"
-#include "engine/workspace.h"
+#include "core/chain/chain_text.h"
+#include "engine/run/backends.h"
+#include "engine/run/workspace.h"
 #include "support/gpu.h"
 #include "support/images.h"
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "support/random_steps.h"
 
 namespace warplight {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/chain.h"
+#include "core/chain/chain.h"
 #include "support/images.h"
 
 // Holds every operation in the list to a property. A new one is held to it too, until it is listed

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 #include "cpu/host_backend.h"
-#include "engine/backends.h"
+#include "engine/run/backends.h"
 
 namespace warplight {
 

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/image.h"
+#include "core/image/image.h"
 
 // Colour profiles and conversions straight from Little CMS, to check Warplight's own against.
 namespace warplight {

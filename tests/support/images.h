@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/image.h"
-#include "core/tolerance.h"
-#include "engine/streamer.h"
+#include "core/chain/tolerance.h"
+#include "core/image/image.h"
+#include "engine/run/streamer.h"
 
 // Images for tests, and ways to compare them.
 namespace warplight {

@@ -13,7 +13,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "engine/metadata/binary.h"
+#include "engine/files/metadata/binary.h"
 
 namespace warplight {
 namespace {

@@ -1,6 +1,6 @@
 #include "support/mock_card.h"
 
-#include "core/pass_job.h"
+#include "core/plan/pass_job.h"
 #include "cpu/reference_backend.h"
 
 namespace warplight {

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "engine/scheduler.h"
+#include "engine/run/scheduler.h"
 
 namespace warplight {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/streamer.h"
+#include "engine/run/streamer.h"
 #include "support/random_steps.h"
 #include "ui/document.h"
 

@@ -1,6 +1,6 @@
 #include "support/random_steps.h"
 
-#include "core/plan.h"
+#include "core/plan/plan.h"
 
 namespace warplight {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/chain.h"
+#include "core/chain/chain.h"
 #include "support/images.h"
 
 // Seeded steps and chains, made from the parameter tables alone, so that every operation in the

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/workspace.h"
+#include "engine/run/workspace.h"
 #include "support/images.h"
 
 // Parts of images and of results.

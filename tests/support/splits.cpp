@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "support/backend_test.h"
 #include "support/random_steps.h"
 

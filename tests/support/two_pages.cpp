@@ -1,6 +1,6 @@
 #include "support/two_pages.h"
 
-#include "engine/formats/vips.h"
+#include "engine/files/formats/vips.h"
 
 namespace warplight {
 

@@ -5,9 +5,9 @@
 #include <QSlider>
 #include <QTest>
 
-#include "core/chain_text.h"
-#include "core/colour.h"
-#include "engine/on_exit.h"
+#include "core/chain/chain_text.h"
+#include "core/image/colour.h"
+#include "core/on_exit.h"
 #include "tests/support/gpu.h"
 #include "tests/support/icc_profile.h"
 #include "tests/ui/window_test.h"

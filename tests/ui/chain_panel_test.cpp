@@ -10,7 +10,7 @@
 #include <QTableWidget>
 #include <QTest>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {

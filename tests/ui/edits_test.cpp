@@ -9,8 +9,8 @@
 #include <QUndoView>
 #include <csignal>
 
-#include "core/chain_text.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/image_file.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {

@@ -3,9 +3,9 @@
 #include <QSlider>
 #include <iostream>
 
-#include "core/chain_text.h"
-#include "engine/image_file.h"
-#include "engine/workspace.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/image_file.h"
+#include "engine/run/workspace.h"
 #include "tests/support/cuda_faults.h"
 #include "tests/support/errors.h"
 #include "tests/ui/interop_skip.h"

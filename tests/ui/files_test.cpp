@@ -8,8 +8,8 @@
 #include <QPushButton>
 #include <QTest>
 
-#include "core/chain_text.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/image_file.h"
 #include "tests/support/icc_profile.h"
 #include "tests/ui/window_test.h"
 

@@ -1,5 +1,5 @@
-#include "core/chain_text.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/image_file.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {

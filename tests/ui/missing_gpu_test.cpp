@@ -1,4 +1,4 @@
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 #include "render/interop_advice.h"
 #include "tests/support/errors.h"
 #include "tests/ui/window_test.h"

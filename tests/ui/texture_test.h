@@ -2,9 +2,9 @@
 
 #include <QOpenGLFunctions_3_3_Core>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "cpu/tones.h"
-#include "engine/workspace.h"
+#include "engine/run/workspace.h"
 #include "render/gl_context.h"
 #include "render/texture.h"
 #include "tests/ui/window_test.h"

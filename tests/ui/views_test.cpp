@@ -4,8 +4,8 @@
 #include <QSlider>
 #include <QTest>
 
-#include "core/chain_text.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/image_file.h"
 #include "tests/support/two_pages.h"
 #include "tests/ui/window_test.h"
 

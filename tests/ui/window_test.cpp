@@ -6,8 +6,8 @@
 #include <QTest>
 #include <QWheelEvent>
 
-#include "core/chain_text.h"
-#include "engine/image_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/image_file.h"
 
 namespace warplight {
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "core/timeline.h"
+#include "core/plan/timeline.h"
 
 namespace warplight {
 

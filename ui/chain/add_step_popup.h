@@ -2,7 +2,7 @@
 
 #include <QFrame>
 
-#include "core/operation.h"
+#include "core/chain/operation.h"
 
 class QLabel;
 class QLineEdit;

@@ -6,7 +6,7 @@
 #include <QRegularExpression>
 #include <QVBoxLayout>
 
-#include "core/chain_text.h"
+#include "core/chain/chain_text.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 

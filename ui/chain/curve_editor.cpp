@@ -4,7 +4,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
-#include "core/monotone_curve.h"
+#include "core/ops/monotone_curve.h"
 #include "ui/qt_text.h"
 
 namespace warplight {

@@ -1,7 +1,7 @@
 #include "ui/chain/input_histograms.h"
 
-#include "engine/backends.h"
-#include "engine/workspace.h"
+#include "engine/run/backends.h"
+#include "engine/run/workspace.h"
 
 namespace warplight {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/parameter.h"
+#include "core/chain/parameter.h"
 #include "ui/chain/input_histograms.h"
 
 namespace warplight {

@@ -6,10 +6,10 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "engine/chain_file.h"
 #include "engine/comparison/contender.h"
-#include "engine/editing.h"
-#include "engine/pyramid.h"
+#include "engine/editing/editing.h"
+#include "engine/editing/pyramid.h"
+#include "engine/files/chain_file.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"

@@ -9,8 +9,8 @@
 #include <QToolButton>
 #include <algorithm>
 
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
 #include "ui/chain/parameter_editor.h"
 #include "ui/chain/step_grip.h"
 #include "ui/document.h"

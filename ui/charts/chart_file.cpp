@@ -5,8 +5,8 @@
 #include <QPdfWriter>
 
 #include "core/error.h"
-#include "engine/file_bytes.h"
-#include "engine/report_files.h"
+#include "engine/files/file_bytes.h"
+#include "engine/reports/report_files.h"
 #include "ui/charts/chart.h"
 #include "ui/charts/profile_drawings.h"
 #include "ui/qt_text.h"

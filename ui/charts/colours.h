@@ -3,7 +3,7 @@
 #include <QColor>
 #include <array>
 
-#include "core/timeline.h"
+#include "core/plan/timeline.h"
 
 namespace warplight {
 

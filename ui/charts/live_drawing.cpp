@@ -1,6 +1,6 @@
 #include "ui/charts/live_drawing.h"
 
-#include "engine/statistics.h"
+#include "engine/profiling/statistics.h"
 #include "ui/charts/colours.h"
 #include "ui/qt_text.h"
 

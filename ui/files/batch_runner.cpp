@@ -3,8 +3,8 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "engine/chain_file.h"
-#include "engine/file_bytes.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
 #include "ui/qt_text.h"
 
 namespace warplight {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/batch.h"
+#include "engine/batch/batch.h"
 #include "ui/files/exporter.h"
 
 namespace warplight {

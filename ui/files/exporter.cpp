@@ -3,9 +3,9 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "engine/chain_file.h"
-#include "engine/host_memory.h"
-#include "kernels/device.h"
+#include "engine/files/chain_file.h"
+#include "engine/run/host_memory.h"
+#include "kernels/runtime/device.h"
 #include "render/look.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/image_file.h"
-#include "engine/streamer.h"
+#include "engine/files/image_file.h"
+#include "engine/run/streamer.h"
 #include "render/frame.h"
 #include "ui/background.h"
 #include "ui/banner.h"

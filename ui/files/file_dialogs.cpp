@@ -2,7 +2,7 @@
 
 #include <QFileDialog>
 
-#include "engine/image_file.h"
+#include "engine/files/image_file.h"
 #include "ui/qt_text.h"
 
 namespace warplight {

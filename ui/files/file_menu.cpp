@@ -3,7 +3,7 @@
 #include <QFileDialog>
 #include <QToolBar>
 
-#include "engine/editing.h"
+#include "engine/editing/editing.h"
 #include "ui/files/file_dialogs.h"
 #include "ui/files/places.h"
 #include "ui/menus.h"

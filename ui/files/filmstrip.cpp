@@ -3,7 +3,7 @@
 #include <QFileInfo>
 #include <QScrollBar>
 
-#include "engine/image_file.h"
+#include "engine/files/image_file.h"
 #include "ui/qt_text.h"
 #include "ui/thumbnail.h"
 

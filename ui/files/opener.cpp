@@ -3,9 +3,9 @@
 #include <QBuffer>
 #include <QDateTime>
 
-#include "engine/batch_files.h"
-#include "engine/file_bytes.h"
-#include "engine/image_file.h"
+#include "engine/batch/batch_files.h"
+#include "engine/files/file_bytes.h"
+#include "engine/files/image_file.h"
 #include "ui/files/places.h"
 
 namespace warplight {

@@ -2,8 +2,8 @@
 
 #include <QStandardPaths>
 
-#include "core/home_path.h"
-#include "engine/image_file.h"
+#include "core/chain/home_path.h"
+#include "engine/files/image_file.h"
 
 namespace warplight {
 namespace {

@@ -9,9 +9,9 @@
 #include <QUuid>
 #include <filesystem>
 
-#include "core/chain_text.h"
-#include "engine/chain_file.h"
-#include "engine/file_bytes.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
 

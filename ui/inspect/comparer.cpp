@@ -2,8 +2,8 @@
 
 #include "engine/comparison/error_pyramid.h"
 #include "engine/comparison/pattern.h"
-#include "engine/host_memory.h"
-#include "engine/image_file.h"
+#include "engine/files/image_file.h"
+#include "engine/run/host_memory.h"
 #include "ui/qt_text.h"
 
 namespace warplight {

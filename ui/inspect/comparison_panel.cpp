@@ -9,7 +9,7 @@
 #include <QPushButton>
 
 #include "engine/comparison/words.h"
-#include "kernels/device.h"
+#include "kernels/runtime/device.h"
 #include "ui/inspect/error_bars.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"

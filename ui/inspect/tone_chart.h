@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/tone_counts.h"
+#include "core/image/tone_counts.h"
 
 namespace warplight {
 

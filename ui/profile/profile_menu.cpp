@@ -2,7 +2,7 @@
 
 #include <QFileDialog>
 
-#include "engine/file_bytes.h"
+#include "engine/files/file_bytes.h"
 #include "ui/charts/chart_file.h"
 #include "ui/files/file_dialogs.h"
 #include "ui/menus.h"

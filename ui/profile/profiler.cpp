@@ -1,8 +1,8 @@
 #include "ui/profile/profiler.h"
 
-#include "engine/host_memory.h"
-#include "engine/image_file.h"
+#include "engine/files/image_file.h"
 #include "engine/profiling/reports.h"
+#include "engine/run/host_memory.h"
 #include "render/gl_context.h"
 #include "render/texture_screen.h"
 #include "ui/qt_text.h"

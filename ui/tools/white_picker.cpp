@@ -2,7 +2,7 @@
 
 #include <QLabel>
 
-#include "engine/editing.h"
+#include "engine/editing/editing.h"
 #include "ui/keys.h"
 #include "ui/qt_text.h"
 

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/chain/operation.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace warplight {
+
+/// An operation with a value for each of its parameters.
+class Step {
+ public:
+  /// With every parameter at its default.
+  explicit Step(const Operation& operation);
+
+  [[nodiscard]] const Operation& operation() const { return *operation_; }
+  /// In the order of the operation's table.
+  [[nodiscard]] const std::vector<Value>& values() const { return values_; }
+  /// Also unsets whatever cannot stand beside the new value.
+  void set(std::size_t parameter, Value value);
+  /// The parameter, already set, that `parameter` cannot be set together with.
+  [[nodiscard]] std::optional<std::size_t> rival_of(std::size_t parameter) const;
+
+  [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] double number(std::string_view name) const;
+  [[nodiscard]] float real(std::string_view name) const;
+  [[nodiscard]] int integer(std::string_view name) const;
+  [[nodiscard]] bool toggle(std::string_view name) const;
+  [[nodiscard]] const Grid& grid(std::string_view name) const;
+  /// An Error if the file is unset or not loaded.
+  [[nodiscard]] const File& file(std::string_view name) const;
+  /// `Enum` lists its values in the order of the parameter's choices.
+  template <class Enum>
+  [[nodiscard]] Enum choice(std::string_view name) const {
+    return static_cast<Enum>(std::get<Choice>(value(name)).index);
+  }
+
+  bool operator==(const Step&) const = default;
+
+  bool enabled = true;
+  /// Its comments as they were typed, each from its `#`: whole lines before it, and the end of its
+  /// own.
+  std::vector<std::string> comments_above;
+  std::string comment;
+
+ private:
+  [[nodiscard]] const Value& value(std::string_view name) const;
+
+  const Operation* operation_;
+  std::vector<Value> values_;
+};
+
+/// The steps, and the comments that belong to none of them and so outlast any edit.
+struct Chain : std::vector<Step> {
+  using std::vector<Step>::vector;
+
+  bool operator==(const Chain&) const = default;
+
+  std::vector<std::string> opening_comments;
+  std::vector<std::string> closing_comments;
+};
+
+/// How far `cpu` may lie from `reference` after this step.
+Tolerance cpu_tolerance_of(const Step& step);
+
+/// Runs `work`, and turns an Error from it into one that names step `index` of the chain.
+template <class Work>
+void blaming_step(const Chain& chain, std::size_t index, Work&& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    throw Error(
+        concat("step ", index + 1, " (", chain[index].operation().name, "): ", error.what()),
+        static_cast<int>(index));
+  }
+}
+
+/// Calls `change(parameter, file)` on every file that a step names.
+template <class Change>
+void change_files(Step& step, Change&& change) {
+  for (std::size_t i = 0; i < step.values().size(); ++i) {
+    if (const auto* named = std::get_if<File>(&step.values()[i])) {
+      File file = *named;
+      change(step.operation().parameters[i], file);
+      step.set(i, std::move(file));
+    }
+  }
+}
+
+}  // namespace warplight

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/chain/parameter.h"
+#include "core/chain/tolerance.h"
+
+namespace warplight {
+
+class Step;
+class Lowering;
+
+enum class Group { tone, colour, two_images, neighbourhood, whole_image, geometry };
+
+constexpr std::array<std::string_view, 6> group_titles = {
+    "Tone", "Colour", "Two images", "Neighbourhood", "Whole image", "Geometry"};
+
+constexpr std::string_view title_of(Group group) {
+  return group_titles.at(static_cast<std::size_t>(group));
+}
+
+/// What an operation makes of an image's colour space.
+enum class Sees {
+  samples,  ///< It works on them as they are stored, and they keep their colours.
+  data,     ///< The same, but its result is a mask or a measurement, which has no colours.
+  light,    ///< It asks for linear light itself.
+  srgb,     ///< It is defined on sRGB's samples, and any others are converted there and back.
+};
+
+/// What an operation says of itself. Each is declared once, in its header under core/ops.
+struct Operation {
+  std::string_view name;
+  Group group = Group::tone;
+  std::string_view help;     ///< One short sentence.
+  std::string_view meaning;  ///< The exact definition.
+  std::vector<Parameter> parameters = {};
+  /// The values that a new step gets in the editor, where the defaults alone are not a valid step.
+  std::string_view starter = {};
+  Sees sees = Sees::samples;
+  Tolerance tolerance = exact;
+  /// The widest bound on `cpu`, where OpenCV's call is less exact than the definition.
+  std::optional<Tolerance> cpu_tolerance = {};
+  /// The part of that which a step needs, where that depends on its values.
+  Tolerance (*cpu_tolerance_of)(const Step&) = nullptr;
+  /// Turns a step into stages. The list fills it in.
+  void (*lower)(const Step&, Lowering&) = nullptr;
+
+  [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view wanted) const;
+};
+
+/// Every operation, in the order of core/ops/list.h.
+const std::vector<Operation>& operations();
+/// The Error for an unknown name offers the nearest one.
+const Operation& operation_named(std::string_view name);
+
+}  // namespace warplight

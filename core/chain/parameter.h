@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/image/image.h"
+
+namespace warplight {
+
+enum class ParameterKind {
+  number,
+  integer,
+  odd_integer,
+  choice,
+  toggle,
+  image_file,
+  cube_file,
+  grid,
+  curve
+};
+
+struct Range {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] constexpr bool contains(double value) const {
+    return value >= low && value <= high;
+  }
+};
+
+/// One row of an operation's table. The parser, the editors and the docs are all made from it.
+struct Parameter {
+  std::string_view name;
+  std::string_view help;
+  ParameterKind kind = ParameterKind::number;
+  /// The default, as it is typed. Without one the parameter starts unset.
+  std::string_view initial = {};
+  /// What is allowed: for a number, or for each cell of a grid.
+  Range range = {};
+  /// The part of the range that is useful day to day, where that is less than all of it.
+  Range usual = {};
+  std::string_view unit = {};
+  std::vector<std::string_view> choices = {};
+  /// How many columns and rows a grid may have.
+  Range columns = {};
+  Range rows = {};
+  /// Parameters that cannot be set together with this one.
+  std::vector<std::string_view> excludes = {};
+
+  [[nodiscard]] bool is_numeric() const { return kind <= ParameterKind::odd_integer; }
+  [[nodiscard]] bool is_file() const {
+    return kind == ParameterKind::image_file || kind == ParameterKind::cube_file;
+  }
+  [[nodiscard]] Range usual_range() const { return usual.low < usual.high ? usual : range; }
+};
+
+struct Grid {
+  int columns = 0;
+  std::vector<double> cells;  ///< Row by row.
+
+  [[nodiscard]] int rows() const { return static_cast<int>(cells.size()) / columns; }
+  [[nodiscard]] double at(int column, int row) const { return cells.at(row * columns + column); }
+  bool operator==(const Grid&) const = default;
+};
+
+/// What was read from a file that a step names.
+struct FileContent {
+  /// A .cube table is a gray float image: a row of R, G, B triples for each green and blue.
+  Image image;
+  /// The inputs of a table's first and last points.
+  Pixel domain_low = {};
+  Pixel domain_high = {1, 1, 1};
+  /// The numbers that the file holds, where `image` is recoded from them to make a picture.
+  std::shared_ptr<const FileContent> as_stored = {};
+};
+
+struct File {
+  std::string path;
+  /// Null until the engine has loaded it.
+  std::shared_ptr<const FileContent> content = {};
+
+  bool operator==(const File&) const = default;
+};
+
+/// The index of one of a parameter's choices.
+struct Choice {
+  int index = 0;
+
+  bool operator==(const Choice&) const = default;
+};
+
+using Unset = std::monostate;
+using Value = std::variant<Unset, double, bool, Choice, File, Grid>;
+
+/// Reads a value as a user types it, without its quotes. The Error says what is allowed.
+Value parse_value(const Parameter& parameter, std::string_view text);
+/// The text that `parse_value` reads back as `value`.
+std::string value_text(const Parameter& parameter, const Value& value);
+/// "a number from 0 to 255", and the like.
+std::string allowed_text(const Parameter& parameter);
+
+}  // namespace warplight

@@ -1,0 +1,35 @@
+#include "core/image/format.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace warplight {
+
+Size checked_size(double width, double height, const std::string& what) {
+  constexpr double max_pixels = 2e9;
+  // libvips takes no more. A float holds every coordinate up to here, and a row's bytes fit an int.
+  constexpr double max_side = 10e6;
+  if (width * height > max_pixels || std::max(width, height) > max_side) {
+    throw Error(concat(what, " is ", width, "×", height,
+                       "; the limit is 2 gigapixels, and 10 million pixels a side"));
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+std::string to_text(Size size) { return concat(size.width, "×", size.height); }
+
+std::string to_text(Depth depth) {
+  return depth == Depth::f32 ? "float" : concat(8 * sample_bytes(depth), "-bit");
+}
+
+std::string to_text(Format format) {
+  const char* with_alpha = format.colour ? "RGBA " : "gray+alpha ";
+  const char* opaque = format.colour ? "RGB " : "gray ";
+  return (format.alpha ? with_alpha : opaque) + to_text(format.depth);
+}
+
+std::string to_text(const Shape& shape) {
+  return concat(to_text(shape.size), " ", to_text(shape.format));
+}
+
+}  // namespace warplight

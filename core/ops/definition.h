@@ -1,0 +1,73 @@
+#pragma once
+
+#include <concepts>
+
+#include "core/chain/chain.h"
+#include "core/image/colour.h"
+#include "core/ops/border.h"
+
+// What a header under core/ops is written with. docs/adding-an-operation.md walks through one.
+namespace warplight {
+
+template <class... Types>
+struct TypeList {};
+
+/// What a per-pixel definition may know besides the pixel itself.
+struct Site {
+  int x = 0;
+  int y = 0;
+  int channel = 0;  ///< The colour that a per-sample definition is being given.
+  Pixel other;      ///< The second image's pixel at the same place.
+  /// The numbers that the stage was given, in the memory of the processor that runs it.
+  const float* constants = nullptr;
+  /// The .cube table that the stage was given, and the floats from one of its rows to the next.
+  const float* table = nullptr;
+  int table_pitch = 0;
+};
+
+/// Its result depends on one sample and its channel alone, so runs of them fold into a table.
+template <class Op>
+concept PerSample = requires(const Op op, float value, Site site) {
+  { op(value, site) } -> std::same_as<float>;
+};
+
+template <class Op>
+concept PerPixel = requires(const Op op, Pixel pixel, Site site) {
+  { op(pixel, site) } -> std::same_as<Pixel>;
+};
+
+/// A per-sample definition that has `with_power`, in the form that runs between colour conversions.
+template <class Op>
+struct Portable {
+  static constexpr int arithmetic = Op::arithmetic + 24;
+  WL_HD float operator()(float value, const Site& /*site*/) const {
+    return op.with_power(value, [](float base, float to) { return portable_power(base, to); });
+  }
+
+  Op op;
+};
+
+/// A per-pixel definition that reads `Site::other`.
+template <class Op>
+concept ReadsSecondImage = Op::reads_second_image;
+
+/// A filter defined pixel by pixel: `at(source, x, y)`, where `source(x, y)` applies its `border`.
+/// Any other filter has `define(input, output)`, which fills the window of `output`.
+template <class Filter>
+concept DefinedByPixel = requires(const Filter filter, BorderedRows source) {
+  { filter.at(source, 0, 0) } -> std::same_as<Pixel>;
+};
+
+/// Runs a filter's definition on host rows.
+template <class Filter>
+void run_definition(const Filter& filter, const Rows& input, const Rows& output) {
+  if constexpr (DefinedByPixel<Filter>) {
+    const BorderedRows source{input, filter.border};
+    for_each_pixel(output.window,
+                   [&](int x, int y) { store_pixel(output, x, y, filter.at(source, x, y)); });
+  } else {
+    filter.define(input, output);
+  }
+}
+
+}  // namespace warplight

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "core/image/image.h"
+#include "core/image/pool.h"
+#include "core/plan/target.h"
+#include "core/plan/timeline.h"
+
+namespace warplight {
+
+struct Pass;
+struct PassJob;
+
+enum class BackendKind { reference, cpu, cuda };
+
+constexpr std::array<std::string_view, 3> backend_names = {"reference", "cpu", "cuda"};
+
+constexpr std::string_view name_of(BackendKind kind) {
+  return backend_names.at(static_cast<std::size_t>(kind));
+}
+
+/// Runs passes. An instance serves one thread at a time and shares nothing with any other.
+/// Work may be queued: only `finish` says that it is done.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual BackendKind kind() const = 0;
+
+  /// Makes the calling thread the one that it serves, and lets it stage copies on `threads`.
+  virtual void enter(int /*threads*/) {}
+  /// Timing a device takes more calls to its driver than a strip's own work does. Without it, the
+  /// device's spans have no times, and `advance` can leave work in flight. It starts switched on.
+  virtual void set_timed(bool /*timed*/) {}
+  /// How many backends like this one it takes to keep a device busy between these host rows.
+  [[nodiscard]] virtual int lanes_wanted(const Rows& /*from*/, const Rows& /*to*/) const {
+    return 1;
+  }
+
+  /// What the device could still give.
+  [[nodiscard]] virtual std::size_t free_bytes() const { return no_limit; }
+  /// The most of it that this backend may hold. Past that, its calls throw OutOfMemory.
+  virtual void set_limit(std::size_t /*bytes*/) {}
+  /// What a pass takes of that for a region, from host rows to host rows. It leaves out a filter's
+  /// scratch where that adapts to the room, and second images.
+  [[nodiscard]] virtual std::size_t footprint(const Pass& /*pass*/, Rect /*input*/,
+                                              Rect /*output*/) const {
+    return 0;
+  }
+
+  /// Pooled memory for a window of an image, in the backend's own layout.
+  virtual Plane allocate(const Shape& shape, Rect window) = 0;
+  /// The host image that this backend transfers fastest: pinned, on `cuda`.
+  virtual Image allocate_host(const Shape& shape) { return Image(shape); }
+  /// Fills the pool, so that no edit to a chain whose largest image is `shape` allocates.
+  virtual void reserve(const Shape& shape) = 0;
+  /// Frees the pool's idle memory.
+  virtual void trim() = 0;
+
+  /// Makes a window of a host image readable by passes. RGB stays packed.
+  virtual Plane upload(const Image& image, Rect window) = 0;
+  /// An uploaded plane in the layout that every pass reads without converting.
+  virtual Plane unpack(const Plane& plane) { return plane; }
+  virtual void run(const PassJob& job) = 0;
+
+  /// Pushes whatever earlier work left in the device's cache out of it.
+  virtual void evict_cache() {}
+  /// Waits for all work, and returns the spans since the last call.
+  virtual Timeline finish() = 0;
+  /// The same, but it need wait only for the work before its own last call.
+  virtual Timeline advance() { return finish(); }
+
+  [[nodiscard]] Target target_for(const Plane& plane) const {
+    return {kind() == BackendKind::cuda ? Target::Kind::device_rows : Target::Kind::host_rows,
+            plane.rows};
+  }
+};
+
+/// A workspace holds at most this many images between passes: the input of the pass being edited,
+/// and the input and output of the pass that runs.
+constexpr int planes_in_flight = 3;
+
+}  // namespace warplight

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/plan/plan.h"
+#include "core/plan/timeline.h"
+
+namespace warplight {
+
+/// Runs the pass, as it then stands, over a region, a part at a time, and adds up the `size` counts
+/// of each.
+using CountParts = std::function<Counts(Rect region, std::size_t size)>;
+
+/// Gathers the statistics that a pass `gathers()`, and builds them into it. Each of its pixels then
+/// needs only the one under it, and equals what the whole image would have given.
+std::optional<Finding> settle(Pass& pass, const CountParts& count);
+
+}  // namespace warplight

@@ -1,0 +1,325 @@
+#include "engine/batch/batch.h"
+
+#include <atomic>
+#include <future>
+
+#include "core/on_exit.h"
+#include "cpu/cpu_backend.h"
+#include "engine/batch/batch_record.h"
+#include "engine/run/forecast.h"
+#include "engine/run/host_memory.h"
+#include "engine/run/streamer_pool.h"
+#include "kernels/runtime/device.h"
+
+namespace warplight {
+namespace {
+
+/// A file whose header has been read.
+struct Item {
+  const BatchFile* file;
+  std::int64_t pixels = 0;
+  std::size_t host_bytes = 0;
+  /// It failed among others, in a way that they may have caused.
+  bool alone = false;
+  bool finished = false;
+};
+
+/// The source, two images between passes, and the result with its encoded form.
+std::size_t host_bytes(const Plan& plan) {
+  std::size_t largest = 0;
+  for (const Pass& pass : plan.passes) largest = std::max(largest, Image::bytes_of(pass.output()));
+  return Image::bytes_of(plan.input()) + (plan.passes.size() > 1 ? 4 : 2) * largest;
+}
+
+/// The memory in which one thread keeps its source and its result, from file to file.
+class Room {
+ public:
+  /// The images that it gave before must have gone.
+  std::array<Image, 2> images_for(const Plan& plan) {
+    constexpr std::size_t page = 4096;
+    const std::size_t source_bytes = round_up(Image::bytes_of(plan.input()), page);
+    const std::size_t bytes = source_bytes + round_up(Image::bytes_of(plan.output()), page);
+    if (bytes > bytes_) grow(bytes);
+    return {Image(plan.input(), memory_),
+            Image(plan.output(), Buffer(memory_, memory_.get() + source_bytes))};
+  }
+
+  /// For once the GPU has started, so that the first file is decoded meanwhile.
+  void pin_for(Backend& backend) {
+    if (pinned_) return;
+    backend.enter(1);
+    pinned_ = pin_in_place(memory_.get(), bytes_);
+  }
+
+ private:
+  void grow(std::size_t bytes) try {
+    pinned_.reset();
+    memory_.reset();
+    bytes_ = 0;
+    memory_ = allocate_host_memory(bytes);
+    bytes_ = bytes;
+  } catch (const Error& error) {
+    throw OutOfMemory(error.what());
+  }
+
+  Buffer memory_;
+  std::size_t bytes_ = 0;
+  std::optional<std::shared_ptr<void>> pinned_;  ///< Null inside if it was refused.
+};
+
+class Batch {
+ public:
+  Batch(const std::vector<BatchFile>& files, const Chain& chain, const BatchOptions& options,
+        const BatchListener& listener, std::stop_token stop)
+      : files_(files),
+        chain_(chain),
+        options_(options),
+        listener_(listener),
+        stop_(std::move(stop)),
+        record_(files, chain, options.save) {}
+
+  BatchProgress run();
+
+ private:
+  /// Shares the items out among up to `threads`, each of which runs `work(item, its own room)`.
+  template <class Work>
+  void each(const std::vector<Item*>& items, std::size_t threads, Work work);
+  void read_header(Item& item);
+  void run_wave(const std::vector<Item*>& items, std::size_t threads);
+  void start_workers(StreamerPool& streamers, std::size_t threads);
+  void process(Item& item, StreamerPool& streamers, Room& room, bool pinned);
+  [[nodiscard]] Plan plan_for(const Item& item, const Shape& shape) const;
+  [[nodiscard]] bool is_current(const Item& item) const;
+  void give_up(Item& item, const std::string& why, int BatchProgress::*count);
+  void say(const std::vector<std::string>& lines, const std::string& prefix = {});
+
+  const std::vector<BatchFile>& files_;
+  const Chain& chain_;
+  const BatchOptions& options_;
+  const BatchListener& listener_;
+  std::stop_token stop_;
+  const BatchRecord record_;
+  const double start_ms_ = now_ms();
+  Threads threads_;
+  BackendKind backend_ = BackendKind::cpu;
+  std::vector<Worker> workers_;  ///< Empty until they have started.
+
+  std::mutex mutex_;  ///< Guards what follows, and the listener.
+  BatchProgress progress_;
+  bool said_private_ = false;
+  Forecast forecast_;
+  Plan unsplittable_;  ///< The largest pass, of any file, that must run in one piece.
+};
+
+template <class Work>
+void Batch::each(const std::vector<Item*>& items, std::size_t threads, Work work) {
+  threads = std::min(threads, items.size());
+  std::atomic<std::size_t> next = 0;
+  const auto failed = [&](Item& item, const std::string& why, bool others_may_be_to_blame) {
+    item.alone = others_may_be_to_blame && threads > 1;
+    if (!item.alone) give_up(item, why, &BatchProgress::failed);
+  };
+  threads_.run(threads, [&](std::size_t /*thread*/) {
+    Room room;
+    // However this thread ends, nothing is left for the others to start.
+    const OnExit ending([&] { next = items.size(); });
+    for (std::size_t i = next++; i < items.size(); i = next++) {
+      throw_if_stopped(stop_);
+      try {
+        work(*items[i], room);
+      } catch (const OutOfMemory& error) {
+        failed(*items[i], concat(items[i]->file->input.string(), ": ", error.what()), true);
+      } catch (const LeftAlone& error) {
+        give_up(*items[i], error.what(), &BatchProgress::left_alone);
+      } catch (const CodecError& error) {
+        failed(*items[i], error.what(), true);
+      } catch (const Error& error) {
+        if (error.fault() == Fault::backend) throw;
+        failed(*items[i], error.what(), false);
+      }
+    }
+  });
+}
+
+void Batch::give_up(Item& item, const std::string& why, int BatchProgress::*count) {
+  item.finished = true;
+  const std::scoped_lock lock(mutex_);
+  ++(progress_.*count);
+  progress_.pixels_left -= item.pixels;
+  say({why});
+}
+
+bool Batch::is_current(const Item& item) const {
+  return !options_.overwrite && record_.is_current(*item.file, options_.backend);
+}
+
+void Batch::say(const std::vector<std::string>& lines, const std::string& prefix) {
+  progress_.elapsed_ms = now_ms() - start_ms_;
+  for (const std::string& line : lines) {
+    if (line != private_notice) listener_.notice(prefix + line, progress_);
+    if (line == private_notice && !std::exchange(said_private_, true))
+      listener_.notice(line, progress_);
+  }
+}
+
+Plan Batch::plan_for(const Item& item, const Shape& shape) const try {
+  Plan plan = plan_for_file(plan_chain(chain_, shape, options_.fusion), item.file->output,
+                            options_.save, options_.fusion);
+  check_fits_in_memory(plan, options_.backend);
+  return plan;
+} catch (const Error& error) {
+  throw Error(concat(item.file->input.string(), ": ", error.what()));
+}
+
+void Batch::read_header(Item& item) {
+  if (is_current(item)) {
+    item.finished = true;
+    const std::scoped_lock lock(mutex_);
+    ++progress_.skipped;
+    return;
+  }
+  const Shape shape = ImageReader(item.file->input).shape();
+  try {
+    check_output_path(item.file->output);
+  } catch (const Error& error) {
+    throw Error(
+        concat(item.file->input.string(), ": ", error.what(), "; choose a format (--format)"));
+  }
+  const Plan plan = plan_for(item, shape);
+  item = {item.file, plan.input().size.area(), host_bytes(plan)};
+  const std::scoped_lock lock(mutex_);
+  progress_.pixels_left += item.pixels;
+  forecast_.add(plan);
+  for (const Pass& pass : plan.passes) {
+    if (!pass.sees_whole_image() || pass.gathers()) continue;
+    if (unsplittable_.passes.empty() ||
+        Image::bytes_of(pass.input()) > Image::bytes_of(unsplittable_.input())) {
+      unsplittable_ = {{pass}};
+    }
+  }
+}
+
+void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned) {
+  const double start = now_ms();
+  const std::string input = digest_of_file(item.file->input);
+  ImageReader reader(item.file->input);
+  const Plan plan = plan_for(item, reader.shape());
+  const std::array<Image, 2> images = room.images_for(plan);
+  const Pipeline pipeline{reader.decode_into(images[0]), plan};
+  Image result = images[1];
+  result.metadata = pipeline.source.metadata;
+  const double decoded = now_ms();
+  double lent = 0;
+  BackendKind backend{};
+  streamers.use([&](Streamer& streamer) {
+    lent = now_ms();
+    backend = streamer.backend().kind();
+    if (pinned && backend == BackendKind::cuda) room.pin_for(streamer.backend());
+    streamer.render(pipeline, result.rows(), stop_, options_.strips);
+  });
+  const double computed = now_ms();
+  throw_if_stopped(stop_);
+  SaveOptions save = options_.save;
+  save.stop = stop_;
+  save.before_replacing = [&](const std::filesystem::path& written) {
+    // The output may have been edited since the batch began.
+    static_cast<void>(is_current(item));
+    if (!written.empty()) record_.add(*item.file, input, backend, written);
+  };
+  const std::vector<std::string> notices = save_image(result, item.file->output, save);
+  const double end = now_ms();
+
+  item.finished = true;
+  const std::scoped_lock lock(mutex_);
+  progress_.decode_ms += decoded - start;
+  progress_.wait_ms += lent - decoded;
+  progress_.compute_ms += computed - lent;
+  progress_.encode_ms += end - computed;
+  progress_.pixels_written += item.pixels;
+  progress_.pixels_left -= item.pixels;
+  ++progress_.written;
+  say(streamers.take_notices());
+  say(reading_notices(pipeline.source));
+  say(notices, item.file->output.string() + ": ");
+  listener_.written(*item.file, progress_);
+}
+
+void Batch::start_workers(StreamerPool& streamers, std::size_t threads) try {
+  if (!workers_.empty()) return streamers.open(workers_, threads, unsplittable_);
+  std::string reason = options_.backend ? "" : forecast_.reason();
+  try {
+    streamers.open(options_.workers(backend_), threads, unsplittable_);
+  } catch (const Error& error) {
+    if (options_.backend) throw;
+    reason = error.what();
+    backend_ = BackendKind::cpu;
+    streamers.open(options_.workers(backend_), threads, unsplittable_);
+  }
+  const std::scoped_lock lock(mutex_);
+  listener_.started(backend_, reason);
+} catch (const std::exception& error) {
+  streamers.close(Error(error.what(), Fault::backend));
+  throw;
+}
+
+void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
+  // Pinning a buffer takes about as long as staging it this many times, when all threads do it.
+  constexpr std::size_t uses_that_pay = 4;
+  threads = std::min(threads, items.size());
+  const std::shared_ptr<void> codec_limit =
+      limit_codec_threads(std::max(cpu_threads() / static_cast<int>(threads), 1));
+  StreamerPool streamers;
+  // The first files are decoded while the GPU starts.
+  const std::shared_future<void> started =
+      std::async(std::launch::async, [&] { start_workers(streamers, threads); });
+  const bool pinned = options_.pinned.value_or(items.size() >= uses_that_pay * threads);
+  each(items, threads, [&](Item& item, Room& room) { process(item, streamers, room, pinned); });
+  started.get();
+  workers_ = streamers.working();
+}
+
+BatchProgress Batch::run() {
+  std::vector<Item> items;
+  items.reserve(files_.size());
+  for (const BatchFile& file : files_) items.push_back({&file});
+  progress_.total = static_cast<int>(files_.size());
+  const auto waiting = [&](auto suits) {
+    std::vector<Item*> chosen;
+    for (Item& item : items) {
+      if (!item.finished && suits(item)) chosen.push_back(&item);
+    }
+    return chosen;
+  };
+  const std::size_t most_threads = options_.threads > 0 ? options_.threads : cpu_threads();
+  const auto read = [&](Item& item, Room& /*room*/) { read_header(item); };
+  each(waiting([](const Item& /*item*/) { return true; }), most_threads, read);
+  each(waiting([](const Item& item) { return item.alone; }), 1, read);
+  backend_ = options_.backend.value_or(forecast_.sooner());
+
+  // The largest go first, so that rooms need not grow and no thread is left alone with one at the
+  // end.
+  std::ranges::sort(items, [](const Item& a, const Item& b) {
+    return std::pair(b.host_bytes, a.file) < std::pair(a.host_bytes, b.file);
+  });
+  // Larger files wait for a wave of fewer threads, which have more memory each.
+  const std::size_t room =
+      options_.host_memory > 0 ? options_.host_memory : host_memory_limit() / 2;
+  for (std::size_t threads = most_threads; threads > 0; threads /= 2) {
+    const auto wave = waiting([&](const Item& item) {
+      return threads == 1 || (!item.alone && item.host_bytes <= room / threads);
+    });
+    if (!wave.empty()) run_wave(wave, threads);
+  }
+  progress_.elapsed_ms = now_ms() - start_ms_;
+  return progress_;
+}
+
+}  // namespace
+
+BatchProgress run_batch(const std::vector<BatchFile>& files, const Chain& chain,
+                        const BatchOptions& options, const BatchListener& listener,
+                        const std::stop_token& stop) {
+  return Batch(files, chain, options, listener, stop).run();
+}
+
+}  // namespace warplight

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/batch/batch_files.h"
+#include "engine/files/image_file.h"
+#include "engine/run/streamer.h"
+
+namespace warplight {
+
+struct BatchOptions {
+  BackendChoice backend;
+  /// Gives the workers, once the backend is known.
+  std::function<std::vector<Worker>(BackendKind)> workers = [](BackendKind kind) {
+    return workers_for(kind);
+  };
+  Fusion fusion = Fusion::on;
+  int strips = 0;
+  SaveOptions save = {};
+  bool overwrite = false;       ///< Writes every output, whatever is there.
+  int threads = 0;              ///< Files at once. 0 is one for each core.
+  std::size_t host_memory = 0;  ///< For all of them together. 0 is half of the computer's.
+  /// Whether to decode into pinned memory. By default, where there are files enough to pay for it.
+  std::optional<bool> pinned = {};
+};
+
+struct BatchProgress {
+  [[nodiscard]] int unwritten() const { return left_alone + failed; }
+  [[nodiscard]] int finished() const { return written + skipped + unwritten(); }
+
+  int total = 0;
+  int written = 0;
+  int skipped = 0;     ///< Their outputs are up to date.
+  int left_alone = 0;  ///< Their outputs are not a batch's to replace.
+  int failed = 0;
+  std::int64_t pixels_written = 0;  ///< Of the inputs.
+  std::int64_t pixels_left = 0;
+  double elapsed_ms = 0;
+
+  /// Added over the threads. Waiting is for a free device, and for it to start.
+  double decode_ms = 0;
+  double wait_ms = 0;
+  double compute_ms = 0;
+  double encode_ms = 0;
+};
+
+/// Its calls come from the batch's threads, one at a time.
+struct BatchListener {
+  /// `reason` is empty unless the backend was `auto`.
+  std::function<void(BackendKind backend, const std::string& reason)> started;
+  std::function<void(const BatchFile& file, const BatchProgress& progress)> written;
+  /// A file that failed or was left alone, something that a file lost, or a device that was
+  /// dropped.
+  std::function<void(const std::string& line, const BatchProgress& progress)> notice;
+};
+
+/// Runs a chain, whose files have been loaded, on every file. Each thread takes a file from
+/// decoding to writing, so all phases overlap, and memory is bounded by the threads. An output that
+/// is up to date is skipped, and a bad file is reported. It is an Error only if the backend fails,
+/// and Cancelled if stopped.
+BatchProgress run_batch(const std::vector<BatchFile>& files, const Chain& chain,
+                        const BatchOptions& options, const BatchListener& listener,
+                        const std::stop_token& stop = {});
+
+}  // namespace warplight

@@ -1,0 +1,137 @@
+#include "engine/batch/batch_files.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "engine/files/image_file.h"
+#include "engine/files/output_file.h"
+
+namespace warplight {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A name that starts with a dot is left out: macOS puts a `._NAME.jpg` beside each picture.
+std::vector<fs::path> files_in(const fs::path& folder) try {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    std::error_code unreadable;
+    const bool hidden = entry.path().filename().string().starts_with('.');
+    if (!hidden && !entry.is_directory(unreadable)) files.push_back(entry);
+  }
+  std::ranges::sort(files);
+  return files;
+} catch (const fs::filesystem_error& error) {
+  throw Error(concat("cannot read ", folder.string(), ": ", error.code().message()));
+}
+
+/// The same for every name of a file, even of one that is yet to be written.
+std::string identity_of(const fs::path& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? concat(status.st_dev, ' ', status.st_ino)
+                                          : destination_of(path).string();
+}
+
+}  // namespace
+
+bool names_image(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return !extension.empty() && std::ranges::count(readable_extensions, extension.substr(1)) > 0;
+}
+
+std::vector<fs::path> images_in(const fs::path& folder) {
+  std::vector<fs::path> images = files_in(folder);
+  std::erase_if(images, std::not_fn(names_image));
+  return images;
+}
+
+std::vector<std::string> left_out_notices(const std::vector<std::string>& inputs) {
+  std::vector<std::string> notices;
+  for (const std::string& input : inputs) {
+    if (std::error_code missing; !fs::is_directory(input, missing)) continue;
+    std::vector<fs::path> others = files_in(input);
+    // The editor saves its chains beside the images.
+    std::erase_if(others, [](const fs::path& path) {
+      return names_image(path) || path.extension() == ".chain";
+    });
+    if (others.empty()) continue;
+    notices.push_back(
+        concat(others.front().string(),
+               others.size() > 1 ? " and " + counted(std::ssize(others) - 1, "other file") : "",
+               ": left out, as not an image format that Warplight reads"));
+  }
+  return notices;
+}
+
+std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const fs::path& folder,
+                                  const std::string& extension, bool overwrite) {
+  std::vector<BatchFile> files;
+  std::map<fs::path, std::size_t> by_name;
+  std::vector<std::string> clashes;
+  std::error_code missing;
+  for (const fs::path input : inputs) {
+    const auto paths = fs::is_directory(input, missing) ? images_in(input) : std::vector{input};
+    for (const fs::path& path : paths) {
+      fs::path name = path.filename();
+      if (!extension.empty()) name.replace_extension(extension);
+      const auto [place, is_new] = by_name.try_emplace(name, files.size());
+      if (is_new) files.push_back({path, folder / name});
+      BatchFile& file = files[place->second];
+      if (file.input == path || fs::equivalent(file.input, path, missing)) continue;
+      // Where the outputs go beside the inputs, a stopped run's outputs are listed too.
+      if (!overwrite && fs::equivalent(path, file.output, missing)) continue;
+      if (overwrite || !fs::equivalent(file.input, file.output, missing)) {
+        clashes.push_back(concat(file.input.string(), " and ", path.string(),
+                                 " would both be written as ", file.output.string()));
+      }
+      file.input = path;
+    }
+  }
+  if (!clashes.empty()) {
+    const std::string more = concat(" (the first of ", clashes.size(), " such pairs)");
+    throw Error(concat(clashes.front(), clashes.size() > 1 ? more : "",
+                       "; rename one, or run them into separate folders"));
+  }
+  for (const BatchFile& file : files) {
+    // After a stop, nothing would tell the edited files from the others.
+    if (fs::equivalent(file.input, file.output, missing)) {
+      throw Error(concat(file.input.string(),
+                         " would be replaced by its own result; give another folder or --format"));
+    }
+  }
+  if (files.empty()) {
+    throw Error(concat("there are no images in ", join(inputs, ", "), "; it takes .",
+                       join(readable_extensions, ", ."),
+                       ", and does not search folders inside a folder"));
+  }
+  // One missing file among others only fails, but a mistyped folder must not start a batch.
+  const auto exists = [&](const BatchFile& file) {
+    return fs::exists(fs::status(file.input, missing));
+  };
+  if (std::ranges::none_of(files, exists)) {
+    throw Error(concat("cannot read ", files.back().input.string(), ": ", missing.message()));
+  }
+  return files;
+}
+
+void check_outputs(const std::vector<BatchFile>& files, const std::vector<std::string>& others) {
+  std::map<std::string, std::string> taken;
+  for (const std::string& other : others)
+    taken.emplace(identity_of(other), other + ", which the chain reads");
+  for (const BatchFile& file : files)
+    taken.emplace(identity_of(file.input), "the input " + file.input.string());
+  for (const BatchFile& file : files) {
+    const auto [place, is_free] =
+        taken.emplace(identity_of(file.output), "the output " + file.output.string());
+    if (!is_free)
+      throw Error(concat("writing ", file.output.string(), " would replace ", place->second,
+                         "; give another folder"));
+  }
+}
+
+}  // namespace warplight

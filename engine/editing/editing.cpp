@@ -1,0 +1,168 @@
+#include "engine/editing/editing.h"
+
+#include "core/chain/chain_text.h"
+#include "core/image/colour_space.h"
+#include "core/image/tone_counts.h"
+#include "core/plan/plan.h"
+#include "engine/colour/conversion.h"
+
+namespace warplight {
+namespace {
+
+bool is(const Step& step, std::string_view name) {
+  return step.enabled && step.operation().name == name;
+}
+
+bool is_geometry(const Step& step) {
+  return step.enabled && step.operation().group == Group::geometry;
+}
+
+bool frames(const Step& step) { return is_geometry(step) && !is(step, "resize"); }
+
+/// Whether it would do something else to a picture that was cropped before it.
+bool fixes_frame(const Step& step) {
+  const std::vector<Parameter>& rows = step.operation().parameters;
+  return is_geometry(step) || (step.enabled && std::ranges::any_of(rows, [&](const Parameter& row) {
+                                 return row.kind == ParameterKind::image_file && step.has(row.name);
+                               }));
+}
+
+bool straightens(const Step& step) {
+  return is(step, "rotate") && !step.toggle("expand") && std::abs(step.number("degrees")) <= 45;
+}
+
+void append(Chain& chain, const std::string& text) { chain.push_back(parse_chain(text).front()); }
+
+std::ptrdiff_t balance_index(const Chain& chain) {
+  return std::ranges::find_if(chain, [](const Step& step) { return is(step, "white-balance"); }) -
+         chain.begin();
+}
+
+}  // namespace
+
+Chain with_lengths_halved(Chain chain, int halvings) {
+  for (Step& step : chain) {
+    for (std::size_t i = 0; i < step.values().size(); ++i) {
+      const Parameter& parameter = step.operation().parameters[i];
+      const auto* length = std::get_if<double>(&step.values()[i]);
+      if (length == nullptr || parameter.unit != "px") continue;
+      double less = std::ldexp(*length, -halvings);
+      if (parameter.kind == ParameterKind::integer) less = std::floor(less);
+      if (parameter.kind == ParameterKind::odd_integer) less = 2 * std::floor(less / 2) + 1;
+      step.set(i, std::max(less, parameter.range.low));
+    }
+  }
+  return chain;
+}
+
+Chain with_steps(Chain chain, const Chain& steps) {
+  chain.assign(steps.begin(), steps.end());
+  return chain;
+}
+
+Step in_place_of(const Step& old, Step fresh) {
+  fresh.comments_above = old.comments_above;
+  fresh.comment = old.comment;
+  return fresh;
+}
+
+FramedChain::FramedChain(const Chain& chain)
+    : head(chain), turn(parse_chain("rotate expand=false").front()), crop(operation_named("crop")) {
+  const auto last = std::find_if(chain.rbegin(), chain.rend(), fixes_frame);
+  head.assign(chain.begin(), last.base());
+  tail.assign(last.base(), chain.end());
+  if (head.empty() || !is(*last, "crop")) return;
+  crop = head.back();
+  head.pop_back();
+  const auto side = [&](const char* name) { return last->has(name) ? last->integer(name) : 0; };
+  framing.crop = {side("x"), side("y"), side("width"), side("height")};
+  if (head.empty() || !straightens(head.back())) return;
+  turn = head.back();
+  framing.degrees = turn.number("degrees");
+  head.pop_back();
+}
+
+Chain FramedChain::uncropped() const {
+  FramedChain turned = *this;
+  turned.framing.crop.reset();
+  return turned.whole();
+}
+
+Chain FramedChain::whole() const {
+  Chain chain = head;
+  if (framing.degrees != 0) {
+    chain.emplace_back(turn).set(*turn.operation().find_parameter("degrees"), framing.degrees);
+  }
+  if (const std::optional<Rect>& box = framing.crop) {
+    append(chain, concat("crop x=", box->x, " y=", box->y, " width=", box->width,
+                         " height=", box->height));
+    chain.back() = in_place_of(crop, chain.back());
+  }
+  chain.insert(chain.end(), tail.begin(), tail.end());
+  return chain;
+}
+
+Chain framed_like(const Chain& chain, const Chain& preset) {
+  if (std::ranges::any_of(preset, frames)) return with_steps(chain, preset);
+  const auto resize =
+      std::ranges::find_if(chain, [](const Step& step) { return is(step, "resize"); });
+  Chain framed;
+  std::copy_if(chain.begin(), resize, std::back_inserter(framed), frames);
+  framed.insert(framed.end(), preset.begin(), preset.end());
+  return with_steps(chain, framed);
+}
+
+Chain unbalanced(const Chain& chain) {
+  const auto found = chain.begin() + balance_index(chain);
+  const auto place = found == chain.end() ? chain.begin() : found;
+  Chain shown(chain.begin(), place);
+  std::copy_if(place, chain.end(), std::back_inserter(shown), is_geometry);
+  return shown;
+}
+
+BalancedChain balanced_on(Chain chain, const Image& patch) {
+  const Format format = patch.shape().format;
+  if (!format.colour) throw Error("a gray image has no colour cast");
+  const Image in_srgb = converted(patch, nullptr, Depth::f32);
+  Pixel light;
+  for_each_pixel(patch.shape().bounds(), [&](int x, int y) {
+    if (ToneCounts::clipping_of(load_pixel(patch.rows(), x, y), format.full()) !=
+        ToneCounts::slot_count)
+      return;
+    const Pixel pixel = load_pixel(in_srgb.rows(), x, y);
+    light = add_weighted(light, pixel.a, pixel.map(srgb_curve));
+  });
+  if (std::min({light.r, light.g, light.b}) <= 0) {
+    throw Error("that spot is clipped; pick one that should be gray, and is darker than white");
+  }
+  constexpr double most = 100;
+  const double temperature = 50 * std::log2(light.b / light.r);
+  const double tint = 200 * std::log2(light.g / std::sqrt(light.r * light.b));
+  const auto setting = [&](double value) {
+    return std::round(10 * std::clamp(value, -most, +most)) / 10 + 0;
+  };
+  const Step balance = parse_chain(concat("white-balance temperature=", setting(temperature),
+                                          " tint=", setting(tint)))
+                           .front();
+  const std::ptrdiff_t index = balance_index(chain);
+  if (index < std::ssize(chain)) {
+    chain[index] = in_place_of(chain[index], balance);
+  } else {
+    chain.insert(chain.begin(), balance);
+  }
+  return {chain, std::max(std::abs(temperature), std::abs(tint)) > most};
+}
+
+Size result_size(const Chain& chain, const Shape& source) {
+  Chain geometry;
+  std::ranges::copy_if(chain, std::back_inserter(geometry), is_geometry);
+  return plan_chain(geometry, source).output().size;
+}
+
+Chain output_steps(std::string_view side, double length) {
+  Chain chain;
+  if (!side.empty()) append(chain, concat("resize ", side, "=", length));
+  return chain;
+}
+
+}  // namespace warplight

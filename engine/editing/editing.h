@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/chain/chain.h"
+
+// What the editor's tools know of particular operations, so that ui/ names none.
+namespace warplight {
+
+/// For a copy of the image that has been halved so many times.
+Chain with_lengths_halved(Chain chain, int halvings);
+
+/// A turn about the centre that keeps the size, and then a crop.
+struct Framing {
+  double degrees = 0;
+  std::optional<Rect> crop;  ///< A side of 0 reaches the image's edge.
+};
+
+/// A chain parted at its last framing. A new one goes as early as it can without moving what other
+/// steps refer to, so that a threshold stays crisp and a vignette follows the crop.
+struct FramedChain {
+  Chain head;
+  Framing framing;
+  Chain tail;
+  Step turn;  ///< It keeps its other settings, whatever the angle.
+  Step crop;  ///< It keeps its comments.
+
+  explicit FramedChain(const Chain& chain);
+  /// The picture on which a crop is chosen.
+  [[nodiscard]] Chain uncropped() const;
+  [[nodiscard]] Chain whole() const;
+};
+
+/// `steps` in place of the chain's own, between the comments that belong to no step.
+Chain with_steps(Chain chain, const Chain& steps);
+/// `fresh` with the comments of the step that it replaces.
+Step in_place_of(const Step& old, Step fresh);
+
+/// The preset, after the crops, turns and flips that `chain` makes before any resize. A preset that
+/// has some of its own is left as it is.
+Chain framed_like(const Chain& chain, const Chain& preset);
+
+/// What the chain's white balance is given, with the geometry of the steps after it.
+Chain unbalanced(const Chain& chain);
+
+struct BalancedChain {
+  Chain chain;
+  bool falls_short;  ///< The cast is beyond the step's range.
+};
+
+/// The chain whose white balance turns the mean of `patch`, a part of that picture, gray. Where it
+/// has none, one is put first. An Error if the patch says nothing of the light.
+BalancedChain balanced_on(Chain chain, const Image& patch);
+
+/// That of the chain's result, without reading the files that it names. An Error if it has none.
+Size result_size(const Chain& chain, const Shape& source);
+
+/// The steps that give an output its size. `side` is width, height or scale, or empty for none.
+Chain output_steps(std::string_view side, double length);
+
+}  // namespace warplight

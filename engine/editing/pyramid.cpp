@@ -1,0 +1,83 @@
+#include "engine/editing/pyramid.h"
+
+#include "cpu/parallel.h"
+
+namespace warplight {
+namespace {
+
+template <class Sample, int channels>
+void halve_row(const Rows& from, const Rows& to, int y) {
+  const auto* upper = from.at<const Sample>(0, 2 * y);
+  const auto* lower = from.at<const Sample>(0, std::min(2 * y + 1, from.window.height - 1));
+  auto* out = to.at<Sample>(0, y);
+  const auto load = [](const Sample* row, std::ptrdiff_t x) {
+    const Pixel pixel = load_samples(row + x * channels, channels);
+    return channels == 4 ? premultiplied(pixel) : pixel;
+  };
+  const int last = from.window.width - 1;
+  for (int left = 0; left <= last; left += 2, out += channels) {
+    const int right = std::min(left + 1, last);
+    const auto mean = [&](Pixel sum, const Sample* row) {
+      constexpr auto quarter = [](float total, float value) { return total + value / 4; };
+      for (const Pixel pixel : {load(row, left), load(row, right)}) {
+        sum = sum.map(pixel, quarter);
+        sum.a = quarter(sum.a, pixel.a);
+      }
+      return sum;
+    };
+    const Pixel sum = mean(mean({}, upper), lower);
+    store_samples(out, channels, channels == 4 ? unpremultiplied(sum) : sum);
+  }
+}
+
+Image halved(const Image& image, const std::stop_token& stop) {
+  const auto [size, format] = image.shape();
+  Image half({{divide_up(size.width, 2), divide_up(size.height, 2)}, format});
+  const auto halve = with_sample_type(format.depth, [channels = format.channels()]<class Sample>() {
+    return channels == 1   ? halve_row<Sample, 1>
+           : channels == 3 ? halve_row<Sample, 3>
+                           : halve_row<Sample, 4>;
+  });
+  for_each_band(strips_of(half.shape().bounds(), 64), stop, [&](std::size_t /*index*/, Rect band) {
+    for (int y = band.y; y < band.bottom(); ++y) halve(image.rows(), half.rows(), y);
+  });
+  return half;
+}
+
+Image part_of(const Image& image, Rect part) {
+  if (part == image.shape().bounds()) return image;
+  Image copy({part.size(), image.shape().format});
+  Rows rows = packed_rows(image.shape(), part);
+  rows.data = copy.rows().data;
+  copy_rows(image.rows(), rows);
+  return copy;
+}
+
+}  // namespace
+
+Pyramid::Pyramid(const Image& image, const std::stop_token& stop) : levels_{image} {
+  while (levels_.back().shape().size.area() > 1) levels_.push_back(halved(levels_.back(), stop));
+}
+
+int Pyramid::halvings_for(double zoom) const {
+  return zoom >= 1 ? 0 : std::min(std::ilogb(1 / zoom), most_halvings());
+}
+
+PyramidTile Pyramid::tile(Rect part, int halvings) const {
+  part = part.clamped(Rect::of(size()));
+  const int block = 1 << halvings;
+  const Rect window = Rect::between(part.x / block, part.y / block, divide_up(part.right(), block),
+                                    divide_up(part.bottom(), block));
+  return {part_of(levels_.at(halvings), window),
+          halvings,
+          {window.x * block, window.y * block, window.width * block, window.height * block}};
+}
+
+Image reduced_towards(Image image, int side, const std::stop_token& stop) {
+  while (std::max(image.shape().size.width, image.shape().size.height) >= 2 * side) {
+    image = halved(image, stop);
+  }
+  return image;
+}
+
+}  // namespace warplight

@@ -1,0 +1,137 @@
+#include "engine/files/chain_file.h"
+
+#include "core/chain/chain_text.h"
+#include "core/image/colour_space.h"
+#include "engine/files/cube_file.h"
+#include "engine/files/file_bytes.h"
+#include "engine/files/image_file.h"
+
+namespace warplight {
+namespace {
+
+/// Changes when the file does, so that what is on screen is what an export will read.
+auto written(const std::string& path) {
+  std::error_code missing;
+  return std::filesystem::last_write_time(path, missing).time_since_epoch().count();
+}
+
+template <class Change>
+Chain with_paths(Chain chain, Change change) {
+  for (Step& step : chain) {
+    change_files(step, [&](const Parameter& /*parameter*/, File& file) {
+      if (!file.path.starts_with(sample_prefix)) file.path = change(file.path);
+    });
+  }
+  return chain;
+}
+
+FileContent load_second_image(const std::string& path) {
+  FileContent content{load_image(path)};
+  if (ColourSpace::of(content.image.shape().format.space).recoded) {
+    ImageReader reader(path, ImageReader::Reading::as_stored);
+    content.as_stored =
+        std::make_shared<const FileContent>(FileContent{reader.decode_into(Image(reader.shape()))});
+  }
+  return content;
+}
+
+std::string shell_word(std::string_view text) {
+  return concat('\'', join(split(text, '\''), "'\\''"), '\'');
+}
+
+}  // namespace
+
+Chain load_chain(const std::filesystem::path& path) {
+  const std::string text = read_file(path, max_chain_bytes);
+  Chain chain;
+  try {
+    chain = parse_chain(text);
+  } catch (const Error& error) {
+    throw Error(concat(path.string(), ", ", error.what()));
+  }
+  return with_paths(chain, [&](const std::string& file) { return path.parent_path() / file; });
+}
+
+std::string save_chain(const Chain& chain, const std::filesystem::path& path) {
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  const Chain relocated = with_paths(with_absolute_paths(chain), [&](const std::string& file) {
+    std::error_code unreachable;
+    const std::string relative = std::filesystem::relative(file, folder, unreachable);
+    return unreachable ? file : relative;
+  });
+  check_chain_limits(relocated);
+  std::string text = chain_document(relocated);
+  write_file(path, text);
+  return text;
+}
+
+Chain with_absolute_paths(Chain chain) {
+  return with_paths(std::move(chain),
+                    [](const std::string& file) { return std::filesystem::absolute(file); });
+}
+
+std::vector<std::string> paths_in(Chain chain) {
+  std::vector<std::string> paths;
+  with_paths(std::move(chain), [&](const std::string& file) { return paths.emplace_back(file); });
+  return paths;
+}
+
+std::string apply_command_line(const std::string& image, const Chain& chain,
+                               const std::string& output) {
+  return concat("warplight apply ", shell_word(image), " --chain ",
+                shell_word(chain_line(with_absolute_paths(chain))), " -o ", shell_word(output));
+}
+
+const std::vector<Preset>& presets() {
+  static const std::vector<Preset> all = {
+#include "presets.inc"
+  };
+  return all;
+}
+
+Chain preset_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Preset& preset : presets()) {
+    if (preset.name == lower_case(name)) {
+      // Its comment says what the preset is for, which is no part of a user's chain.
+      const Chain steps = parse_chain(preset.text);
+      return {steps.begin(), steps.end()};
+    }
+    names.push_back(preset.name);
+  }
+  throw Error(concat("unknown preset ", cite(name), "; choose ", alternatives(names)));
+}
+
+std::vector<std::string> reading_notices(Chain chain) {
+  std::vector<std::string> notices;
+  for (Step& step : chain) {
+    change_files(step, [&](const Parameter& /*parameter*/, const File& file) {
+      if (file.content)
+        std::ranges::copy(reading_notices(file.content->image), std::back_inserter(notices));
+    });
+  }
+  return notices;
+}
+
+Chain StepFiles::load(Chain chain) {
+  decltype(loaded_) used;
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    if (!chain[index].enabled) continue;
+    blaming_step(chain, index, [&] {
+      change_files(chain[index], [&](const Parameter& parameter, File& file) {
+        const bool cube = parameter.kind == ParameterKind::cube_file;
+        const std::string key =
+            concat(cube ? "cube " : "image ", file.path, " ", written(file.path));
+        auto& content = loaded_[key];
+        if (!content)
+          content = std::make_shared<const FileContent>(cube ? load_cube(file.path)
+                                                             : load_second_image(file.path));
+        file.content = used[key] = content;
+      });
+    });
+  }
+  loaded_ = std::move(used);
+  return chain;
+}
+
+}  // namespace warplight

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "core/chain/chain.h"
+
+namespace warplight {
+
+/// Paths in the file are relative to it.
+Chain load_chain(const std::filesystem::path& path);
+/// As `load_chain` reads it, and as safely as `write_file` writes. Returns that text.
+std::string save_chain(const Chain& chain, const std::filesystem::path& path);
+/// With no path that depends on the working folder.
+Chain with_absolute_paths(Chain chain);
+
+/// Those of the files that its steps name, switched on or not.
+std::vector<std::string> paths_in(Chain chain);
+
+/// The `warplight apply` that a shell can run to write `output`.
+std::string apply_command_line(const std::string& image, const Chain& chain,
+                               const std::string& output);
+
+struct Preset {
+  std::string_view name;
+  std::string_view text;
+};
+
+const std::vector<Preset>& presets();
+/// The Error for an unknown name lists the presets.
+Chain preset_named(std::string_view name);
+
+/// Those of the second images that a chain has loaded.
+std::vector<std::string> reading_notices(Chain chain);
+
+/// Loads the files that steps name. It remembers the last chain's, so that editing a chain reads
+/// and uploads each file once, until it changes. It belongs to one thread.
+class StepFiles {
+ public:
+  /// The chain with the files of its enabled steps loaded, ready to plan. An Error names the step.
+  Chain load(Chain chain);
+
+ private:
+  std::map<std::string, std::shared_ptr<const FileContent>> loaded_;
+};
+
+}  // namespace warplight

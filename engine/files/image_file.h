@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "core/image/image.h"
+
+namespace warplight {
+
+struct OpenedImage;
+struct Plan;
+enum class Fusion;
+
+constexpr std::string_view sample_prefix = "sample:";
+
+constexpr std::array<std::string_view, 17> readable_extensions = {
+    "jpg", "jpeg", "jpe", "jfif", "png",  "tif",  "tiff", "webp", "bmp",
+    "pnm", "ppm",  "pgm", "pbm",  "heic", "heif", "avif", "exr"};
+
+/// libvips keeps one report of failures for all threads, so the cause that this names is certain
+/// only if no other file was being read or written.
+class CodecError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A file whose header has been read, or `sample:WIDTHxHEIGHT`. One past the limits is refused.
+class ImageReader {
+ public:
+  enum class Reading {
+    picture,
+    roughly,    ///< A large JPEG is read at an eighth of its size, which is several times quicker.
+    as_stored,  ///< The file's own numbers, as data: light and HDR signals are not recoded.
+  };
+
+  explicit ImageReader(std::string source, Reading reading = Reading::picture);
+  ~ImageReader();
+
+  /// Upright, and at the file's own depth.
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] int pages() const { return pages_; }
+  /// Fills an image of that shape, and gives it the file's metadata. It can be done once.
+  Image decode_into(Image image, const std::stop_token& stop = {});
+
+ private:
+  std::string source_;
+  Shape shape_;
+  int pages_ = 1;
+  std::unique_ptr<OpenedImage> opened_;
+};
+
+Image load_image(const std::string& source, const std::stop_token& stop = {});
+
+/// What reading its file left out or changed, such as further pages.
+std::vector<std::string> reading_notices(const Image& image);
+
+/// Limits the threads that decode or encode one file, for as long as the result is kept.
+[[nodiscard]] std::shared_ptr<void> limit_codec_threads(int threads);
+
+struct SaveOptions {
+  static constexpr int usual_quality = 92;
+
+  /// For JPEG, WebP and AVIF. Without one, a source that was a lossless WebP or AVIF stays
+  /// lossless.
+  std::optional<int> quality = {};
+  bool strip_metadata = false;  ///< The profile goes too, so the colours become sRGB.
+  bool keep_private = false;    ///< Keeps the location and serial numbers.
+  std::optional<Depth> depth = {};
+  std::string label = {};  ///< Written as the file's description.
+  std::stop_token stop = {};
+  /// Is shown the finished file before that replaces anything.
+  std::function<void(const std::filesystem::path&)> before_replacing = {};
+};
+
+/// The extensions that can be written, without their dot.
+std::vector<std::string_view> writable_extensions();
+
+/// Whether such a file takes a quality.
+bool is_lossy(std::string_view extension);
+
+/// An Error unless `path` has such an extension and lies in a folder that exists.
+void check_output_path(const std::filesystem::path& path);
+
+/// The plan, going on to the colours and the depth that the file is to have, which `save_image`
+/// would otherwise convert to on the CPU. An Error if the format cannot hold its result.
+Plan plan_for_file(const Plan& plan, const std::filesystem::path& path, const SaveOptions& options,
+                   Fusion fusion);
+
+/// It is the same for every file, so a batch says it once.
+constexpr std::string_view private_notice =
+    "the location and serial numbers were left out; --keep-private keeps them";
+
+/// Writes beside `path` and renames, so a failure leaves the old file whole. The extension picks
+/// the format. Returns a notice for each thing that the format could not hold.
+std::vector<std::string> save_image(const Image& image, const std::filesystem::path& path,
+                                    const SaveOptions& options = {});
+
+}  // namespace warplight

@@ -1,0 +1,238 @@
+#include <array>
+
+#include "core/plan/plan.h"
+#include "core/text.h"
+#include "engine/colour/conversion.h"
+#include "engine/files/file_bytes.h"
+#include "engine/files/formats/writing.h"
+#include "engine/files/image_file.h"
+#include "engine/files/metadata/iptc.h"
+#include "engine/run/host_memory.h"
+
+namespace warplight {
+namespace {
+
+namespace fs = std::filesystem;
+using vips::VImage;
+
+enum class Colours { any, gray, rgb };
+enum class Loss { never, optional, always };
+enum class Holds { pixels_only, all_but_iptc, all };
+
+struct FileFormat {
+  std::string_view extension;
+  void (*write)(const Encoding&, OutputFile&);
+  Depth deepest = Depth::u8;
+  Colours colours = Colours::any;
+  bool alpha = true;
+  Loss loss = Loss::never;
+  Holds holds = Holds::all_but_iptc;
+  int longest_side = std::numeric_limits<int>::max();
+  /// What its encoder takes for each pixel, where it needs them all at once.
+  std::size_t working_bytes = 0;
+
+  [[nodiscard]] constexpr FileFormat named(std::string_view other,
+                                           Colours only = Colours::any) const {
+    FileFormat copy = *this;
+    copy.extension = other;
+    copy.colours = only;
+    return copy;
+  }
+};
+
+constexpr FileFormat jpeg{.extension = "jpg",
+                          .write = write_jpeg,
+                          .alpha = false,
+                          .loss = Loss::always,
+                          .holds = Holds::all,
+                          .longest_side = 65500};
+constexpr FileFormat tiff{
+    .extension = "tif", .write = write_tiff, .deepest = Depth::f32, .holds = Holds::all};
+constexpr FileFormat pnm{.extension = "pnm",
+                         .write = write_pnm,
+                         .deepest = Depth::u16,
+                         .alpha = false,
+                         .holds = Holds::pixels_only};
+
+constexpr std::array<FileFormat, 10> file_formats = {{
+    {.extension = "png", .write = write_png, .deepest = Depth::u16},
+    jpeg,
+    jpeg.named("jpeg"),
+    tiff,
+    tiff.named("tiff"),
+    {.extension = "webp",
+     .write = write_webp,
+     .colours = Colours::rgb,
+     .loss = Loss::optional,
+     .longest_side = 16383,
+     .working_bytes = 8},
+    {.extension = "avif",
+     .write = write_avif,
+     .colours = Colours::rgb,
+     .loss = Loss::optional,
+     .longest_side = 32767,
+     .working_bytes = 100},
+    pnm,
+    pnm.named("ppm", Colours::rgb),
+    pnm.named("pgm", Colours::gray),
+}};
+
+const FileFormat& format_of(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  for (const FileFormat& format : file_formats) {
+    if (extension == concat('.', format.extension)) return format;
+  }
+  throw Error(concat("cannot write ", path.string(), ": the name must end in ",
+                     alternatives(writable_extensions())));
+}
+
+void check_holds(const FileFormat& file, const Shape& shape, const fs::path& path) {
+  if (file.colours == Colours::gray && shape.format.colour) {
+    throw Error(concat("cannot write ", path.string(),
+                       ": pgm holds only gray; end the chain with gray, or write ppm"));
+  }
+  if (std::max(shape.size.width, shape.size.height) > file.longest_side) {
+    throw Error(concat("cannot write ", path.string(), ": the result is ", to_text(shape.size),
+                       ", and ", file.extension, " holds ", file.longest_side,
+                       " pixels a side; write png or tif"));
+  }
+}
+
+const ColourSpace* space_to_store(Format result, const FileFormat& file,
+                                  const SaveOptions& options) {
+  if (options.strip_metadata || file.holds == Holds::pixels_only) return nullptr;
+  // Eight bits of nearly linear light would leave the shadows a few coarse steps.
+  const ColourSpace& space = ColourSpace::of(result.space);
+  const bool loses_shadows =
+      result.depth != Depth::u8 &&
+      std::min(options.depth.value_or(result.depth), file.deepest) == Depth::u8 &&
+      space.curve(0.1F) > 0.03F;
+  return loses_shadows ? space.with_srgb_curve : result.space;
+}
+
+/// The pixels as the file format can hold them, with a notice for each loss.
+VImage fitted(const Image& image, const FileFormat& file, std::vector<std::string>& notices) {
+  Format format = image.shape().format;
+  VImage pixels = vips_image_over(image.rows());
+  const bool widens = file.colours == Colours::rgb && !format.colour;
+  if (!format.colour && format.alpha && !widens) pixels = pixels[0].bandjoin(pixels[3]);
+  if (widens && !format.alpha) pixels = VImage::bandjoin({pixels, pixels, pixels});
+  if (format.depth > file.deepest) {
+    notices.push_back(concat(file.extension, " cannot hold ", to_text(format.depth),
+                             " samples, so they were written as ", to_text(file.deepest)));
+    pixels = (pixels * (double{full_scale(file.deepest)} / format.full()))
+                 .rint()
+                 .cast(band_format(file.deepest));
+    format.depth = file.deepest;
+  }
+  // The savers convert from whatever this says, so it must name what they already have.
+  const bool colour = pixels.bands() > 2;
+  VipsInterpretation meaning = colour ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
+  if (format.depth == Depth::u16)
+    meaning = colour ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_GREY16;
+  return pixels.copy(VImage::option()->set("interpretation", meaning));
+}
+
+OutgoingMetadata metadata_for(const Image& image, const FileFormat& file,
+                              const SaveOptions& options, std::vector<std::string>& notices) {
+  OutgoingMetadata metadata;
+  if (image.metadata && !options.strip_metadata)
+    metadata = outgoing_metadata(*image.metadata, image.shape(), options.keep_private);
+  if (file.holds == Holds::all_but_iptc) fill_from_iptc(metadata.exif, metadata.iptc);
+  std::vector<std::string_view> lost;
+  if (file.holds == Holds::pixels_only && !metadata.exif.empty()) lost.emplace_back("EXIF");
+  if (file.holds == Holds::pixels_only && !metadata.xmp.empty()) lost.emplace_back("XMP");
+  if (file.holds == Holds::pixels_only && !metadata.iptc.empty()) lost.emplace_back("IPTC");
+  if (file.holds == Holds::all_but_iptc && !metadata.iptc.empty())
+    notices.push_back(concat(file.extension,
+                             " is written without IPTC, so only its artist, copyright, date, title "
+                             "and caption were kept, as EXIF"));
+  if (!lost.empty())
+    notices.push_back(concat(file.extension, " is written without ", alternatives(lost),
+                             ", so that was left out"));
+  if (metadata.lost_xmp) notices.emplace_back("the XMP is damaged, so it was left out");
+  if (metadata.was_private && file.holds != Holds::pixels_only)
+    notices.emplace_back(private_notice);
+  if (!options.label.empty())
+    metadata.exif.main[Exif::description] = TiffField::text(options.label);
+  return metadata;
+}
+
+Encoding encoding_of(const Image& image, const FileFormat& file, const SaveOptions& options,
+                     std::vector<std::string>& notices) {
+  VImage pixels = fitted(image, file, notices);
+  const ColourSpace& space = ColourSpace::of(image.shape().format.space);
+  OutgoingMetadata metadata = metadata_for(image, file, options, notices);
+  // PNG's saver always states a resolution, so where there is none it is given the customary one.
+  const auto stated = [](double per_mm) { return per_mm > 0 ? std::min(per_mm, 1e5) : 72 / 25.4; };
+  pixels = pixels.copy(VImage::option()
+                           ->set("xres", stated(metadata.x_pixels_per_mm))
+                           ->set("yres", stated(metadata.y_pixels_per_mm)));
+  const bool stays_lossless =
+      file.loss == Loss::optional && image.metadata && image.metadata->lossless;
+  return {pixels,
+          pixels.bands() > 2 ? space.rgb_profile : space.gray_profile,
+          std::move(metadata),
+          options.quality || stays_lossless ? options.quality : SaveOptions::usual_quality,
+          options.label,
+          options.stop};
+}
+
+}  // namespace
+
+std::vector<std::string_view> writable_extensions() {
+  std::vector<std::string_view> extensions(file_formats.size());
+  std::ranges::transform(file_formats, extensions.begin(), &FileFormat::extension);
+  return extensions;
+}
+
+bool is_lossy(std::string_view extension) {
+  return format_of(concat("any.", extension)).loss != Loss::never;
+}
+
+void check_output_path(const fs::path& path) {
+  format_of(path);
+  check_folder_of(path);
+}
+
+Plan plan_for_file(const Plan& plan, const fs::path& path, const SaveOptions& options,
+                   Fusion fusion) {
+  const Format result = plan.output().format;
+  check_holds(format_of(path), plan.output(), path);
+  return converted(plan, space_to_store(result, format_of(path), options),
+                   options.depth.value_or(result.depth), fusion);
+}
+
+std::vector<std::string> save_image(const Image& image, const fs::path& path,
+                                    const SaveOptions& options) try {
+  const FileFormat& file = format_of(path);
+  const Format format = image.shape().format;
+  check_holds(file, image.shape(), path);
+  Image stored = converted(image, space_to_store(format, file, options),
+                           options.depth.value_or(format.depth), options.stop);
+  std::vector<std::string> notices;
+  if (format.alpha && !file.alpha) {
+    notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
+    stored = laid_on_white(stored, options.stop);
+  }
+  check_room_for_codec(file.working_bytes * image.shape().size.area(), "writing " + path.string());
+  start_vips();
+  take_vips_warnings();
+  OutputFile output(path);
+  try {
+    file.write(encoding_of(stored, file, options, notices), output);
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with("cannot write")) throw;
+    throw Error(concat("cannot write ", path.string(), ": ", error.what()));
+  }
+  for (const std::string& warning : take_vips_warnings())
+    notices.push_back(concat("it was written with a warning: ", trimmed(warning)));
+  throw_if_stopped(options.stop);
+  if (options.before_replacing) options.before_replacing(output.flushed());
+  output.commit();
+  return notices;
+} catch (const vips::VError&) {
+  throw CodecError(concat("cannot write ", path.string(), ": ", vips_cause()));
+}
+
+}  // namespace warplight

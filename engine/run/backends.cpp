@@ -1,0 +1,36 @@
+#include "engine/run/backends.h"
+
+#include "core/error.h"
+#include "cpu/cpu_backend.h"
+#include "cpu/reference_backend.h"
+#include "kernels/runtime/device.h"
+
+namespace warplight {
+
+bool gets_gpu(BackendChoice choice) { return allows_gpu(choice) && cuda_status().usable(); }
+
+BackendChoice find_backend(std::string_view name) {
+  const auto* found = std::ranges::find(backend_names, name);
+  if (found == backend_names.end()) return std::nullopt;
+  return static_cast<BackendKind>(found - backend_names.begin());
+}
+
+std::unique_ptr<Backend> make_backend(BackendKind kind, int device) {
+  if (kind == BackendKind::cuda) return make_cuda_backend(device);
+  if (kind == BackendKind::cpu) return std::make_unique<CpuBackend>();
+  return std::make_unique<ReferenceBackend>();
+}
+
+ChosenBackend choose_backend(BackendChoice choice, int device) {
+  if (choice) return {make_backend(*choice, device), {}};
+  const CudaStatus status = cuda_status(device);
+  std::string reason = status.problem;
+  try {
+    if (reason.empty()) return {make_cuda_backend(device), {}};
+  } catch (const Error& error) {
+    reason = error.what();
+  }
+  return {make_backend(BackendKind::cpu), reason, status.cure};
+}
+
+}  // namespace warplight

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/plan/backend.h"
+
+namespace warplight {
+
+/// What `--backend` asked for. Nothing means `auto`.
+using BackendChoice = std::optional<BackendKind>;
+
+inline bool allows_gpu(BackendChoice choice) { return !choice || choice == BackendKind::cuda; }
+
+/// Whether that choice allows `cuda`, and it can run.
+bool gets_gpu(BackendChoice choice);
+
+/// Nothing for any other word, such as `auto`.
+BackendChoice find_backend(std::string_view name);
+
+/// An Error with Fault::backend if it cannot run here.
+std::unique_ptr<Backend> make_backend(BackendKind kind, int device = 0);
+
+struct ChosenBackend {
+  std::unique_ptr<Backend> backend;
+  /// Why `auto` did not get `cuda`, for the user to see. Empty if it did, or if it was not `auto`.
+  std::string fallback_reason;
+  std::string cure = {};
+};
+
+/// `auto` is `cuda` where that works, and `cpu` otherwise. A named backend never falls back.
+ChosenBackend choose_backend(BackendChoice choice, int device = 0);
+
+}  // namespace warplight

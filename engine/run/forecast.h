@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/plan/plan.h"
+#include "engine/run/backends.h"
+
+namespace warplight {
+
+/// What `auto` expects of each processor for work that starts and ends in files. It asks the GPU
+/// nothing, since even that takes a third of its start-up.
+struct Forecast {
+  double cpu_ms = 0;
+  double gpu_ms = 300;  ///< Starting CUDA, and then the work.
+
+  void add(const Plan& plan);
+  [[nodiscard]] BackendKind sooner() const {
+    return cpu_ms <= gpu_ms ? BackendKind::cpu : BackendKind::cuda;
+  }
+  /// Completes "ran on cpu, because ...", or the same of `cuda`.
+  [[nodiscard]] std::string reason() const;
+};
+
+}  // namespace warplight

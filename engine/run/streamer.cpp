@@ -1,0 +1,118 @@
+#include "engine/run/streamer.h"
+
+#include <numeric>
+
+#include "core/plan/gathering.h"
+#include "kernels/runtime/device.h"
+
+namespace warplight {
+namespace {
+
+bool shrinks(const Pass& pass) { return pass.output().size.area() * 4 <= pass.input().size.area(); }
+
+}  // namespace
+
+std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing) {
+  if (kind != BackendKind::cuda) return {{[kind] { return make_backend(kind); }}};
+  std::vector<int> devices = sharing.devices;
+  if (devices.empty()) {
+    // With none, opening the first says why.
+    devices.resize(std::max(cuda_device_count(), 1));
+    std::iota(devices.begin(), devices.end(), 0);
+  }
+  // A number that names no card is a slip, and is not dropped. Opening it throws the reason.
+  const int highest = std::ranges::max(devices);
+  if (highest > 0 && highest >= cuda_device_count()) make_cuda_backend(highest);
+  std::vector<Worker> workers;
+  workers.reserve(devices.size());
+  for (const int device : devices) {
+    workers.push_back({[device] { return make_cuda_backend(device); }, device, sharing.gpu_memory,
+                       sharing.most_threads});
+  }
+  return workers;
+}
+
+Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const std::stop_token& stop,
+                          int strips) {
+  const Scheduler::Job job{pipeline.source, pipeline.plan, Target::host(result)};
+  const std::vector<Pass>& passes = pipeline.plan.passes;
+  // After a strong shrink a small halo stands for much of the source, and no piece would fit.
+  const auto after_shrink = 1 + std::ranges::find_if(passes.begin(), passes.end() - 1, shrinks);
+  if (after_shrink != passes.end() && !scheduler_.fits_whole(job)) {
+    const Plan first{{passes.begin(), after_shrink}};
+    const Image small(first.output());
+    Timeline timeline = render({pipeline.source, first}, small.rows(), stop, strips);
+    timeline.append(render({small, {{after_shrink, passes.end()}}}, result, stop, strips));
+    return timeline;
+  }
+  if (std::ranges::none_of(passes, &Pass::sees_whole_image)) {
+    return scheduler_.run_split(job, strips, stop);
+  }
+  // No pixel can come down before the last has gone up, so strips would hide nothing.
+  if (strips == 1 || (strips == 0 && scheduler_.working_count() == 1)) {
+    try {
+      return scheduler_.run_whole(job, stop);
+    } catch (const OutOfMemory&) {
+      strips = 0;
+    }
+  }
+  Pipeline rest = pipeline;
+  Timeline timeline = make_splittable(rest, stop, strips);
+  timeline.append(scheduler_.run_split({rest.source, rest.plan, job.target}, strips, stop));
+  return timeline;
+}
+
+Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& stop, int strips) {
+  Image result(pipeline.plan.output());
+  result.metadata = pipeline.source.metadata;
+  render(pipeline, result.rows(), stop, strips);
+  return result;
+}
+
+Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& stop, int strips) {
+  Timeline timeline;
+  std::vector<Pass>& passes = pipeline.plan.passes;
+  const auto advance = [&](auto end, bool whole) {
+    const Plan first{{passes.begin(), end}};
+    const Image result(first.output());
+    const Scheduler::Job job{pipeline.source, first, Target::host(result.rows())};
+    timeline.append(whole ? scheduler_.run_whole(job, stop)
+                          : scheduler_.run_split(job, strips, stop));
+    pipeline.source = result;
+    passes.erase(passes.begin(), end);
+  };
+  for (;;) {
+    const auto pass = std::ranges::find_if(passes, &Pass::sees_whole_image);
+    if (pass == passes.end()) break;
+    if (!pass->gathers()) {
+      if (pass != passes.begin()) advance(pass, false);
+      advance(passes.begin() + 1, true);
+      continue;
+    }
+    const auto finding = settle(*pass, [&](Rect region, std::size_t size) {
+      Counts counts(size);
+      const Plan counting{{passes.begin(), pass + 1}};
+      timeline.append(scheduler_.run_split(
+          {pipeline.source, counting, Target::counting(region, counts.data()), size}, strips,
+          stop));
+      return counts;
+    });
+    if (finding) timeline.findings.push_back(*finding);
+  }
+  if (passes.empty()) pipeline.plan = plan_stages({}, pipeline.source.shape());
+  return timeline;
+}
+
+ChosenStreamer choose_streamer(BackendChoice choice, const Sharing& sharing) {
+  const auto make = [&](BackendKind kind) {
+    return std::make_unique<Streamer>(workers_for(kind, sharing));
+  };
+  if (choice) return {make(*choice), {}};
+  try {
+    return {make(BackendKind::cuda), {}};
+  } catch (const Error& error) {
+    return {make(BackendKind::cpu), error.what()};
+  }
+}
+
+}  // namespace warplight

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/run/backends.h"
+#include "engine/run/scheduler.h"
+
+namespace warplight {
+
+/// What `--devices` and `--gpu-memory` ask for.
+struct Sharing {
+  std::vector<int> devices = {0};  ///< None stands for all.
+  std::size_t gpu_memory = 0;      ///< For each card. 0 takes most of what is free.
+  int most_threads = 16;           ///< For each device.
+};
+
+/// One worker for `cpu` and `reference`, and one a device for `cuda`.
+std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing = {});
+
+/// A plan together with the image that it starts from.
+struct Pipeline {
+  Image source;
+  Plan plan;
+};
+
+/// Runs any plan from host memory to host memory, in strips that overlap their transfers, on any
+/// number of devices and within their budgets. On `cuda` and `reference` every way of doing so
+/// gives the same bits. It serves one thread at a time.
+class Streamer {
+ public:
+  explicit Streamer(const std::vector<Worker>& workers) : scheduler_(workers) {}
+
+  [[nodiscard]] Backend& backend() { return scheduler_.backend(); }
+  /// A line for each device that has failed since the last call.
+  std::vector<std::string> take_notices() { return scheduler_.take_notices(); }
+  /// Gives the device's spans their times, which costs some of the overlap.
+  void set_timed(bool timed) { scheduler_.set_timed(timed); }
+
+  /// Frees the memory that its lanes keep between jobs.
+  void trim() { scheduler_.trim(); }
+
+  /// Computes the window of `result`, in at least `strips` strips, or with 0 in as many as suit.
+  Timeline render(const Pipeline& pipeline, const Rows& result, const std::stop_token& stop = {},
+                  int strips = 0);
+  /// The whole result as a new host image, with the source's metadata.
+  Image render_image(const Pipeline& pipeline, const std::stop_token& stop = {}, int strips = 0);
+
+  /// Does the work that needs the whole image, and leaves a pipeline of which any region is cheap.
+  /// Statistics are gathered in a sweep over the strips, which reruns the passes before them. A
+  /// pass that cannot be split runs alone, and its result becomes the source.
+  Timeline make_splittable(Pipeline& pipeline, const std::stop_token& stop = {}, int strips = 0);
+
+ private:
+  Scheduler scheduler_;
+};
+
+struct ChosenStreamer {
+  std::unique_ptr<Streamer> streamer;
+  /// Why `auto` did not get `cuda`, for the user to see. Empty if it did, or if it was not `auto`.
+  std::string fallback_reason;
+};
+
+/// As `choose_backend` chooses.
+ChosenStreamer choose_streamer(BackendChoice choice, const Sharing& sharing);
+
+}  // namespace warplight

@@ -1,0 +1,197 @@
+// The interpreter of per-pixel programs: any steps, at any depth, in one trip through memory.
+// A thread takes four pixels from each of two rows, and runs each instruction on all eight, so the
+// interpreter's branches are paid once for eight pixels.
+
+#include "core/plan/pass_job.h"
+#include "kernels/access/writer.cuh"
+#include "kernels/pointwise/program.cuh"
+#include "kernels/runtime/launch.cuh"
+
+namespace warplight {
+namespace {
+
+constexpr int program_threads = 128;
+constexpr int thread_rows = 2;
+constexpr int thread_pixels = 4 * thread_rows;
+constexpr Size program_tile{4 * warp_threads, thread_rows* program_threads / warp_threads};
+
+using Pixels = Pixel[thread_pixels];
+
+/// Calls `function(T{})` with the Texel that rows are read or written as.
+template <class Function>
+__device__ __forceinline__ void by_format(const Rows& rows, Function function) {
+  const Depth depth = rows.shape.format.depth;
+  if (rows.channels == 1) {
+    if (depth == Depth::u8) return function(Texel<std::uint8_t, 1>{});
+    if (depth == Depth::u16) return function(Texel<std::uint16_t, 1>{});
+    return function(Texel<float, 1>{});
+  }
+  if (depth == Depth::u8) return function(Texel<std::uint8_t, 4>{});
+  if (depth == Depth::u16) return function(Texel<std::uint16_t, 4>{});
+  function(Texel<float, 4>{});
+}
+
+/// The column of a thread's quads, and their rows. Past the region's end a row repeats the last.
+struct Place {
+  int x;
+  int y[thread_rows];
+};
+
+template <int RowCount>
+__device__ __forceinline__ void load_pixels(const Rows& rows, int x, const int* y, Pixel* pixels) {
+  by_format(rows, [&]<class T>(T) {
+    Run<T, 4> quads[RowCount];
+#pragma unroll
+    for (int row = 0; row < RowCount; ++row) quads[row] = load_quad<T>(rows, x, y[row]);
+#pragma unroll
+    for (int i = 0; i < 4 * RowCount; ++i) pixels[i] = to_pixel(quads[i / 4].at[i % 4]);
+  });
+}
+
+template <class Sample>
+__device__ __forceinline__ void look_up(const Sample* table, bool colour, Pixels& pixels) {
+  constexpr unsigned entries = 1U << (8 * sizeof(Sample));
+  const auto entry = [&](float value, unsigned channel) {
+    const Sample* own = table + (low_bits(value) & (entries - 1));
+    return sample_of<Sample>(__ldg(own + channel * entries), 0);
+  };
+  if (colour) {
+#pragma unroll
+    for (Pixel& p : pixels) p = {entry(p.r, 0), entry(p.g, 1), entry(p.b, 2), p.a};
+  } else {
+#pragma unroll
+    for (Pixel& p : pixels) p = p.with_gray(entry(p.r, 0));
+  }
+}
+
+__device__ __forceinline__ void execute(const Instruction& instruction, const Place& place,
+                                        Pixels& pixels) {
+  visit_op(instruction.op, [&]<class Op>(const Op& op) {
+    const auto apply = [&](bool colour) {
+#pragma unroll
+      for (int row = 0; row < thread_rows; ++row) {
+        Pixel others[4];
+        if constexpr (ReadsSecondImage<Op>) {
+          load_pixels<1>(instruction.operand, place.x, place.y + row, others);
+        }
+#pragma unroll
+        for (int i = 0; i < 4; ++i) {
+          Site site = instruction.site(place.x + i, place.y[row]);
+          site.other = others[i];
+          pixels[4 * row + i] = apply_op(op, pixels[4 * row + i], site, colour);
+        }
+      }
+    };
+    if (PerSample<Op> && !instruction.output.colour) return apply(false);
+    apply(true);
+  });
+  if (instruction.output.depth == Depth::f32) return;
+  const float full = instruction.output.full();
+#pragma unroll
+  for (Pixel& pixel : pixels) pixel = pixel.map([=](float v) { return round_sample(v, full); });
+}
+
+__global__ void __launch_bounds__(program_threads, 7)
+    program_kernel(const __grid_constant__ Program program, const __grid_constant__ Rows input,
+                   const __grid_constant__ Target output, const Tiling tiling) {
+  const Rect tile = tiling.tile();
+  const Rect region = output.region();
+  const int top = tile.y + own_top(thread_rows);
+  const Place place{tile.x + 4 * own_run(), {top, min(top + row_step, region.bottom() - 1)}};
+  if (place.x >= region.right() || top >= region.bottom()) return;
+
+  Pixels pixels;
+  load_pixels<thread_rows>(input, place.x, place.y, pixels);
+  for (int i = 0; i < program.count; ++i) {
+    const Format format = program.code[i].output;
+    if (program.tables[i] == nullptr) {
+      execute(program.code[i], place, pixels);
+    } else if (format.depth == Depth::u8) {
+      look_up(static_cast<const std::uint8_t*>(program.tables[i]), format.colour, pixels);
+    } else {
+      look_up(static_cast<const std::uint16_t*>(program.tables[i]), format.colour, pixels);
+    }
+  }
+  by_format(output.rows, [&]<class T>(T) {
+#pragma unroll
+    for (int row = 0; row < thread_rows; ++row) {
+      Run<T, 4> quad;
+#pragma unroll
+      for (int i = 0; i < 4; ++i) quad.at[i] = pack_texel<T>(pixels[4 * row + i]);
+      write(output, place.x, top + row_step * row, quad);
+    }
+  });
+}
+
+constexpr int deep_entries = 65536;
+
+__global__ void tabulate_kernel(const __grid_constant__ Program run, std::uint16_t* table) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  table[i] = static_cast<std::uint16_t>(
+      table_entry(run.code, run.count, static_cast<float>(i % deep_entries), i / deep_entries));
+}
+
+void append(Program& program, const PassJob& work, const Segment& segment, ConstantRing& ring) {
+  for (std::size_t index = segment.first; index < segment.first + segment.count; ++index) {
+    const Stage& stage = work.pass.stages[index];
+    Instruction& instruction = program.code[program.count++] = work.instruction(index);
+    if (!stage.constants) continue;
+    instruction.constants =
+        ring.place(concat(to_text(stage.input), " ", stage.key), std::span(*stage.constants));
+  }
+}
+
+/// 8-bit tables are built by the host, in microseconds, and so equal `reference` exactly. A 16-bit
+/// one would take it milliseconds, so a kernel builds that.
+const void* place_table(const PassJob& work, const Segment& segment, const KernelJob& job) {
+  const Format format = work.pass.stages[segment.first].input.format;
+  const std::string key = work.pass.table_key(segment);
+  if (format.depth == Depth::u8) {
+    return job.ring.find_or_fill(key, byte_table_size, [&](std::byte* to) {
+      const auto table = tabulate<std::uint8_t>(work.pass, segment, 3);
+      job.ring.send(to, std::as_bytes(std::span(table)));
+    });
+  }
+  return job.ring.find_or_fill(key, 3 * deep_entries * sizeof(std::uint16_t), [&](std::byte* to) {
+    Program run;
+    append(run, work, segment, job.ring);
+    launch(tabulate_kernel, {3 * deep_entries / block_threads}, job.stream, run,
+           reinterpret_cast<std::uint16_t*>(to));
+  });
+}
+
+/// A 16-bit table is too large to gather from cheaply, so a short run is computed instead, with the
+/// very code that would have built its table.
+bool table_pays(const Pass& pass, const Segment& segment, const Pool& pool) {
+  constexpr double deep_look_up_cost = 300;
+  constexpr std::size_t roomy = 16 * megabyte;
+  if (!segment.table) return false;
+  if (pass.stages[segment.first].input.format.depth == Depth::u8) return true;
+  return pass.stages.size() > max_instructions ||
+         (pass.arithmetic(segment) > deep_look_up_cost && pool.limit() >= roomy);
+}
+
+}  // namespace
+
+void launch_program(const PassJob& work, const KernelJob& job) {
+  const Pass& pass = work.pass;
+  Program program;
+  double arithmetic = 0;
+  for (const Segment& segment : pass.segments) {
+    if (table_pays(pass, segment, job.pool)) {
+      program.tables[program.count] = place_table(work, segment, job);
+      program.code[program.count++].output = pass.stages[segment.first].output.format;
+    } else {
+      append(program, work, segment, job.ring);
+      arithmetic += pass.arithmetic(segment);
+    }
+  }
+  job.in_bands(arithmetic, 0, [&](const Target& band) {
+    if (launch_byte_program(program, job.input, band, job.stream)) return;
+    const Tiling tiling(band.region(), program_tile);
+    launch(program_kernel, {tiling.count, program_threads}, job.stream, program, job.input, band,
+           tiling);
+  });
+}
+
+}  // namespace warplight

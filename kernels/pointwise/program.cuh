@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/plan/instruction.h"
+#include "core/plan/plan.h"
+#include "kernels/runtime/launch.cuh"
+
+namespace warplight {
+
+/// An 8-bit table for each of three colours.
+constexpr int byte_table_size = 3 * 256;
+
+/// A per-pixel pass as its kernel's argument.
+struct Program {
+  int count = 0;
+  Instruction code[max_instructions];
+  /// Where one is set, it stands for its instruction: a table for each colour, in device memory.
+  const void* tables[max_instructions] = {};
+};
+
+/// A block's tile is 32 runs of pixels wide. A warp has 16 of them in each of two rows, because a
+/// sector of a texture holds a piece of two. So a thread's own rows are every second one.
+constexpr int row_step = 2;
+
+__device__ __forceinline__ int own_run() { return threadIdx.x % 16 + threadIdx.x / 32 % 2 * 16; }
+__device__ __forceinline__ int own_top(int thread_rows) {
+  return threadIdx.x / 16 % 2 + threadIdx.x / 64 * row_step * thread_rows;
+}
+
+/// False for a program that leaves 8 bits, that makes colour of gray, or that converts colours.
+bool launch_byte_program(const Program& program, const Rows& input, const Target& output,
+                         cudaStream_t stream);
+
+}  // namespace warplight

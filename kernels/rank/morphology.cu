@@ -1,0 +1,178 @@
+// Dilation and erosion by an element too large to spread in registers, at a cost that grows with
+// its width and not with its area. It is bound by the cache.
+//
+// Each column of an element is one run of rows. Level k of the image holds the extreme of every 2^k
+// rows, and takes one comparison to make from the level below. Any run is then two overlapping runs
+// of one level. So a pixel costs two look-ups a column, on packed samples.
+
+#include <bit>
+
+#include "core/ops/morphology.h"
+#include "kernels/access/bordered.cuh"
+#include "kernels/access/cell.cuh"
+#include "kernels/access/writer.cuh"
+#include "kernels/runtime/launch.cuh"
+
+namespace warplight {
+namespace {
+
+constexpr int tile_cells = 2 * warp_threads;
+constexpr int thread_rows = 8;
+constexpr int tile_rows = thread_rows * block_threads / tile_cells;
+/// Up to here a rectangle is cheaper to spread. Beyond, its cost does not grow with its size.
+constexpr int largest_spread_rectangle(int texel_bytes) {
+  return texel_bytes == 16 ? 15 : texel_bytes == 8 || texel_bytes == 1 ? 35 : 55;
+}
+
+/// One column of the element, as two runs of 2^level rows, from the element's top left.
+struct Column {
+  std::uint8_t x;
+  std::uint8_t upper;
+  std::uint8_t lower;
+  std::uint8_t level;
+};
+
+struct Element {
+  int size;
+  int levels;
+  Column columns[255];
+};
+
+Element columns_of(const Morphology& filter) {
+  std::vector<int> tops(filter.size, filter.size);
+  std::vector<int> bottoms(filter.size, 0);
+  for (int row = 0; row < filter.size; ++row) {
+    const Morphology::Run run = filter.run_of_row(row);
+    for (int x = run.first; x < run.end; ++x) {
+      tops[x] = std::min(tops[x], row);
+      bottoms[x] = row + 1;
+    }
+  }
+  Element element{filter.size, 0, {}};
+  for (int x = 0; x < filter.size; ++x) {
+    const int level = std::bit_width(static_cast<unsigned>(bottoms[x] - tops[x])) - 1;
+    element.columns[x] = {std::uint8_t(x), std::uint8_t(tops[x]),
+                          std::uint8_t(bottoms[x] - (1 << level)), std::uint8_t(level)};
+    element.levels = std::max(element.levels, level + 1);
+  }
+  return element;
+}
+
+/// Brings one column of the element into a thread's results. `level` is its level's image at the
+/// element's top row for the first result, and `x` the element's left column in it.
+template <bool Largest, class T>
+__device__ __forceinline__ void gather_column(Cell<T> (&best)[thread_rows], Column column,
+                                              const T* level, int pitch, int x) {
+  const T* upper = level + column.upper * pitch;
+  const T* lower = level + column.lower * pitch;
+#pragma unroll
+  for (int j = 0; j < thread_rows; ++j) {
+    best[j] = best[j]
+                  .template extreme<Largest>(Cell<T>::load(upper + j * pitch, x + column.x))
+                  .template extreme<Largest>(Cell<T>::load(lower + j * pitch, x + column.x));
+  }
+}
+
+/// The levels in device memory, one below another. Each covers `rect`, with the border applied.
+template <class T>
+struct Levels {
+  __device__ T* at(int level, int row) const {
+    return texels + (std::size_t(level) * rect.height + row) * rect.width;
+  }
+
+  T* texels;
+  Rect rect;
+};
+
+template <bool Largest, class T>
+__global__ void level_kernel(const __grid_constant__ BorderedTexels<T> source,
+                             const Levels<T> levels, const int level, const Tiling tiling) {
+  const Rect tile = tiling.tile();
+  const int column = tile.x + threadIdx.x % tile_cells * Cell<T>::texels;
+  const int row = tile.y + threadIdx.x / tile_cells;
+  if (column >= levels.rect.width || row + (1 << level) > levels.rect.height) return;
+  T* to = levels.at(level, row) + column;
+  if (level == 0) {
+    Run<T, Cell<T>::texels> run;
+#pragma unroll
+    for (int i = 0; i < Cell<T>::texels; ++i) {
+      run.at[i] = source.texel(levels.rect.x + column + i, levels.rect.y + row);
+    }
+    return store_vector(to, run);
+  }
+  const auto upper = load_vector<Cell<T>>(levels.at(level - 1, row) + column);
+  const auto lower = load_vector<Cell<T>>(levels.at(level - 1, row + (1 << (level - 1))) + column);
+  store_vector(to, upper.template extreme<Largest>(lower));
+}
+
+template <bool Largest, class T>
+__global__ void __launch_bounds__(block_threads)
+    gather_kernel(const __grid_constant__ Element element, const Levels<T> levels,
+                  const __grid_constant__ Target output, const Tiling tiling) {
+  const Rect tile = tiling.tile();
+  const int reach = element.size / 2;
+  const int x = tile.x + threadIdx.x % tile_cells * Cell<T>::texels;
+  const int y = tile.y + threadIdx.x / tile_cells * thread_rows;
+  if (x >= output.region().right() || y >= output.region().bottom()) return;
+  const int left = x - reach - levels.rect.x;
+  const int top = y - reach - levels.rect.y;
+  const auto original = [&](int j) {
+    return Cell<T>::load(levels.at(0, top + reach + j), left + reach);
+  };
+
+  Cell<T> best[thread_rows];
+#pragma unroll
+  for (int j = 0; j < thread_rows; ++j) best[j] = original(j);
+  for (int i = 0; i < element.size; ++i) {
+    const Column column = element.columns[i];
+    gather_column<Largest>(best, column, levels.at(column.level, top), levels.rect.width, left);
+  }
+#pragma unroll
+  for (int j = 0; j < thread_rows; ++j) write(output, x, y + j, best[j].with_alpha_of(original(j)));
+}
+
+template <bool Largest, class T>
+void launch_for(const Morphology& filter, const KernelJob& job) {
+  constexpr Size tile{tile_cells * Cell<T>::texels, tile_rows};
+  const Element element = columns_of(filter);
+  const BorderedTexels<T> source{job.input, filter.border};
+  const auto levels_for = [&](Rect region) {
+    const int left = Tiling(region, tile).left;
+    Rect rect =
+        filter.needs({left, region.y, region.right() - left, round_up(region.height, thread_rows)});
+    rect.width = round_up(rect.width + 2 * Cell<T>::texels, warp_threads * Cell<T>::texels);
+    return rect;
+  };
+  const auto bytes_of = [&](Rect rect) { return sizeof(T) * rect.size().area() * element.levels; };
+  // A small region's levels are mostly halo.
+  const Rect region = job.output.region();
+  const std::size_t per_pixel = bytes_of(levels_for(region)) / region.size().area();
+  job.in_bands(job.arithmetic, per_pixel, [&](const Target& band) {
+    const Tiling tiling(band.region(), tile);
+    const Rect rect = levels_for(band.region());
+    const Buffer memory = job.pool.acquire(bytes_of(rect));
+    const Levels<T> levels{reinterpret_cast<T*>(memory.get()), rect};
+    const Tiling cells(Rect::of(rect.size()), {tile.width, block_threads / tile_cells});
+    for (int level = 0; level < element.levels; ++level) {
+      launch(level_kernel<Largest, T>, {cells.count}, job.stream, source, levels, level, cells);
+    }
+    launch(gather_kernel<Largest, T>, {tiling.count}, job.stream, element, levels, band, tiling);
+  });
+}
+
+}  // namespace
+
+void launch_filter(const Morphology& filter, const KernelJob& job) {
+  const bool rectangle = filter.element == Morphology::Element::rect;
+  if ((!rectangle || filter.size <= largest_spread_rectangle(job.input.pixel_bytes())) &&
+      launch_spreading(filter, job)) {
+    return;
+  }
+  if (rectangle) return launch_running_window(filter, job);
+  with_texel_type(job.input, [&]<class T>() {
+    if (filter.largest) return launch_for<true, T>(filter, job);
+    launch_for<false, T>(filter, job);
+  });
+}
+
+}  // namespace warplight

@@ -1,0 +1,196 @@
+#include "kernels/runtime/cuda_backend.h"
+
+#include "core/plan/pass_job.h"
+#include "kernels/runtime/launchers.h"
+
+namespace warplight {
+namespace {
+
+Stream stream_on(int device) {
+  start_device(device);
+  check_kernels_load();
+  return make_stream();
+}
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device), "asking about the GPU");
+  return value;
+}
+
+/// Where the width allows, its rows have no gaps, and so cross the bus as one run of bytes.
+DeviceLayout layout_for_bus(const Rows& host) {
+  constexpr std::size_t vector_bytes = 16;
+  return {host.shape, host.window, host.channels, vector_bytes};
+}
+
+}  // namespace
+
+CudaBackend::CudaBackend(int device)
+    : device_(device),
+      stream_(stream_on(device)),
+      limits_{attribute(cudaDevAttrMultiProcessorCount, device),
+              static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))},
+      recorder_(stream()),
+      device_pool_(recorded("device memory", allocate_device_memory)),
+      pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
+      transfers_(stream(), recorded("pinned memory", allocate_pinned_memory)),
+      ring_(stream(), device_pool_) {}
+
+CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
+
+void CudaBackend::enter(int threads) {
+  set_device(device_, "choosing the GPU");
+  transfers_.set_threads(threads);
+}
+
+int CudaBackend::lanes_wanted(const Rows& from, const Rows& to) const {
+  // One each for upload, kernels and download, and one that is being given its next strip.
+  constexpr int for_the_bus = 4;
+  // Staging is bound by each thread's rate of copying.
+  constexpr int most_staging = 16;
+  return is_pinned(from) && (to.data == nullptr || is_pinned(to)) ? for_the_bus : most_staging;
+}
+
+std::size_t CudaBackend::free_bytes() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking about the GPU");
+  return free;
+}
+
+void CudaBackend::set_limit(std::size_t bytes) {
+  if (bytes == device_pool_.limit()) return;
+  const std::size_t ring_bytes = ring_.usual_bytes();
+  device_pool_.set_limit(bytes);
+  if (ring_.usual_bytes() != ring_bytes) trim();
+}
+
+std::size_t CudaBackend::footprint(const Pass& pass, Rect input, Rect output) const {
+  const auto plane = [](const Shape& shape, Rect window, int channels) {
+    return Pool::granted(DeviceLayout(shape, window, channels).bytes());
+  };
+  const Format from = pass.input().format;
+  std::size_t bytes = plane(pass.input(), input, from.padded_channels()) +
+                      plane(pass.output(), output, pass.output().format.padded_channels());
+  if (pass.filter() != nullptr && from.channels() == 3) bytes += plane(pass.input(), input, 3);
+  const bool traces = pass.filter() != nullptr && std::holds_alternative<Canny>(*pass.filter());
+  return bytes + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
+}
+
+Pool::Allocate CudaBackend::recorded(const char* name, Buffer (*allocator)(std::size_t)) {
+  return [this, name, allocator](std::size_t bytes) {
+    Buffer buffer;
+    recorder_.on_host(SpanKind::allocate, name, bytes, [&] { buffer = allocator(bytes); });
+    return buffer;
+  };
+}
+
+Plane CudaBackend::allocate_as(const DeviceLayout& layout) {
+  return layout.in(device_pool_.acquire(layout.bytes()));
+}
+
+Plane CudaBackend::allocate(const Shape& shape, Rect window) {
+  return allocate_as({shape, window, shape.format.padded_channels()});
+}
+
+Image CudaBackend::allocate_host(const Shape& shape) {
+  return {shape, pinned_pool_.acquire(Image::bytes_of(shape))};
+}
+
+void CudaBackend::reserve(const Shape& shape) {
+  constexpr std::size_t halo_margin = std::size_t{32} << 20;
+  constexpr std::size_t most_scratch_per_pixel = 40;
+  const std::size_t wanted = shape.size.area() * most_scratch_per_pixel;
+  ring_.reserve();
+  // The scratch is taken first, or an image would take its larger block.
+  const Buffer scratch = device_pool_.acquire(std::min(wanted, scratch_bytes) + halo_margin);
+  std::array<Plane, planes_in_flight> planes;
+  for (Plane& plane : planes) plane = allocate(shape, shape.bounds());
+}
+
+void CudaBackend::trim() {
+  ring_.release();
+  device_pool_.trim();
+  pinned_pool_.trim();
+}
+
+Plane CudaBackend::upload(const Image& image, Rect window) {
+  const Rows rows = packed_rows(image.shape(), window);
+  // A whole image may stay, and be read many times.
+  Plane plane =
+      allocate_as(window == image.shape().bounds() ? DeviceLayout(rows.shape, window, rows.channels)
+                                                   : layout_for_bus(rows));
+  recorder_.on_device(SpanKind::upload, "upload", plane.rows.bytes(),
+                      [&] { transfers_.upload(image.rows(), plane.rows); });
+  // An upload leaves the cache full and the stream idle, so the next kernel's span would take in
+  // write-backs and the host's launching. Emptying it again is under 2% of a job this large.
+  constexpr std::size_t large = 16 * megabyte;
+  if (eviction_ && recorder_.timed() && plane.rows.bytes() >= large) evict_cache();
+  return plane;
+}
+
+Plane CudaBackend::unpack(const Plane& plane) {
+  if (plane.rows.channels != 3) return plane;
+  Plane padded = allocate(plane.rows.shape, plane.rows.window);
+  recorder_.on_device(SpanKind::convert, "RGB to RGBA", plane.rows.bytes() + padded.rows.bytes(),
+                      [&] { launch_unpack(plane.rows, padded.rows, stream()); });
+  return padded;
+}
+
+void CudaBackend::run(const PassJob& job) {
+  const Filter* filter = job.pass.filter();
+  // A per-pixel pass reads packed RGB as it is.
+  const Plane input = filter != nullptr ? unpack({job.input, {}}) : Plane{job.input, {}};
+  const bool for_host = job.output.kind == Target::Kind::host_rows;
+  const Rows& wanted = job.output.rows;
+  const Plane packed = for_host ? allocate_as(layout_for_bus(wanted)) : Plane{};
+
+  const PassJob on_device{job.pass, input.rows, job.operands,
+                          for_host ? target_for(packed) : job.output, job.stop};
+  const Stage& first = job.pass.stages.front();
+  const KernelJob kernels{.input = on_device.input,
+                          .output = on_device.output,
+                          .stop = job.stop,
+                          .stream = stream(),
+                          .limits = limits_,
+                          .ring = ring_,
+                          .pool = device_pool_,
+                          .findings = recorder_.findings(),
+                          .step = first.step,
+                          .key = concat(to_text(first.input), " ", first.key),
+                          .arithmetic = first.arithmetic()};
+  ring_.begin_pass();
+  recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
+    if (filter == nullptr) return launch_program(on_device, kernels);
+    std::visit([&](const auto& kind) { launch_filter(kind, kernels); }, *filter);
+  });
+
+  if (!for_host) return;
+  recorder_.on_device(SpanKind::download, "download", wanted.bytes(), [&] {
+    transfers_.download(packed.rows, wanted);
+    if (recorder_.timed()) transfers_.land_all();
+  });
+}
+
+Timeline CudaBackend::finish() {
+  transfers_.land_all();
+  return recorder_.finish();
+}
+
+Timeline CudaBackend::advance() {
+  if (recorder_.timed()) return finish();
+  transfers_.advance();
+  return recorder_.take();
+}
+
+void CudaBackend::evict_cache() {
+  const std::size_t bytes = std::size_t{4} * attribute(cudaDevAttrL2CacheSize, device_);
+  if (!eviction_) {
+    eviction_ = allocate_device_memory(bytes);
+    check(cudaMemsetAsync(eviction_.get(), 0, bytes, stream()), "clearing memory");
+  }
+  launch_eviction(eviction_.get(), bytes, stream());
+}
+
+}  // namespace warplight

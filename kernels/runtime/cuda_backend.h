@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/plan/backend.h"
+#include "kernels/runtime/kernel_job.h"
+#include "kernels/runtime/span_recorder.h"
+#include "kernels/runtime/transfers.h"
+
+namespace warplight {
+
+/// Makes it the thread's current device, and makes its context if that is the first time.
+void start_device(int device);
+
+/// The `cuda` backend: one stream on one device, with its own pools. It sets the current device
+/// of the thread that makes it, and of any that enters it.
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int device);
+  ~CudaBackend() override;
+
+  [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  void enter(int threads) override;
+  void set_timed(bool timed) override { recorder_.set_timed(timed); }
+  [[nodiscard]] int lanes_wanted(const Rows& from, const Rows& to) const override;
+  [[nodiscard]] std::size_t free_bytes() const override;
+  void set_limit(std::size_t bytes) override;
+  [[nodiscard]] std::size_t footprint(const Pass& pass, Rect input, Rect output) const override;
+
+  Plane allocate(const Shape& shape, Rect window) override;
+  Image allocate_host(const Shape& shape) override;
+  void reserve(const Shape& shape) override;
+  void trim() override;
+  Plane upload(const Image& image, Rect window) override;
+  Plane unpack(const Plane& plane) override;
+  void run(const PassJob& job) override;
+  void evict_cache() override;
+  Timeline finish() override;
+  Timeline advance() override;
+
+ private:
+  Pool::Allocate recorded(const char* name, Buffer (*allocator)(std::size_t));
+  Plane allocate_as(const DeviceLayout& layout);
+
+  int device_;
+  Stream stream_;
+  DeviceLimits limits_;
+  SpanRecorder recorder_;
+  Pool device_pool_;
+  Pool pinned_pool_;
+  Transfers transfers_;
+  ConstantRing ring_;
+  Buffer eviction_;
+};
+
+}  // namespace warplight

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "kernels/runtime/kernel_job.h"
+
+// The ways into the kernels. Each is defined beside its own.
+namespace warplight {
+
+struct PassJob;
+
+/// An Error if the kernels were compiled for cards that the current device is not among.
+void check_kernels_load();
+void launch_unpack(const Rows& packed, const Rows& padded, cudaStream_t stream);
+void launch_eviction(const std::byte* memory, std::size_t bytes, cudaStream_t stream);
+/// The scratch that tracing the edges of an image takes.
+std::size_t tracing_bytes(Size size);
+void launch_program(const PassJob& pass, const KernelJob& job);
+
+// Filters are bound by overload.
+void launch_filter(const struct Smoothing& filter, const KernelJob& job);
+void launch_filter(const struct Box& filter, const KernelJob& job);
+void launch_filter(const struct Convolve& filter, const KernelJob& job);
+void launch_filter(const struct Median& filter, const KernelJob& job);
+void launch_filter(const struct Bilateral& filter, const KernelJob& job);
+void launch_filter(const struct Derivative& filter, const KernelJob& job);
+void launch_filter(const struct Morphology& filter, const KernelJob& job);
+void launch_filter(const struct AutoLevels& filter, const KernelJob& job);
+void launch_filter(const struct HistogramMap& filter, const KernelJob& job);
+void launch_filter(const struct Canny& filter, const KernelJob& job);
+void launch_filter(const struct Resize& filter, const KernelJob& job);
+void launch_filter(const struct Remap& filter, const KernelJob& job);
+void launch_filter(const struct Rotate& filter, const KernelJob& job);
+
+// Methods that suit some sizes or depths of a filter, and that its `launch_filter` chooses among.
+// One that returns false has declined the job, and launched nothing.
+bool launch_tensor_blur(const Smoothing& filter, const KernelJob& job);
+bool launch_stencil(const Smoothing& filter, const KernelJob& job);
+bool launch_stencil(const Convolve& filter, const KernelJob& job);
+bool launch_median_network(const Median& filter, const KernelJob& job);
+bool launch_gather(const Resize& filter, const KernelJob& job);
+bool launch_spreading(const Morphology& filter, const KernelJob& job);
+void launch_running_window(const Morphology& filter, const KernelJob& job);
+void launch_running_window(const Box& filter, const KernelJob& job);
+
+}  // namespace warplight

@@ -1,0 +1,259 @@
+// Whole-image steps that count, settle and map. Unless the image is split, or Otsu counts
+// 16-bit values, all three stay on the device. Counting is bound by memory: a block counts in
+// shared memory and adds to the total once. Settling is a few hundred dependent steps, which one
+// thread does with the definition's own code.
+
+#include "core/ops/auto_levels.h"
+#include "core/ops/histogram_map.h"
+#include "kernels/access/by_pixel.cuh"
+
+namespace warplight {
+namespace {
+
+constexpr Size counting_tile{2 * warp_threads, 128};
+
+/// Calls `count(pixel)` for each pixel of `part`, with the whole block.
+template <class T, class Count>
+__device__ __forceinline__ void count_part(const BorderedTexels<T>& source, Rect part,
+                                           Count count) {
+  const int x = part.x + threadIdx.x % counting_tile.width;
+  if (x >= part.right()) return;
+  constexpr int rows_at_once = block_threads / counting_tile.width;
+  constexpr int batch = 8;
+  for (int y = part.y + threadIdx.x / counting_tile.width; y < part.bottom();
+       y += batch * rows_at_once) {
+    T texels[batch];
+#pragma unroll
+    for (int i = 0; i < batch; ++i)
+      texels[i] = source.texel(x, min(y + i * rows_at_once, part.bottom() - 1));
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      if (y + i * rows_at_once < part.bottom()) count(to_pixel(texels[i]));
+    }
+  }
+}
+
+/// `parts` covers what one tile of the filter's grid can have of `region`. The launch's blocks
+/// repeat it for every tile from the row in which the region starts, as `counts` does.
+template <class T>
+__global__ void __launch_bounds__(block_threads)
+    count_kernel(const HistogramMap filter, const __grid_constant__ BorderedTexels<T> source,
+                 const Rect region, std::uint32_t* counts, const Tiling parts) {
+  static_assert(HistogramMap::bins == block_threads);
+  __shared__ std::uint32_t own[HistogramMap::bins];
+  own[threadIdx.x] = 0;
+  __syncthreads();
+  const int tile = blockIdx.x / parts.count;
+  const Size side = filter.tile;
+  const Rect area = region.overlap({tile % filter.tiles * side.width,
+                                    (region.y / side.height + tile / filter.tiles) * side.height,
+                                    side.width, side.height});
+  Rect part = parts.tile(blockIdx.x % parts.count);
+  part.x += area.x;
+  part.y += area.y;
+  count_part(source, part.overlap(area),
+             [&](Pixel pixel) { atomicAdd(own + filter.bin(pixel), 1); });
+  __syncthreads();
+  atomicAdd(counts + tile * HistogramMap::bins + threadIdx.x, own[threadIdx.x]);
+}
+
+/// 65,536 counts do not fit in shared memory. The threads of a warp that meet one value add once
+/// between them, or a flat image would queue on a single address.
+template <class T>
+__global__ void __launch_bounds__(block_threads)
+    count_values_kernel(const __grid_constant__ BorderedTexels<T> source, const Rect region,
+                        std::uint32_t* counts, const Tiling tiling) {
+  count_part(source, tiling.tile().overlap(region), [&](Pixel pixel) {
+    const auto value = static_cast<unsigned>(pixel.r);
+    const unsigned alike = __match_any_sync(__activemask(), value);
+    if (threadIdx.x % warp_threads == __ffs(alike) - 1) atomicAdd(counts + value, __popc(alike));
+  });
+}
+
+__global__ void settle_kernel(const HistogramMap filter, const std::uint32_t* counts,
+                              float* tables) {
+  __shared__ std::uint32_t own[HistogramMap::bins];
+  const int first = blockIdx.x * HistogramMap::bins;
+  own[threadIdx.x] = counts[first + threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x == 0) filter.settle(own, tables + first);
+}
+
+struct Mapping {
+  template <class Source>
+  __device__ Pixel at(const Source& source, int x, int y) const {
+    return filter.map(source(x, y), x, y);
+  }
+
+  static constexpr Border border = Border::replicate;
+  HistogramMap filter;
+};
+
+using Search = AutoLevels::Search;
+
+template <class T>
+__global__ void __launch_bounds__(block_threads)
+    tally_kernel(const AutoLevels filter, const __grid_constant__ BorderedTexels<T> source,
+                 const Rect region, Search* search, const int round, const Tiling tiling) {
+  __shared__ std::uint32_t own[2 * block_threads];
+  own[threadIdx.x] = own[block_threads + threadIdx.x] = 0;
+  __syncthreads();
+  const auto keys = search->keys;
+  count_part(source, tiling.tile().overlap(region), [&](Pixel pixel) {
+    filter.tally(pixel, keys, round, [&](std::uint32_t index) { atomicAdd(own + index, 1); });
+  });
+  __syncthreads();
+  for (int i = threadIdx.x; i < 2 * block_threads; i += block_threads) {
+    if (own[i] != 0) atomicAdd(&search->counts[i], own[i]);
+  }
+}
+
+__global__ void narrow_kernel(const AutoLevels filter, Search* search, const int round) {
+  filter.narrow(*search, round);
+}
+
+struct Stretching {
+  template <class Source>
+  __device__ Pixel at(const Source& source, int x, int y) const {
+    return filter.stretch(source(x, y), search->keys);
+  }
+
+  static constexpr Border border = Border::replicate;
+  AutoLevels filter;
+  const Search* search;
+};
+
+Buffer cleared(std::size_t bytes, const KernelJob& job) {
+  Buffer memory = job.pool.acquire(bytes);
+  check(cudaMemsetAsync(memory.get(), 0, bytes, job.stream), "clearing a histogram");
+  return memory;
+}
+
+/// Waits for them, since only the host can add up the parts that several devices count.
+template <class Value>
+std::vector<Value> fetch(const Value* values, std::size_t count, const KernelJob& job) {
+  std::vector<Value> copy(count);
+  check(cudaMemcpyAsync(copy.data(), values, count * sizeof(Value), cudaMemcpyDeviceToHost,
+                        job.stream),
+        "reading statistics");
+  check(cudaStreamSynchronize(job.stream), "reading statistics");
+  return copy;
+}
+
+template <class Count>
+void add_to(std::uint64_t* total, const std::vector<Count>& counts) {
+  std::transform(counts.begin(), counts.end(), total, total, std::plus<>());
+}
+
+/// The rows of the filter's grid that a region lies in, and `margin` more each way.
+struct GridRows {
+  GridRows(const HistogramMap& filter, Rect region, int margin = 0)
+      : first(std::max(region.y / filter.tile.height - margin, 0)),
+        count(std::min((region.bottom() - 1) / filter.tile.height + margin + 1, filter.tiles) -
+              first),
+        skipped(std::size_t{HistogramMap::bins} * filter.tiles * first),
+        entries(std::size_t{HistogramMap::bins} * filter.tiles * count) {}
+
+  int first;
+  int count;
+  std::size_t skipped;
+  std::size_t entries;
+};
+
+void launch_count(const HistogramMap& filter, Rect region, std::uint32_t* counts,
+                  const KernelJob& job) {
+  const Tiling parts(Rect::of(filter.tile).overlap(Rect::of(region.size())), counting_tile);
+  with_texel_type(job.input, [&]<class T>() {
+    launch(count_kernel<T>, {GridRows(filter, region).count * filter.tiles * parts.count},
+           job.stream, filter, BorderedTexels<T>{job.input, filter.border}, region, counts, parts);
+  });
+}
+
+void launch_map(HistogramMap filter, const float* tables, int first_row, const KernelJob& job) {
+  filter.tables = tables;
+  filter.first_row = first_row;
+  with_texel_type(job.input, [&]<class T>() { launch_direct<T>(Mapping{filter}, job); });
+}
+
+Counts count_values(const HistogramMap& filter, Rect region, const KernelJob& job) {
+  const Buffer memory = cleared(filter.entries() * sizeof(std::uint32_t), job);
+  auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());
+  const Tiling tiling(region, counting_tile);
+  with_texel_type(job.input, [&]<class T>() {
+    if constexpr (std::is_same_v<typename T::Sample, std::uint16_t>) {
+      launch(count_values_kernel<T>, {tiling.count}, job.stream,
+             BorderedTexels<T>{job.input, filter.border}, region, counts, tiling);
+    }
+  });
+  const std::vector<std::uint32_t> fetched = fetch(counts, filter.entries(), job);
+  return {fetched.begin(), fetched.end()};
+}
+
+/// So many dependent steps would take one thread of the device longer than the trip to the host.
+void launch_settled_on_host(const HistogramMap& filter, const KernelJob& job) {
+  const float level = filter.tables_from(count_values(filter, filter.counted(), job)).front();
+  launch_map(filter, job.ring.place(concat("otsu at ", level), std::span(&level, 1)), 0, job);
+  job.findings.push_back({job.step, level});
+}
+
+void launch_all(const HistogramMap& filter, const KernelJob& job) {
+  if (filter.counts_every_value()) return launch_settled_on_host(filter, job);
+  const Buffer memory = cleared(filter.entries() * (sizeof(std::uint32_t) + sizeof(float)), job);
+  auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());
+  auto* tables = reinterpret_cast<float*>(counts + filter.entries());
+  launch_count(filter, filter.counted(), counts, job);
+  launch(settle_kernel, {static_cast<unsigned>(filter.tiles * filter.tiles), HistogramMap::bins},
+         job.stream, filter, counts, tables);
+  launch_map(filter, tables, 0, job);
+  // Only for the panel to show; the kernels above have already used it.
+  if (filter.rule == HistogramMap::Rule::otsu) {
+    job.findings.push_back({job.step, fetch(tables, 1, job).front()});
+  }
+}
+
+}  // namespace
+
+void launch_filter(const HistogramMap& filter, const KernelJob& job) {
+  if (filter.task == Task::all) return launch_all(filter, job);
+  const Rect region = job.output.region();
+  if (filter.task == Task::map) {
+    const GridRows rows(filter, region, 1);
+    const float* tables = job.ring.place(concat(job.key, " ", rows.first, " ", rows.count),
+                                         std::span(filter.tables + rows.skipped, rows.entries));
+    return launch_map(filter, tables, rows.first, job);
+  }
+  if (filter.counts_every_value())
+    return add_to(job.output.counts, count_values(filter, region, job));
+  const GridRows rows(filter, region);
+  const Buffer memory = cleared(rows.entries * sizeof(std::uint32_t), job);
+  auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());
+  launch_count(filter, region, counts, job);
+  add_to(job.output.counts + rows.skipped, fetch(counts, rows.entries, job));
+}
+
+void launch_filter(const AutoLevels& filter, const KernelJob& job) {
+  const Buffer memory = cleared(sizeof(Search), job);
+  auto* search = reinterpret_cast<Search*>(memory.get());
+  if (filter.rounds_done > 0) {
+    job.ring.send(reinterpret_cast<std::byte*>(&search->keys),
+                  std::as_bytes(std::span(filter.keys_found)));
+  }
+  with_texel_type(job.input, [&]<class T>() {
+    const auto tally = [&](Rect region, int round) {
+      const Tiling tiling(region, counting_tile);
+      launch(tally_kernel<T>, {tiling.count}, job.stream, filter,
+             BorderedTexels<T>{job.input, Border::replicate}, region, search, round, tiling);
+    };
+    if (filter.task == Task::count) {
+      tally(job.output.region(), filter.rounds_done);
+      return add_to(job.output.counts, fetch(search->counts.data(), filter.entries, job));
+    }
+    for (int round = filter.rounds_done; round < filter.rounds(); ++round) {
+      tally(job.input.window, round);
+      launch(narrow_kernel, {1, 1}, job.stream, filter, search, round);
+    }
+    launch_direct<T>(Stretching{filter, search}, job);
+  });
+}
+
+}  // namespace warplight
