@@ -34,10 +34,10 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
   constexpr std::size_t bytes_for_a_lane = 64 * megabyte;
   const std::size_t bytes = Image::bytes_of(plan.input()) + Image::bytes_of(plan.output());
   auto starting = std::async(std::launch::async, [&] {
-    Sharing sharing = job.sharing;
-    sharing.most_threads =
-        std::clamp(static_cast<int>(bytes / bytes_for_a_lane), 4, sharing.most_threads);
-    return choose_streamer(choice, sharing);
+    GpuOptions gpu_options = job.gpu_options;
+    gpu_options.most_threads =
+        std::clamp(static_cast<int>(bytes / bytes_for_a_lane), 4, gpu_options.most_threads);
+    return choose_streamer(choice, gpu_options);
   });
   const Pipeline pipeline{reader.decode_into(Image(plan.input())), plan};
   const auto [streamer, fallback_reason] = starting.get();

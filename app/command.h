@@ -32,7 +32,7 @@ struct JobArguments {
   std::string image;
   ChainSource chain;
   std::string backend = "auto";
-  Sharing sharing;
+  GpuOptions gpu_options;
   int strips = 0;   ///< 0 is as many as suit.
   int threads = 0;  ///< 0 is all of them.
   bool no_fuse = false;

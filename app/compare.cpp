@@ -58,12 +58,12 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
     results[1] = {*arguments.against, with_only(channels, file.decode_into(Image(file.shape())))};
   }
 
-  Contender first(pair[0], job.sharing, job.fusion(), job.strips);
+  ChainRunner first(pair[0], job.gpu_options, job.fusion(), job.strips);
   const Image source = reader.decode_into(Image(reader.shape()));
   results[0] = {std::string(name_of(pair[0])), with_only(channels, first.run(source, chain, {}))};
   std::optional<Trail> trail;
   if (!arguments.against) {
-    Contender second(pair[1], job.sharing, job.fusion(), job.strips);
+    ChainRunner second(pair[1], job.gpu_options, job.fusion(), job.strips);
     results[1] = {std::string(name_of(pair[1])),
                   with_only(channels, second.run(source, chain, {}))};
     trail = follow_steps(first, second, source, chain, results, channels);

@@ -48,7 +48,7 @@ void add_job_options(CLI::App& command, JobArguments& job) {
   command.add_flag("--no-fuse", job.no_fuse, "Give every step a pass of its own");
   command
       .add_option_function<int>(
-          "--gpu-memory", [&](int megabytes) { job.sharing.gpu_memory = megabytes * megabyte; },
+          "--gpu-memory", [&](int megabytes) { job.gpu_options.gpu_memory = megabytes * megabyte; },
           "The most to use on each GPU; the default is most of what is free")
       ->check(CLI::Range(1, most).description(""))
       ->type_name("MB");
@@ -57,7 +57,8 @@ void add_job_options(CLI::App& command, JobArguments& job) {
       ->check(CLI::Range(1, most).description(""));
   command
       .add_option_function<std::string>(
-          "--devices", [&](const std::string& list) { job.sharing.devices = devices_from(list); },
+          "--devices",
+          [&](const std::string& list) { job.gpu_options.devices = devices_from(list); },
           "The GPUs that share the work, such as 0,1 or all; the default is 0")
       ->type_name("LIST");
 }

@@ -65,7 +65,7 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments, 
   Windowless qt(program);
   StatusLine status;
   const ProfileOptions options{.backend = job.backend_choice(),
-                               .sharing = job.sharing,
+                               .gpu_options = job.gpu_options,
                                .fusion = job.fusion(),
                                .strips = job.strips,
                                .warm_cache = arguments.warm_cache,

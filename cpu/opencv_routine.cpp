@@ -27,7 +27,7 @@ WL_VECTORISED void take_signs(std::span<const float> values, float* __restrict m
 
 /// Its last bits are not powf's, so no other routine may run a float gamma.
 Routine float_gamma_routine(const Gamma& gamma, const Instruction& instruction) {
-  return [gamma, any = lanes_routine({instruction})](const Rows& from, const Rows& to) {
+  return [gamma, any = planar_routine({instruction})](const Rows& from, const Rows& to) {
     const std::span in(reinterpret_cast<const float*>(from.data), from.row_bytes() / sizeof(float));
     auto* out = reinterpret_cast<float*>(to.data);
     if (!take_magnitudes(in, out)) return any(from, to);

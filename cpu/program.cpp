@@ -11,15 +11,15 @@ struct Link {
   Shape output;
 };
 
-/// The fastest routine that runs a segment by itself, if it is faster than the lanes. `in_lanes`
-/// says that the pixels are there already.
-Routine routine_for(const PassJob& job, const Segment& segment, bool in_lanes, Tables& tables) {
+/// The fastest routine that runs a segment by itself, if it is faster than a planar row.
+/// `is_planar` says that the pixels are there already.
+Routine routine_for(const PassJob& job, const Segment& segment, bool is_planar, Tables& tables) {
   constexpr double look_up_cost = 3;
   const Shape& input = job.pass.stages[segment.first].input;
   const Instruction first = job.instruction(segment.first);
   if (Routine routine = opencv_routine(first, input)) return routine;
   const bool cheap = job.pass.arithmetic(segment) <= look_up_cost * (input.format.colour ? 3 : 1);
-  if (in_lanes && cheap && segment.table) return {};
+  if (is_planar && cheap && segment.table) return {};
   if (segment.count == 1) {
     if (Routine routine = sample_routine(first, input)) return routine;
   }
@@ -33,7 +33,7 @@ std::vector<Link> link_program(const PassJob& job, Tables& tables) {
   std::vector<Link> links;
   std::vector<Instruction> waiting;
   const auto flush = [&](const Shape& output) {
-    if (!waiting.empty()) links.push_back({lanes_routine(std::exchange(waiting, {})), output});
+    if (!waiting.empty()) links.push_back({planar_routine(std::exchange(waiting, {})), output});
   };
   for (const Segment& segment : job.pass.segments) {
     const Stage& stage = job.pass.stages[segment.first];

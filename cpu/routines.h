@@ -12,12 +12,12 @@ namespace warplight {
 using Routine = std::function<void(const Rows& from, const Rows& to)>;
 
 /// Any instructions, with each channel in a lane of its own.
-Routine lanes_routine(std::vector<Instruction> instructions);
+Routine planar_routine(std::vector<Instruction> instructions);
 
 /// A segment that folds into a table.
 Routine table_routine(const Pass& pass, const Segment& segment, Tables& tables);
 
-/// One loop over the samples as they lie, for an instruction so cheap that sorting them into lanes
+/// One loop over the samples as they lie, for an instruction so cheap that sorting them into planes
 /// would take longer than it does. Empty for any other.
 Routine sample_routine(const Instruction& instruction, const Shape& input);
 

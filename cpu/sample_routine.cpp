@@ -71,7 +71,7 @@ Routine blend_routine(const Blend& blend, const Instruction& instruction) {
                                   blend_by<Sample, darken>, blend_by<Sample, lighten>};
   const Rows& second = instruction.operand;
   return [second, opaque = by_mode.at(static_cast<std::size_t>(blend.mode))(blend, second),
-          any = lanes_routine({instruction})](const Rows& from, const Rows& to) {
+          any = planar_routine({instruction})](const Rows& from, const Rows& to) {
     (is_opaque(from) && is_opaque(second.part(from.window)) ? opaque : any)(from, to);
   };
 }

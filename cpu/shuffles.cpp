@@ -84,15 +84,15 @@ WL_AVX2 __m256 channel_of(__m256i pixels) {
 }
 
 template <int Channels>
-WL_AVX2 int unpack(const std::uint8_t* samples, int count, Lanes& lanes) {
+WL_AVX2 int unpack(const std::uint8_t* samples, int count, PlanarRow& planar) {
   int done = 0;
   for (; done + reach<Channels> <= count; done += register_pixels) {
     const std::uint8_t* first = samples + done * Channels;
     const __m256i pixels = _mm256_set_m128i(load_half(first + 4 * Channels), load_half(first));
-    _mm256_store_ps(&lanes.r[done], channel_of<Channels, 0>(pixels));
-    _mm256_store_ps(&lanes.g[done], channel_of<Channels, 1>(pixels));
-    _mm256_store_ps(&lanes.b[done], channel_of<Channels, 2>(pixels));
-    _mm256_store_ps(&lanes.a[done], channel_of<Channels, 3>(pixels));
+    _mm256_store_ps(&planar.r[done], channel_of<Channels, 0>(pixels));
+    _mm256_store_ps(&planar.g[done], channel_of<Channels, 1>(pixels));
+    _mm256_store_ps(&planar.b[done], channel_of<Channels, 2>(pixels));
+    _mm256_store_ps(&planar.a[done], channel_of<Channels, 3>(pixels));
   }
   return done;
 }
@@ -103,13 +103,13 @@ WL_AVX2 __m256i whole_numbers(const float* values) {
 }
 
 template <int Channels>
-WL_AVX2 int pack(const Lanes& lanes, int count, std::uint8_t* samples) {
+WL_AVX2 int pack(const PlanarRow& planar, int count, std::uint8_t* samples) {
   int done = 0;
   for (; done + reach<Channels> <= count; done += register_pixels) {
-    const __m256i blue = whole_numbers(&lanes.b[done]);
+    const __m256i blue = whole_numbers(&planar.b[done]);
     const __m256i bytes = _mm256_packus_epi16(
-        _mm256_packs_epi32(whole_numbers(&lanes.r[done]), whole_numbers(&lanes.g[done])),
-        _mm256_packs_epi32(blue, Channels == 4 ? whole_numbers(&lanes.a[done]) : blue));
+        _mm256_packs_epi32(whole_numbers(&planar.r[done]), whole_numbers(&planar.g[done])),
+        _mm256_packs_epi32(blue, Channels == 4 ? whole_numbers(&planar.a[done]) : blue));
     const __m256i pixels = _mm256_shuffle_epi8(bytes, in_both_halves(&interleaving<Channels>));
     std::uint8_t* first = samples + done * Channels;
     _mm_storeu_si128(reinterpret_cast<__m128i*>(first), _mm256_castsi256_si128(pixels));
@@ -126,14 +126,14 @@ int shuffle_look_up(const std::uint8_t* table, const std::uint8_t* in, int count
   return has_avx2() ? look_up(table, in, count, out) : 0;
 }
 
-int shuffle_unpack(const std::uint8_t* samples, int channels, int count, Lanes& lanes) {
+int shuffle_unpack(const std::uint8_t* samples, int channels, int count, PlanarRow& planar) {
   if (!has_avx2()) return 0;
-  return channels == 3 ? unpack<3>(samples, count, lanes) : unpack<4>(samples, count, lanes);
+  return channels == 3 ? unpack<3>(samples, count, planar) : unpack<4>(samples, count, planar);
 }
 
-int shuffle_pack(const Lanes& lanes, int channels, int count, std::uint8_t* samples) {
+int shuffle_pack(const PlanarRow& planar, int channels, int count, std::uint8_t* samples) {
   if (!has_avx2()) return 0;
-  return channels == 3 ? pack<3>(lanes, count, samples) : pack<4>(lanes, count, samples);
+  return channels == 3 ? pack<3>(planar, count, samples) : pack<4>(planar, count, samples);
 }
 
 }  // namespace warplight
@@ -143,8 +143,8 @@ int shuffle_pack(const Lanes& lanes, int channels, int count, std::uint8_t* samp
 namespace warplight {
 
 int shuffle_look_up(const std::uint8_t*, const std::uint8_t*, int, std::uint8_t*) { return 0; }
-int shuffle_unpack(const std::uint8_t*, int, int, Lanes&) { return 0; }
-int shuffle_pack(const Lanes&, int, int, std::uint8_t*) { return 0; }
+int shuffle_unpack(const std::uint8_t*, int, int, PlanarRow&) { return 0; }
+int shuffle_pack(const PlanarRow&, int, int, std::uint8_t*) { return 0; }
 
 }  // namespace warplight
 

@@ -11,7 +11,7 @@ file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
 add_library(warplight_engine STATIC
   batch/batch.cpp batch/batch_files.cpp batch/batch_record.cpp
   colour/conversion.cpp colour/display_table.cpp colour/profiles.cpp colour/statement.cpp
-  comparison/allowance.cpp comparison/comparison.cpp comparison/contender.cpp
+  comparison/allowance.cpp comparison/comparison.cpp
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/words.cpp
@@ -29,7 +29,7 @@ add_library(warplight_engine STATIC
   profiling/statistics.cpp profiling/steps.cpp profiling/sweep.cpp profiling/table.cpp
   profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
   reports/machine.cpp reports/operation_report.cpp reports/report_files.cpp reports/text_table.cpp
-  run/backends.cpp run/backlog.cpp run/cutting.cpp run/forecast.cpp run/host_memory.cpp
+  run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/cutting.cpp run/forecast.cpp run/host_memory.cpp
   run/scheduler.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine

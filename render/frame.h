@@ -33,7 +33,7 @@ struct Processing {
   [[nodiscard]] std::size_t picture_budget() const { return gpu_memory / 2; }
   [[nodiscard]] std::size_t background_budget() const { return gpu_memory / 4; }
   /// With few lanes, because the driver draws nothing while it allocates for them.
-  [[nodiscard]] Sharing in_background(int on) const { return {{on}, background_budget(), 4}; }
+  [[nodiscard]] GpuOptions in_background(int on) const { return {{on}, background_budget(), 4}; }
 };
 
 /// What the canvas has in view of a result.

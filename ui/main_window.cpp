@@ -215,9 +215,9 @@ void MainWindow::give_up_gpu(int device) {
   const CudaStatus status = cuda_status(device);
   banners_.error.say(to_qt(concat("Your edits are kept, and now run on the CPU: ", status.problem,
                                   "; ", status.cure, ".")));
-  const Rivals& rivals = comparer_.rivals();
-  if (rivals.file.isEmpty() && rivals.backends[0] == BackendKind::cuda)
-    comparer_.set_rivals({usual_pair(false), {}, rivals.channels});
+  const ComparedSides& sides_compared = comparer_.sides_compared();
+  if (sides_compared.file.isEmpty() && sides_compared.backends[0] == BackendKind::cuda)
+    comparer_.set_sides_compared({usual_pair(false), {}, sides_compared.channels});
   // Under `auto` the status bar keeps the cause.
   use_device(processing_.backend == BackendKind::cuda ? BackendChoice() : processing_.backend,
              device);

@@ -11,10 +11,10 @@ Step::Step(const Operation& operation) : operation_(&operation) {
 void Step::set(std::size_t parameter, Value value) {
   values_.at(parameter) = std::move(value);
   if (std::holds_alternative<Unset>(values_[parameter])) return;
-  while (const auto rival = rival_of(parameter)) values_[*rival] = Unset{};
+  while (const auto conflict = conflicting_parameter(parameter)) values_[*conflict] = Unset{};
 }
 
-std::optional<std::size_t> Step::rival_of(std::size_t parameter) const {
+std::optional<std::size_t> Step::conflicting_parameter(std::size_t parameter) const {
   const std::vector<Parameter>& table = operation_->parameters;
   const auto excludes = [&](std::size_t one, std::size_t other) {
     return std::ranges::count(table[one].excludes, table[other].name) > 0;

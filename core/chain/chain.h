@@ -22,7 +22,7 @@ class Step {
   /// Also unsets whatever cannot stand beside the new value.
   void set(std::size_t parameter, Value value);
   /// The parameter, already set, that `parameter` cannot be set together with.
-  [[nodiscard]] std::optional<std::size_t> rival_of(std::size_t parameter) const;
+  [[nodiscard]] std::optional<std::size_t> conflicting_parameter(std::size_t parameter) const;
 
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] double number(std::string_view name) const;

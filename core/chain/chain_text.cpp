@@ -158,9 +158,9 @@ class Parser {
     const std::string typed = value_token(table[index].is_file());
     Value value = parse_value(table[index], typed);
     if (table[index].kind == ParameterKind::grid) typed_grid_ = {token_, typed};
-    const auto rival = step.rival_of(index);
-    if (rival && !std::holds_alternative<Unset>(value)) {
-      throw Error(concat("give ", table[*rival].name, " or ", name, ", not both"));
+    const auto conflict = step.conflicting_parameter(index);
+    if (conflict && !std::holds_alternative<Unset>(value)) {
+      throw Error(concat("give ", table[*conflict].name, " or ", name, ", not both"));
     }
     step.set(index, std::move(value));
   }

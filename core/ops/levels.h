@@ -41,13 +41,15 @@ struct Levels {
     if (black == 0 && white == 255 && step.number("gamma") == 1 && from == 0 && to == 255) return;
     constexpr float endless = std::numeric_limits<float>::max();
     const Format format = stages.format();
-    const Levels levels{format.from_levels(black),
-                        1 / format.from_levels(white - black),
-                        from == (to > from ? 0 : 255) ? -endless : 0,
-                        to == (to > from ? 255 : 0) ? endless : 1,
-                        1 / step.real("gamma"),
-                        format.from_levels(from),
-                        format.from_levels(to - from)};
+    // An end of the output that lies at the end of the scale clips nothing, so floats go on past
+    // it.
+    const Levels levels{.black = format.from_levels(black),
+                        .scale = 1 / format.from_levels(white - black),
+                        .lowest = from == (to > from ? 0 : 255) ? -endless : 0,
+                        .highest = to == (to > from ? 255 : 0) ? endless : 1,
+                        .exponent = 1 / step.real("gamma"),
+                        .out_black = format.from_levels(from),
+                        .out_range = format.from_levels(to - from)};
     if (stages.is_converted()) return stages.add(Portable<Levels>{levels});
     stages.add(levels);
   }

@@ -60,7 +60,7 @@ Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance
   return comparison;
 }
 
-Trail follow_steps(Contender& first, Contender& second, const Image& source, const Chain& chain,
+Trail follow_steps(ChainRunner& first, ChainRunner& second, const Image& source, const Chain& chain,
                    const ImagePair& results, Channels channels, const std::stop_token& stop) {
   Trail trail;
   Image a = source;

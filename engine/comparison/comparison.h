@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/comparison/allowance.h"
-#include "engine/comparison/contender.h"
+#include "engine/run/chain_runner.h"
 
 namespace warplight {
 
@@ -66,7 +66,7 @@ Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance
                           const std::stop_token& stop = {});
 
 /// `results` are the two's of the whole chain, whose files have been loaded, with only `channels`.
-Trail follow_steps(Contender& first, Contender& second, const Image& source, const Chain& chain,
+Trail follow_steps(ChainRunner& first, ChainRunner& second, const Image& source, const Chain& chain,
                    const ImagePair& results, Channels channels = Channels::all,
                    const std::stop_token& stop = {});
 

@@ -112,7 +112,7 @@ Chain framed_like(const Chain& chain, const Chain& preset) {
   return with_steps(chain, framed);
 }
 
-Chain unbalanced(const Chain& chain) {
+Chain before_white_balance(const Chain& chain) {
   const auto found = chain.begin() + balance_index(chain);
   const auto place = found == chain.end() ? chain.begin() : found;
   Chain shown(chain.begin(), place);

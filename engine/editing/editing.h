@@ -39,7 +39,7 @@ Step in_place_of(const Step& old, Step fresh);
 Chain framed_like(const Chain& chain, const Chain& preset);
 
 /// What the chain's white balance is given, with the geometry of the steps after it.
-Chain unbalanced(const Chain& chain);
+Chain before_white_balance(const Chain& chain);
 
 struct BalancedChain {
   Chain chain;

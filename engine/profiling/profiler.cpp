@@ -162,7 +162,7 @@ void add_notes(Profile& profile, const Plan& plan, bool cache_left_warm) {
 
 std::vector<std::unique_ptr<Streamer>> open_streamers(const ProfileOptions& options,
                                                       Profile& profile) {
-  ChosenStreamer first = choose_streamer(options.backend, options.sharing);
+  ChosenStreamer first = choose_streamer(options.backend, options.gpu_options);
   if (!first.fallback_reason.empty()) {
     profile.note("The GPU was not measured: " + first.fallback_reason + ".");
   }

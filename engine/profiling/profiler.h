@@ -31,7 +31,7 @@ class Screen {
 
 struct ProfileOptions {
   BackendChoice backend;  ///< `auto` measures `cuda`, where it works, and `cpu`.
-  Sharing sharing = {};
+  GpuOptions gpu_options = {};
   Fusion fusion = Fusion::on;
   int strips = 0;  ///< 0 takes the totals in as many as suit, and the phases from an unsplit run.
   bool warm_cache = false;

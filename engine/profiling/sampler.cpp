@@ -43,14 +43,14 @@ Sampler::Sampler(ProfileOptions options, int figures, Profile& profile)
     : options_(std::move(options)), figures_(figures), profile_(profile) {
   // The buffer that empties the cache, four times its size, comes out of the budget.
   constexpr std::size_t eviction_bytes = 512 * megabyte;
-  std::size_t& budget = options_.sharing.gpu_memory;
+  std::size_t& budget = options_.gpu_options.gpu_memory;
   if (options_.warm_cache || budget == 0) return;
   options_.warm_cache = budget < 2 * eviction_bytes;
   if (!options_.warm_cache) budget -= eviction_bytes;
 }
 
 int Sampler::device() const {
-  return options_.sharing.devices.empty() ? 0 : options_.sharing.devices.front();
+  return options_.gpu_options.devices.empty() ? 0 : options_.gpu_options.devices.front();
 }
 
 void Sampler::announce(const std::string& what) const {
@@ -99,7 +99,7 @@ Sampled Sampler::sample(const std::string& what, Backend& backend,
 }
 
 Workspace Sampler::resident_workspace(BackendKind kind, const Image& source) const {
-  const Worker worker = workers_for(kind, options_.sharing).front();
+  const Worker worker = workers_for(kind, options_.gpu_options).front();
   Workspace workspace(worker.open(), Workspace::Keep::source);
   if (worker.budget > 0) workspace.backend().set_limit(worker.budget);
   workspace.set_source(source);

@@ -79,7 +79,7 @@ class Sweeper {
         image_(image),
         chain_(chain) {
     for (const Run& run : profile.runs) {
-      streamers_.emplace_back(workers_for(run.backend, sampler_.options().sharing));
+      streamers_.emplace_back(workers_for(run.backend, sampler_.options().gpu_options));
     }
   }
 

@@ -8,7 +8,7 @@ namespace {
 
 /// A trial holds up to four buffers of this size.
 std::size_t within_budget(const Sampler& sampler, const Backend& backend, std::size_t bytes) {
-  const std::size_t budget = sampler.options().sharing.gpu_memory;
+  const std::size_t budget = sampler.options().gpu_options.gpu_memory;
   return std::min(bytes, (budget > 0 ? budget : backend.free_bytes()) / 4);
 }
 
@@ -25,7 +25,7 @@ Transfer measure(Sampler& sampler, Backend& backend, const Trial& trial) {
 }
 
 void add_screen_rows(Sampler& sampler, const Image& image, const Chain& chain) {
-  Streamer streamer(workers_for(BackendKind::cuda, sampler.options().sharing));
+  Streamer streamer(workers_for(BackendKind::cuda, sampler.options().gpu_options));
   Measurement measurement(sampler, streamer, image, chain);
   for (const Screen::Way way : {Screen::Way::interop, Screen::Way::round_trip}) {
     Screen* screen = sampler.screen_for(way, "Presenting and the interop rows are");

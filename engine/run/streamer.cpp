@@ -12,9 +12,9 @@ bool shrinks(const Pass& pass) { return pass.output().size.area() * 4 <= pass.in
 
 }  // namespace
 
-std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing) {
+std::vector<Worker> workers_for(BackendKind kind, const GpuOptions& gpu_options) {
   if (kind != BackendKind::cuda) return {{[kind] { return make_backend(kind); }}};
-  std::vector<int> devices = sharing.devices;
+  std::vector<int> devices = gpu_options.devices;
   if (devices.empty()) {
     // With none, opening the first says why.
     devices.resize(std::max(cuda_device_count(), 1));
@@ -26,8 +26,8 @@ std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing) {
   std::vector<Worker> workers;
   workers.reserve(devices.size());
   for (const int device : devices) {
-    workers.push_back({[device] { return make_cuda_backend(device); }, device, sharing.gpu_memory,
-                       sharing.most_threads});
+    workers.push_back({[device] { return make_cuda_backend(device); }, device,
+                       gpu_options.gpu_memory, gpu_options.most_threads});
   }
   return workers;
 }
@@ -103,9 +103,9 @@ Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& st
   return timeline;
 }
 
-ChosenStreamer choose_streamer(BackendChoice choice, const Sharing& sharing) {
+ChosenStreamer choose_streamer(BackendChoice choice, const GpuOptions& gpu_options) {
   const auto make = [&](BackendKind kind) {
-    return std::make_unique<Streamer>(workers_for(kind, sharing));
+    return std::make_unique<Streamer>(workers_for(kind, gpu_options));
   };
   if (choice) return {make(*choice), {}};
   try {

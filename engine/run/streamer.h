@@ -6,14 +6,14 @@
 namespace warplight {
 
 /// What `--devices` and `--gpu-memory` ask for.
-struct Sharing {
+struct GpuOptions {
   std::vector<int> devices = {0};  ///< None stands for all.
   std::size_t gpu_memory = 0;      ///< For each card. 0 takes most of what is free.
   int most_threads = 16;           ///< For each device.
 };
 
 /// One worker for `cpu` and `reference`, and one a device for `cuda`.
-std::vector<Worker> workers_for(BackendKind kind, const Sharing& sharing = {});
+std::vector<Worker> workers_for(BackendKind kind, const GpuOptions& gpu_options = {});
 
 /// A plan together with the image that it starts from.
 struct Pipeline {
@@ -59,6 +59,6 @@ struct ChosenStreamer {
 };
 
 /// As `choose_backend` chooses.
-ChosenStreamer choose_streamer(BackendChoice choice, const Sharing& sharing);
+ChosenStreamer choose_streamer(BackendChoice choice, const GpuOptions& gpu_options);
 
 }  // namespace warplight

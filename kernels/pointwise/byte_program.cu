@@ -86,8 +86,8 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
                         const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
-  const int x = tile.x + run_texels<T> * own_run();
-  const int top = tile.y + own_top(RowCount);
+  const int x = tile.x + run_texels<T> * run_of_thread();
+  const int top = tile.y + top_row_of_thread(RowCount);
   PackedRun<T> runs[RowCount];
   load_runs<T>(input, region, x, top, runs);
 

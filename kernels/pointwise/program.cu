@@ -96,8 +96,8 @@ __global__ void __launch_bounds__(program_threads, 7)
                    const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
-  const int top = tile.y + own_top(thread_rows);
-  const Place place{tile.x + 4 * own_run(), {top, min(top + row_step, region.bottom() - 1)}};
+  const int top = tile.y + top_row_of_thread(thread_rows);
+  const Place place{tile.x + 4 * run_of_thread(), {top, min(top + row_step, region.bottom() - 1)}};
   if (place.x >= region.right() || top >= region.bottom()) return;
 
   Pixels pixels;

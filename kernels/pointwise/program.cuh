@@ -17,12 +17,16 @@ struct Program {
   const void* tables[max_instructions] = {};
 };
 
-/// A block's tile is 32 runs of pixels wide. A warp has 16 of them in each of two rows, because a
-/// sector of a texture holds a piece of two. So a thread's own rows are every second one.
+/// A block's tile is 32 runs of pixels wide. A texture's memory comes in sectors that span two
+/// rows, and is written fastest in whole sectors. So a warp takes 16 runs from each of two
+/// neighbouring rows, two warps side by side cover the tile's width, and a thread's own rows are
+/// every second one.
 constexpr int row_step = 2;
 
-__device__ __forceinline__ int own_run() { return threadIdx.x % 16 + threadIdx.x / 32 % 2 * 16; }
-__device__ __forceinline__ int own_top(int thread_rows) {
+__device__ __forceinline__ int run_of_thread() {
+  return threadIdx.x % 16 + threadIdx.x / 32 % 2 * 16;
+}
+__device__ __forceinline__ int top_row_of_thread(int thread_rows) {
   return threadIdx.x / 16 % 2 + threadIdx.x / 64 * row_step * thread_rows;
 }
 

@@ -13,8 +13,8 @@ constexpr Runs runs{.least = 3, .most = 9, .budget_ms = 2000};
 void print_row(const std::string& preset, const Image& source) {
   const Chain chain = preset_named(preset);
   const BackendPair pair = usual_pair(cuda_status().usable());
-  Contender first(pair[0]);
-  Contender second(pair[1]);
+  ChainRunner first(pair[0]);
+  ChainRunner second(pair[1]);
   ImagePair results;
   Comparison comparison;
   const auto time = [](const auto& work) { return repeat(runs, [&] { return elapsed_ms(work); }); };

@@ -19,8 +19,8 @@ struct Way {
 };
 
 Way streaming(const std::string& name, const Pipeline& pipeline, const Image& result,
-              const Image& truth, const Sharing& sharing, int strips = 0) {
-  const auto streamer = std::make_shared<Streamer>(workers_for(BackendKind::cuda, sharing));
+              const Image& truth, const GpuOptions& gpu_options, int strips = 0) {
+  const auto streamer = std::make_shared<Streamer>(workers_for(BackendKind::cuda, gpu_options));
   return {name, [=] { streamer->render(pipeline, result.rows(), {}, strips); }, truth};
 }
 

@@ -28,7 +28,7 @@ Image changed(const Image& image, Rect where, const std::function<void(Pixel&)>&
 }
 
 Image after(const Image& image, std::string_view chain) {
-  return Contender(BackendKind::reference).run(image, parse_chain(chain), {});
+  return ChainRunner(BackendKind::reference).run(image, parse_chain(chain), {});
 }
 
 Comparison compared(const Image& a, const Image& b, std::optional<double> tolerance = {}) {
@@ -235,8 +235,8 @@ TEST_F(Comparing, ReducingErrorsLosesNone) {
   EXPECT_EQ(load_pixel(errors.rows(), 0, 0), (Pixel{0, 0, -1, 0}));
 }
 
-Comparison followed(Contender first, const Image& source, std::string_view text) {
-  Contender second(BackendKind::reference);
+Comparison followed(ChainRunner first, const Image& source, std::string_view text) {
+  ChainRunner second(BackendKind::reference);
   const Chain chain = parse_chain(text);
   const ImagePair results = {
       {{"first", first.run(source, chain, {})}, {"second", second.run(source, chain, {})}}};
@@ -245,8 +245,8 @@ Comparison followed(Contender first, const Image& source, std::string_view text)
   return comparison;
 }
 
-Contender faulty(const char* pass, Rect pixels, float error) {
-  return Contender(Worker{[=] { return std::make_unique<FaultyBackend>(pass, pixels, error); }});
+ChainRunner faulty(const char* pass, Rect pixels, float error) {
+  return ChainRunner(Worker{[=] { return std::make_unique<FaultyBackend>(pass, pixels, error); }});
 }
 
 TEST_F(Comparing, NamesAFaultyStepInMidChainAndNoOther) {
@@ -299,7 +299,7 @@ TEST_F(Comparing, AFaultThatShowsOnlyWhenFusedIsNoPass) {
 
 TEST_F(Comparing, CudaKeepsEveryStepsTolerance) {
   SKIP_WITHOUT_GPU();
-  const Comparison result = followed(Contender(BackendKind::cuda), picture_,
+  const Comparison result = followed(ChainRunner(BackendKind::cuda), picture_,
                                      "exposure stops=0.3 | blur sigma=2 | gray | threshold");
   EXPECT_NE(result.agreement(), Agreement::differs) << join(account_of(result), " ");
 }

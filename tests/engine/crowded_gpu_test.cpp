@@ -20,12 +20,12 @@ TEST(CrowdedGpu, WorkIsCutSmallerWhenAnotherProgramTakesTheMemory) {
   const Image small = load_image("sample:64x64");
   streamer.render_image({small, plan_chain(parse_chain("invert"), small.shape())}, {});
 
-  const std::unique_ptr<Backend> rival = make_cuda_backend();
+  const std::unique_ptr<Backend> conflict = make_cuda_backend();
   const Shape block{{4096, 4096}, rgba8};
   std::vector<Plane> taken;
-  while (rival->free_bytes() > 300 * megabyte)
-    taken.push_back(rival->allocate(block, block.bounds()));
-  ASSERT_LT(rival->free_bytes(), source.shape().size.area() * 4 * sizeof(float));
+  while (conflict->free_bytes() > 300 * megabyte)
+    taken.push_back(conflict->allocate(block, block.bounds()));
+  ASSERT_LT(conflict->free_bytes(), source.shape().size.area() * 4 * sizeof(float));
   EXPECT_TRUE(identical(streamer.render_image(pipeline, {}), expected));
 }
 

@@ -124,7 +124,7 @@ TEST_F(Profiling, OnTheGpuEveryPhaseIsMeasuredBesideTheCpu) {
 TEST_F(Profiling, OnTheGpuEveryTransferAndSweepRunsWithinABudget) {
   SKIP_WITHOUT_GPU();
   options_.backend = BackendKind::cuda;
-  options_.sharing.gpu_memory = 16 * megabyte;
+  options_.gpu_options.gpu_memory = 16 * megabyte;
   options_.strips = 4;
   Profile measured = profile("blur | auto-levels");
   add_transfers(measured, image_, chain_, options_);

@@ -145,14 +145,14 @@ TEST_F(CanvasTest, WithoutAGpuADragShowsADraftAndThenTheTruePixels) {
   QObject::connect(&window_->renderer(), &Renderer::frame_ready, [&](const Frame& frame) {
     if (!frame.is_draft) return;
     drafts.push_back(frame);
-    EXPECT_TRUE(window_->canvas().scene().exhibit().sides.front().label.startsWith("Draft"));
+    EXPECT_TRUE(window_->canvas().scene().content().sides.front().label.startsWith("Draft"));
   });
   for (const int position : {1, 2}) {
     control<QSlider>(0, "size").setValue(position);
     settle();
     EXPECT_FALSE(frame_.is_draft);
     EXPECT_EQ(frame_.shown, (Size{2000, 1500}));
-    EXPECT_EQ(window_->canvas().scene().exhibit().sides.front().label, "");
+    EXPECT_EQ(window_->canvas().scene().content().sides.front().label, "");
     window_->canvas().zoom_to(2);
   }
   ASSERT_EQ(drafts.size(), 2U);

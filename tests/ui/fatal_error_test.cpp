@@ -41,7 +41,7 @@ class FatalErrorTest : public WindowTest {
     EXPECT_EQ(middle_colour(), colour);
     EXPECT_EQ(frame_.route.backend, BackendKind::cpu);
     EXPECT_TRUE(mentions(frame_.route.reason, {concat("error ", error_), "start Warplight again"}));
-    EXPECT_EQ(window_->comparer().rivals().backends[0], BackendKind::cpu);
+    EXPECT_EQ(window_->comparer().sides_compared().backends[0], BackendKind::cpu);
   }
 
   void expect_an_export_of_the_edit() {

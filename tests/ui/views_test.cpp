@@ -20,7 +20,7 @@ class ViewsTest : public WindowTest {
     store_pixel(file.rows(), odd.x(), odd.y(), value);
     save_image(file, folder_ / "theirs.ppm");
     open(image_of({size, rgb8}, {90, 100, 110}), "add value=10");
-    window_->comparer().set_rivals({{}, path("theirs.ppm")});
+    window_->comparer().set_sides_compared({{}, path("theirs.ppm")});
     wait_for_comparison();
   }
   void wait_for_comparison() {
@@ -41,7 +41,7 @@ class ViewsTest : public WindowTest {
     for (int i = 0; i < times; ++i) QTest::keyClick(&named<QComboBox>(name), Qt::Key_Down);
   }
   [[nodiscard]] const std::vector<Side>& sides() const {
-    return window_->canvas().scene().exhibit().sides;
+    return window_->canvas().scene().content().sides;
   }
 };
 
@@ -162,7 +162,7 @@ TEST_F(ViewsTest, AFileOfSeveralPagesSaysThatOnlyItsFirstWasCompared) {
   write_two_black_pages(folder_ / "pages.tif");
   open(image_of({{4, 4}, gray8}, {0}), "");
   press("C");
-  window_->comparer().set_rivals({{}, path("pages.tif")});
+  window_->comparer().set_sides_compared({{}, path("pages.tif")});
   wait_for_comparison();
   EXPECT_TRUE(says("pages.tif has 2 pages"));
 }

@@ -44,7 +44,7 @@ bool Canvas::is_bare() const {
 }
 
 void Canvas::paint_over(QWidget& surface) const {
-  if (scene_.exhibit().sides.empty()) {
+  if (scene_.content().sides.empty()) {
     return QPainter(&surface).drawText(rect(), Qt::AlignCenter, "Preparing the picture…");
   }
   if (is_bare()) return;
@@ -61,7 +61,7 @@ QTransform Canvas::to_canvas() const {
 
 std::vector<Reading> Canvas::readings() const {
   std::vector<Reading> all;
-  const std::vector<Side>& sides = scene_.exhibit().sides;
+  const std::vector<Side>& sides = scene_.content().sides;
   const bool readable = probed_ && surface_->make_current();
   for (const Side& side : sides) {
     Reading& reading = all.emplace_back(Reading{side.label, side.shape.format, {}});
@@ -73,12 +73,12 @@ std::vector<Reading> Canvas::readings() const {
 }
 
 Image Canvas::samples_in(Rect part) const {
-  const std::vector<Side>& sides = scene_.exhibit().sides;
+  const std::vector<Side>& sides = scene_.content().sides;
   return !sides.empty() && surface_->make_current() ? read_samples(sides.back(), part) : Image();
 }
 
-void Canvas::show_exhibit(Exhibit exhibit, const Frame* frame) {
-  scene_.set_exhibit(std::move(exhibit));
+void Canvas::show_content(CanvasContent content, const Frame* frame) {
+  scene_.set_exhibit(std::move(content));
   const Size size = scene_.view.viewport().result;
   if (probed_ && !Rect::of(size).contains(probed_->x(), probed_->y())) probed_.reset();
   redraw();

@@ -15,7 +15,7 @@ struct Reading {
   std::optional<Pixel> samples;  ///< Nothing where the side is stale, reduced or of another size.
 };
 
-/// Shows an exhibit, and turns the mouse and the keys into zoom, pan, wipe and probe.
+/// Shows its content, and turns the mouse and the keys into zoom, pan, wipe and probe.
 class Canvas : public QWidget {
   Q_OBJECT
 
@@ -32,7 +32,7 @@ class Canvas : public QWidget {
   [[nodiscard]] QTransform to_canvas() const;
 
   /// The times of a `frame` that it brings are reported once it is on screen.
-  void show_exhibit(Exhibit exhibit, const Frame* frame = nullptr);
+  void show_content(CanvasContent content, const Frame* frame = nullptr);
   void fit();
   /// About the middle of the canvas.
   void zoom_to(double zoom);

@@ -43,10 +43,10 @@ QRectF Pane::place_of(const QRectF& part) const {
 
 Rect Pane::visible() const { return pixels_in(clip, place, side->shape.size); }
 
-void Scene::set_exhibit(Exhibit exhibit) {
-  exhibit_ = std::move(exhibit);
+void Scene::set_exhibit(CanvasContent content) {
+  content_ = std::move(content);
   std::erase_if(tiles_, [](const auto& entry) { return entry.first.use_count() == 1; });
-  if (!exhibit_.sides.empty()) view.set_picture(to_qt(exhibit_.sides.back().shape.size));
+  if (!content_.sides.empty()) view.set_picture(to_qt(content_.sides.back().shape.size));
   set_canvas(canvas_);
 }
 
@@ -56,22 +56,22 @@ void Scene::set_canvas(QSize size) {
 }
 
 bool Scene::is_split(Split split) const {
-  return exhibit_.sides.size() == 2 && !exhibit_.difference && exhibit_.split == split;
+  return content_.sides.size() == 2 && !content_.difference && content_.split == split;
 }
 
 std::vector<Pane> Scene::panes() const {
-  if (exhibit_.sides.empty()) return {};
+  if (content_.sides.empty()) return {};
   const QRect all({}, canvas_);
   const auto pane_of = [&](const Side& side) {
     const QRectF frame = view.picture_rect();
-    if (side.shape.size == exhibit_.sides.back().shape.size) return Pane{&side, all, frame};
+    if (side.shape.size == content_.sides.back().shape.size) return Pane{&side, all, frame};
     QRectF place({}, QSizeF(to_qt(side.shape.size)).scaled(frame.size(), Qt::KeepAspectRatio));
     place.moveCenter(frame.center());
     return Pane{&side, all, place};
   };
-  if (exhibit_.difference) return {pane_of(*exhibit_.difference)};
-  Pane first = pane_of(exhibit_.sides.front());
-  Pane last = pane_of(exhibit_.sides.back());
+  if (content_.difference) return {pane_of(*content_.difference)};
+  Pane first = pane_of(content_.sides.front());
+  Pane last = pane_of(content_.sides.back());
   if (is_split(Split::wipe)) {
     last.clip.setLeft(qRound(wipe * canvas_.width()));
     first.clip.setWidth(last.clip.left());

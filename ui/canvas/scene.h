@@ -23,7 +23,7 @@ struct Side {
 enum class Split { wipe, side_by_side, flicker };
 
 /// One side or two. The last gives the size, and one of another size is fitted into it.
-struct Exhibit {
+struct CanvasContent {
   std::vector<Side> sides;
   Split split = Split::wipe;
   /// It is drawn in their place, and they still give their values.
@@ -56,8 +56,8 @@ class Scene {
   double wipe = 0.5;         ///< As a share of the canvas's width.
   bool shows_first = false;  ///< In a flicker.
 
-  [[nodiscard]] const Exhibit& exhibit() const { return exhibit_; }
-  void set_exhibit(Exhibit exhibit);
+  [[nodiscard]] const CanvasContent& content() const { return content_; }
+  void set_exhibit(CanvasContent content);
   void set_canvas(QSize size);
   [[nodiscard]] bool is_split(Split split) const;
 
@@ -71,7 +71,7 @@ class Scene {
   [[nodiscard]] int half_width() const { return canvas_.width() / 2; }
   [[nodiscard]] Patch patch_of(const Picture& picture, const QRectF& place, QRect clip) const;
 
-  Exhibit exhibit_;
+  CanvasContent content_;
   QSize canvas_;
   mutable std::map<std::shared_ptr<const Pyramid>, PyramidTile> tiles_;
 };

@@ -6,10 +6,10 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "engine/comparison/contender.h"
 #include "engine/editing/editing.h"
 #include "engine/editing/pyramid.h"
 #include "engine/files/chain_file.h"
+#include "engine/run/chain_runner.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
@@ -90,7 +90,7 @@ void PresetPanel::draw_thumbnails() {
         [small, item, name = item->text(), path = path_of(item)](const Background::Task& task) {
           if (small->empty()) return;
           const Image result =
-              Contender(BackendKind::cpu)
+              ChainRunner(BackendKind::cpu)
                   .run(*small, StepFiles().load(preset_chain(name, path)), task.stop);
           task.report([item, picture = thumbnail_of(result, picture_size)] {
             item->setIcon(QPixmap::fromImage(picture));

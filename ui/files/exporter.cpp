@@ -14,19 +14,19 @@ namespace warplight {
 namespace {
 
 /// If a fatal error ends the GPU, before or meanwhile, the CPU does it all again.
-Image render_whole(const Pipeline& pipeline, BackendChoice backend, const Sharing& sharing,
+Image render_whole(const Pipeline& pipeline, BackendChoice backend, const GpuOptions& gpu_options,
                    const std::function<void(const std::string& why)>& on_fallback,
                    const std::stop_token& stop) {
-  const auto has_gpu = [&] { return cuda_status(sharing.devices.front()).usable(); };
+  const auto has_gpu = [&] { return cuda_status(gpu_options.devices.front()).usable(); };
   try {
     check_fits_in_memory(pipeline.plan, backend);
-    const ChosenStreamer chosen = choose_streamer(backend, sharing);
+    const ChosenStreamer chosen = choose_streamer(backend, gpu_options);
     // Where the GPU cannot be used at all, the status bar has already said so.
     if (!chosen.fallback_reason.empty() && has_gpu()) on_fallback(chosen.fallback_reason);
     return chosen.streamer->render_image(pipeline, stop);
   } catch (const Error& error) {
     if (error.fault() != Fault::backend || !allows_gpu(backend) || has_gpu()) throw;
-    return render_whole(pipeline, BackendKind::cpu, sharing, on_fallback, stop);
+    return render_whole(pipeline, BackendKind::cpu, gpu_options, on_fallback, stop);
   }
 }
 
@@ -37,7 +37,7 @@ void Exporter::set_device(BackendChoice backend, int device) {
   processing_.device = device;
 }
 
-Sharing Exporter::sharing() const {
+GpuOptions Exporter::gpu_options() const {
   return processing_.in_background(processing_.device.value_or(0));
 }
 
@@ -65,7 +65,7 @@ void Exporter::render(const QString& doing, const QString& on_failure, const Cha
   exports_.queue(
       [this, end, finish = std::move(finish), use = std::move(use), source = document_.image(),
        chain = chain_with(ending), processing = processing_,
-       sharing = sharing()](const Background::Task& task) {
+       gpu_options = gpu_options()](const Background::Task& task) {
         const Plan plan =
             finish(plan_chain(StepFiles().load(chain), source.shape(), processing.fusion),
                    processing.fusion);
@@ -73,9 +73,9 @@ void Exporter::render(const QString& doing, const QString& on_failure, const Cha
           task.report(
               [this, why] { banners_.error.say("It runs on the CPU, because " + to_qt(why)); });
         };
-        task.report(
-            use(render_whole({source, plan}, processing.backend, sharing, on_fallback, task.stop),
-                task));
+        task.report(use(
+            render_whole({source, plan}, processing.backend, gpu_options, on_fallback, task.stop),
+            task));
         task.report(end);
       },
       [this, end, on_failure](const QString& cause) {

@@ -25,20 +25,21 @@ Compared compared_of(const ImagePair& results, const std::stop_token& stop) {
 struct Comparer::Request {
   Edit edit;
   Route route;
-  Rivals rivals;
+  ComparedSides sides_compared;
   bool follows_steps;
 };
 
 Comparer::Comparer(const Processing& processing, Background::Turns& turns)
     : processing_(processing),
-      rivals_{usual_pair(gets_gpu(processing.backend))},
+      sides_compared_{usual_pair(gets_gpu(processing.backend))},
       background_(&turns) {
   settling_.setSingleShot(true);
   connect(&settling_, &QTimer::timeout, this, &Comparer::compare_if_due);
 }
 
 bool Comparer::is_automatic() const {
-  const bool is_slow = rivals_.file.isEmpty() && rivals_.backends[1] == BackendKind::reference;
+  const bool is_slow =
+      sides_compared_.file.isEmpty() && sides_compared_.backends[1] == BackendKind::reference;
   return needed_ || (in_sight_ && !is_slow);
 }
 
@@ -50,8 +51,8 @@ void Comparer::stop(const QString& status) {
   emit changed();
 }
 
-void Comparer::set_rivals(const Rivals& rivals) {
-  rivals_ = rivals;
+void Comparer::set_sides_compared(const ComparedSides& sides_compared) {
+  sides_compared_ = sides_compared;
   forget_image();
   compare();
 }
@@ -109,44 +110,47 @@ void Comparer::compare() {
     trail_chain_ = edit_.chain;
     trail_device_ = route_.device;
   }
-  const bool follows = rivals_.file.isEmpty() && !trail_holds;
-  background_.queue(std::bind_front(&Comparer::run, this, Request{edit_, route_, rivals_, follows}),
-                    std::bind_front(&Comparer::give_up, this));
+  const bool follows = sides_compared_.file.isEmpty() && !trail_holds;
+  background_.queue(
+      std::bind_front(&Comparer::run, this, Request{edit_, route_, sides_compared_, follows}),
+      std::bind_front(&Comparer::give_up, this));
   working_ = true;
   emit changed();
 }
 
 void Comparer::run(const Request& request, const Background::Task& task) {
   const Edit& edit = request.edit;
-  const Sharing sharing = processing_.in_background(request.route.device);
+  const GpuOptions gpu_options = processing_.in_background(request.route.device);
   // Two results, and as much again for their pyramids.
   check_fits_in_memory(plan_chain(edit.chain, edit.source.shape()), BackendKind::cpu, 4);
-  const auto result_of = [&](Contender& contender) {
+  const auto result_of = [&](ChainRunner& runner) {
     return ComparedImage{
-        std::string(name_of(contender.kind())),
-        with_only(request.rivals.channels, contender.run(edit.source, edit.chain, task.stop))};
+        std::string(name_of(runner.kind())),
+        with_only(request.sides_compared.channels, runner.run(edit.source, edit.chain, task.stop))};
   };
-  if (const std::string file = request.rivals.file.toStdString(); !file.empty()) {
-    Contender own(request.route.backend, sharing, processing_.fusion);
-    const ImagePair results = {result_of(own),
-                               {std::filesystem::path(file).filename(),
-                                with_only(request.rivals.channels, load_image(file, task.stop))}};
+  if (const std::string file = request.sides_compared.file.toStdString(); !file.empty()) {
+    ChainRunner own(request.route.backend, gpu_options, processing_.fusion);
+    const ImagePair results = {
+        result_of(own),
+        {std::filesystem::path(file).filename(),
+         with_only(request.sides_compared.channels, load_image(file, task.stop))}};
     Compared compared = compared_of(results, task.stop);
     compared.comparison.pattern =
         pattern_of(results[0].image, results[1].image, compared.comparison.whole, task.stop);
     compared.notices = reading_notices(results[1].image);
     return task.report([this, compared] { finish(compared, false); });
   }
-  Contender first(request.rivals.backends[0], sharing, processing_.fusion);
-  Contender second(request.rivals.backends[1], sharing, processing_.fusion);
+  ChainRunner first(request.sides_compared.backends[0], gpu_options, processing_.fusion);
+  ChainRunner second(request.sides_compared.backends[1], gpu_options, processing_.fusion);
   const ImagePair results = {result_of(first), result_of(second)};
   task.report([this, compared = compared_of(results, task.stop), follows = request.follows_steps] {
     finish(compared, follows);
   });
   if (!request.follows_steps) return;
-  task.report(
-      [this, trail = follow_steps(first, second, edit.source, edit.chain, results,
-                                  request.rivals.channels, task.stop)] { finish_steps(trail); });
+  task.report([this, trail = follow_steps(first, second, edit.source, edit.chain, results,
+                                          request.sides_compared.channels, task.stop)] {
+    finish_steps(trail);
+  });
 }
 
 void Comparer::finish(Compared compared, bool steps_follow) {

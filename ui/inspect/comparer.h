@@ -9,12 +9,12 @@
 namespace warplight {
 
 /// Two backends, or the picture's own backend against a file.
-struct Rivals {
+struct ComparedSides {
   BackendPair backends;
   QString file = {};
   Channels channels = Channels::all;
 
-  bool operator==(const Rivals&) const = default;
+  bool operator==(const ComparedSides&) const = default;
 };
 
 struct Compared {
@@ -32,7 +32,7 @@ class Comparer : public QObject {
  public:
   Comparer(const Processing& processing, Background::Turns& turns);
 
-  [[nodiscard]] const Rivals& rivals() const { return rivals_; }
+  [[nodiscard]] const ComparedSides& sides_compared() const { return sides_compared_; }
   /// Null before the first. It may be of an earlier edit.
   [[nodiscard]] const Compared* compared() const { return compared_ ? &*compared_ : nullptr; }
   [[nodiscard]] bool is_current() const { return current_; }
@@ -42,7 +42,7 @@ class Comparer : public QObject {
   /// Why the comparison is not current, what is being computed, or what reading its file left out.
   [[nodiscard]] const QString& status() const { return status_; }
 
-  void set_rivals(const Rivals& rivals);
+  void set_sides_compared(const ComparedSides& sides_compared);
   /// A view on the canvas needs it.
   void set_needed(bool needed);
   /// Its figures are in sight, which is reason enough unless `reference` would have to run.
@@ -71,7 +71,7 @@ class Comparer : public QObject {
   void stop(const QString& status);
 
   Processing processing_;
-  Rivals rivals_;
+  ComparedSides sides_compared_;
   Edit edit_;  ///< Without a source while the newest edit has no frame.
   Route route_;
   std::optional<Compared> compared_;

@@ -18,7 +18,7 @@ namespace warplight {
 
 ComparisonPanel::ComparisonPanel(Comparer& comparer)
     : comparer_(comparer),
-      rivals_(new QComboBox),
+      sides_compared_(new QComboBox),
       button_(new QPushButton),
       ignores_alpha_(new QCheckBox("Ignore alpha")),
       status_(make_paragraph("muted")),
@@ -34,12 +34,12 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
     pairs_ = {usual_pair(true), {BackendKind::cuda, BackendKind::reference}};
   pairs_.push_back(usual_pair(false));
   for (const auto& [first, second] : pairs_) {
-    rivals_->addItem(to_qt(concat(name_of(first), " and ", name_of(second))));
+    sides_compared_->addItem(to_qt(concat(name_of(first), " and ", name_of(second))));
   }
-  rivals_->addItem("Result and a file…");
-  rivals_->setAccessibleName("What to compare");
-  rivals_->setFocusPolicy(Qt::TabFocus);
-  rivals_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  sides_compared_->addItem("Result and a file…");
+  sides_compared_->setAccessibleName("What to compare");
+  sides_compared_->setFocusPolicy(Qt::TabFocus);
+  sides_compared_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   steps_->setAccessibleName("Errors by step");
   steps_->setFrameShape(QFrame::NoFrame);
   steps_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -48,19 +48,19 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
   figures_->setVerticalSpacing(1);
 
   auto* row = new QHBoxLayout;
-  row->addWidget(rivals_, 1);
+  row->addWidget(sides_compared_, 1);
   row->addWidget(button_);
   make_column(figures_part_, {verdict_, account_, worst_, bars_})->insertLayout(2, figures_);
   make_column(results_, {figures_part_, steps_});
   make_column(this, {ignores_alpha_, status_, results_})->insertLayout(0, row);
 
-  connect(rivals_, &QComboBox::activated, this, &ComparisonPanel::choose);
+  connect(sides_compared_, &QComboBox::activated, this, &ComparisonPanel::choose);
   connect(button_, &QPushButton::clicked, this, [this] {
     comparer_.is_working() ? comparer_.give_up("it was cancelled") : comparer_.compare();
   });
   connect(ignores_alpha_, &QCheckBox::toggled, this, [this](bool on) {
-    const Rivals& now = comparer_.rivals();
-    comparer_.set_rivals({now.backends, now.file, on ? Channels::colours : Channels::all});
+    const ComparedSides& now = comparer_.sides_compared();
+    comparer_.set_sides_compared({now.backends, now.file, on ? Channels::colours : Channels::all});
   });
   connect(worst_, &QPushButton::clicked, this, &ComparisonPanel::worst_wanted);
   const auto pick = [this](const QListWidgetItem* item) {
@@ -73,17 +73,19 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
 }
 
 void ComparisonPanel::choose(int index) {
-  const Rivals& now = comparer_.rivals();
-  if (index < std::ssize(pairs_)) return comparer_.set_rivals({pairs_.at(index), {}, now.channels});
+  const ComparedSides& now = comparer_.sides_compared();
+  if (index < std::ssize(pairs_))
+    return comparer_.set_sides_compared({pairs_.at(index), {}, now.channels});
   const QString file = QFileDialog::getOpenFileName(window(), "Compare the result with", now.file);
-  file.isEmpty() ? refresh() : comparer_.set_rivals({now.backends, file, now.channels});
+  file.isEmpty() ? refresh() : comparer_.set_sides_compared({now.backends, file, now.channels});
 }
 
 void ComparisonPanel::refresh() {
-  const Rivals& rivals = comparer_.rivals();
-  const auto pair =
-      rivals.file.isEmpty() ? std::ranges::find(pairs_, rivals.backends) : pairs_.end();
-  rivals_->setCurrentIndex(static_cast<int>(pair - pairs_.begin()));
+  const ComparedSides& sides_compared = comparer_.sides_compared();
+  const auto pair = sides_compared.file.isEmpty()
+                        ? std::ranges::find(pairs_, sides_compared.backends)
+                        : pairs_.end();
+  sides_compared_->setCurrentIndex(static_cast<int>(pair - pairs_.begin()));
   button_->setText(comparer_.is_working() ? "Cancel" : "Compare");
   status_->setText(comparer_.status());
   status_->setVisible(!comparer_.status().isEmpty());
@@ -96,7 +98,7 @@ void ComparisonPanel::refresh() {
 }
 
 void ComparisonPanel::show_figures(const Comparison& comparison) {
-  const bool undecided = comparer_.rivals().file.isEmpty() && !comparison.trail;
+  const bool undecided = comparer_.sides_compared().file.isEmpty() && !comparison.trail;
   verdict_->setText(to_qt(concat(join(comparison.names, " and "), ": ",
                                  undecided ? "no verdict yet" : name_of(comparison.agreement()))));
   account_->setText(to_qt(join(account_of(comparison), " ")));

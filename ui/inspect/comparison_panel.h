@@ -38,7 +38,7 @@ class ComparisonPanel : public QWidget {
 
   Comparer& comparer_;
   std::vector<BackendPair> pairs_;  ///< In the order of their box, where a file comes last.
-  QComboBox* rivals_;
+  QComboBox* sides_compared_;
   QPushButton* button_;
   QCheckBox* ignores_alpha_;
   QLabel* status_;

@@ -15,10 +15,11 @@ using Choices = Viewing::Choices;
 
 constexpr double zoom_step = 2;
 
-QString pair_title(const Rivals& rivals) {
-  if (!rivals.file.isEmpty()) return "Result/File";
-  if (rivals.backends == usual_pair(true)) return "CPU/GPU";
-  return to_qt(concat(name_of(rivals.backends[0]), "/", name_of(rivals.backends[1])));
+QString pair_title(const ComparedSides& sides_compared) {
+  if (!sides_compared.file.isEmpty()) return "Result/File";
+  if (sides_compared.backends == usual_pair(true)) return "CPU/GPU";
+  return to_qt(
+      concat(name_of(sides_compared.backends[0]), "/", name_of(sides_compared.backends[1])));
 }
 
 void add_modes(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer) {
@@ -31,7 +32,7 @@ void add_modes(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer)
                                     [&, mode] { viewing.choose(&Choices::mode, mode); })));
   }
   const auto name_pair = [&, pair = group->actions().at(static_cast<int>(ViewMode::pair))] {
-    pair->setText(pair_title(comparer.rivals()));
+    pair->setText(pair_title(comparer.sides_compared()));
   };
   name_pair();
   QObject::connect(&comparer, &Comparer::changed, menu, name_pair);

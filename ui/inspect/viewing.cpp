@@ -70,14 +70,15 @@ Side Viewing::result_side(const QString& name) const {
 }
 
 std::vector<Side> Viewing::pair_sides() const {
-  const Rivals& rivals = comparer_.rivals();
+  const ComparedSides& sides_compared = comparer_.sides_compared();
   const Compared* compared = comparer_.compared();
   const bool current = comparer_.is_current();
   std::vector<Side> sides;
   for (std::size_t i = 0; i < 2; ++i) {
-    const bool is_file = i == 1 && !rivals.file.isEmpty();
-    const BackendKind kind = rivals.file.isEmpty() ? rivals.backends.at(i) : frame_->route.backend;
-    const QString name = is_file ? QFileInfo(rivals.file).fileName() : to_qt(name_of(kind));
+    const bool is_file = i == 1 && !sides_compared.file.isEmpty();
+    const BackendKind kind =
+        sides_compared.file.isEmpty() ? sides_compared.backends.at(i) : frame_->route.backend;
+    const QString name = is_file ? QFileInfo(sides_compared.file).fileName() : to_qt(name_of(kind));
     Side& side = sides.emplace_back(result_side(name));
     if (!current && !is_file && kind == frame_->route.backend) continue;
     const bool fits = compared != nullptr && compared->errors->size() == frame_->result.size;
@@ -114,20 +115,20 @@ Side Viewing::difference_side(const std::vector<Side>& pair) const {
 
 void Viewing::show(const Frame* arrived) {
   if (!frame_) return;
-  Exhibit exhibit{{}, choices_.split};
+  CanvasContent content{{}, choices_.split};
   if (choices_.mode == ViewMode::result) {
-    exhibit.sides = {result_side({})};
+    content.sides = {result_side({})};
   } else if (choices_.mode == ViewMode::before_after) {
     prepare_before();
     const Side after = result_side("After");
     Look look = after.look;
     look.colours = display_table_of(before_source_.shape().format);
-    exhibit.sides = {{"Before", before_source_.shape(), {nullptr, before_}, look}, after};
+    content.sides = {{"Before", before_source_.shape(), {nullptr, before_}, look}, after};
   } else {
-    exhibit.sides = pair_sides();
-    if (choices_.mode == ViewMode::difference) exhibit.difference = difference_side(exhibit.sides);
+    content.sides = pair_sides();
+    if (choices_.mode == ViewMode::difference) content.difference = difference_side(content.sides);
   }
-  canvas_.show_exhibit(std::move(exhibit), arrived);
+  canvas_.show_content(std::move(content), arrived);
 }
 
 }  // namespace warplight

@@ -133,7 +133,7 @@ void Profiler::run(const Job& job, int device, const Background::Task& task) {
                          .fusion = processing_.fusion,
                          .budget_ms = sampling_budget_ms,
                          .stop = task.stop};
-  options.sharing = {{device}, processing_.background_budget()};
+  options.gpu_options = {{device}, processing_.background_budget()};
   options.open_screen = [this] {
     return context_ ? make_texture_screen(*context_) : throw Error(gl_problem_);
   };

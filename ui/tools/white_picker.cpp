@@ -17,7 +17,7 @@ Chain WhitePicker::begin() {
   is_shown_ = false;
   hint_->setText(
       "Click something that should be gray or white. This is the image before its white balance.");
-  return unbalanced(document_.chain());
+  return before_white_balance(document_.chain());
 }
 
 void WhitePicker::press(QPointF point, double /*reach*/) try {

@@ -1,4 +1,4 @@
-#include "cpu/lanes.h"
+#include "cpu/planar_row.h"
 
 #include "cpu/routines.h"
 #include "cpu/shuffles.h"
@@ -12,42 +12,42 @@ constexpr bool shuffles = sizeof(Sample) == 1 && Channels > 1;
 
 template <class Sample, int Channels>
 WL_VECTORISED void unpack(const Sample* __restrict samples, int first, int count,
-                          Lanes& __restrict lanes) {
+                          PlanarRow& __restrict planar) {
   samples += first * Channels;
   for (int i = first; i < count; ++i, samples += Channels)
-    lanes.set(i, load_samples(samples, Channels));
+    planar.set(i, load_samples(samples, Channels));
 }
 
 template <class Sample, int Channels>
-WL_VECTORISED void pack(const Lanes& __restrict lanes, int first, int count,
+WL_VECTORISED void pack(const PlanarRow& __restrict planar, int first, int count,
                         Sample* __restrict samples) {
   samples += first * Channels;
   for (int i = first; i < count; ++i, samples += Channels) {
-    const Pixel pixel = lanes.get(i);
+    const Pixel pixel = planar.get(i);
     for (int c = 0; c < Channels; ++c) samples[c] = to_sample<Sample>(pixel.channel(c));
   }
 }
 
 template <bool Colour, class Op>
-WL_VECTORISED void apply(Op op, Site site, const Lanes* __restrict other, int count,
-                         Lanes& __restrict lanes) {
+WL_VECTORISED void apply(Op op, Site site, const PlanarRow* __restrict other, int count,
+                         PlanarRow& __restrict planar) {
   for (int i = 0; i < count; ++i, ++site.x) {
     if constexpr (ReadsSecondImage<Op>) site.other = other->get(i);
-    lanes.set(i, apply_op(op, lanes.get(i), site, Colour));
+    planar.set(i, apply_op(op, planar.get(i), site, Colour));
   }
 }
 
-WL_VECTORISED void round_colours(Lanes& lanes, int count, float full) {
+WL_VECTORISED void round_colours(PlanarRow& planar, int count, float full) {
   for (int i = 0; i < count; ++i) {
-    lanes.r[i] = round_sample(lanes.r[i], full);
-    lanes.g[i] = round_sample(lanes.g[i], full);
-    lanes.b[i] = round_sample(lanes.b[i], full);
+    planar.r[i] = round_sample(planar.r[i], full);
+    planar.g[i] = round_sample(planar.g[i], full);
+    planar.b[i] = round_sample(planar.b[i], full);
   }
 }
 
 }  // namespace
 
-void Lanes::load(const Rows& piece) {
+void PlanarRow::load(const Rows& piece) {
   with_layout(piece, [&]<class Sample, int Channels>() {
     const auto* samples = reinterpret_cast<const Sample*>(piece.data);
     const int count = piece.window.width;
@@ -58,7 +58,7 @@ void Lanes::load(const Rows& piece) {
   });
 }
 
-void Lanes::store(const Rows& piece) const {
+void PlanarRow::store(const Rows& piece) const {
   with_layout(piece, [&]<class Sample, int Channels>() {
     auto* samples = reinterpret_cast<Sample*>(piece.data);
     const int count = piece.window.width;
@@ -68,11 +68,11 @@ void Lanes::store(const Rows& piece) const {
   });
 }
 
-void Lanes::run(const Instruction& instruction, Rect piece) {
+void PlanarRow::run(const Instruction& instruction, Rect piece) {
   const Site site = instruction.site(piece.x, piece.y);
   visit_op(instruction.op, [&]<class Op>(const Op& op) {
     if constexpr (ReadsSecondImage<Op>) {
-      Lanes other;
+      PlanarRow other;
       other.load(instruction.operand.part(piece));
       apply<true>(op, site, &other, piece.width, *this);
     } else if (PerSample<Op> && !instruction.output.colour) {
@@ -83,20 +83,20 @@ void Lanes::run(const Instruction& instruction, Rect piece) {
   });
 }
 
-Routine lanes_routine(std::vector<Instruction> instructions) {
+Routine planar_routine(std::vector<Instruction> instructions) {
   return [instructions = std::move(instructions)](const Rows& from, const Rows& to) {
-    Lanes lanes;
-    for (int x = from.window.x; x < from.window.right(); x += Lanes::capacity) {
-      const Rect piece{x, from.window.y, std::min(Lanes::capacity, from.window.right() - x), 1};
-      lanes.load(from.part(piece));
+    PlanarRow planar;
+    for (int x = from.window.x; x < from.window.right(); x += PlanarRow::capacity) {
+      const Rect piece{x, from.window.y, std::min(PlanarRow::capacity, from.window.right() - x), 1};
+      planar.load(from.part(piece));
       for (const Instruction& instruction : instructions) {
-        lanes.run(instruction, piece);
+        planar.run(instruction, piece);
         // The last is rounded as it is stored.
         if (&instruction != &instructions.back() && instruction.output.depth != Depth::f32) {
-          round_colours(lanes, piece.width, instruction.output.full());
+          round_colours(planar, piece.width, instruction.output.full());
         }
       }
-      lanes.store(to.part(piece));
+      planar.store(to.part(piece));
     }
   };
 }

@@ -4,13 +4,14 @@
 
 namespace warplight {
 
-/// One side of a comparison: a backend with buffers of its own. It serves one thread at a time.
-class Contender {
+/// Runs whole chains on a backend with buffers of its own, as one side of a comparison does. It
+/// serves one thread at a time.
+class ChainRunner {
  public:
   /// `reference` gets a worker for each core, and `strips` is for `cuda` alone.
-  explicit Contender(BackendKind kind, const Sharing& sharing = {}, Fusion fusion = Fusion::on,
-                     int strips = 0);
-  explicit Contender(const Worker& worker) : streamer_({worker}) {}
+  explicit ChainRunner(BackendKind kind, const GpuOptions& gpu_options = {},
+                       Fusion fusion = Fusion::on, int strips = 0);
+  explicit ChainRunner(const Worker& worker) : streamer_({worker}) {}
 
   [[nodiscard]] BackendKind kind() { return streamer_.backend().kind(); }
   /// The chain's files must have been loaded.

@@ -7,9 +7,10 @@
 namespace warplight {
 
 /// A piece of a row with each channel in an array of its own, which is what a vector unit wants.
-struct alignas(64) Lanes {
-  /// Small enough to leave most of the first-level cache to the rows. Two more than a multiple of
-  /// eight is what the byte shuffles leave the least of.
+struct alignas(64) PlanarRow {
+  /// Small enough to leave most of the first-level cache to the rows. The byte shuffles take eight
+  /// pixels at a time and need two to spare, so with this length they leave only two to a plain
+  /// loop.
   static constexpr int capacity = 506;
 
   [[nodiscard]] Pixel get(int i) const { return {r[i], g[i], b[i], a[i]}; }
