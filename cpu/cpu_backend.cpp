@@ -3,6 +3,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 
+#include "core/plan/instruction.h"
 #include "cpu/filters.h"
 #include "cpu/program.h"
 
@@ -12,7 +13,7 @@ std::optional<float> CpuBackend::compute(const PassJob& job) {
   if (job.pass.sees_whole_image() || job.output.kind == Target::Kind::counts) {
     return run_whole_image_filter(job);
   }
-  if (const Filter* filter = job.pass.filter()) {
+  if (const Filter* filter = filter_of(job.pass)) {
     std::visit([&](const auto& kind) { run_filter(kind, job); }, *filter);
   } else {
     run_program(job, tables_);

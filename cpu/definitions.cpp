@@ -1,5 +1,6 @@
 #include "cpu/definitions.h"
 
+#include "core/plan/instruction.h"
 #include "cpu/strips.h"
 
 namespace warplight {
@@ -37,7 +38,7 @@ void define_stoppably(const PassJob& job, Rect part) {
   constexpr std::int64_t narrowest = 256;
   const Rect middle{part.x + part.width / 2, part.y + part.height / 2, 1, 1};
   const Rect reach =
-      std::visit([&](const auto& kind) { return kind.needs(middle); }, *job.pass.filter());
+      std::visit([&](const auto& kind) { return kind.needs(middle); }, *filter_of(job.pass));
   const bool counts = job.output.kind == Target::Kind::counts;
   const std::int64_t pixels =
       counts ? part.size().area()
@@ -47,7 +48,7 @@ void define_stoppably(const PassJob& job, Rect part) {
   const auto height = static_cast<int>(std::clamp<std::int64_t>(pixels / width, 1, part.height));
   for (int y = part.y; y < part.bottom(); y += height) {
     for (int x = part.x; x < part.right() && !job.stop.stop_requested(); x += width) {
-      define_filter(*job.pass.filter(), job.input,
+      define_filter(*filter_of(job.pass), job.input,
                     job.output.part(part.overlap({x, y, width, height})));
     }
   }

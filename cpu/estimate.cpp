@@ -1,4 +1,5 @@
 #include "cpu/estimate.h"
+#include "core/plan/instruction.h"
 
 namespace warplight {
 namespace {
@@ -42,7 +43,7 @@ double filter_ns(const Median& filter, const Stage& stage) {
 }  // namespace
 
 double pixel_ns(const Pass& pass) {
-  if (const Filter* filter = pass.filter()) {
+  if (const Filter* filter = filter_of(pass)) {
     return std::visit([&](const auto& kind) { return filter_ns(kind, pass.stages[0]); }, *filter);
   }
   constexpr double look_up = 20;

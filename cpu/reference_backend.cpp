@@ -32,7 +32,7 @@ void run_stages(const PassJob& job, const Rows& output) {
 
 std::optional<float> ReferenceBackend::compute(const PassJob& job) {
   throw_if_stopped(job.stop);
-  const Filter* filter = job.pass.filter();
+  const Filter* filter = filter_of(job.pass);
   if (job.pass.sees_whole_image()) {
     return define_filter(*filter, job.input, job.output);
   }

@@ -1,3 +1,4 @@
+#include "core/plan/instruction.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/filters.h"
 #include "cpu/parallel.h"
@@ -24,7 +25,7 @@ std::optional<float> run_opencv(const HistogramMap& filter, const cv::Mat& from,
 
 std::optional<float> run_whole_image_filter(const PassJob& job) {
   throw_if_stopped(job.stop);
-  const Filter& filter = *job.pass.filter();
+  const Filter& filter = *filter_of(job.pass);
   // OpenCV has these for all of an 8-bit gray image, and runs them on all cores itself.
   if (job.pass.sees_whole_image() &&
       job.input.shape.format.as_data() == Format{Depth::u8, false, false} &&

@@ -195,7 +195,7 @@ std::vector<Finding> RenderWorker::findings(const Plan& plan, const Timeline& ti
     unchanged =
         unchanged && i < last_plan_.passes.size() && pass.computes_same(last_plan_.passes[i]);
     if (!unchanged) levels_found_.erase(i);
-    if (pass.filter() == nullptr) continue;
+    if (!pass.is_filter()) continue;
     const int step = pass.stages.front().step;
     const auto fresh = std::ranges::find(timeline.findings, step, &Finding::step);
     if (fresh != timeline.findings.end()) levels_found_[i] = fresh->level;

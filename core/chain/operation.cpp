@@ -1,7 +1,7 @@
 #include "core/chain/operation.h"
 
 #include "core/error.h"
-#include "core/plan/stage.h"
+#include "core/plan/lowering.h"
 #include "core/text.h"
 
 namespace warplight {

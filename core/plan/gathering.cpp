@@ -1,5 +1,7 @@
 #include "core/plan/gathering.h"
 
+#include "core/plan/instruction.h"
+
 namespace warplight {
 namespace {
 
@@ -19,7 +21,10 @@ std::optional<Finding> settle_map(HistogramMap& filter, Pass& pass, const CountP
 }  // namespace
 
 std::optional<Finding> settle(Pass& pass, const CountParts& count) {
-  auto& filter = std::get<Filter>(pass.stages.front().work);
+  // Copies of the plan share the original.
+  const auto own = std::make_shared<Computation>(*pass.stages.front().computation);
+  pass.stages.front().computation = own;
+  auto& filter = std::get<Filter>(own->work);
   if (auto* levels = std::get_if<AutoLevels>(&filter)) {
     levels->task = Task::count;
     levels->search([&] { return count(pass.input().bounds(), AutoLevels::entries); });

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "core/ops/whole_image.h"
 #include "core/plan/plan.h"
 #include "core/plan/timeline.h"
 

@@ -40,6 +40,17 @@ WL_HD void visit(const Variant& variant, Function& function,
 /// Every per-sample and per-pixel operation in the list, with its values bound.
 using PixelOp = decltype(detail::pointwise(OperationList{}, ArithmeticWithValue{}));
 
+/// What a stage computes.
+struct Computation {
+  std::variant<PixelOp, Filter> work;
+};
+
+std::shared_ptr<const Computation> computation_of(const std::variant<PixelOp, Filter>& work);
+
+struct Pass;
+/// Null for a per-pixel pass.
+const Filter* filter_of(const Pass& pass);
+
 /// std::visit without its table of function pointers, which a kernel cannot use.
 template <class Function>
 WL_HD void visit_op(const PixelOp& op, Function function) {

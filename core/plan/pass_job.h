@@ -3,6 +3,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/plan/instruction.h"
 #include "core/plan/plan.h"
 #include "core/plan/target.h"
 

@@ -1,6 +1,7 @@
 #include "core/plan/plan.h"
 
 #include "core/chain/chain_text.h"
+#include "core/plan/lowering.h"
 
 namespace warplight {
 namespace {
@@ -26,22 +27,26 @@ bool join_program(Pass& pass, const Stage& stage) {
 
 }  // namespace
 
+const Filter* filter_of(const Pass& pass) {
+  return std::get_if<Filter>(&pass.stages.front().computation->work);
+}
+
 bool Pass::sees_whole_image() const {
   const auto whole = []<class Kind>(const Kind& kind) {
     if constexpr (std::is_base_of_v<Gathering, Kind>) return kind.task == Task::all;
     return std::is_base_of_v<WholeImage, Kind>;
   };
-  return filter() != nullptr && std::visit(whole, *filter());
+  return is_filter() && std::visit(whole, *filter_of(*this));
 }
 
 bool Pass::gathers() const {
   const auto gathers = []<class Kind>(const Kind&) { return std::is_base_of_v<Gathering, Kind>; };
-  return sees_whole_image() && std::visit(gathers, *filter());
+  return sees_whole_image() && std::visit(gathers, *filter_of(*this));
 }
 
 Rect Pass::needs(Rect region) const {
-  if (filter() == nullptr) return region;
-  return std::visit([&](const auto& kind) { return kind.needs(region); }, *filter())
+  if (!is_filter()) return region;
+  return std::visit([&](const auto& kind) { return kind.needs(region); }, *filter_of(*this))
       .clamped(input().bounds());
 }
 
@@ -128,7 +133,7 @@ Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion f
 }
 
 Plan plan_stages(std::vector<Stage> stages, const Shape& input, Fusion fusion) {
-  if (stages.empty()) stages.push_back({PixelOp(Copy{}), input, input, -1, "copy"});
+  if (stages.empty()) stages.push_back({computation_of(PixelOp(Copy{})), input, input, -1, "copy"});
   Plan plan;
   for (const Stage& stage : stages) {
     if (stage.is_filter()) {
@@ -136,7 +141,7 @@ Plan plan_stages(std::vector<Stage> stages, const Shape& input, Fusion fusion) {
       continue;
     }
     const bool may_join =
-        !plan.passes.empty() && plan.passes.back().filter() == nullptr &&
+        !plan.passes.empty() && !plan.passes.back().is_filter() &&
         (fusion == Fusion::on || plan.passes.back().stages.back().step == stage.step);
     if (!may_join || !join_program(plan.passes.back(), stage)) {
       join_program(plan.passes.emplace_back(), stage);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/plan/stage.h"
@@ -24,8 +27,7 @@ struct Pass {
 
   [[nodiscard]] const Shape& input() const { return stages.front().input; }
   [[nodiscard]] const Shape& output() const { return stages.back().output; }
-  /// Null for a per-pixel pass.
-  [[nodiscard]] const Filter* filter() const { return std::get_if<Filter>(&stages.front().work); }
+  [[nodiscard]] bool is_filter() const { return stages.front().is_filter(); }
   /// Whether every region needs all of the input, so that splitting the pass saves nothing.
   [[nodiscard]] bool sees_whole_image() const;
   /// Whether it counts and then maps, so that `settle` can free it of the whole image.

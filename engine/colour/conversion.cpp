@@ -1,5 +1,6 @@
 #include "engine/colour/conversion.h"
 
+#include "core/image/colour_space.h"
 #include "cpu/parallel.h"
 #include "engine/run/backends.h"
 #include "engine/run/workspace.h"

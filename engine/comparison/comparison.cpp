@@ -73,7 +73,7 @@ Trail follow_steps(ChainRunner& first, ChainRunner& second, const Image& source,
     figures.step = static_cast<int>(i);
     figures.name = chain[i].operation().name;
     const Plan plan = plan_chain(step, b.shape());
-    figures.per_pixel = std::ranges::none_of(plan.passes, &Pass::filter);
+    figures.per_pixel = std::ranges::none_of(plan.passes, &Pass::is_filter);
 
     const Image own = first.run(b, step, stop);
     a = same_input ? own : first.run(a, step, stop);

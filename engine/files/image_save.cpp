@@ -1,5 +1,6 @@
 #include <array>
 
+#include "core/image/colour_space.h"
 #include "core/plan/plan.h"
 #include "core/text.h"
 #include "engine/colour/conversion.h"

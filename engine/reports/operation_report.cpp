@@ -88,7 +88,7 @@ std::string operations_summary() {
     for (const Parameter& parameter : operation.parameters)
       parameters.push_back(signature(parameter));
     text += concat("  ", padded(std::string(operation.name), 22), operation.help, '\n');
-    if (!parameters.empty()) text += concat(padded("", 26), join(parameters, " "), '\n');
+    if (!parameters.empty()) text += concat(std::string(26, ' '), join(parameters, " "), '\n');
   }
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) names.push_back(preset.name);
@@ -99,8 +99,8 @@ std::string operations_summary() {
 std::string operation_page(const Operation& operation) {
   std::string text = concat(operation.name, ": ", operation.help, ".\n", operation.meaning, "\n\n");
   for (const Parameter& parameter : operation.parameters) {
-    text += concat("  ", padded(signature(parameter), 22), parameter.help, ".\n", padded("", 24),
-                   "Takes ", allowed_text(parameter), ".\n");
+    text += concat("  ", padded(signature(parameter), 22), parameter.help, ".\n",
+                   std::string(24, ' '), "Takes ", allowed_text(parameter), ".\n");
   }
   return concat(text, operation.parameters.empty() ? "" : "\n", promises_text(operation));
 }

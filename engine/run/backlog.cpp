@@ -30,7 +30,7 @@ void Scheduler::Backlog::put_back(Rect piece) {
 }
 
 void Scheduler::Backlog::compute(Workspace& workspace, Rect piece, int number) {
-  Counts counts(job_.count_size);
+  std::vector<std::uint64_t> counts(job_.count_size);
   Timeline timeline =
       counts.empty() ? workspace.render_ahead(job_.plan, job_.target.part(piece), stop_)
                      : workspace.render(job_.plan, Target::counting(piece, counts.data()), stop_);

@@ -73,8 +73,8 @@ std::size_t CudaBackend::footprint(const Pass& pass, Rect input, Rect output) co
   const Format from = pass.input().format;
   std::size_t bytes = plane(pass.input(), input, from.padded_channels()) +
                       plane(pass.output(), output, pass.output().format.padded_channels());
-  if (pass.filter() != nullptr && from.channels() == 3) bytes += plane(pass.input(), input, 3);
-  const bool traces = pass.filter() != nullptr && std::holds_alternative<Canny>(*pass.filter());
+  if (pass.is_filter() && from.channels() == 3) bytes += plane(pass.input(), input, 3);
+  const bool traces = pass.is_filter() && std::holds_alternative<Canny>(*filter_of(pass));
   return bytes + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
 }
 
@@ -139,7 +139,7 @@ Plane CudaBackend::unpack(const Plane& plane) {
 }
 
 void CudaBackend::run(const PassJob& job) {
-  const Filter* filter = job.pass.filter();
+  const Filter* filter = filter_of(job.pass);
   // A per-pixel pass reads packed RGB as it is.
   const Plane input = filter != nullptr ? unpack({job.input, {}}) : Plane{job.input, {}};
   const bool for_host = job.output.kind == Target::Kind::host_rows;

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "bench/checks.h"
+#include "core/plan/instruction.h"
 #include "support/scratch_folder.h"
 
 namespace warplight {
@@ -98,7 +99,7 @@ NppCall fastest_right_call(const std::string& program, const std::string& job, c
 }
 
 void check_npp_bilateral(const Rows& result, const Work& work) {
-  const auto& filter = std::get<Bilateral>(*work.plan.passes.front().filter());
+  const auto& filter = std::get<Bilateral>(*filter_of(work.plan.passes.front()));
   const Size size = result.shape.size;
   const Image truth(result.shape);
   for (const int y : {0, size.height / 2, size.height - 1}) {

@@ -1,6 +1,7 @@
 #include "bench/floor_cells.h"
 #include "bench/npp_calls.h"
 #include "bench/tables.h"
+#include "core/plan/instruction.h"
 #include "support/images.h"
 
 namespace warplight {
@@ -97,7 +98,7 @@ Work padded(Work work) {
 }
 
 Image truth_of(const Work& work) {
-  const Filter* filter = work.plan.passes.front().filter();
+  const Filter* filter = filter_of(work.plan.passes.front());
   const bool selects = filter != nullptr && (std::holds_alternative<Median>(*filter) ||
                                              std::holds_alternative<Morphology>(*filter));
   if (!selects) return reference_result(work);

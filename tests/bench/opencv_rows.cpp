@@ -2,6 +2,7 @@
 
 #include "bench/checks.h"
 #include "core/chain/chain_text.h"
+#include "core/ops/smoothing.h"
 #include "cpu/mat.h"
 #include "support/images.h"
 

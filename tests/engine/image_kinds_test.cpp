@@ -135,7 +135,8 @@ TEST_F(ImageKinds, AJpegWithAHoleIsAnErrorAndOneWithStrayBytesGetsANotice) {
 
 TEST_F(ImageKinds, AJpegsIptcIsKeptInAJpegAndNamedElsewhere) {
   VImage tagged = flat({9}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_B_W);
-  const std::string iptc = "Photoshop 3.0\0"s + "8BIM\x04\x04\0\0\0\0\0\x06\x1C\x02\x78\0\x01!"s;
+  const std::string iptc =
+      concat("Photoshop 3.0\0"s, "8BIM\x04\x04\0\0\0\0\0\x06\x1C\x02\x78\0\x01!"s);
   vips_image_set_blob_copy(tagged.get_image(), VIPS_META_IPTC_NAME, iptc.data(), iptc.size());
   const Image source = written(tagged, "in.jpg");
   EXPECT_TRUE(save_image(source, folder_ / "a.jpg").empty());

@@ -201,8 +201,8 @@ TEST_F(Reading, AGainMapThatIsDroppedGetsANotice) {
   folder_.write(
       "file",
       jpeg_with(folder_.read("plain.jpg"), 1,
-                "http://ns.adobe.com/xap/1.0/\0"s +
-                    R"(<x xmlns:g="http://ns.adobe.com/hdr-gain-map/1.0/" g:Version="1.0"/>)"));
+                concat("http://ns.adobe.com/xap/1.0/\0"s,
+                       R"(<x xmlns:g="http://ns.adobe.com/hdr-gain-map/1.0/" g:Version="1.0"/>)")));
   EXPECT_TRUE(mentions(notices(load_image(path_)), {"gain map"}));
 }
 
