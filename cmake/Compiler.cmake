@@ -3,6 +3,22 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# ccache needs these settings to keep what is compiled with a precompiled header.
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Precompiles the standard headers that nearly every file reads, and the target's further ones. None
+# of the project's own is among them, so that an edit never rebuilds a whole target.
+function(precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional>
+    <stop_token> <string> <variant> <vector> ${ARGN})
+endfunction()
+
 add_library(warplight_options INTERFACE)
 target_include_directories(warplight_options INTERFACE ${PROJECT_SOURCE_DIR})
 

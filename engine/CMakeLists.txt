@@ -37,3 +37,4 @@ target_link_libraries(warplight_engine
   PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES TIFF::TIFF nlohmann_json::nlohmann_json)
 set_source_files_properties(reports/machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")
+precompile(warplight_engine)

@@ -17,3 +17,4 @@ target_link_libraries(warplight_render
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 qt_add_resources(warplight_render shaders PREFIX /shaders BASE ${shaders}
   FILES ${shaders}/picture.vert ${shaders}/picture.frag ${shaders}/halve.frag)
+precompile(warplight_render <QImage> <QObject> <QOpenGLExtraFunctions>)

@@ -11,6 +11,8 @@ target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_
 target_link_libraries(warplight_test_support
   PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES TIFF::TIFF)
 
+precompile(warplight_test_support <gtest/gtest.h> <random>)
+
 if(WARPLIGHT_HAS_CUDA)
   add_library(warplight_cuda_faults OBJECT support/cuda_faults.cpp support/pretended_card.cpp)
   target_link_libraries(warplight_cuda_faults PUBLIC warplight_test_support)
@@ -52,15 +54,16 @@ endif()
 target_link_libraries(warplight_tests PRIVATE
   warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS
   TIFF::TIFF)
+precompile(warplight_tests <gtest/gtest.h> <fstream> <random>)
 set_source_files_properties(engine/operation_report_test.cpp engine/released_files_test.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -CrowdedGpu.*)
 add_test(NAME crowded_gpu COMMAND warplight_tests --gtest_filter=CrowdedGpu.*)
 set_tests_properties(crowded_gpu PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION SKIPPED)
 
-# Its timings would mean nothing under a sanitizer.
+# Under a sanitizer timings would mean nothing, and the window's tests would take most of the run.
 if(NOT WARPLIGHT_SANITIZERS)
   add_subdirectory(bench)
+  add_subdirectory(ui)
 endif()
 add_subdirectory(fuzz)
-add_subdirectory(ui)

@@ -24,3 +24,4 @@ target_link_libraries(warplight_ui
 
 set(icons ${PROJECT_SOURCE_DIR}/resources/icons)
 qt_add_resources(warplight_ui icons PREFIX /icons BASE ${icons} FILES ${icons}/warplight.png)
+precompile(warplight_ui <QApplication> <QLabel> <QMenu> <QPainter> <QTimer> <QVBoxLayout>)

@@ -12,10 +12,20 @@ if(WARPLIGHT_HAS_CUDA)
   target_link_libraries(warplight_window_tests PRIVATE warplight_cuda_faults)
 endif()
 
-add_test(NAME window
-  COMMAND ${XVFB_RUN} -a -s "-screen 0 1600x1000x24" $<TARGET_FILE:warplight_window_tests>)
-set_tests_properties(window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+precompile(warplight_window_tests <gtest/gtest.h> <random> <QApplication> <QMainWindow> <QTest>)
 
-add_test(NAME window_without_gl COMMAND warplight_window_tests --gtest_filter=-DirectPath*:Texture*)
+# They mostly wait for timers, so the shards overlap well. Each has a display of its own, and
+# xvfb-run looks for a free one from a different number on, so that no two race for it.
+set(shards 4)
+foreach(shard RANGE 1 ${shards})
+  math(EXPR index "${shard} - 1")
+  add_test(NAME window_${shard} COMMAND
+    ${XVFB_RUN} -n ${shard}00 -a -s "-screen 0 1600x1000x24" $<TARGET_FILE:warplight_window_tests>)
+  set_tests_properties(window_${shard} PROPERTIES
+    ENVIRONMENT "QT_QPA_PLATFORM=xcb;GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
+endforeach()
+
+# Only the tests of what is drawn can fare differently without OpenGL.
+add_test(NAME window_without_gl COMMAND warplight_window_tests --gtest_filter=Canvas*:Views*)
 set_tests_properties(window_without_gl PROPERTIES
   ENVIRONMENT QT_QPA_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/offscreen.json)
