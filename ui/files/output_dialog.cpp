@@ -24,6 +24,20 @@ QComboBox* make_choice(std::initializer_list<std::pair<const char*, const char*>
   return box;
 }
 
+/// 0 stands for the usual quality, so the arrows go on from that.
+class QualityBox : public QSpinBox {
+ public:
+  void stepBy(int steps) override {
+    if (value() == 0) setValue(SaveOptions::usual_quality);
+    QSpinBox::stepBy(steps);
+  }
+
+ protected:
+  [[nodiscard]] StepEnabled stepEnabled() const override {
+    return QSpinBox::stepEnabled() | StepDownEnabled;
+  }
+};
+
 void name(QWidget* control, const QString& text) {
   control->setObjectName(text);
   control->setAccessibleName(text);
@@ -40,7 +54,7 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
                            {"WebP", "webp"},
                            {"AVIF", "avif"},
                            {"PNM", "pnm"}})),
-      quality_(new QSpinBox),
+      quality_(new QualityBox),
       depth_(make_choice(
           {{"The result's", ""}, {"8-bit", "8"}, {"16-bit", "16"}, {"Float", "float"}})),
       side_(make_choice(
