@@ -38,33 +38,18 @@ bool tells_of_the_photograph(int tag) {
 
 /// A TIFF's page also holds its layout, and whatever any program has seen fit to add.
 bool belongs_in_main(int tag) {
-  static const std::set<int> kept = {269,
-                                     Exif::description,
-                                     271,
-                                     272,
-                                     Exif::orientation,
-                                     285,
-                                     305,
-                                     Exif::date,
-                                     Exif::artist,
-                                     316,
-                                     Exif::copyright,  // Names and dates.
-                                     0x4746,
-                                     0x4749,
-                                     0x9C9B,
-                                     0x9C9C,
-                                     0x9C9D,
-                                     0x9C9E,
-                                     0x9C9F,  // Windows's rating, title and author.
-                                     0x829A,
-                                     0x829D,
-                                     0x8822,
-                                     0x8827,
-                                     0x9003,
-                                     0x9004,
-                                     0x920A,
-                                     0xC62F};  // Exposure, as TIFF/EP has it.
-  return kept.contains(tag);
+  constexpr int page_name = 285;
+  constexpr int software = 305;
+  constexpr int computer = 316;
+  static const std::set<int> general = {
+      Exif::title, Exif::description, Exif::make,   Exif::model, Exif::orientation, page_name,
+      software,    Exif::date,        Exif::artist, computer,    Exif::copyright};
+  // The rating, title, comment, author, keywords and subject.
+  static const std::set<int> of_windows = {0x4746, 0x4749, 0x9C9B, 0x9C9C, 0x9C9D, 0x9C9E, 0x9C9F};
+  // The exposure data and dates that TIFF/EP keeps here, and DNG's serial number.
+  static const std::set<int> of_cameras = {0x829A, 0x829D, 0x8822, 0x8827,
+                                           0x9003, 0x9004, 0x920A, 0xC62F};
+  return general.contains(tag) || of_windows.contains(tag) || of_cameras.contains(tag);
 }
 
 /// ImageJ, OME and tifffile describe the shape of the array there, and trust it over the pixels'.
