@@ -26,7 +26,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
 
   const BatchOptions options{
       .backend = job.backend_choice(),
-      .workers = [&](BackendKind kind) { return workers_for(kind, job.gpu_options); },
+      .processors = [&](BackendKind kind) { return processors_for(kind, job.gpu_options); },
       .fusion = job.fusion(),
       .strips = job.strips,
       .save = output.save,

@@ -264,7 +264,7 @@ int main(int argc, char** argv) {
     return run(argc, argv);
   } catch (const Error& error) {
     say(error.what());
-    return error.fault() == Fault::backend ? exit_backend_failed : exit_bad_input;
+    return error.blame() == Blame::backend ? exit_backend_failed : exit_bad_input;
   } catch (const std::exception& error) {
     say(concat("the job failed: ", error.what()));
     return exit_backend_failed;

@@ -13,13 +13,13 @@ constexpr double scalar_operation = 0.5;
 template <class Kind>
 double filter_ns(const Kind& /*filter*/, const Stage& stage) {
   constexpr bool scalar = std::is_base_of_v<WholeImage, Kind> || std::is_same_v<Kind, Rotate>;
-  return stage.arithmetic() * (scalar ? scalar_operation : vectorised_operation);
+  return stage.cost() * (scalar ? scalar_operation : vectorised_operation);
 }
 
 double filter_ns(const Bilateral& /*filter*/, const Stage& stage) {
   const Format format = stage.input.format;
   const bool by_opencv = format.depth == Depth::u8 && !format.alpha;
-  return stage.arithmetic() * (by_opencv ? vectorised_operation : scalar_operation) / 3;
+  return stage.cost() * (by_opencv ? vectorised_operation : scalar_operation) / 3;
 }
 
 double filter_ns(const Morphology& filter, const Stage& stage) {
@@ -49,7 +49,7 @@ double pixel_ns(const Pass& pass) {
   constexpr double look_up = 20;
   double operations = 0;
   for (const Segment& segment : pass.segments) {
-    operations += segment.table ? look_up : pass.arithmetic(segment);
+    operations += segment.table ? look_up : pass.cost(segment);
   }
   return operations * vectorised_operation;
 }

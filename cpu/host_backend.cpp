@@ -12,20 +12,20 @@ HostBackend::HostBackend()
         return buffer;
       }) {}
 
-Plane HostBackend::allocate(const Shape& shape, Rect window) {
-  Plane plane{packed_rows(shape, window), {}};
-  plane.buffer = pool_.acquire(plane.rows.bytes());
-  plane.rows.data = plane.buffer.get();
-  return plane;
+OwnedRows HostBackend::allocate(const Shape& shape, Rect window) {
+  OwnedRows owned{packed_rows(shape, window), {}};
+  owned.buffer = pool_.acquire(owned.rows.bytes());
+  owned.rows.data = owned.buffer.get();
+  return owned;
 }
 
 void HostBackend::reserve(const Shape& shape) {
-  std::array<Plane, planes_in_flight> planes;
-  for (Plane& plane : planes) plane = allocate(shape, shape.bounds());
+  std::array<OwnedRows, images_in_flight> owned_images;
+  for (OwnedRows& owned : owned_images) owned = allocate(shape, shape.bounds());
 }
 
-Plane HostBackend::upload(const Image& image, Rect window) {
-  return {image.rows().part(window), image.plane().buffer};
+OwnedRows HostBackend::upload(const Image& image, Rect window) {
+  return {image.rows().part(window), image.owned().buffer};
 }
 
 void HostBackend::run(const PassJob& job) {

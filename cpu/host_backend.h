@@ -12,10 +12,10 @@ class HostBackend : public Backend {
  public:
   HostBackend();
 
-  Plane allocate(const Shape& shape, Rect window) override;
+  OwnedRows allocate(const Shape& shape, Rect window) override;
   void reserve(const Shape& shape) override;
   void trim() override { pool_.trim(); }
-  Plane upload(const Image& image, Rect window) override;
+  OwnedRows upload(const Image& image, Rect window) override;
   void run(const PassJob& job) override;
   Timeline finish() override;
 

@@ -18,7 +18,7 @@ Routine routine_for(const PassJob& job, const Segment& segment, bool is_planar, 
   const Shape& input = job.pass.stages[segment.first].input;
   const Instruction first = job.instruction(segment.first);
   if (Routine routine = opencv_routine(first, input)) return routine;
-  const bool cheap = job.pass.arithmetic(segment) <= look_up_cost * (input.format.colour ? 3 : 1);
+  const bool cheap = job.pass.cost(segment) <= look_up_cost * (input.format.colour ? 3 : 1);
   if (is_planar && cheap && segment.table) return {};
   if (segment.count == 1) {
     if (Routine routine = sample_routine(first, input)) return routine;

@@ -10,7 +10,7 @@ InteropStatus probe_interop() {
 }
 
 std::unique_ptr<SharedTexture> share_with_cuda(const Texture& /*texture*/) {
-  throw Error(cuda_status().problem, Fault::backend);
+  throw Error(cuda_status().problem, Blame::backend);
 }
 
 }  // namespace warplight

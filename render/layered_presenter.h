@@ -11,7 +11,7 @@ namespace warplight {
 /// given before it asks for another.
 class LayeredPresenter {
  public:
-  LayeredPresenter(const Worker& worker, bool has_gl) : worker_(worker) {
+  LayeredPresenter(const Processor& processor, bool has_gl) : processor_(processor) {
     if (has_gl) mipmaps_.emplace();
   }
 
@@ -43,7 +43,7 @@ class LayeredPresenter {
   Layer make_layer(Pipeline pipeline, int halvings, Rect part, Timeline& timeline,
                    const std::stop_token& stop);
 
-  Worker worker_;
+  Processor processor_;
   std::optional<AlphaMipmaps> mipmaps_;  ///< Only with OpenGL.
   std::optional<Streamer> streamer_;
   std::optional<Shown> shown_;

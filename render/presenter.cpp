@@ -22,7 +22,7 @@ Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
   std::optional<ToneCounts> tones;
   double since = now_ms();
   const auto add_span = [&](const char* name) {
-    timeline.spans.push_back({SpanKind::present, name, 0, host_lane, since, now_ms()});
+    timeline.spans.push_back({SpanKind::present, name, 0, host_track, since, now_ms()});
   };
   const auto render = [&](const Target& target) {
     add_span("taking the texture");

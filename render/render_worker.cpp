@@ -73,7 +73,7 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
             .reason = join(reasons, "; ")};
 
   // The source, the images between passes, and two textures with their mipmaps.
-  constexpr std::size_t images_kept = 1 + planes_in_flight + 3;
+  constexpr std::size_t images_kept = 1 + images_in_flight + 3;
   constexpr std::size_t largest_host_picture = 1024 * megabyte;
   const std::size_t budget =
       processing.gpu_memory > 0 ? processing.picture_budget() : chosen.backend->free_bytes();
@@ -83,7 +83,8 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
   if (processing.gpu_memory > 0)
     chosen.backend->set_limit(budget / images_kept * (images_kept - 3));
   layers_.emplace(
-      workers_for(route_.backend, {{interop.device}, processing.picture_budget()}).front(), has_gl);
+      processors_for(route_.backend, {{interop.device}, processing.picture_budget()}).front(),
+      has_gl);
   workspace_ = std::make_unique<Workspace>(std::move(chosen.backend), Workspace::Keep::edits);
   if (has_gl) textures_.emplace(on_gpu && interop.problem.empty(), true);
 }

@@ -13,8 +13,8 @@ namespace warplight {
 Image::Image(const Shape& shape) : Image(shape, allocate_host_memory(bytes_of(shape))) {}
 
 Image::Image(const Shape& shape, Buffer buffer)
-    : plane_{packed_rows(shape, shape.bounds()), std::move(buffer)} {
-  plane_.rows.data = plane_.buffer.get();
+    : owned_{packed_rows(shape, shape.bounds()), std::move(buffer)} {
+  owned_.rows.data = owned_.buffer.get();
 }
 
 std::size_t Image::bytes_of(const Shape& shape) {

@@ -12,7 +12,7 @@ namespace warplight {
 using Buffer = std::shared_ptr<std::byte>;
 
 /// Rows together with the memory that holds them, which may be a device's.
-struct Plane {
+struct OwnedRows {
   Rows rows;
   Buffer buffer;
 };
@@ -39,15 +39,15 @@ class Image {
 
   static std::size_t bytes_of(const Shape& shape);
 
-  [[nodiscard]] bool empty() const { return !plane_.buffer; }
-  [[nodiscard]] const Shape& shape() const { return plane_.rows.shape; }
-  [[nodiscard]] const Rows& rows() const { return plane_.rows; }
-  [[nodiscard]] const Plane& plane() const { return plane_; }
+  [[nodiscard]] bool empty() const { return !owned_.buffer; }
+  [[nodiscard]] const Shape& shape() const { return owned_.rows.shape; }
+  [[nodiscard]] const Rows& rows() const { return owned_.rows; }
+  [[nodiscard]] const OwnedRows& owned() const { return owned_; }
 
   std::shared_ptr<const Metadata> metadata;
 
  private:
-  Plane plane_;
+  OwnedRows owned_;
 };
 
 Buffer allocate_host_memory(std::size_t bytes);

@@ -8,7 +8,7 @@ namespace warplight {
 /// operation and gives `combine(a, b, full)`.
 template <class Rule>
 struct WithValue {
-  static constexpr int arithmetic = 2;
+  static constexpr int cost = 2;
   WL_HD float operator()(float sample, const Site& /*site*/) const {
     return Rule::combine(sample, value, full);
   }
@@ -47,7 +47,7 @@ struct Arithmetic {
     }
   }
 
-  static constexpr int arithmetic = 3;
+  static constexpr int cost = 3;
   static constexpr bool reads_second_image = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     if (!covered.contains(site.x, site.y)) return pixel;

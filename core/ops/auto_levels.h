@@ -35,7 +35,7 @@ struct AutoLevels : Gathering {
     std::array<unsigned long long, entries> counts;
   };
 
-  [[nodiscard]] static double arithmetic() { return 20; }
+  [[nodiscard]] static double cost() { return 20; }
   [[nodiscard]] constexpr int rounds() const { return sample_bytes(format.depth); }
 
   /// Calls `count(index)` for each of `Search::counts` that the pixel's samples add to.

@@ -51,7 +51,7 @@ struct Bilateral {
   }
 
   [[nodiscard]] Rect needs(Rect region) const { return region.grown(radius, radius); }
-  [[nodiscard]] double arithmetic() const { return 40. * radius * radius; }
+  [[nodiscard]] double cost() const { return 40. * radius * radius; }
 
   template <class Source>
   [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {

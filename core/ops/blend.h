@@ -37,7 +37,7 @@ struct Blend {
                      step.file("image").content->image.shape().format.alpha});
   }
 
-  static constexpr int arithmetic = 20;
+  static constexpr int cost = 20;
   static constexpr bool reads_second_image = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     if (!covered.contains(site.x, site.y)) return pixel;

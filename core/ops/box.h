@@ -44,7 +44,7 @@ struct Box {
   }
 
   [[nodiscard]] Rect needs(Rect region) const { return region.grown(size / 2, size / 2); }
-  [[nodiscard]] static double arithmetic() { return 8; }
+  [[nodiscard]] static double cost() { return 8; }
 
   /// The mean, from the sums of a window's colours (weighted, if by alpha) and of its alpha.
   template <class Sum>

@@ -29,7 +29,7 @@ struct BrightnessContrast {
     stages.add(BrightnessContrast{step.real("contrast"), stages.format().from_levels(offset)});
   }
 
-  static constexpr int arithmetic = 2;
+  static constexpr int cost = 2;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     return fmaf(value, gain, offset);
   }

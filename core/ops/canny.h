@@ -36,7 +36,7 @@ struct Canny : WholeImage {
     stages.add(Canny{{}, std::min(low, high), std::max(low, high), stages.size()});
   }
 
-  [[nodiscard]] static double arithmetic() { return 80; }
+  [[nodiscard]] static double cost() { return 80; }
 
   template <class Source>
   [[nodiscard]] WL_HD Mark mark(const Source& source, int x, int y) const {

@@ -22,7 +22,7 @@ struct Channel {
     stages.add(Channel{pick}, pick == 3 ? gray.as_data() : gray);
   }
 
-  static constexpr int arithmetic = 1;
+  static constexpr int cost = 1;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     return pixel.with_gray(pixel.channel(pick));
   }

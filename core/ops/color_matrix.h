@@ -34,7 +34,7 @@ struct ColorMatrix {
     stages.add(ColorMatrix{row(0), row(1), row(2)}, stages.format().in_colour());
   }
 
-  static constexpr int arithmetic = 18;
+  static constexpr int cost = 18;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     const auto mixed = [&](const Pixel& row) {
       return fmaf(row.b, pixel.b, fmaf(row.g, pixel.g, fmaf(row.r, pixel.r, row.a)));

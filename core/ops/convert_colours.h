@@ -29,7 +29,7 @@ struct ConvertColours {
     }
   }
 
-  static constexpr int arithmetic = 200;
+  static constexpr int cost = 200;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     const float per_full = 1 / from_full;
     const Pixel light = pixel.map([&](float value) { return decode(value * per_full); });

@@ -60,7 +60,7 @@ struct Convolve {
   [[nodiscard]] Rect needs(Rect region) const {
     return region.grown(size.width / 2, size.height / 2);
   }
-  [[nodiscard]] double arithmetic() const { return 2. * static_cast<double>(size.area()); }
+  [[nodiscard]] double cost() const { return 2. * static_cast<double>(size.area()); }
 
   template <class Source>
   [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {

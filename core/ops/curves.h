@@ -42,7 +42,7 @@ struct Curves {
     stages.add(Curves{points.rows(), channel, keeps(0, 0), keeps(last, 255)});
   }
 
-  static constexpr int arithmetic = 40;
+  static constexpr int cost = 40;
   WL_HD float operator()(float value, const Site& site) const {
     const bool passes = (keeps_below && value < 0) || (keeps_above && value > 1) ||
                         (channel >= 0 && channel != site.channel);

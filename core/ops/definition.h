@@ -39,7 +39,7 @@ concept PerPixel = requires(const Op op, Pixel pixel, Site site) {
 /// A per-sample definition that has `with_power`, in the form that runs between colour conversions.
 template <class Op>
 struct Portable {
-  static constexpr int arithmetic = Op::arithmetic + 24;
+  static constexpr int cost = Op::cost + 24;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     return op.with_power(value, [](float base, float to) { return portable_power(base, to); });
   }

@@ -28,7 +28,7 @@ struct ChangeDepth {
                from.at_depth(to));
   }
 
-  static constexpr int arithmetic = 8;
+  static constexpr int cost = 8;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     // A true division, so that level n of 8 bits is the very float that `from_levels(n)` gives.
     const auto scale = [this](float value) { return value * factor / divisor; };

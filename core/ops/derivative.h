@@ -24,7 +24,7 @@ struct Derivative {
   enum class Output : std::uint8_t { magnitude, x, y, laplacian };
 
   [[nodiscard]] static Rect needs(Rect region) { return region.grown(1, 1); }
-  [[nodiscard]] static double arithmetic() { return 16; }
+  [[nodiscard]] static double cost() { return 16; }
 
   template <class Source>
   [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {

@@ -30,7 +30,7 @@ struct Exposure {
     stages.add(Exposure{gain, stages.format().full()});
   }
 
-  static constexpr int arithmetic = 24;
+  static constexpr int cost = 24;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     return with_gain(value, gain, full);
   }

@@ -25,7 +25,7 @@ struct Gamma {
     stages.add(gamma);
   }
 
-  static constexpr int arithmetic = 8;
+  static constexpr int cost = 8;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     return with_power(value, [](float base, float to) { return signed_power(base, to); });
   }

@@ -16,7 +16,7 @@ struct Gray {
   }
   static void lower(const Step& /*step*/, auto& stages) { stages.need_gray(); }
 
-  static constexpr int arithmetic = 6;
+  static constexpr int cost = 6;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     return pixel.with_gray(gray_of(pixel, depth));
   }

@@ -28,7 +28,7 @@ struct HistogramMap : Gathering {
                             static_cast<std::uint32_t>(std::min(cap, 4e9))});
   }
 
-  [[nodiscard]] static double arithmetic() { return 20; }
+  [[nodiscard]] static double cost() { return 20; }
   /// The tiles together. Past the image they hold its reflection.
   [[nodiscard]] constexpr Rect counted() const {
     return {0, 0, tile.width * tiles, tile.height * tiles};

@@ -15,7 +15,7 @@ struct Invert {
     stages.add(Invert{stages.format().full()});
   }
 
-  static constexpr int arithmetic = 1;
+  static constexpr int cost = 1;
   WL_HD float operator()(float value, const Site& /*site*/) const { return full - value; }
 
   float full;

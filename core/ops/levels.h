@@ -54,7 +54,7 @@ struct Levels {
     stages.add(levels);
   }
 
-  static constexpr int arithmetic = 12;
+  static constexpr int cost = 12;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     return with_power(value, [](float base, float to) { return signed_power(base, to); });
   }

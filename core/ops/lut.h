@@ -34,7 +34,7 @@ struct Lut {
                output);
   }
 
-  static constexpr int arithmetic = 70;
+  static constexpr int cost = 70;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     const auto last = static_cast<float>(points - 1);
     const Pixel place =

@@ -28,7 +28,7 @@ struct Median {
   }
 
   [[nodiscard]] Rect needs(Rect region) const { return region.grown(size / 2, size / 2); }
-  [[nodiscard]] double arithmetic() const {
+  [[nodiscard]] double cost() const {
     // Small windows take a network, 8-bit ones a histogram, and the rest a pass for each bit.
     if (size <= 9) return 10. * size * size;
     return depth == Depth::u8 ? 60. * size : 32. * sample_bytes(depth) * size * size;

@@ -61,7 +61,7 @@ struct Morphology {
   }
 
   [[nodiscard]] Rect needs(Rect region) const { return region.grown(size / 2, size / 2); }
-  [[nodiscard]] double arithmetic() const { return element == Element::rect ? 6 : 2. * size; }
+  [[nodiscard]] double cost() const { return element == Element::rect ? 6 : 2. * size; }
 
   void define(const Rows& input, const Rows& output) const {
     const BorderedRows source{input, border};

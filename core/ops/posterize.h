@@ -24,7 +24,7 @@ struct Posterize {
     stages.add(Posterize{gaps, gaps / full, full / gaps});
   }
 
-  static constexpr int arithmetic = 6;
+  static constexpr int cost = 6;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     return round_sample(value * per_gap, gaps) * gap;
   }

@@ -20,7 +20,7 @@ struct Remap {
     return Rect::between(std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.x, b.x) + 1,
                          std::max(a.y, b.y) + 1);
   }
-  [[nodiscard]] static double arithmetic() { return 1; }
+  [[nodiscard]] static double cost() { return 1; }
 
   template <class Source>
   [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {

@@ -181,7 +181,7 @@ struct Resize {
     return Rect::between(across.taps(region.x).first, down.taps(region.y).first,
                          right.first + right.count, bottom.first + bottom.count);
   }
-  [[nodiscard]] double arithmetic() const { return 2. * across.most_taps() * down.most_taps(); }
+  [[nodiscard]] double cost() const { return 2. * across.most_taps() * down.most_taps(); }
 
   /// The pixel for a sum over both axes' taps.
   [[nodiscard]] WL_HD Pixel finish(Pixel sum) const {

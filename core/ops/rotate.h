@@ -81,7 +81,7 @@ struct Rotate {
     constexpr int reach = Taps::most_weights / 2 + 1;
     return Rect::between(left, top, right + 1, bottom + 1).grown(reach, reach);
   }
-  [[nodiscard]] double arithmetic() const { return 10 << (2 * static_cast<int>(filter)); }
+  [[nodiscard]] double cost() const { return 10 << (2 * static_cast<int>(filter)); }
 
   template <class Source>
   [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {

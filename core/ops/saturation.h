@@ -24,7 +24,7 @@ struct Saturation {
     stages.add(Saturation{step.real("amount")});
   }
 
-  static constexpr int arithmetic = 14;
+  static constexpr int cost = 14;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     const float y = luma(pixel);
     return pixel.map([&](float value) { return fmaf(value - y, amount, y); });

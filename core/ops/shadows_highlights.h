@@ -29,7 +29,7 @@ struct ShadowsHighlights {
                                  1 / stages.format().full()});
   }
 
-  static constexpr int arithmetic = 16;
+  static constexpr int cost = 16;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     const float y = clamp_to(luma(pixel) * per_full, 0, 1);
     const float gain = fmaf(fmaf(shadows, 1 - y, highlights * y), 1 - y, 1);

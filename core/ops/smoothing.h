@@ -28,7 +28,7 @@ struct Smoothing {
 
   [[nodiscard]] constexpr int radius() const { return count / 2; }
   [[nodiscard]] Rect needs(Rect region) const { return region.grown(radius(), radius()); }
-  [[nodiscard]] double arithmetic() const { return 4. * count; }
+  [[nodiscard]] double cost() const { return 4. * count; }
 
   [[nodiscard]] WL_HD Pixel finish(Pixel sum) const {
     return by_alpha ? unpremultiplied(sum) : sum;

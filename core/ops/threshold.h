@@ -27,7 +27,7 @@ struct Threshold {
     stages.add(Threshold{format.from_levels(step.number("level")), above, format.full() - above});
   }
 
-  static constexpr int arithmetic = 1;
+  static constexpr int cost = 1;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     return value > level ? above : otherwise;
   }

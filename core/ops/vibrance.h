@@ -22,7 +22,7 @@ struct Vibrance {
     stages.add(Vibrance{step.real("amount") / 100, 1 / stages.format().full()});
   }
 
-  static constexpr int arithmetic = 24;
+  static constexpr int cost = 24;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     // Half the sum of the three distances is the largest less the smallest.
     const float spread =

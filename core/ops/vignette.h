@@ -37,7 +37,7 @@ struct Vignette {
                         step.real("amount")});
   }
 
-  static constexpr int arithmetic = 24;
+  static constexpr int cost = 24;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     const float dx = (static_cast<float>(site.x) - centre_x) * per_column;
     const float dy = (static_cast<float>(site.y) - centre_y) * per_row;

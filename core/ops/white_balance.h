@@ -37,7 +37,7 @@ struct WhiteBalance {
     stages.add(WhiteBalance{gains, stages.format().full()});
   }
 
-  static constexpr int arithmetic = 24;
+  static constexpr int cost = 24;
   WL_HD float operator()(float value, const Site& site) const {
     return with_gain(value, gains.channel(site.channel), full);
   }

@@ -54,7 +54,7 @@ class Backend {
   }
 
   /// Pooled memory for a window of an image, in the backend's own layout.
-  virtual Plane allocate(const Shape& shape, Rect window) = 0;
+  virtual OwnedRows allocate(const Shape& shape, Rect window) = 0;
   /// The host image that this backend transfers fastest: pinned, on `cuda`.
   virtual Image allocate_host(const Shape& shape) { return Image(shape); }
   /// Fills the pool, so that no edit to a chain whose largest image is `shape` allocates.
@@ -63,9 +63,9 @@ class Backend {
   virtual void trim() = 0;
 
   /// Makes a window of a host image readable by passes. RGB stays packed.
-  virtual Plane upload(const Image& image, Rect window) = 0;
+  virtual OwnedRows upload(const Image& image, Rect window) = 0;
   /// An uploaded plane in the layout that every pass reads without converting.
-  virtual Plane unpack(const Plane& plane) { return plane; }
+  virtual OwnedRows unpack(const OwnedRows& owned) { return owned; }
   virtual void run(const PassJob& job) = 0;
 
   /// Pushes whatever earlier work left in the device's cache out of it.
@@ -75,14 +75,14 @@ class Backend {
   /// The same, but it need wait only for the work before its own last call.
   virtual Timeline advance() { return finish(); }
 
-  [[nodiscard]] Target target_for(const Plane& plane) const {
+  [[nodiscard]] Target target_for(const OwnedRows& owned) const {
     return {kind() == BackendKind::cuda ? Target::Kind::device_rows : Target::Kind::host_rows,
-            plane.rows};
+            owned.rows};
   }
 };
 
 /// A workspace holds at most this many images between passes: the input of the pass being edited,
 /// and the input and output of the pass that runs.
-constexpr int planes_in_flight = 3;
+constexpr int images_in_flight = 3;
 
 }  // namespace warplight

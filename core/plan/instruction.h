@@ -11,7 +11,7 @@ namespace warplight {
 
 /// Passes a pixel on as it is: an empty chain, or a change of layout alone.
 struct Copy {
-  static constexpr int arithmetic = 0;
+  static constexpr int cost = 0;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const { return pixel; }
 };
 

@@ -50,9 +50,9 @@ Rect Pass::needs(Rect region) const {
       .clamped(input().bounds());
 }
 
-double Pass::arithmetic(const Segment& segment) const {
+double Pass::cost(const Segment& segment) const {
   double sum = 0;
-  for (std::size_t i = 0; i < segment.count; ++i) sum += stages[segment.first + i].arithmetic();
+  for (std::size_t i = 0; i < segment.count; ++i) sum += stages[segment.first + i].cost();
   return sum;
 }
 

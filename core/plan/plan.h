@@ -35,7 +35,7 @@ struct Pass {
   /// The input pixels that a region of the output is computed from.
   [[nodiscard]] Rect needs(Rect region) const;
   /// About how many operations a pixel takes in a segment's stages, were they not a table.
-  [[nodiscard]] double arithmetic(const Segment& segment) const;
+  [[nodiscard]] double cost(const Segment& segment) const;
   /// Equal for two segments whose tables are the same.
   [[nodiscard]] std::string table_key(const Segment& segment) const;
   /// Its steps' names, parted by " | ".

@@ -24,13 +24,13 @@ bool Stage::reads_second_image() const {
   return op != nullptr && std::visit([]<class Op>(const Op&) { return ReadsSecondImage<Op>; }, *op);
 }
 
-double Stage::arithmetic() const {
+double Stage::cost() const {
   const int colours = output.format.colour ? 3 : 1;
   if (const auto* filter = std::get_if<Filter>(&computation->work)) {
-    return colours * std::visit([](const auto& kind) { return kind.arithmetic(); }, *filter);
+    return colours * std::visit([](const auto& kind) { return kind.cost(); }, *filter);
   }
   return std::visit(
-      [&]<class Op>(const Op&) -> double { return Op::arithmetic * (PerSample<Op> ? colours : 1); },
+      [&]<class Op>(const Op&) -> double { return Op::cost * (PerSample<Op> ? colours : 1); },
       std::get<PixelOp>(computation->work));
 }
 

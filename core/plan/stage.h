@@ -32,7 +32,7 @@ struct Stage {
   /// Whether its operand is read pixel by pixel, as a .cube table is not.
   [[nodiscard]] bool reads_second_image() const;
   /// About how many operations one output pixel takes.
-  [[nodiscard]] double arithmetic() const;
+  [[nodiscard]] double cost() const;
   /// The instruction of a per-pixel stage, with its constants on the host and no operand yet.
   [[nodiscard]] Instruction instruction() const;
 };

@@ -18,15 +18,15 @@ constexpr std::string_view name_of(SpanKind kind) {
   return span_kind_names.at(static_cast<std::size_t>(kind));
 }
 
-/// The lane of work that the host's clock timed. A device's streams follow it.
-constexpr int host_lane = 0;
+/// The track of work that the host's clock timed. A device's streams follow it.
+constexpr int host_track = 0;
 
 /// One measured stretch of work, on the clock of `now_ms`.
 struct Span {
   SpanKind kind = SpanKind::kernel;
   std::string name;
   std::size_t bytes = 0;  ///< Moved over the bus, or read plus written by a pass.
-  int lane = host_lane;
+  int track = host_track;
   double start_ms = 0;
   double end_ms = 0;
   int strip = 0;  ///< Which piece of a split job it belongs to.
@@ -55,7 +55,7 @@ struct Timeline {
   void record(SpanKind kind, std::string name, std::size_t bytes, Work&& work) {
     const double start = now_ms();
     work();
-    spans.push_back({kind, std::move(name), bytes, host_lane, start, now_ms()});
+    spans.push_back({kind, std::move(name), bytes, host_track, start, now_ms()});
   }
 
   void append(const Timeline& other) {

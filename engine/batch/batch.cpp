@@ -102,7 +102,7 @@ class Batch {
   const double start_ms_ = now_ms();
   Threads threads_;
   BackendKind backend_ = BackendKind::cpu;
-  std::vector<Worker> workers_;  ///< Empty until they have started.
+  std::vector<Processor> processors_;  ///< Empty until they have started.
 
   std::mutex mutex_;  ///< Guards what follows, and the listener.
   BatchProgress progress_;
@@ -134,7 +134,7 @@ void Batch::each(const std::vector<Item*>& items, std::size_t threads, Work work
       } catch (const CodecError& error) {
         failed(*items[i], error.what(), true);
       } catch (const Error& error) {
-        if (error.fault() == Fault::backend) throw;
+        if (error.blame() == Blame::backend) throw;
         failed(*items[i], error.what(), false);
       }
     }
@@ -245,20 +245,20 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
 }
 
 void Batch::start_workers(StreamerPool& streamers, std::size_t threads) try {
-  if (!workers_.empty()) return streamers.open(workers_, threads, unsplittable_);
+  if (!processors_.empty()) return streamers.open(processors_, threads, unsplittable_);
   std::string reason = options_.backend ? "" : forecast_.reason();
   try {
-    streamers.open(options_.workers(backend_), threads, unsplittable_);
+    streamers.open(options_.processors(backend_), threads, unsplittable_);
   } catch (const Error& error) {
     if (options_.backend) throw;
     reason = error.what();
     backend_ = BackendKind::cpu;
-    streamers.open(options_.workers(backend_), threads, unsplittable_);
+    streamers.open(options_.processors(backend_), threads, unsplittable_);
   }
   const std::scoped_lock lock(mutex_);
   listener_.started(backend_, reason);
 } catch (const std::exception& error) {
-  streamers.close(Error(error.what(), Fault::backend));
+  streamers.close(Error(error.what(), Blame::backend));
   throw;
 }
 
@@ -275,7 +275,7 @@ void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
   const bool pinned = options_.pinned.value_or(items.size() >= uses_that_pay * threads);
   each(items, threads, [&](Item& item, Room& room) { process(item, streamers, room, pinned); });
   started.get();
-  workers_ = streamers.working();
+  processors_ = streamers.working();
 }
 
 BatchProgress Batch::run() {

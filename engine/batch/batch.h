@@ -9,8 +9,8 @@ namespace warplight {
 struct BatchOptions {
   BackendChoice backend;
   /// Gives the workers, once the backend is known.
-  std::function<std::vector<Worker>(BackendKind)> workers = [](BackendKind kind) {
-    return workers_for(kind);
+  std::function<std::vector<Processor>(BackendKind)> processors = [](BackendKind kind) {
+    return processors_for(kind);
   };
   Fusion fusion = Fusion::on;
   int strips = 0;

@@ -25,7 +25,7 @@ Image laid_on_white(const Image& image, const std::stop_token& stop) {
   constexpr std::int64_t pixels_at_once = 1 << 21;
   for (const Rect band : strips_of(Rect::of(size), divide_up(size.area(), pixels_at_once))) {
     const Image part({band.size(), format},
-                     Buffer(image.plane().buffer, image.rows().at(0, band.y)));
+                     Buffer(image.owned().buffer, image.rows().at(0, band.y)));
     const Image floats = converted(part, nullptr, Depth::f32, stop);
     const Image mixed({band.size(), opaque.as_data().at_depth(Depth::f32)});
     for_each_band(

@@ -35,7 +35,7 @@ std::optional<Discrepancy> fault_in(const Image& output, const Pipeline& step,
   for_each_band(patches, stop, [&](std::size_t i, Rect patch) {
     Workspace reference(make_backend(BackendKind::reference), Workspace::Keep::nothing);
     reference.set_source(step.source);
-    const Plane truth = reference.backend().allocate(output.shape(), patch);
+    const OwnedRows truth = reference.backend().allocate(output.shape(), patch);
     reference.render(step.plan, Target::host(truth.rows), stop);
     parts[i] = discrepancy_of(
         output.rows(), truth.rows,
@@ -64,7 +64,7 @@ Image checked_result(Streamer& streamer, const Image& image, const Chain& chain,
           concat("step ", i + 1, " (", chain[i].operation().name, ") on ", name_of(backend), " is ",
                  figure_text(fault->max_error), " levels from reference at ", fault->worst.x, ",",
                  fault->worst.y, ", so no time is shown; warplight compare says more"),
-          Fault::backend);
+          Blame::backend);
     }
   }
   return output;
@@ -75,7 +75,7 @@ void check_same(const Image& result, const Image& checked, std::string_view way)
   if (difference.differing == 0) return;
   throw Error(concat("the result ", way, " is wrong in ", difference.differing,
                      " pixels, so no time is shown"),
-              Fault::backend);
+              Blame::backend);
 }
 
 Image poisoned(Image image) {
@@ -83,10 +83,10 @@ Image poisoned(Image image) {
   return image;
 }
 
-Image fetched(Backend& backend, const Plane& plane) {
-  const Image image = poisoned(Image(plane.rows.shape));
-  const Plan copy = plan_stages({}, plane.rows.shape);
-  backend.run({copy.passes.front(), plane.rows, {Rows{}}, Target::host(image.rows()), {}});
+Image fetched(Backend& backend, const OwnedRows& owned) {
+  const Image image = poisoned(Image(owned.rows.shape));
+  const Plan copy = plan_stages({}, owned.rows.shape);
+  backend.run({copy.passes.front(), owned.rows, {Rows{}}, Target::host(image.rows()), {}});
   backend.finish();
   return image;
 }

@@ -17,6 +17,6 @@ void check_same(const Image& result, const Image& checked, std::string_view way)
 Image poisoned(Image image);
 
 /// A plane of the backend's, as a host image.
-Image fetched(Backend& backend, const Plane& plane);
+Image fetched(Backend& backend, const OwnedRows& owned);
 
 }  // namespace warplight

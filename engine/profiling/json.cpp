@@ -114,7 +114,7 @@ void fields(auto& io, Span& span) {
   io.named("kind", Named{span.kind, span_kind_names});
   io("name", span.name);
   io("bytes", span.bytes);
-  io("lane", span.lane);
+  io("lane", span.track);
   io("strip", span.strip);
   io.needed("start_ms", span.start_ms);
   io.needed("end_ms", span.end_ms);

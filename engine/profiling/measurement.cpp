@@ -123,9 +123,9 @@ std::optional<Sampled> Measurement::resident(Fusion fusion, Spans spans) try {
   Backend& backend = workspace.backend();
   backend.set_timed(spans == Spans::timed);
   const Plan plan = plan_chain(chain_, pipeline_.source.shape(), fusion);
-  const Plane plane = backend.allocate(plan.output(), plan.output().bounds());
+  const OwnedRows owned = backend.allocate(plan.output(), plan.output().bounds());
   const auto run = [&] {
-    return workspace.render(plan, backend.target_for(plane), sampler_.options().stop);
+    return workspace.render(plan, backend.target_for(owned), sampler_.options().stop);
   };
   warm_up(run);
   const char* way = fusion == Fusion::on ? "resident" : "step by step";
@@ -133,7 +133,7 @@ std::optional<Sampled> Measurement::resident(Fusion fusion, Spans spans) try {
       sampler_.sample(title(way), backend, run,
                       spans == Spans::timed ? Sampler::Start::queued : Sampler::Start::idle);
   workspace.release();
-  check(fetched(backend, plane), way);
+  check(fetched(backend, owned), way);
   return sampled;
 } catch (const OutOfMemory&) {
   note_misfit();

@@ -32,20 +32,22 @@ std::optional<double> Steps::saved_by_fusion(std::size_t pass) const {
   return saved;
 }
 
-std::string lane_name(int lane) { return lane == host_lane ? "host" : concat("stream ", lane); }
+std::string track_name(int track) {
+  return track == host_track ? "host" : concat("stream ", track);
+}
 
 std::vector<std::pair<std::string, std::vector<Span>>> lanes_of(const Trace& trace) {
   std::map<SpanKind, std::vector<Span>> copies;
   std::map<int, std::vector<Span>> own;
   for (const Span& span : trace.spans) {
-    own[span.lane].push_back(span);
+    own[span.track].push_back(span);
     if (span.kind == SpanKind::upload || span.kind == SpanKind::download)
       copies[span.kind].push_back(span);
   }
   std::vector<std::pair<std::string, std::vector<Span>>> lanes;
   for (auto& [kind, spans] : copies)
     lanes.emplace_back(concat(name_of(kind), "s"), std::move(spans));
-  for (auto& [lane, spans] : own) lanes.emplace_back(lane_name(lane), std::move(spans));
+  for (auto& [lane, spans] : own) lanes.emplace_back(track_name(lane), std::move(spans));
   return lanes;
 }
 

@@ -108,7 +108,7 @@ struct Trace {
 };
 
 /// "host", or "stream 3".
-std::string lane_name(int lane);
+std::string track_name(int track);
 /// The copies of all streams, by direction, and then each lane's own spans.
 std::vector<std::pair<std::string, std::vector<Span>>> lanes_of(const Trace& trace);
 

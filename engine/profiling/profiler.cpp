@@ -169,7 +169,7 @@ std::vector<std::unique_ptr<Streamer>> open_streamers(const ProfileOptions& opti
   std::vector<std::unique_ptr<Streamer>> streamers;
   streamers.push_back(std::move(first.streamer));
   if (!options.backend && streamers.front()->backend().kind() == BackendKind::cuda) {
-    streamers.push_back(std::make_unique<Streamer>(workers_for(BackendKind::cpu)));
+    streamers.push_back(std::make_unique<Streamer>(processors_for(BackendKind::cpu)));
   }
   return streamers;
 }

@@ -99,9 +99,9 @@ Sampled Sampler::sample(const std::string& what, Backend& backend,
 }
 
 Workspace Sampler::resident_workspace(BackendKind kind, const Image& source) const {
-  const Worker worker = workers_for(kind, options_.gpu_options).front();
-  Workspace workspace(worker.open(), Workspace::Keep::source);
-  if (worker.budget > 0) workspace.backend().set_limit(worker.budget);
+  const Processor processor = processors_for(kind, options_.gpu_options).front();
+  Workspace workspace(processor.open(), Workspace::Keep::source);
+  if (processor.budget > 0) workspace.backend().set_limit(processor.budget);
   workspace.set_source(source);
   return workspace;
 }

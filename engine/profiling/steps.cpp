@@ -13,7 +13,7 @@ PassFigures describe(const Pass& pass, bool alone) {
     if (stage.step >= 0 && (figures.steps.empty() || figures.steps.back() != stage.step)) {
       figures.steps.push_back(stage.step);
     }
-    figures.arithmetic += stage.arithmetic() * static_cast<double>(stage.output.size.area());
+    figures.arithmetic += stage.cost() * static_cast<double>(stage.output.size.area());
     if (stage.reads_second_image()) accesses += samples(stage.input);
   }
   figures.arithmetic /= accesses;

@@ -68,7 +68,7 @@ std::set<double> values_of(const Parameter& parameter) {
 
 Image resized(const Image& image, Size size) {
   const Chain resize = parse_chain(concat("resize width=", size.width, " height=", size.height));
-  return Streamer(workers_for(BackendKind::cpu))
+  return Streamer(processors_for(BackendKind::cpu))
       .render_image({image, plan_chain(resize, image.shape())});
 }
 
@@ -79,7 +79,7 @@ class Sweeper {
         image_(image),
         chain_(chain) {
     for (const Run& run : profile.runs) {
-      streamers_.emplace_back(workers_for(run.backend, sampler_.options().gpu_options));
+      streamers_.emplace_back(processors_for(run.backend, sampler_.options().gpu_options));
     }
   }
 
@@ -133,7 +133,7 @@ void Sweeper::add_point(double x, const Image& image, const Chain& chain) try {
     }
   }
 } catch (const Error& error) {
-  if (error.fault() == Fault::backend) throw;
+  if (error.blame() == Blame::backend) throw;
   left_out_ = concat(" Some points are left out: ", error.what(), ".");
 }
 

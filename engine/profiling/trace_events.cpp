@@ -25,18 +25,19 @@ std::string profile_trace_events(const Profile& profile) {
                       [](const Span& span) { return std::pair(span.start_ms, span.end_ms); });
     std::map<int, double> ends_us;
     for (const Span& span : spans) {
-      if (!ends_us.contains(span.lane)) name("thread_name", span.lane + 1, lane_name(span.lane));
+      if (!ends_us.contains(span.track))
+        name("thread_name", span.track + 1, track_name(span.track));
       // Perfetto drops a slice that overlaps its neighbour, even by the rounding of an event's
       // time.
       constexpr double gap_us = 0.002;
-      const double start_us = std::max(1000 * span.start_ms, ends_us[span.lane]);
+      const double start_us = std::max(1000 * span.start_ms, ends_us[span.track]);
       const double duration_us = std::max(1000 * span.end_ms - start_us, 0.);
-      ends_us[span.lane] = start_us + duration_us + gap_us;
+      ends_us[span.track] = start_us + duration_us + gap_us;
       events.push_back({{"ph", "X"},
                         {"name", span.name},
                         {"cat", name_of(span.kind)},
                         {"pid", process},
-                        {"tid", span.lane + 1},
+                        {"tid", span.track + 1},
                         {"ts", start_us},
                         {"dur", duration_us},
                         {"args", {{"bytes", span.bytes}, {"strip", span.strip}}}});

@@ -19,13 +19,13 @@ Transfer measure(Sampler& sampler, Backend& backend, const Trial& trial) {
                                 trial.by_events ? Sampler::Start::queued : Sampler::Start::idle);
   if (!trial.is_right()) {
     throw Error(concat(trial.group, " by ", trial.method, " gave wrong bytes, so no time is shown"),
-                Fault::backend);
+                Blame::backend);
   }
   return {trial.group, trial.method, trial.bytes, time};
 }
 
 void add_screen_rows(Sampler& sampler, const Image& image, const Chain& chain) {
-  Streamer streamer(workers_for(BackendKind::cuda, sampler.options().gpu_options));
+  Streamer streamer(processors_for(BackendKind::cuda, sampler.options().gpu_options));
   Measurement measurement(sampler, streamer, image, chain);
   for (const Screen::Way way : {Screen::Way::interop, Screen::Way::round_trip}) {
     Screen* screen = sampler.screen_for(way, "Presenting and the interop rows are");

@@ -34,7 +34,7 @@ void Scheduler::Backlog::compute(Workspace& workspace, Rect piece, int number) {
   Timeline timeline =
       counts.empty() ? workspace.render_ahead(job_.plan, job_.target.part(piece), stop_)
                      : workspace.render(job_.plan, Target::counting(piece, counts.data()), stop_);
-  for (Span& span : timeline.spans) span.lane += span.lane == host_lane ? 0 : number;
+  for (Span& span : timeline.spans) span.track += span.track == host_track ? 0 : number;
   const std::scoped_lock lock(mutex_);
   timelines_[{piece.y, piece.x}] = std::move(timeline);
   for (std::size_t i = 0; i < counts.size(); ++i) job_.target.counts[i] += counts[i];
@@ -95,10 +95,10 @@ void Scheduler::Backlog::serve(const Lane& lane, int number) {
     give_up([&] { cramped = error; });
   } catch (const Error& error) {
     give_up([&] {
-      abandoned_ |= error.fault() != Fault::backend;
+      abandoned_ |= error.blame() != Blame::backend;
       failures.try_emplace(lane.member, error);
     });
-    if (error.fault() != Fault::backend) throw;
+    if (error.blame() != Blame::backend) throw;
   } catch (...) {
     give_up([&] { abandoned_ = true; });
     throw;

@@ -25,7 +25,7 @@ class Scheduler::Backlog {
   /// In the order of the pieces, whichever lanes did them.
   Timeline timeline();
 
-  /// Why lanes gave up: for want of memory, or because their workers failed.
+  /// Why lanes gave up: for want of memory, or because their processors failed.
   std::optional<OutOfMemory> cramped;
   std::map<Member*, Error> failures;
 

@@ -5,16 +5,17 @@
 namespace warplight {
 namespace {
 
-std::vector<Worker> workers_of(BackendKind kind, const GpuOptions& gpu_options) {
-  std::vector<Worker> workers = workers_for(kind, gpu_options);
-  if (kind == BackendKind::reference) workers.resize(cpu_threads(), Worker(workers.front()));
-  return workers;
+std::vector<Processor> processors_of(BackendKind kind, const GpuOptions& gpu_options) {
+  std::vector<Processor> processors = processors_for(kind, gpu_options);
+  if (kind == BackendKind::reference)
+    processors.resize(cpu_threads(), Processor(processors.front()));
+  return processors;
 }
 
 }  // namespace
 
 ChainRunner::ChainRunner(BackendKind kind, const GpuOptions& gpu_options, Fusion fusion, int strips)
-    : streamer_(workers_of(kind, gpu_options)), fusion_(fusion) {
+    : streamer_(processors_of(kind, gpu_options)), fusion_(fusion) {
   if (kind == BackendKind::cuda) strips_ = strips;
   if (kind == BackendKind::reference) strips_ = 2 * cpu_threads();
 }

@@ -8,10 +8,10 @@ namespace warplight {
 /// serves one thread at a time.
 class ChainRunner {
  public:
-  /// `reference` gets a worker for each core, and `strips` is for `cuda` alone.
+  /// `reference` gets a processor for each core, and `strips` is for `cuda` alone.
   explicit ChainRunner(BackendKind kind, const GpuOptions& gpu_options = {},
                        Fusion fusion = Fusion::on, int strips = 0);
-  explicit ChainRunner(const Worker& worker) : streamer_({worker}) {}
+  explicit ChainRunner(const Processor& processor) : streamer_({processor}) {}
 
   [[nodiscard]] BackendKind kind() { return streamer_.backend().kind(); }
   /// The chain's files must have been loaded.

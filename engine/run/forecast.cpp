@@ -14,8 +14,7 @@ void Forecast::add(const Plan& plan) {
             (staged_bytes_per_ms * std::min(cpu_threads(), staging_threads));
   for (const Pass& pass : plan.passes) {
     for (const Stage& stage : pass.stages) {
-      gpu_ms +=
-          stage.arithmetic() * static_cast<double>(stage.output.size.area()) / operations_per_ms;
+      gpu_ms += stage.cost() * static_cast<double>(stage.output.size.area()) / operations_per_ms;
     }
   }
 }

@@ -14,13 +14,13 @@ std::size_t most_of(std::size_t free) { return free == no_limit ? free : free / 
 
 }  // namespace
 
-std::string dropped_notice(const Worker& worker, const Error& error) {
-  return concat("device ", worker.card,
+std::string dropped_notice(const Processor& processor, const Error& error) {
+  return concat("device ", processor.card,
                 " was dropped, and the others took its work: ", error.what());
 }
 
-Scheduler::Scheduler(const std::vector<Worker>& workers) {
-  for (const Worker& worker : workers) members_.push_back({worker, {}});
+Scheduler::Scheduler(const std::vector<Processor>& processors) {
+  for (const Processor& processor : processors) members_.push_back({processor, {}});
   std::vector<std::optional<Error>> errors(members_.size());
   threads_.run(members_.size(), [&](std::size_t i) {
     Member& member = members_[i];

@@ -9,7 +9,7 @@
 namespace warplight {
 
 /// A device that work is shared out to. Two on one card share nothing but its budget.
-struct Worker {
+struct Processor {
   /// Makes one of its lanes, each a backend with a stream and buffers of its own.
   std::function<std::unique_ptr<Backend>()> open;
   int card = 0;
@@ -19,12 +19,12 @@ struct Worker {
   int most_threads = 16;
 };
 
-std::string dropped_notice(const Worker& worker, const Error& error);
+std::string dropped_notice(const Processor& processor, const Error& error);
 
 /// Gives the pieces of a job to whichever lane is free. A lane is a thread that uploads, computes
 /// and downloads one piece after another, with up to two under way, so lanes overlap all three.
 ///
-/// A piece that does not fit its lane's share of the budget is halved. A worker that fails is
+/// A piece that does not fit its lane's share of the budget is halved. A processor that fails is
 /// dropped, and the others take its pieces. The scheduler serves one thread at a time.
 class Scheduler {
  public:
@@ -37,10 +37,10 @@ class Scheduler {
     std::size_t count_size = 0;
   };
 
-  /// Opens one lane of each worker, and drops those that do not open.
-  explicit Scheduler(const std::vector<Worker>& workers);
+  /// Opens one lane of each processor, and drops those that do not open.
+  explicit Scheduler(const std::vector<Processor>& processors);
 
-  /// A lane of the roomiest worker that has not failed.
+  /// A lane of the roomiest processor that has not failed.
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::size_t working_count() const;
   [[nodiscard]] std::size_t budget() const { return members_.front().budget; }
@@ -56,11 +56,11 @@ class Scheduler {
   /// In one piece, with all of a card's budget. OutOfMemory says how much it needs.
   Timeline run_whole(const Job& job, const std::stop_token& stop);
 
-  /// A line for each worker that has been dropped since the last call.
+  /// A line for each processor that has been dropped since the last call.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
  private:
-  struct Member : Worker {
+  struct Member : Processor {
     std::deque<std::optional<Workspace>> lanes;
     bool failed = false;
   };
@@ -74,7 +74,7 @@ class Scheduler {
   class Backlog;
 
   Member& first_working();
-  /// The last worker's failure is thrown.
+  /// The last processor's failure is thrown.
   void drop(Member& member, const Error& error);
   int lanes_wanted(const Job& job);
   /// The lanes that can usefully share `pieces` pieces like `sample`.

@@ -12,7 +12,7 @@ bool shrinks(const Pass& pass) { return pass.output().size.area() * 4 <= pass.in
 
 }  // namespace
 
-std::vector<Worker> workers_for(BackendKind kind, const GpuOptions& gpu_options) {
+std::vector<Processor> processors_for(BackendKind kind, const GpuOptions& gpu_options) {
   if (kind != BackendKind::cuda) return {{[kind] { return make_backend(kind); }}};
   std::vector<int> devices = gpu_options.devices;
   if (devices.empty()) {
@@ -23,13 +23,13 @@ std::vector<Worker> workers_for(BackendKind kind, const GpuOptions& gpu_options)
   // A number that names no card is a slip, and is not dropped. Opening it throws the reason.
   const int highest = std::ranges::max(devices);
   if (highest > 0 && highest >= cuda_device_count()) make_cuda_backend(highest);
-  std::vector<Worker> workers;
-  workers.reserve(devices.size());
+  std::vector<Processor> processors;
+  processors.reserve(devices.size());
   for (const int device : devices) {
-    workers.push_back({[device] { return make_cuda_backend(device); }, device,
-                       gpu_options.gpu_memory, gpu_options.most_threads});
+    processors.push_back({[device] { return make_cuda_backend(device); }, device,
+                          gpu_options.gpu_memory, gpu_options.most_threads});
   }
-  return workers;
+  return processors;
 }
 
 Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const std::stop_token& stop,
@@ -105,7 +105,7 @@ Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& st
 
 ChosenStreamer choose_streamer(BackendChoice choice, const GpuOptions& gpu_options) {
   const auto make = [&](BackendKind kind) {
-    return std::make_unique<Streamer>(workers_for(kind, gpu_options));
+    return std::make_unique<Streamer>(processors_for(kind, gpu_options));
   };
   if (choice) return {make(*choice), {}};
   try {

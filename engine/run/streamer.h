@@ -12,8 +12,8 @@ struct GpuOptions {
   int most_threads = 16;           ///< For each device.
 };
 
-/// One worker for `cpu` and `reference`, and one a device for `cuda`.
-std::vector<Worker> workers_for(BackendKind kind, const GpuOptions& gpu_options = {});
+/// One processor for `cpu` and `reference`, and one a device for `cuda`.
+std::vector<Processor> processors_for(BackendKind kind, const GpuOptions& gpu_options = {});
 
 /// A plan together with the image that it starts from.
 struct Pipeline {
@@ -26,7 +26,7 @@ struct Pipeline {
 /// gives the same bits. It serves one thread at a time.
 class Streamer {
  public:
-  explicit Streamer(const std::vector<Worker>& workers) : scheduler_(workers) {}
+  explicit Streamer(const std::vector<Processor>& processors) : scheduler_(processors) {}
 
   [[nodiscard]] Backend& backend() { return scheduler_.backend(); }
   /// A line for each device that has failed since the last call.

@@ -6,18 +6,18 @@
 namespace warplight {
 namespace {
 
-/// A worker's part of its card's budget, and into how many streamers' shares it is cut.
+/// A processor's part of its card's budget, and into how many streamers' shares it is cut.
 struct Shares {
   std::size_t budget = 0;
   std::size_t count = 0;
 };
 
-Shares shares_of(const Worker& worker, std::size_t on_its_card, std::size_t users,
+Shares shares_of(const Processor& processor, std::size_t on_its_card, std::size_t users,
                  const Plan& unsplittable) {
   // A card is kept busy by a few, and a smaller share would cut a photograph into many pieces.
   constexpr std::size_t most_on_a_device = 4;
   std::size_t least = 64 * megabyte;
-  Scheduler probe({worker});
+  Scheduler probe({processor});
   const std::size_t budget = probe.budget() / on_its_card;
   if (probe.budget() == no_limit) return {budget, users};
   if (!unsplittable.passes.empty()) {
@@ -29,29 +29,30 @@ Shares shares_of(const Worker& worker, std::size_t on_its_card, std::size_t user
 
 }  // namespace
 
-void StreamerPool::open(const std::vector<Worker>& workers, std::size_t users,
+void StreamerPool::open(const std::vector<Processor>& processors, std::size_t users,
                         const Plan& unsplittable) {
   std::list<Slot> slots;
-  if (users == 1) slots.emplace_back(workers, 0);
-  std::map<std::size_t, Worker> working;
-  for (std::size_t i = 0; i < workers.size(); ++i) working[i] = workers[i];
+  if (users == 1) slots.emplace_back(processors, 0);
+  std::map<std::size_t, Processor> working;
+  for (std::size_t i = 0; i < processors.size(); ++i) working[i] = processors[i];
   std::vector<std::string> notices;
-  std::vector<Shares> shares(workers.size());
-  for (std::size_t i = workers.size(); users > 1 && i-- > 0;) {
+  std::vector<Shares> shares(processors.size());
+  for (std::size_t i = processors.size(); users > 1 && i-- > 0;) {
     try {
-      shares[i] = shares_of(workers[i], std::ranges::count(workers, workers[i].card, &Worker::card),
+      shares[i] = shares_of(processors[i],
+                            std::ranges::count(processors, processors[i].card, &Processor::card),
                             users, unsplittable);
     } catch (const Error& error) {
       if (working.size() == 1) throw;
       working.erase(i);
-      notices.push_back(dropped_notice(workers[i], error));
+      notices.push_back(dropped_notice(processors[i], error));
     }
   }
   // By turns, so that the first files go to different devices.
   for (std::size_t rank = 0; rank < users; ++rank) {
-    for (std::size_t i = 0; i < workers.size(); ++i) {
+    for (std::size_t i = 0; i < processors.size(); ++i) {
       if (rank >= shares[i].count) continue;
-      Worker part = workers[i];
+      Processor part = processors[i];
       part.budget = shares[i].budget / shares[i].count;
       part.most_threads = 1;
       slots.emplace_back(std::vector{part}, i);
@@ -84,20 +85,20 @@ void StreamerPool::give_back(std::list<Slot>& slot) {
   const std::scoped_lock lock(mutex_);
   for (std::string& line : slot.front().streamer.take_notices())
     notices_.push_back(std::move(line));
-  if (working_.contains(slot.front().worker)) idle_.splice(idle_.end(), slot);
+  if (working_.contains(slot.front().processor)) idle_.splice(idle_.end(), slot);
   changed_.notify_one();
 }
 
-void StreamerPool::drop(std::size_t worker, const Error& error) {
+void StreamerPool::drop(std::size_t processor, const Error& error) {
   const std::scoped_lock lock(mutex_);
-  if (!working_.contains(worker)) return;
+  if (!working_.contains(processor)) return;
   if (alone_ || working_.size() == 1) {
     closed_ = error;
   } else {
-    notices_.push_back(dropped_notice(working_.at(worker), error));
+    notices_.push_back(dropped_notice(working_.at(processor), error));
   }
-  working_.erase(worker);
-  idle_.remove_if([&](const Slot& slot) { return slot.worker == worker; });
+  working_.erase(processor);
+  idle_.remove_if([&](const Slot& slot) { return slot.processor == processor; });
   changed_.notify_all();
 }
 
@@ -110,18 +111,18 @@ void StreamerPool::use(const std::function<void(Streamer&)>& work) {
     } catch (const OutOfMemory&) {
       throw;
     } catch (const Error& error) {
-      if (error.fault() != Fault::backend) throw;
-      drop(slot.front().worker, error);
+      if (error.blame() != Blame::backend) throw;
+      drop(slot.front().processor, error);
     }
   }
 }
 
-std::vector<Worker> StreamerPool::working() const {
+std::vector<Processor> StreamerPool::working() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<Worker> workers;
-  workers.reserve(working_.size());
-  for (const auto& [index, worker] : working_) workers.push_back(worker);
-  return workers;
+  std::vector<Processor> processors;
+  processors.reserve(working_.size());
+  for (const auto& [index, processor] : working_) processors.push_back(processor);
+  return processors;
 }
 
 std::vector<std::string> StreamerPool::take_notices() {

@@ -10,10 +10,11 @@ namespace warplight {
 /// Lends streamers to a batch's threads, so that each file goes to whichever device is free.
 class StreamerPool {
  public:
-  /// Starts the workers for `users` threads. One alone gets a streamer over all of them, with their
-  /// whole budgets. Several get streamers of one lane each, since their files already overlap,
-  /// and each of those has room for `unsplittable` if its card has. That plan may have no pass.
-  void open(const std::vector<Worker>& workers, std::size_t users, const Plan& unsplittable);
+  /// Starts the processors for `users` threads. One alone gets a streamer over all of them, with
+  /// their whole budgets. Several get streamers of one lane each, since their files already
+  /// overlap, and each of those has room for `unsplittable` if its card has. That plan may have no
+  /// pass.
+  void open(const std::vector<Processor>& processors, std::size_t users, const Plan& unsplittable);
   /// Makes every `use`, waiting or still to come, throw that.
   void close(const Error& error);
 
@@ -21,27 +22,27 @@ class StreamerPool {
   /// `work` runs again on another. The last device's failure closes the pool.
   void use(const std::function<void(Streamer&)>& work);
 
-  /// The workers that have not failed.
-  [[nodiscard]] std::vector<Worker> working() const;
+  /// The processors that have not failed.
+  [[nodiscard]] std::vector<Processor> working() const;
   /// A line for each that has, since the last call.
   std::vector<std::string> take_notices();
 
  private:
   struct Slot {
-    Slot(const std::vector<Worker>& workers, std::size_t index)
-        : streamer(workers), worker(index) {}
+    Slot(const std::vector<Processor>& processors, std::size_t index)
+        : streamer(processors), processor(index) {}
 
     Streamer streamer;
-    std::size_t worker;
+    std::size_t processor;
   };
 
   std::list<Slot> borrow();
   void give_back(std::list<Slot>& slot);
-  void drop(std::size_t worker, const Error& error);
+  void drop(std::size_t processor, const Error& error);
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<std::size_t, Worker> working_;
+  std::map<std::size_t, Processor> working_;
   std::list<Slot> idle_;
   std::optional<Error> closed_;
   std::vector<std::string> notices_;

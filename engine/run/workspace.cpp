@@ -78,7 +78,7 @@ Image Workspace::render_image(const Plan& plan, const std::stop_token& stop) {
 void Workspace::render_region(const Plan& plan, const Target& target, const std::stop_token& stop) {
   const std::vector<Rect> regions = plan.regions_for(target.region());
   const std::size_t last = plan.passes.size() - 1;
-  Plane input = source_plane(regions.front());
+  OwnedRows input = source_plane(regions.front());
   std::size_t pass = 0;
   std::size_t edited = 0;
   if (keep_ == Keep::edits) {
@@ -88,7 +88,7 @@ void Workspace::render_region(const Plan& plan, const Target& target, const std:
     reserve_for(plan, stop);
     if (checkpoint_) {
       pass = checkpoint_->pass;
-      input = checkpoint_->plane;
+      input = checkpoint_->owned;
     }
   }
   for (; pass < last; ++pass) {
@@ -100,7 +100,7 @@ void Workspace::render_region(const Plan& plan, const Target& target, const std:
   run_pass(plan.passes[last], input, target, stop);
 }
 
-Plane Workspace::source_plane(Rect needed) {
+OwnedRows Workspace::source_plane(Rect needed) {
   if (keep_ == Keep::nothing) return backend_->upload(source_, needed);
   if (!resident_) resident_ = backend_->upload(source_, source_.shape().bounds());
   if (keep_ != Keep::packed_source) resident_ = backend_->unpack(*resident_);
@@ -130,44 +130,45 @@ void Workspace::reserve_for(const Plan& plan, const std::stop_token& stop) {
   }
 }
 
-Plane Workspace::run_pass(const Pass& pass, const Plane& input, Rect region,
-                          const std::stop_token& stop) {
-  Plane output = backend_->allocate(pass.output(), region);
+OwnedRows Workspace::run_pass(const Pass& pass, const OwnedRows& input, Rect region,
+                              const std::stop_token& stop) {
+  OwnedRows output = backend_->allocate(pass.output(), region);
   run_pass(pass, input, backend_->target_for(output), stop);
   return output;
 }
 
-void Workspace::run_pass(const Pass& pass, const Plane& input, const Target& target,
+void Workspace::run_pass(const Pass& pass, const OwnedRows& input, const Target& target,
                          const std::stop_token& stop) {
-  std::vector<Plane> planes;
+  std::vector<OwnedRows> owned_images;
   std::vector<Rows> operands;
   for (const Stage& stage : pass.stages) {
-    Plane& plane = planes.emplace_back();
+    OwnedRows& owned = owned_images.emplace_back();
     if (keep_ == Keep::nothing && stage.reads_second_image()) {
-      plane = operand_part(*stage.operand, target.region(), stop);
+      owned = operand_part(*stage.operand, target.region(), stop);
     } else if (stage.operand) {
-      plane = operand_plane(*stage.operand, stop);
+      owned = operand_plane(*stage.operand, stop);
     }
-    operands.push_back(plane.rows);
+    operands.push_back(owned.rows);
   }
   backend_->run({pass, input.rows, std::move(operands), target, stop});
 }
 
-Plane Workspace::operand_part(const Operand& operand, Rect region, const std::stop_token& stop) {
+OwnedRows Workspace::operand_part(const Operand& operand, Rect region,
+                                  const std::stop_token& stop) {
   const Image& image = operand.content->image;
   if (operand.preparation.empty()) return backend_->upload(image, region);
   const Plan plan = plan_stages(operand.preparation, image.shape());
   const std::vector<Rect> regions = plan.regions_for(region);
-  Plane plane = backend_->upload(image, regions.front());
+  OwnedRows owned = backend_->upload(image, regions.front());
   for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-    plane = run_pass(plan.passes[i], plane, regions[i + 1], stop);
+    owned = run_pass(plan.passes[i], owned, regions[i + 1], stop);
   }
-  return plane;
+  return owned;
 }
 
-const Plane& Workspace::operand_plane(const Operand& operand, const std::stop_token& stop) {
+const OwnedRows& Workspace::operand_plane(const Operand& operand, const std::stop_token& stop) {
   if (const auto kept = operands_.find(operand.key); kept != operands_.end()) {
-    return kept->second.plane;
+    return kept->second.owned;
   }
   reserved_bytes_ = 0;
   const Image& image = operand.content->image;
@@ -175,14 +176,14 @@ const Plane& Workspace::operand_plane(const Operand& operand, const std::stop_to
   if (!operands_.contains(file_key)) {
     operands_[file_key] = {operand.content, backend_->upload(image, image.shape().bounds())};
   }
-  Plane plane = operands_[file_key].plane;
+  OwnedRows owned = operands_[file_key].owned;
   for (const Stage& stage : operand.preparation) {
     const Pass pass = plan_stages({stage}, stage.input).passes.front();
-    const Plane output = backend_->allocate(stage.output, stage.output.bounds());
-    backend_->run({pass, plane.rows, {Rows{}}, backend_->target_for(output), stop});
-    plane = output;
+    const OwnedRows output = backend_->allocate(stage.output, stage.output.bounds());
+    backend_->run({pass, owned.rows, {Rows{}}, backend_->target_for(output), stop});
+    owned = output;
   }
-  return (operands_[operand.key] = {operand.content, plane}).plane;
+  return (operands_[operand.key] = {operand.content, owned}).owned;
 }
 
 void Workspace::drop_operands_unused_by(const Plan& plan) {

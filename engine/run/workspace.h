@@ -54,11 +54,11 @@ class Workspace {
   /// The input of pass `pass` of `last_plan_`.
   struct Checkpoint {
     std::size_t pass;
-    Plane plane;
+    OwnedRows owned;
   };
   struct Prepared {
     std::shared_ptr<const FileContent> content;  ///< Held so that its address stays its own.
-    Plane plane;
+    OwnedRows owned;
   };
 
   void forget();
@@ -66,19 +66,20 @@ class Workspace {
   void drop_operands_unused_by(const Plan& plan);
   void start(const Plan& plan, const Target& target, const std::stop_token& stop);
   void render_region(const Plan& plan, const Target& target, const std::stop_token& stop);
-  Plane source_plane(Rect needed);
-  Plane run_pass(const Pass& pass, const Plane& input, Rect region, const std::stop_token& stop);
-  void run_pass(const Pass& pass, const Plane& input, const Target& target,
+  OwnedRows source_plane(Rect needed);
+  OwnedRows run_pass(const Pass& pass, const OwnedRows& input, Rect region,
+                     const std::stop_token& stop);
+  void run_pass(const Pass& pass, const OwnedRows& input, const Target& target,
                 const std::stop_token& stop);
-  Plane operand_part(const Operand& operand, Rect region, const std::stop_token& stop);
-  const Plane& operand_plane(const Operand& operand, const std::stop_token& stop);
+  OwnedRows operand_part(const Operand& operand, Rect region, const std::stop_token& stop);
+  const OwnedRows& operand_plane(const Operand& operand, const std::stop_token& stop);
   Timeline counted(Timeline timeline);
 
   std::unique_ptr<Backend> backend_;
   Keep keep_;
   Image source_;
   Counters counters_;
-  std::optional<Plane> resident_;
+  std::optional<OwnedRows> resident_;
   std::map<std::string, Prepared> operands_;
   Plan last_plan_;
   std::optional<Checkpoint> checkpoint_;

@@ -196,12 +196,12 @@ template <class T>
 void launch_rows_then_columns(const Resize& filter, const KernelJob& job) {
   using Sum = Texel<float, T::channels>;
   const std::size_t scratch = sizeof(Sum) * divide_up(filter.down.from, filter.down.to);
-  job.in_bands(job.arithmetic, scratch, [&](const Target& band) {
+  job.in_bands(job.cost, scratch, [&](const Target& band) {
     const Rect read = job.read_by(filter, band.region());
     const DeviceLayout layout(
         {{job.output.rows.shape.size.width, filter.down.length}, {Depth::f32}},
         {band.region().x, read.y, band.region().width, read.height}, T::channels);
-    const Plane sums = layout.in(job.pool.acquire(layout.bytes()));
+    const OwnedRows sums = layout.in(job.pool.acquire(layout.bytes()));
     const Tiling rows(sums.rows.window, sum_tile, 1);
     launch(rows_kernel<T>, {rows.count}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, sums.rows, rows);

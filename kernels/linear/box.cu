@@ -227,9 +227,9 @@ Strips strips_for(int size, int width, const DeviceLimits& limits) {
 template <class S, class T>
 void launch_as(const Box& filter, const KernelJob& job) {
   const BorderedTexels<T> source{job.input, filter.border};
-  job.in_bands(job.arithmetic, sizeof(S) / group_rows + 1, [&](const Target& band) {
+  job.in_bands(job.cost, sizeof(S) / group_rows + 1, [&](const Target& band) {
     const Rect region = band.region();
-    Plane groups;
+    OwnedRows groups;
     if (filter.size > largest_ungrouped) {
       constexpr int threads = 128;
       const Rect window = job.input.window;

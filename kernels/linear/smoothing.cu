@@ -142,13 +142,13 @@ __global__ void __launch_bounds__(block_threads)
 template <bool ByAlpha, class T>
 void launch_two_passes(const Smoothing& filter, const KernelJob& job) {
   constexpr Size staged{pass_tile.width, pass_tile.height + pass_taps - 1};
-  job.in_bands(job.arithmetic, sizeof(Sums<T>), [&](const Target& band) {
+  job.in_bands(job.cost, sizeof(Sums<T>), [&](const Target& band) {
     const Rect read = job.read_by(filter, band.region());
     const Rect columns{read.x, band.region().y, read.width, band.region().height};
     const Size size = job.input.shape.size;
     const DeviceLayout layout({{size.height, size.width}, {Depth::f32}},
                               {columns.y, columns.x, columns.height, columns.width}, T::channels);
-    const Plane transposed = layout.in(job.pool.acquire(layout.bytes()));
+    const OwnedRows transposed = layout.in(job.pool.acquire(layout.bytes()));
 
     const Tiling down(columns, pass_tile);
     launch(down_kernel<ByAlpha, T>, {down.count, block_threads, Tile<T>::bytes_for(staged, {})},

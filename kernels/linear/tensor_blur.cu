@@ -203,7 +203,7 @@ void launch_strips(const Taps& taps, Border border, const KernelJob& job) {
   using S = Strip<L, Bands>;
   const Strips strips{S::width, 16 * S::halo, block_threads, S::Stream::bytes_for(S::pitch),
                       square_side};
-  job.in_bands(job.arithmetic / tensor_speed, 0, [&](const Target& band) {
+  job.in_bands(job.cost / tensor_speed, 0, [&](const Target& band) {
     const Tiling tiling =
         strips.over(on_squares(band.region()), strip_kernel<L, Bands>, job.limits);
     launch(strip_kernel<L, Bands>, {tiling.count, block_threads, strips.shared_bytes}, job.stream,
@@ -321,7 +321,7 @@ template <class L>
 void launch_two_passes(const Taps& taps, Border border, const KernelJob& job) {
   constexpr std::size_t pixel_bytes = sizeof(__half) * Between<L>::channels;
   constexpr unsigned threads = sweep_warps * warp_threads;
-  job.in_bands(job.arithmetic / tensor_speed, pixel_bytes, [&](const Target& band) {
+  job.in_bands(job.cost / tensor_speed, pixel_bytes, [&](const Target& band) {
     const Rect region = on_squares(band.region());
     const Tiling down(region, {L::squares * square_side, sweep_warps * sweep_length});
     const Rect rect =

@@ -168,7 +168,7 @@ bool table_pays(const Pass& pass, const Segment& segment, const Pool& pool) {
   if (!segment.table) return false;
   if (pass.stages[segment.first].input.format.depth == Depth::u8) return true;
   return pass.stages.size() > max_instructions ||
-         (pass.arithmetic(segment) > deep_look_up_cost && pool.limit() >= roomy);
+         (pass.cost(segment) > deep_look_up_cost && pool.limit() >= roomy);
 }
 
 }  // namespace
@@ -176,17 +176,17 @@ bool table_pays(const Pass& pass, const Segment& segment, const Pool& pool) {
 void launch_program(const PassJob& work, const KernelJob& job) {
   const Pass& pass = work.pass;
   Program program;
-  double arithmetic = 0;
+  double cost = 0;
   for (const Segment& segment : pass.segments) {
     if (table_pays(pass, segment, job.pool)) {
       program.tables[program.count] = place_table(work, segment, job);
       program.code[program.count++].output = pass.stages[segment.first].output.format;
     } else {
       append(program, work, segment, job.ring);
-      arithmetic += pass.arithmetic(segment);
+      cost += pass.cost(segment);
     }
   }
-  job.in_bands(arithmetic, 0, [&](const Target& band) {
+  job.in_bands(cost, 0, [&](const Target& band) {
     if (launch_byte_program(program, job.input, band, job.stream)) return;
     const Tiling tiling(band.region(), program_tile);
     launch(program_kernel, {tiling.count, program_threads}, job.stream, program, job.input, band,

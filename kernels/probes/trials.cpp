@@ -169,8 +169,10 @@ void padding_trials(Backend& backend, std::size_t pixels, const TakeTrial& take)
   Rig rig(backend, take);
   const Buffer host_rgb = noise(allocate_pinned_memory(3 * pixels + 1), 3 * pixels + 1);
   const Buffer host_rgba = allocate_pinned_memory(4 * pixels);
-  const Plane rgb = DeviceLayout(shape, shape.bounds(), 3).in(allocate_device_memory(3 * pixels));
-  const Plane rgba = DeviceLayout(shape, shape.bounds(), 4).in(allocate_device_memory(4 * pixels));
+  const OwnedRows rgb =
+      DeviceLayout(shape, shape.bounds(), 3).in(allocate_device_memory(3 * pixels));
+  const OwnedRows rgba =
+      DeviceLayout(shape, shape.bounds(), 4).in(allocate_device_memory(4 * pixels));
   const Buffer wanted = allocate_host_memory(4 * pixels);
   for (std::size_t i = 0; i < 4 * pixels; ++i) {
     wanted.get()[i] = i % 4 == 3 ? std::byte{0xFF} : host_rgb.get()[i / 4 * 3 + i % 4];

@@ -147,7 +147,7 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
   // A small region's levels are mostly halo.
   const Rect region = job.output.region();
   const std::size_t per_pixel = bytes_of(levels_for(region)) / region.size().area();
-  job.in_bands(job.arithmetic, per_pixel, [&](const Target& band) {
+  job.in_bands(job.cost, per_pixel, [&](const Target& band) {
     const Tiling tiling(band.region(), tile);
     const Rect rect = levels_for(band.region());
     const Buffer memory = job.pool.acquire(bytes_of(rect));

@@ -170,7 +170,7 @@ void launch_both_ways(const Rule& rule, const Kind& filter, const KernelJob& job
     launch(windows_kernel<Rule, T>, {tiling.count, window_threads}, job.stream, rule, columns,
            job.input, output, tiling);
   };
-  job.in_bands(job.arithmetic, sizeof(T) * 9 / 8, [&](const Target& band) {
+  job.in_bands(job.cost, sizeof(T) * 9 / 8, [&](const Target& band) {
     const Rect region = band.region();
     const Rect read = job.read_by(filter, region);
     const Rect down{read.x, region.y, read.width, region.height};

@@ -67,13 +67,13 @@ void CudaBackend::set_limit(std::size_t bytes) {
 }
 
 std::size_t CudaBackend::footprint(const Pass& pass, Rect input, Rect output) const {
-  const auto plane = [](const Shape& shape, Rect window, int channels) {
+  const auto bytes_of = [](const Shape& shape, Rect window, int channels) {
     return Pool::granted(DeviceLayout(shape, window, channels).bytes());
   };
   const Format from = pass.input().format;
-  std::size_t bytes = plane(pass.input(), input, from.padded_channels()) +
-                      plane(pass.output(), output, pass.output().format.padded_channels());
-  if (pass.is_filter() && from.channels() == 3) bytes += plane(pass.input(), input, 3);
+  std::size_t bytes = bytes_of(pass.input(), input, from.padded_channels()) +
+                      bytes_of(pass.output(), output, pass.output().format.padded_channels());
+  if (pass.is_filter() && from.channels() == 3) bytes += bytes_of(pass.input(), input, 3);
   const bool traces = pass.is_filter() && std::holds_alternative<Canny>(*filter_of(pass));
   return bytes + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
 }
@@ -86,11 +86,11 @@ Pool::Allocate CudaBackend::recorded(const char* name, Buffer (*allocator)(std::
   };
 }
 
-Plane CudaBackend::allocate_as(const DeviceLayout& layout) {
+OwnedRows CudaBackend::allocate_as(const DeviceLayout& layout) {
   return layout.in(device_pool_.acquire(layout.bytes()));
 }
 
-Plane CudaBackend::allocate(const Shape& shape, Rect window) {
+OwnedRows CudaBackend::allocate(const Shape& shape, Rect window) {
   return allocate_as({shape, window, shape.format.padded_channels()});
 }
 
@@ -105,8 +105,8 @@ void CudaBackend::reserve(const Shape& shape) {
   ring_.reserve();
   // The scratch is taken first, or an image would take its larger block.
   const Buffer scratch = device_pool_.acquire(std::min(wanted, scratch_bytes) + halo_margin);
-  std::array<Plane, planes_in_flight> planes;
-  for (Plane& plane : planes) plane = allocate(shape, shape.bounds());
+  std::array<OwnedRows, images_in_flight> owned_images;
+  for (OwnedRows& owned : owned_images) owned = allocate(shape, shape.bounds());
 }
 
 void CudaBackend::trim() {
@@ -115,36 +115,36 @@ void CudaBackend::trim() {
   pinned_pool_.trim();
 }
 
-Plane CudaBackend::upload(const Image& image, Rect window) {
+OwnedRows CudaBackend::upload(const Image& image, Rect window) {
   const Rows rows = packed_rows(image.shape(), window);
   // A whole image may stay, and be read many times.
-  Plane plane =
+  OwnedRows owned =
       allocate_as(window == image.shape().bounds() ? DeviceLayout(rows.shape, window, rows.channels)
                                                    : layout_for_bus(rows));
-  recorder_.on_device(SpanKind::upload, "upload", plane.rows.bytes(),
-                      [&] { transfers_.upload(image.rows(), plane.rows); });
+  recorder_.on_device(SpanKind::upload, "upload", owned.rows.bytes(),
+                      [&] { transfers_.upload(image.rows(), owned.rows); });
   // An upload leaves the cache full and the stream idle, so the next kernel's span would take in
   // write-backs and the host's launching. Emptying it again is under 2% of a job this large.
   constexpr std::size_t large = 16 * megabyte;
-  if (eviction_ && recorder_.timed() && plane.rows.bytes() >= large) evict_cache();
-  return plane;
+  if (eviction_ && recorder_.timed() && owned.rows.bytes() >= large) evict_cache();
+  return owned;
 }
 
-Plane CudaBackend::unpack(const Plane& plane) {
-  if (plane.rows.channels != 3) return plane;
-  Plane padded = allocate(plane.rows.shape, plane.rows.window);
-  recorder_.on_device(SpanKind::convert, "RGB to RGBA", plane.rows.bytes() + padded.rows.bytes(),
-                      [&] { launch_unpack(plane.rows, padded.rows, stream()); });
+OwnedRows CudaBackend::unpack(const OwnedRows& owned) {
+  if (owned.rows.channels != 3) return owned;
+  OwnedRows padded = allocate(owned.rows.shape, owned.rows.window);
+  recorder_.on_device(SpanKind::convert, "RGB to RGBA", owned.rows.bytes() + padded.rows.bytes(),
+                      [&] { launch_unpack(owned.rows, padded.rows, stream()); });
   return padded;
 }
 
 void CudaBackend::run(const PassJob& job) {
   const Filter* filter = filter_of(job.pass);
   // A per-pixel pass reads packed RGB as it is.
-  const Plane input = filter != nullptr ? unpack({job.input, {}}) : Plane{job.input, {}};
+  const OwnedRows input = filter != nullptr ? unpack({job.input, {}}) : OwnedRows{job.input, {}};
   const bool for_host = job.output.kind == Target::Kind::host_rows;
   const Rows& wanted = job.output.rows;
-  const Plane packed = for_host ? allocate_as(layout_for_bus(wanted)) : Plane{};
+  const OwnedRows packed = for_host ? allocate_as(layout_for_bus(wanted)) : OwnedRows{};
 
   const PassJob on_device{job.pass, input.rows, job.operands,
                           for_host ? target_for(packed) : job.output, job.stop};
@@ -159,7 +159,7 @@ void CudaBackend::run(const PassJob& job) {
                           .findings = recorder_.findings(),
                           .step = first.step,
                           .key = concat(to_text(first.input), " ", first.key),
-                          .arithmetic = first.arithmetic()};
+                          .cost = first.cost()};
   ring_.begin_pass();
   recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
     if (filter == nullptr) return launch_program(on_device, kernels);

@@ -27,12 +27,12 @@ class CudaBackend final : public Backend {
   void set_limit(std::size_t bytes) override;
   [[nodiscard]] std::size_t footprint(const Pass& pass, Rect input, Rect output) const override;
 
-  Plane allocate(const Shape& shape, Rect window) override;
+  OwnedRows allocate(const Shape& shape, Rect window) override;
   Image allocate_host(const Shape& shape) override;
   void reserve(const Shape& shape) override;
   void trim() override;
-  Plane upload(const Image& image, Rect window) override;
-  Plane unpack(const Plane& plane) override;
+  OwnedRows upload(const Image& image, Rect window) override;
+  OwnedRows unpack(const OwnedRows& owned) override;
   void run(const PassJob& job) override;
   void evict_cache() override;
   Timeline finish() override;
@@ -40,7 +40,7 @@ class CudaBackend final : public Backend {
 
  private:
   Pool::Allocate recorded(const char* name, Buffer (*allocator)(std::size_t));
-  Plane allocate_as(const DeviceLayout& layout);
+  OwnedRows allocate_as(const DeviceLayout& layout);
 
   int device_;
   Stream stream_;

@@ -59,7 +59,7 @@ bool lasts(cudaError_t status) {
     const bool is_first = fatal_errors.messages.try_emplace(device, message).second;
     if (is_first && fatal_errors.tell) fatal_errors.tell(device);
   }
-  throw Error(message, Fault::backend);
+  throw Error(message, Blame::backend);
 }
 
 }  // namespace

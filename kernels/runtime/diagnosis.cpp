@@ -9,7 +9,7 @@ std::string cuda_version_text(int version) {
 }
 
 Error unavailable(const CudaStatus& status) {
-  return Error("cuda is not available: " + status.problem + "; " + status.cure, Fault::backend);
+  return Error("cuda is not available: " + status.problem + "; " + status.cure, Blame::backend);
 }
 
 CudaStatus diagnose(const CudaFacts& facts) {

@@ -29,10 +29,10 @@ struct DeviceLayout {
   }
 
   [[nodiscard]] std::size_t bytes() const { return rows.pitch * std::size_t(rows.window.height); }
-  [[nodiscard]] Plane in(Buffer buffer) const {
-    Plane plane{rows, std::move(buffer)};
-    plane.rows.data = plane.buffer.get() + lead;
-    return plane;
+  [[nodiscard]] OwnedRows in(Buffer buffer) const {
+    OwnedRows owned{rows, std::move(buffer)};
+    owned.rows.data = owned.buffer.get() + lead;
+    return owned;
   }
 };
 
@@ -58,7 +58,7 @@ struct KernelJob {
   // Of the pass's first stage:
   int step;
   std::string key;
-  double arithmetic;
+  double cost;
 
   /// The device's copy of a filter's own numbers.
   template <class Element>
@@ -75,12 +75,12 @@ struct KernelJob {
   /// Calls `launch(band)` on bands of the region that are short enough for a desktop's watchdog,
   /// and for `scratch_per_pixel` bytes to fit the scratch. The job can be stopped between bands.
   template <class Launch>
-  void in_bands(double arithmetic_per_pixel, std::size_t scratch_per_pixel, Launch launch) const {
+  void in_bands(double cost_per_pixel, std::size_t scratch_per_pixel, Launch launch) const {
     // About 10 ms of one multiprocessor, and a tenth of a second on the slowest card.
-    constexpr double arithmetic_per_multiprocessor = 1e9;
+    constexpr double cost_per_multiprocessor = 1e9;
     const auto pixels = static_cast<double>(output.region().size().area());
     const double for_time =
-        pixels * arithmetic_per_pixel / (arithmetic_per_multiprocessor * limits.multiprocessors);
+        pixels * cost_per_pixel / (cost_per_multiprocessor * limits.multiprocessors);
     // Half of the room is left for the bands' halos.
     const double for_room =
         scratch_per_pixel == 0
@@ -96,7 +96,7 @@ struct KernelJob {
   }
   template <class Launch>
   void in_bands(Launch launch) const {
-    in_bands(arithmetic, 0, launch);
+    in_bands(cost, 0, launch);
   }
 };
 

@@ -22,7 +22,7 @@ class SpanRecorder {
     const std::size_t start = timed_ ? mark() : 0;
     work();
     if (timed_) waiting_.push_back({timeline_.spans.size(), start, mark()});
-    timeline_.spans.push_back({kind, name, bytes, host_lane + 1});
+    timeline_.spans.push_back({kind, name, bytes, host_track + 1});
   }
 
   template <class Work>

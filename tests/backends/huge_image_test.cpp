@@ -94,11 +94,11 @@ std::array<Rect, 4> corners_of(Size size) {
 }
 
 /// A rectangle of a plane as an image of its own, which a kernel reaches with small offsets.
-Plane view_of(const Plane& plane, Rect rect) {
-  Rows rows = plane.rows.part(rect);
+OwnedRows view_of(const OwnedRows& owned, Rect rect) {
+  Rows rows = owned.rows.part(rect);
   rows.window = Rect::of(rect.size());
   rows.shape.size = rect.size();
-  return {rows, plane.buffer};
+  return {rows, owned.buffer};
 }
 
 class HugeImage : public BackendTest {
@@ -130,7 +130,7 @@ class HugeImage : public BackendTest {
     const Image both =
         dark_then_noisy({shape.size.width, shape.size.height + 1}, first_noisy_row, block);
     EXPECT_GT(first_noisy_row * both.rows().pitch, std::int64_t{1} << 32);
-    const Buffer& memory = both.plane().buffer;
+    const Buffer& memory = both.owned().buffer;
     second_ = std::make_shared<const FileContent>(
         FileContent{Image(shape, Buffer(memory, both.rows().at(0, 1)))});
     workspace_->set_source(Image(shape, memory));
@@ -158,7 +158,7 @@ class HugeImage : public BackendTest {
   /// The corners of the plan's result. They are poisoned first, since the pool reuses memory.
   std::vector<Image> computed_corners(const Plan& plan) {
     Backend& backend = workspace_->backend();
-    const Plane output = backend.allocate(plan.output(), plan.output().bounds());
+    const OwnedRows output = backend.allocate(plan.output(), plan.output().bounds());
     const std::array corners = corners_of(plan.output().size);
     std::vector<Image> results;
     for (const Rect corner : corners) {

@@ -58,7 +58,7 @@ TEST_P(Parity, EveryOperationHoldsOnALargeImageOfOddSize) {
       const auto arithmetic = [&] {
         double sum = 0;
         for (const Pass& pass : plan_chain(chain, input.shape()).passes)
-          sum += pass.stages[0].arithmetic();
+          sum += pass.stages[0].cost();
         return sum / (input.shape().format.colour ? 3 : 1);
       };
       for (int tries = 0; chain.empty() || arithmetic() > 20 * std::pow(1.1, tries); ++tries) {

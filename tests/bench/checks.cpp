@@ -109,7 +109,9 @@ std::vector<Rect> spots_of(const Plan& plan) {
 }  // namespace
 
 Fetch fetch_from(const Image& image) {
-  return [image](Rect region) { return Plane{image.rows().part(region), image.plane().buffer}; };
+  return [image](Rect region) {
+    return OwnedRows{image.rows().part(region), image.owned().buffer};
+  };
 }
 
 Tolerance tolerance_of(const Chain& chain, BackendKind kind) {
@@ -127,16 +129,16 @@ void check_rows(const Rows& result, const Rows& truth, const Tolerance& toleranc
 }
 
 void check_spots(const Fetch& result, const Work& work, const Tolerance& tolerance) {
-  std::vector<Plane> truths;
+  std::vector<OwnedRows> truths;
   for (const Rect spot : spots_of(work.plan)) {
-    Plane& truth = truths.emplace_back(Plane{packed_rows(work.plan.output(), spot), {}});
+    OwnedRows& truth = truths.emplace_back(OwnedRows{packed_rows(work.plan.output(), spot), {}});
     truth.buffer = allocate_host_memory(truth.rows.bytes());
     truth.rows.data = truth.buffer.get();
   }
   tbb::parallel_for_each(
-      truths, [&](const Plane& truth) { render(BackendKind::reference, work, truth.rows); });
+      truths, [&](const OwnedRows& truth) { render(BackendKind::reference, work, truth.rows); });
   Errors errors;
-  for (const Plane& truth : truths) {
+  for (const OwnedRows& truth : truths) {
     errors.add(errors_in(result(truth.rows.window).rows, truth.rows, tolerance));
   }
   errors.judge(tolerance);

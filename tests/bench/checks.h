@@ -11,7 +11,7 @@
 namespace warplight {
 
 /// Gives a region of a result in host memory. RGB may come padded.
-using Fetch = std::function<Plane(Rect)>;
+using Fetch = std::function<OwnedRows(Rect)>;
 
 Fetch fetch_from(const Image& image);
 

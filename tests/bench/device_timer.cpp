@@ -20,7 +20,7 @@ Output output_of(const Target& target, const Copy& copy) {
   // The poison was written on the default stream, which the backend's does not wait for.
   check(cudaDeviceSynchronize(), "clearing the output");
   return {target, [=](Rect region) {
-            Plane host{target.rows, {}};
+            OwnedRows host{target.rows, {}};
             host.rows.window = region;
             host.rows.pitch = static_cast<std::ptrdiff_t>(host.rows.row_bytes());
             host.buffer = allocate_host_memory(host.rows.bytes());
@@ -31,12 +31,12 @@ Output output_of(const Target& target, const Copy& copy) {
 }
 
 Output rows_output(Backend& backend, const Shape& shape) {
-  const Plane plane = backend.allocate(shape, shape.bounds());
-  const Rows& rows = plane.rows;
+  const OwnedRows owned = backend.allocate(shape, shape.bounds());
+  const Rows& rows = owned.rows;
   check(cudaMemset2D(rows.data, rows.pitch, poison, rows.row_bytes(), rows.window.height),
         "clearing the output");
-  return output_of(backend.target_for(plane), [plane](const Rows& host) {
-    return cudaMemcpy2D(host.data, host.pitch, plane.rows.part(host.window).data, plane.rows.pitch,
+  return output_of(backend.target_for(owned), [owned](const Rows& host) {
+    return cudaMemcpy2D(host.data, host.pitch, owned.rows.part(host.window).data, owned.rows.pitch,
                         host.row_bytes(), host.window.height, cudaMemcpyDeviceToHost);
   });
 }

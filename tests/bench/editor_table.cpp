@@ -115,7 +115,7 @@ void print_drag(Editor& editor, int step, int pace_ms) {
   const Frame& frame = editor.frame;
   const Plan plan = plan_chain(frame.edit.chain, frame.edit.source.shape());
   editor.check_picture(
-      Streamer(workers_for(frame.route.backend)).render_image({frame.edit.source, plan}));
+      Streamer(processors_for(frame.route.backend)).render_image({frame.edit.source, plan}));
   const auto passes = std::ranges::count_if(plan.passes, [&](const Pass& pass) {
     return std::ranges::count(frame.timeline.spans, pass.name(), &Span::name) > 0;
   });

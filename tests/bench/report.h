@@ -57,7 +57,7 @@ class Report {
       return true;
     } catch (const Error& error) {
       std::cerr << what << ": " << error.what() << '\n';
-      if (error.fault() == Fault::backend) throw;
+      if (error.blame() == Blame::backend) throw;
       failed_ = true;
       return false;
     }

@@ -16,7 +16,7 @@ void print_growth(Report& report, const std::string& chain) {
     report.attempt(chain, [&] {
       const Work work = Pictures().work(chain, {{size, rgb8}});
       const Image result(work.plan.output());
-      Streamer streamer(workers_for(BackendKind::cuda));
+      Streamer streamer(processors_for(BackendKind::cuda));
       const Timing timing = repeat({.least = 7, .most = 21, .budget_ms = 300}, [&] {
         return elapsed_ms([&] { streamer.render({work.input, work.plan}, result.rows()); });
       });
@@ -39,7 +39,7 @@ void print_huge(Report& report, Pictures& pictures, const std::string& chain) {
   std::memset(result.rows().data, 0xCD, result.rows().bytes());
   const auto gauge = make_backend(BackendKind::cuda);
   const auto render = [&] {
-    Streamer(workers_for(BackendKind::cuda, {.gpu_memory = budget}))
+    Streamer(processors_for(BackendKind::cuda, {.gpu_memory = budget}))
         .render({work.input, work.plan}, result.rows());
   };
   const double ms = elapsed_ms(render);

@@ -20,7 +20,7 @@ struct Way {
 
 Way streaming(const std::string& name, const Pipeline& pipeline, const Image& result,
               const Image& truth, const GpuOptions& gpu_options, int strips = 0) {
-  const auto streamer = std::make_shared<Streamer>(workers_for(BackendKind::cuda, gpu_options));
+  const auto streamer = std::make_shared<Streamer>(processors_for(BackendKind::cuda, gpu_options));
   return {name, [=] { streamer->render(pipeline, result.rows(), {}, strips); }, truth};
 }
 
@@ -32,8 +32,8 @@ Way with_goal(Way way, double goal) {
 /// How a first CUDA program does it.
 Way plain_copies(const Work& work, const Image& result, const Image& truth) {
   const std::shared_ptr backend = make_backend(BackendKind::cuda);
-  const Plane input = backend->upload(work.input, work.input.shape().bounds());
-  const Plane output = backend->upload(work.input, work.input.shape().bounds());
+  const OwnedRows input = backend->upload(work.input, work.input.shape().bounds());
+  const OwnedRows output = backend->upload(work.input, work.input.shape().bounds());
   backend->finish();
   const auto copy = [](const Rows& from, const Rows& to) {
     check(cudaMemcpy2D(to.data, to.pitch, from.data, from.pitch, to.row_bytes(), to.window.height,

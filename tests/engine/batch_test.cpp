@@ -44,8 +44,8 @@ class Batches : public testing::Test {
     }
   }
   void use_cards(std::size_t budget = 0) {
-    options_.workers = [this, budget](BackendKind /*kind*/) {
-      return std::vector{cards_[0].worker(0, budget), cards_[1].worker(1, budget)};
+    options_.processors = [this, budget](BackendKind /*kind*/) {
+      return std::vector{cards_[0].processor(0, budget), cards_[1].processor(1, budget)};
     };
   }
 
@@ -168,8 +168,8 @@ TEST_F(Batches, GiveAFailedDevicesFilesToTheOther) {
 
 TEST_F(Batches, DropADeviceThatDoesNotOpen) {
   make_inputs(6);
-  options_.workers = [&](BackendKind /*kind*/) {
-    return std::vector{worker_that_does_not_open(0), cards_[1].worker(1)};
+  options_.processors = [&](BackendKind /*kind*/) {
+    return std::vector{processor_that_does_not_open(0), cards_[1].processor(1)};
   };
   EXPECT_EQ(run().written, 6);
   ASSERT_EQ(notices_.size(), 1U);
@@ -198,7 +198,7 @@ TEST_F(Batches, TakeFewerFilesAtOnceWhereMemoryIsShort) {
   make_inputs(12);
   chain_ = parse_chain("invert");
   options_.host_memory = 1;
-  options_.workers = [&](BackendKind /*kind*/) { return std::vector{cards_[0].worker()}; };
+  options_.processors = [&](BackendKind /*kind*/) { return std::vector{cards_[0].processor()}; };
   // Each file is written before the next is computed.
   cards_[0].before_pass = [&](int earlier) { EXPECT_EQ(outputs(), earlier); };
   EXPECT_EQ(run().written, 12);
@@ -208,9 +208,9 @@ TEST_F(Batches, TakeFewerFilesAtOnceWhereMemoryIsShort) {
 TEST_F(Batches, OnAutoStartNoGpuForLittleWork) {
   make_inputs(3);
   options_.backend = std::nullopt;
-  options_.workers = [](BackendKind kind) {
+  options_.processors = [](BackendKind kind) {
     EXPECT_EQ(kind, BackendKind::cpu);
-    return workers_for(kind);
+    return processors_for(kind);
   };
   EXPECT_EQ(run().written, 3);
   EXPECT_EQ(ran_on_, BackendKind::cpu);
@@ -221,7 +221,7 @@ TEST_F(Batches, OnTheGpuShareFilesBetweenTwoWorkers) {
   make_inputs(24);
   options_.backend = BackendKind::cuda;
   options_.overwrite = true;
-  options_.workers = [](BackendKind kind) { return workers_for(kind, {{0, 0}}); };
+  options_.processors = [](BackendKind kind) { return processors_for(kind, {{0, 0}}); };
   for (const bool pinned : {false, true}) {
     options_.pinned = pinned;
     EXPECT_EQ(run().written, 24);

@@ -29,7 +29,7 @@ void render_until_first_pixel(Workspace& workspace, const Plan& plan, const Imag
     stop.request_stop();
   });
   watching.wait();
-  workspace.render(plan, workspace.backend().target_for(pinned.plane()), stop.get_token());
+  workspace.render(plan, workspace.backend().target_for(pinned.owned()), stop.get_token());
 }
 
 using Cancellation = BackendTest;

@@ -246,7 +246,8 @@ Comparison followed(ChainRunner first, const Image& source, std::string_view tex
 }
 
 ChainRunner faulty(const char* pass, Rect pixels, float error) {
-  return ChainRunner(Worker{[=] { return std::make_unique<FaultyBackend>(pass, pixels, error); }});
+  return ChainRunner(
+      Processor{[=] { return std::make_unique<FaultyBackend>(pass, pixels, error); }});
 }
 
 TEST_F(Comparing, NamesAFaultyStepInMidChainAndNoOther) {

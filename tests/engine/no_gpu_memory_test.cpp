@@ -14,11 +14,11 @@ TEST_P(GpuWithoutMemoryFor, MoreStreamsWorksOnTheOneThatItHas) {
   Random random(1);
   const Image source = noise_image({{4000, 3000}, rgb8}, random);
   const Pipeline pipeline{source, plan_chain(parse_chain("median | invert"), source.shape())};
-  Streamer streamer(workers_for(BackendKind::cuda));
+  Streamer streamer(processors_for(BackendKind::cuda));
   streamer.render_image(pipeline, {}, 1);
   const CudaRefusal refusal(GetParam(), cuda_out_of_memory);
   EXPECT_TRUE(identical(streamer.render_image(pipeline, {}, 12),
-                        Streamer(workers_for(BackendKind::cpu)).render_image(pipeline, {})));
+                        Streamer(processors_for(BackendKind::cpu)).render_image(pipeline, {})));
   EXPECT_GT(CudaRefusal::refused_calls(), 0);
 }
 

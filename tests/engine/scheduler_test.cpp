@@ -38,7 +38,7 @@ TEST_F(Scheduling, AFreeWorkerTakesWhatASlowOneHasNotStarted) {
     slow_busy.wait();
     rest_started.count_down();
   };
-  Streamer streamer({first_card_.worker(0), second_card_.worker(1)});
+  Streamer streamer({first_card_.processor(0), second_card_.processor(1)});
   EXPECT_TRUE(gives_the_whole(streamer, "invert", strips));
   EXPECT_EQ(first_card_.passes(), 3);
   EXPECT_EQ(second_card_.passes(), strips - 3);
@@ -56,7 +56,7 @@ TEST_F(Scheduling, AWorkerThatFailsIsDroppedAndItsStripsAreDoneAgain) {
         failing_after(0)(0);
       };
       cards.at(1 - failing).before_pass = [&](int /*earlier*/) { failed.wait(false); };
-      Streamer streamer({cards[0].worker(0), cards[1].worker(1)});
+      Streamer streamer({cards[0].processor(0), cards[1].processor(1)});
       // A strip that was counted twice, or not at all, would move the histogram.
       EXPECT_TRUE(gives_the_whole(streamer, "blur sigma=1 | equalize", 30));
       const std::vector<std::string> notices = streamer.take_notices();
@@ -80,7 +80,7 @@ TEST_F(Scheduling, AStripInFlightOnAFailedWorkerIsDoneAgain) {
     failing_after(0)(0);
   };
   second_card_.before_pass = [&](int /*earlier*/) { failed.wait(false); };
-  Streamer streamer({first_card_.worker(0), second_card_.worker(1)});
+  Streamer streamer({first_card_.processor(0), second_card_.processor(1)});
   EXPECT_TRUE(gives_the_whole(streamer, "invert", 30));
   EXPECT_GT(first_card_.passes() + second_card_.passes(), 31);
 }
@@ -88,23 +88,23 @@ TEST_F(Scheduling, AStripInFlightOnAFailedWorkerIsDoneAgain) {
 TEST_F(Scheduling, TheLastWorkersFailureIsTheJobs) {
   first_card_.before_pass = failing_after(2);
   second_card_.before_pass = failing_after(5);
-  Streamer streamer({first_card_.worker(0), second_card_.worker(1)});
+  Streamer streamer({first_card_.processor(0), second_card_.processor(1)});
   EXPECT_EQ(error_of([&] { streamed(streamer, pipeline("invert"), 20); }),
             "the card fell off the bus");
 }
 
 TEST_F(Scheduling, AWorkerThatDoesNotOpenIsDropped) {
-  Streamer streamer({worker_that_does_not_open(0), second_card_.worker(1)});
+  Streamer streamer({processor_that_does_not_open(0), second_card_.processor(1)});
   EXPECT_TRUE(gives_the_whole(streamer, "blur sigma=1 | canny", 0));
   EXPECT_TRUE(mentions(join(streamer.take_notices(), "\n"), {"device 0 was dropped", "too old"}));
   EXPECT_EQ(error_of([] {
-              Streamer({worker_that_does_not_open(0), worker_that_does_not_open(1)});
+              Streamer({processor_that_does_not_open(0), processor_that_does_not_open(1)});
             }),
             "the card is too old");
 }
 
 TEST_F(Scheduling, AHaloAfterAShrinkNeedsNoMoreThanTheSmallImage) {
-  Streamer streamer({first_card_.worker(0, 4000)});
+  Streamer streamer({first_card_.processor(0, 4000)});
   for (const char* chain : {"crop width=9 height=9 | blur sigma=9", "resize width=12 | box size=31",
                             "resize width=12 | equalize | box size=31 | canny"}) {
     EXPECT_TRUE(gives_the_whole(streamer, chain, 0)) << chain;
@@ -116,14 +116,14 @@ TEST_F(Scheduling, LanesOverlapOnAStripThatHadToBeCut) {
   first_card_.before_pass = [&](int earlier) {
     if (earlier < 2) two_at_once.arrive_and_wait();
   };
-  Streamer streamer({first_card_.worker(0, 20'000)});
+  Streamer streamer({first_card_.processor(0, 20'000)});
   EXPECT_TRUE(gives_the_whole(streamer, "rotate degrees=30", 1));
   EXPECT_LE(first_card_.peak_bytes(), 20'000U);
 }
 
 TEST_F(Scheduling, WorkersOnOneCardKeepItsBudgetTogether) {
   constexpr std::size_t budget = 6000;
-  Streamer streamer({first_card_.worker(0, budget), first_card_.worker(0, budget)});
+  Streamer streamer({first_card_.processor(0, budget), first_card_.processor(0, budget)});
   for (const char* chain : {"invert", "blur sigma=1.5 | auto-levels | add image=second",
                             "rotate degrees=40", "flip axis=vertical | resize scale=0.3"}) {
     EXPECT_TRUE(gives_the_whole(streamer, chain, 0)) << chain;
@@ -133,14 +133,14 @@ TEST_F(Scheduling, WorkersOnOneCardKeepItsBudgetTogether) {
 }
 
 TEST_F(Scheduling, UnequalCardsEachKeepTheirOwnBudget) {
-  Streamer streamer({first_card_.worker(0, 3000), second_card_.worker(1, 30'000)});
+  Streamer streamer({first_card_.processor(0, 3000), second_card_.processor(1, 30'000)});
   EXPECT_TRUE(gives_the_whole(streamer, "blur sigma=1 | otsu", 0));
   EXPECT_LE(first_card_.peak_bytes(), 3000U);
   EXPECT_LE(second_card_.peak_bytes(), 30'000U);
 }
 
 TEST_F(Scheduling, WorkThatOnlyTheLargerCardHoldsGoesToIt) {
-  Streamer streamer({first_card_.worker(0, 2000), second_card_.worker(1, megabyte)});
+  Streamer streamer({first_card_.processor(0, 2000), second_card_.processor(1, megabyte)});
   for (const char* chain : {"canny", "box size=41"}) {
     EXPECT_TRUE(gives_the_whole(streamer, chain, 0)) << chain;
   }
@@ -148,13 +148,13 @@ TEST_F(Scheduling, WorkThatOnlyTheLargerCardHoldsGoesToIt) {
 
 TEST_F(Scheduling, CutsSmallerWhenACardHasLessThanItSaid) {
   first_card_.capacity = 5000;
-  Streamer streamer({first_card_.worker()});
+  Streamer streamer({first_card_.processor()});
   EXPECT_TRUE(gives_the_whole(streamer, "blur sigma=1 | equalize", 0));
   EXPECT_TRUE(streamer.take_notices().empty());
 }
 
 TEST_F(Scheduling, WhatCannotFitIsRefusedAndLeavesTheStreamerUsable) {
-  Streamer streamer({first_card_.worker(0, 4000)});
+  Streamer streamer({first_card_.processor(0, 4000)});
   EXPECT_TRUE(mentions(error_of([&] { streamed(streamer, pipeline("invert | canny")); }),
                        {"step 2 (canny) cannot be split", "needs 1 MB", "--gpu-memory"}));
   EXPECT_TRUE(mentions(error_of([&] { streamed(streamer, pipeline("box size=91")); }),
@@ -165,7 +165,7 @@ TEST_F(Scheduling, WhatCannotFitIsRefusedAndLeavesTheStreamerUsable) {
 TEST_F(Scheduling, AStopEndsEveryLane) {
   std::stop_source stop;
   first_card_.before_pass = [&](int /*earlier*/) { stop.request_stop(); };
-  Streamer streamer({first_card_.worker()});
+  Streamer streamer({first_card_.processor()});
   EXPECT_THROW(streamer.render_image(pipeline("invert"), stop.get_token(), 50), Cancelled);
   EXPECT_LE(first_card_.passes(), 3);
   EXPECT_TRUE(gives_the_whole(streamer, "invert", 50));

@@ -19,7 +19,7 @@ TEST_P(Streaming, AnySplitDeviceListAndBudgetEqualsTheWhole) {
 }
 
 TEST_P(Streaming, EveryOperationEqualsTheWholeInSingleRows) {
-  Streamer streamer(std::vector(2, workers_for(GetParam()).front()));
+  Streamer streamer(std::vector(2, processors_for(GetParam()).front()));
   for (const Operation& operation : operations()) {
     for (const Format format : {gray8, rgba8, Format{Depth::u16}, Format{Depth::f32}}) {
       const Image input = noise_image({{37, 19}, format}, random_);
@@ -36,7 +36,7 @@ TEST_P(Streaming, ReportsTheLevelThatAStepFoundInStrips) {
   const Pipeline pipeline{input, plan_chain(parse_chain("invert | otsu"), input.shape())};
   const Image result(input.shape());
   const Timeline timeline =
-      Streamer(workers_for(GetParam())).render(pipeline, result.rows(), {}, 4);
+      Streamer(processors_for(GetParam())).render(pipeline, result.rows(), {}, 4);
   EXPECT_EQ(samples_of(result), (std::vector<float>{255, 0, 255, 0}));
   ASSERT_EQ(timeline.findings.size(), 1U);
   EXPECT_EQ(timeline.findings[0].step, 1);
@@ -50,7 +50,7 @@ class GpuStreaming : public testing::Test {
   void SetUp() override { SKIP_WITHOUT_GPU(); }
 
   static Streamer within_budget(std::size_t megabytes) {
-    return Streamer(workers_for(BackendKind::cuda, {.gpu_memory = megabytes * megabyte}));
+    return Streamer(processors_for(BackendKind::cuda, {.gpu_memory = megabytes * megabyte}));
   }
 
   Random random_{5};
@@ -87,7 +87,7 @@ TEST_F(GpuStreaming, SpreadsStripsOverStreamsAndMovesEachByteOnce) {
   std::size_t uploaded = 0;
   for (const Span& span : timeline.spans) {
     if (span.kind != SpanKind::upload) continue;
-    lanes.insert(span.lane);
+    lanes.insert(span.track);
     uploaded += span.bytes;
   }
   EXPECT_EQ(uploaded, 3001U * 2003 * 3);

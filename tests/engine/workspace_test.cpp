@@ -28,7 +28,7 @@ class Editing : public BackendTest {
 
   Image source_ = noise_image({{320, 200}, rgb8}, random_);
   std::optional<Workspace> workspace_;
-  Plane output_;
+  OwnedRows output_;
 };
 
 TEST_P(Editing, ChangingValuesAllocatesNothingAndMovesNoImage) {

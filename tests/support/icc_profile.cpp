@@ -45,7 +45,7 @@ std::string icc_profile(Stored stored) {
 Image tagged(const Image& image, Stored stored) {
   Image same(
       {image.shape().size, image.shape().format.in_space(space_of_profile(icc_profile(stored)))},
-      image.plane().buffer);
+      image.owned().buffer);
   same.metadata = image.metadata;
   return same;
 }

@@ -19,18 +19,18 @@ class MockCard::Lane final : public Backend {
            Pool::granted(packed_rows(pass.output(), output).bytes());
   }
 
-  Plane allocate(const Shape& shape, Rect window) override {
-    Plane plane{packed_rows(shape, window), {}};
-    plane.buffer = pool_.acquire(plane.rows.bytes());
-    plane.rows.data = plane.buffer.get();
-    return plane;
+  OwnedRows allocate(const Shape& shape, Rect window) override {
+    OwnedRows owned{packed_rows(shape, window), {}};
+    owned.buffer = pool_.acquire(owned.rows.bytes());
+    owned.rows.data = owned.buffer.get();
+    return owned;
   }
   void reserve(const Shape& /*shape*/) override {}
   void trim() override { pool_.trim(); }
-  Plane upload(const Image& image, Rect window) override {
-    Plane plane = allocate(image.shape(), window);
-    copy_rows(image.rows(), plane.rows);
-    return plane;
+  OwnedRows upload(const Image& image, Rect window) override {
+    OwnedRows owned = allocate(image.shape(), window);
+    copy_rows(image.rows(), owned.rows);
+    return owned;
   }
   void run(const PassJob& job) override {
     const int earlier = card_.passes_++;
@@ -61,7 +61,7 @@ class MockCard::Lane final : public Backend {
   Rows in_flight_;
 };
 
-Worker MockCard::worker(int number, std::size_t budget) {
+Processor MockCard::processor(int number, std::size_t budget) {
   return {[this] { return std::make_unique<Lane>(*this); }, number, budget};
 }
 
@@ -84,12 +84,12 @@ Buffer MockCard::allocate(std::size_t bytes) {
 
 std::function<void(int)> failing_after(int passes) {
   return [passes](int earlier) {
-    if (earlier >= passes) throw Error("the card fell off the bus", Fault::backend);
+    if (earlier >= passes) throw Error("the card fell off the bus", Blame::backend);
   };
 }
 
-Worker worker_that_does_not_open(int number) {
-  return {[]() -> std::unique_ptr<Backend> { throw Error("the card is too old", Fault::backend); },
+Processor processor_that_does_not_open(int number) {
+  return {[]() -> std::unique_ptr<Backend> { throw Error("the card is too old", Blame::backend); },
           number};
 }
 

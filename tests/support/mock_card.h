@@ -10,8 +10,8 @@ namespace warplight {
 /// pools of their own and keep their limits, as `cuda` does.
 class MockCard {
  public:
-  /// The card must outlive whatever is given the worker.
-  Worker worker(int number = 0, std::size_t budget = 0);
+  /// The card must outlive whatever is given the processor.
+  Processor processor(int number = 0, std::size_t budget = 0);
 
   /// Called before each pass, with the number of those before it. It may wait, or throw.
   std::function<void(int)> before_pass;
@@ -35,6 +35,6 @@ class MockCard {
 
 /// A `before_pass` for a card that is lost after `passes` passes.
 std::function<void(int)> failing_after(int passes);
-Worker worker_that_does_not_open(int number);
+Processor processor_that_does_not_open(int number);
 
 }  // namespace warplight

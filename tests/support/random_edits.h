@@ -44,7 +44,7 @@ class RandomEdits {
   /// The document's result, by the way that `apply` takes.
   [[nodiscard]] Image applied(BackendKind backend) const {
     const Image& image = document_.image();
-    return Streamer(workers_for(backend))
+    return Streamer(processors_for(backend))
         .render_image({image, plan_chain(document_.chain(), image.shape())});
   }
 

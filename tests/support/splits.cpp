@@ -28,19 +28,19 @@ testing::AssertionResult random_split_equals_whole(BackendKind kind, Size larges
     return !pass.sees_whole_image() || pass.gathers();
   });
   const int budget = all_split ? budgets.at(between(0, 2, random)) : 0;
-  const std::vector workers(between(1, 3, random),
-                            workers_for(kind, {.gpu_memory = budget * megabyte}).front());
+  const std::vector processors(between(1, 3, random),
+                               processors_for(kind, {.gpu_memory = budget * megabyte}).front());
 
   testing::AssertionResult result = testing::AssertionFailure();
   try {
-    Streamer streamer(workers);
+    Streamer streamer(processors);
     streamer.set_timed(between(0, 3, random) == 0);
     result = identical(streamed(streamer, pipeline, strips), Runner(kind).run(chain, input));
   } catch (const Error& error) {
     result << error.what();
   }
   result << "\n"
-         << to_text(shape) << ", " << strips << " strips, " << workers.size() << " workers, "
+         << to_text(shape) << ", " << strips << " strips, " << processors.size() << " workers, "
          << budget << " MB";
   for (const Step& step : chain) result << "\n" << step_text(step);
   return result;

@@ -30,7 +30,7 @@ class TileCache {
   void trim() {
     constexpr std::size_t kept = 4;
     entries_.remove_if(
-        [](const Entry& entry) { return entry.pixels.plane().buffer.use_count() == 1; });
+        [](const Entry& entry) { return entry.pixels.owned().buffer.use_count() == 1; });
     while (entries_.size() > kept) entries_.pop_back();
   }
   void clear() { entries_.clear(); }

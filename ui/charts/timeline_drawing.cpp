@@ -24,8 +24,9 @@ Drawing timeline_drawing(std::span<const Trace> traces) {
         const QColor colour = drawing.explain(to_qt(name_of(span.kind)), colour_of(span.kind));
         // Neighbours of one kind would otherwise merge.
         shaded = i > 0 && spans[i - 1].kind == span.kind && !shaded;
-        const std::string title = concat(span.name, ", strip ", span.strip + 1, ", ",
-                                         lane_name(span.lane), ", from ", time_text(span.start_ms));
+        const std::string title =
+            concat(span.name, ", strip ", span.strip + 1, ", ", track_name(span.track), ", from ",
+                   time_text(span.start_ms));
         panel.bars.push_back({Bar::in_row(row, span.start_ms, span.end_ms),
                               shaded ? colour.darker(125) : colour,
                               figure_tip(title, Figure::of({span.duration_ms()}), span.bytes),

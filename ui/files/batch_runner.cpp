@@ -20,8 +20,8 @@ void BatchRunner::start(const Request& request) {
   if (running_) return banners_.error.say("Some images are still to do. Wait for them, or cancel.");
   const BatchOptions options{
       .backend = exporter_.processing().backend,
-      .workers = [gpu_options = exporter_.gpu_options()](
-                     BackendKind kind) { return workers_for(kind, gpu_options); },
+      .processors = [gpu_options = exporter_.gpu_options()](
+                        BackendKind kind) { return processors_for(kind, gpu_options); },
       .fusion = exporter_.processing().fusion,
       .save = request.output.save,
       .overwrite = request.overwrite};

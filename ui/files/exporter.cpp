@@ -25,7 +25,7 @@ Image render_whole(const Pipeline& pipeline, BackendChoice backend, const GpuOpt
     if (!chosen.fallback_reason.empty() && has_gpu()) on_fallback(chosen.fallback_reason);
     return chosen.streamer->render_image(pipeline, stop);
   } catch (const Error& error) {
-    if (error.fault() != Fault::backend || !allows_gpu(backend) || has_gpu()) throw;
+    if (error.blame() != Blame::backend || !allows_gpu(backend) || has_gpu()) throw;
     return render_whole(pipeline, BackendKind::cpu, gpu_options, on_fallback, stop);
   }
 }
