@@ -12,7 +12,8 @@ constexpr double scalar_operation = 0.5;
 /// For one pixel. Most filters do about the arithmetic that they do on the GPU.
 template <class Kind>
 double filter_ns(const Kind& /*filter*/, const Stage& stage) {
-  constexpr bool scalar = std::is_base_of_v<WholeImage, Kind> || std::is_same_v<Kind, Rotate>;
+  constexpr bool scalar =
+      std::is_base_of_v<WholeImage, Kind> || std::is_same_v<Kind, Rotate> || Drawn<Kind>;
   return stage.cost() * (scalar ? scalar_operation : vectorised_operation);
 }
 
@@ -57,7 +58,8 @@ double pixel_ns(const Pass& pass) {
 double estimated_core_ms(const Plan& plan) {
   double ns = 0;
   for (const Pass& pass : plan.passes) {
-    const std::size_t bytes = Image::bytes_of(pass.input()) + Image::bytes_of(pass.output());
+    std::size_t bytes = Image::bytes_of(pass.output());
+    for (const Node& input : pass.inputs) bytes += Image::bytes_of(input.shape);
     ns += per_byte * static_cast<double>(bytes) +
           pixel_ns(pass) * static_cast<double>(pass.output().size.area());
   }

@@ -19,8 +19,8 @@ OwnedRows HostBackend::allocate(const Shape& shape, Rect window) {
   return owned;
 }
 
-void HostBackend::reserve(const Shape& shape) {
-  std::array<OwnedRows, images_in_flight> owned_images;
+void HostBackend::reserve(const Shape& shape, std::size_t images) {
+  std::vector<OwnedRows> owned_images(images);
   for (OwnedRows& owned : owned_images) owned = allocate(shape, shape.bounds());
 }
 

@@ -13,7 +13,7 @@ class HostBackend : public Backend {
   HostBackend();
 
   OwnedRows allocate(const Shape& shape, Rect window) override;
-  void reserve(const Shape& shape) override;
+  void reserve(const Shape& shape, std::size_t images) override;
   void trim() override { pool_.trim(); }
   OwnedRows upload(const Image& image, Rect window) override;
   void run(const PassJob& job) override;

@@ -27,10 +27,11 @@ WL_VECTORISED void take_signs(std::span<const float> values, float* __restrict m
 
 /// Its last bits are not powf's, so no other routine may run a float gamma.
 Routine float_gamma_routine(const Gamma& gamma, const Instruction& instruction) {
-  return [gamma, any = planar_routine({instruction})](const Rows& from, const Rows& to) {
+  return [gamma, any = planar_routine({instruction})](const Rows& from, const Rows& to,
+                                                      const Places& places) {
     const std::span in(reinterpret_cast<const float*>(from.data), from.row_bytes() / sizeof(float));
     auto* out = reinterpret_cast<float*>(to.data);
-    if (!take_magnitudes(in, out)) return any(from, to);
+    if (!take_magnitudes(in, out)) return any(from, to, places);
     cv::pow(mat_of(to), gamma.exponent, mat_of(to));
     take_signs(in, out);
     restore_alpha(from, to);
@@ -46,12 +47,12 @@ Routine opencv_routine(const Instruction& instruction, const Shape& input) {
   }
   if (const auto* channel = std::get_if<Channel>(&instruction.op);
       channel != nullptr && input.format.channels() == 3 && channel->pick < 3) {
-    return [pick = channel->pick](const Rows& from, const Rows& to) {
+    return [pick = channel->pick](const Rows& from, const Rows& to, const Places& /*places*/) {
       cv::extractChannel(mat_of(from), mat_of(to), pick);
     };
   }
   if (std::holds_alternative<Gray>(instruction.op) && !floats && !input.format.alpha) {
-    return [](const Rows& from, const Rows& to) {
+    return [](const Rows& from, const Rows& to, const Places& /*places*/) {
       cv::cvtColor(mat_of(from), mat_of(to), cv::COLOR_RGB2GRAY);
     };
   }

@@ -29,10 +29,11 @@ WL_VECTORISED void pack(const PlanarRow& __restrict planar, int first, int count
 }
 
 template <bool Colour, class Op>
-WL_VECTORISED void apply(Op op, Site site, const PlanarRow* __restrict other, int count,
+WL_VECTORISED void apply(Op op, Site site, const PlanarRow* __restrict others, int count,
                          PlanarRow& __restrict planar) {
   for (int i = 0; i < count; ++i, ++site.x) {
-    if constexpr (ReadsSecondImage<Op>) site.other = other->get(i);
+    if constexpr (ReadsSecondImage<Op>) site.other = others[0].get(i);
+    if constexpr (ReadsMask<Op>) site.mask = others[1].r[i];
     planar.set(i, apply_op(op, planar.get(i), site, Colour));
   }
 }
@@ -68,13 +69,14 @@ void PlanarRow::store(const Rows& piece) const {
   });
 }
 
-void PlanarRow::run(const Instruction& instruction, Rect piece) {
+void PlanarRow::run(const Instruction& instruction, const Places& places, Rect piece) {
   const Site site = instruction.site(piece.x, piece.y);
   visit_op(instruction.op, [&]<class Op>(const Op& op) {
     if constexpr (ReadsSecondImage<Op>) {
-      PlanarRow other;
-      other.load(instruction.operand.part(piece));
-      apply<true>(op, site, &other, piece.width, *this);
+      std::array<PlanarRow, ReadsMask<Op> ? 2 : 1> others;
+      for (std::size_t i = 0; i < others.size(); ++i)
+        others[i].load(places.at(instruction.wiring.others.at(i)).part(piece));
+      apply<true>(op, site, others.data(), piece.width, *this);
     } else if (PerSample<Op> && !instruction.output.colour) {
       apply<false>(op, site, nullptr, piece.width, *this);
     } else {
@@ -84,13 +86,14 @@ void PlanarRow::run(const Instruction& instruction, Rect piece) {
 }
 
 Routine planar_routine(std::vector<Instruction> instructions) {
-  return [instructions = std::move(instructions)](const Rows& from, const Rows& to) {
+  return [instructions = std::move(instructions)](const Rows& from, const Rows& to,
+                                                  const Places& places) {
     PlanarRow planar;
-    for (int x = from.window.x; x < from.window.right(); x += PlanarRow::capacity) {
-      const Rect piece{x, from.window.y, std::min(PlanarRow::capacity, from.window.right() - x), 1};
-      planar.load(from.part(piece));
+    for (int x = to.window.x; x < to.window.right(); x += PlanarRow::capacity) {
+      const Rect piece{x, to.window.y, std::min(PlanarRow::capacity, to.window.right() - x), 1};
+      if (from.data != nullptr) planar.load(from.part(piece));
       for (const Instruction& instruction : instructions) {
-        planar.run(instruction, piece);
+        planar.run(instruction, places, piece);
         // The last is rounded as it is stored.
         if (&instruction != &instructions.back() && instruction.output.depth != Depth::f32) {
           round_colours(planar, piece.width, instruction.output.full());

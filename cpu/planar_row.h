@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/plan/instruction.h"
+#include "cpu/routines.h"
 
 namespace warplight {
 
@@ -26,7 +26,7 @@ struct alignas(64) PlanarRow {
   /// Clamps and rounds too.
   void store(const Rows& piece) const;
   /// Runs an instruction on the pixels of `piece`, and leaves them unrounded.
-  void run(const Instruction& instruction, Rect piece);
+  void run(const Instruction& instruction, const Places& places, Rect piece);
 
   /// Each is aligned, and no two lie a page apart, which would make a load wait for the other's
   /// store.

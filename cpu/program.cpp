@@ -6,9 +6,12 @@
 namespace warplight {
 namespace {
 
+/// Instructions that run from one piece of packed pixels to another.
 struct Link {
   Routine routine;
-  Shape output;
+  const Stage* first;
+  const Stage* last;
+  std::size_t buffer = 0;  ///< That it writes, unless it is the program's last.
 };
 
 /// The fastest routine that runs a segment by itself, if it is faster than a planar row.
@@ -21,7 +24,7 @@ Routine routine_for(const PassJob& job, const Segment& segment, bool is_planar, 
   const bool cheap = job.pass.cost(segment) <= look_up_cost * (input.format.colour ? 3 : 1);
   if (is_planar && cheap && segment.table) return {};
   if (segment.count == 1) {
-    if (Routine routine = sample_routine(first, input)) return routine;
+    if (Routine routine = sample_routine(first, job.pass.stages[segment.first])) return routine;
   }
   // A table must have fewer entries than there are pixels.
   const auto pixels = static_cast<float>(job.output.region().size().area());
@@ -32,44 +35,75 @@ Routine routine_for(const PassJob& job, const Segment& segment, bool is_planar, 
 std::vector<Link> link_program(const PassJob& job, Tables& tables) {
   std::vector<Link> links;
   std::vector<Instruction> waiting;
-  const auto flush = [&](const Shape& output) {
-    if (!waiting.empty()) links.push_back({planar_routine(std::exchange(waiting, {})), output});
+  const auto flush_before = [&](const Stage* end) {
+    if (waiting.empty()) return;
+    const Stage* first = end - waiting.size();
+    links.push_back({planar_routine(std::exchange(waiting, {})), first, end - 1});
   };
   for (const Segment& segment : job.pass.segments) {
-    const Stage& stage = job.pass.stages[segment.first];
+    const Stage* first = &job.pass.stages[segment.first];
+    const Stage* last = first + segment.count - 1;
+    if (first->wiring.load != Wiring::none || first->inputs.empty()) flush_before(first);
     if (Routine routine = routine_for(job, segment, !waiting.empty(), tables)) {
-      flush(stage.input);
-      links.push_back({std::move(routine), stage.output});
+      flush_before(first);
+      links.push_back({std::move(routine), first, last});
     } else {
       for (std::size_t i = 0; i < segment.count; ++i) {
         waiting.push_back(job.instruction(segment.first + i));
       }
     }
+    if (last->wiring.keep != Wiring::none) flush_before(last + 1);
   }
-  flush(job.pass.output());
+  flush_before(&job.pass.stages.back() + 1);
   return links;
+}
+
+/// Gives each link a buffer that holds neither a slot nor the result before it. Returns how many.
+std::size_t share_buffers(std::vector<Link>& links) {
+  std::map<int, std::size_t> taken;  // By slot, where `none` is the last result.
+  std::size_t count = 0;
+  for (Link& link : std::span(links).first(links.size() - 1)) {
+    while (std::ranges::any_of(taken, [&](const auto& one) { return one.second == link.buffer; }))
+      ++link.buffer;
+    taken[Wiring::none] = taken[link.last->wiring.keep] = link.buffer;
+    count = std::max(count, link.buffer + 1);
+  }
+  return count;
+}
+
+constexpr int piece_pixels = 8192;
+constexpr std::size_t piece_bytes = piece_pixels * sizeof(Pixel);
+
+void run_piece(const PassJob& job, const std::vector<Link>& links, std::byte* buffers, Rect piece) {
+  Places places;
+  for (std::size_t i = 0; i < job.pass.inputs.size(); ++i) {
+    // A table is not read by place.
+    if (job.input_at(i).window.overlap(piece) == piece) places.at(i) = job.input_at(i).part(piece);
+  }
+  Rows from;
+  for (const Link& link : links) {
+    if (link.first->inputs.empty()) from = {};
+    if (link.first->wiring.load != Wiring::none) from = places.at(link.first->wiring.load);
+    if (&link == &links.back()) return link.routine(from, job.output.rows.part(piece), places);
+    Rows to = packed_rows(link.last->output, piece);
+    to.data = buffers + link.buffer * piece_bytes;
+    link.routine(from, to, places);
+    if (link.last->wiring.keep != Wiring::none) places.at(link.last->wiring.keep) = to;
+    from = to;
+  }
 }
 
 }  // namespace
 
 void run_program(const PassJob& job, Tables& tables) {
-  constexpr int piece_pixels = 8192;
-  constexpr std::size_t piece_bytes = piece_pixels * sizeof(Pixel);
-  const std::vector<Link> links = link_program(job, tables);
+  std::vector<Link> links = link_program(job, tables);
+  const std::size_t buffer_count = share_buffers(links);
   for_each_strip(job, 0, [&](Rect strip) {
-    const Buffer between = links.size() > 1 ? allocate_host_memory(2 * piece_bytes) : Buffer();
+    const Buffer buffers =
+        buffer_count > 0 ? allocate_host_memory(buffer_count * piece_bytes) : Buffer();
     for (int y = strip.y; y < strip.bottom(); ++y) {
-      for (int x = strip.x; x < strip.right(); x += piece_pixels) {
-        const Rect piece{x, y, std::min(piece_pixels, strip.right() - x), 1};
-        Rows from = job.input.part(piece);
-        for (std::size_t i = 0; i + 1 < links.size(); ++i) {
-          Rows to = packed_rows(links[i].output, piece);
-          to.data = between.get() + i % 2 * piece_bytes;
-          links[i].routine(from, to);
-          from = to;
-        }
-        links.back().routine(from, job.output.rows.part(piece));
-      }
+      for (int x = strip.x; x < strip.right(); x += piece_pixels)
+        run_piece(job, links, buffers.get(), {x, y, std::min(piece_pixels, strip.right() - x), 1});
     }
   });
 }

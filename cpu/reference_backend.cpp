@@ -6,24 +6,30 @@
 namespace warplight {
 namespace {
 
-Pixel run_stage(const Instruction& instruction, Pixel pixel, int x, int y) {
-  Site site = instruction.site(x, y);
-  const Format format = instruction.output;
-  visit_op(instruction.op, [&]<class Op>(const Op& op) {
-    if constexpr (ReadsSecondImage<Op>) site.other = load_pixel(instruction.operand, x, y);
-    pixel = apply_op(op, pixel, site, format.colour);
-  });
-  return pixel.map([&](float value) { return quantize(value, format.depth); });
-}
-
 void run_stages(const PassJob& job, const Rows& output) {
   std::vector<Instruction> instructions;
   for (std::size_t i = 0; i < job.pass.stages.size(); ++i) {
     instructions.push_back(job.instruction(i));
   }
+  std::array<Pixel, max_slots> slots;
   for_each_pixel(output.window, [&](int x, int y) {
-    Pixel pixel = load_pixel(job.input, x, y);
-    for (const Instruction& instruction : instructions) pixel = run_stage(instruction, pixel, x, y);
+    const auto at = [&](int place) {
+      return place < max_inputs ? load_pixel(job.input_at(place), x, y)
+                                : slots.at(place - max_inputs);
+    };
+    Pixel pixel;
+    for (const Instruction& instruction : instructions) {
+      const Wiring& wiring = instruction.wiring;
+      Site site = instruction.site(x, y);
+      if (wiring.load != Wiring::none) pixel = at(wiring.load);
+      if (wiring.others[0] != Wiring::none) site.other = at(wiring.others[0]);
+      if (wiring.others[1] != Wiring::none) site.mask = at(wiring.others[1]).r;
+      const Format format = instruction.output;
+      visit_op(instruction.op,
+               [&](const auto& op) { pixel = apply_op(op, pixel, site, format.colour); });
+      pixel = pixel.map([&](float value) { return quantize(value, format.depth); });
+      if (wiring.keep != Wiring::none) slots.at(wiring.keep - max_inputs) = pixel;
+    }
     store_pixel(output, x, y, pixel);
   });
 }

@@ -8,8 +8,11 @@
 // give the same bits, so that a fused program equals an unfused one.
 namespace warplight {
 
-/// Turns one piece of a row of packed pixels into another.
-using Routine = std::function<void(const Rows& from, const Rows& to)>;
+/// What each of a program's inputs and slots holds of the piece at hand.
+using Places = std::array<Rows, max_inputs + max_slots>;
+
+/// Turns one piece of a row of packed pixels into another. `from` has no data for a mask's shape.
+using Routine = std::function<void(const Rows& from, const Rows& to, const Places& places)>;
 
 /// Any instructions, with each channel in a lane of its own.
 Routine planar_routine(std::vector<Instruction> instructions);
@@ -19,7 +22,7 @@ Routine table_routine(const Pass& pass, const Segment& segment, Tables& tables);
 
 /// One loop over the samples as they lie, for an instruction so cheap that sorting them into planes
 /// would take longer than it does. Empty for any other.
-Routine sample_routine(const Instruction& instruction, const Shape& input);
+Routine sample_routine(const Instruction& instruction, const Stage& stage);
 
 /// OpenCV's own loop, where it is faster than ours. Empty elsewhere.
 Routine opencv_routine(const Instruction& instruction, const Shape& input);

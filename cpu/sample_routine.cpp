@@ -11,12 +11,13 @@ WL_VECTORISED void map_samples(Function function, const In* __restrict first,
   for (int i = 0; i < count; ++i) out[i] = function(first[i], second[i]);
 }
 
-/// Applies `function(sample, other)` to each colour, where `other` is from `second` if it has data.
+/// Applies `function(sample, other)` to each colour, where `other` is from the place `second`, if
+/// any.
 template <class Sample, class Function>
-Routine for_colours(const Rows& second, Function function) {
-  return [=](const Rows& from, const Rows& to) {
+Routine for_colours(int second, Function function) {
+  return [=](const Rows& from, const Rows& to, const Places& places) {
     const Rect piece = from.window;
-    const Rows& other = second.data != nullptr ? second : from;
+    const Rows& other = second != Wiring::none ? places.at(second) : from;
     map_samples(function, from.at<const Sample>(piece.x, piece.y),
                 other.at<const Sample>(piece.x, piece.y), piece.width * from.channels,
                 to.at<Sample>(piece.x, piece.y));
@@ -26,7 +27,7 @@ Routine for_colours(const Rows& second, Function function) {
 
 /// The cheapest steps stay in integers, where a register holds two or four times as many.
 template <class Sample, class Op>
-Routine in_integers(const Op& op, const Rows& second) {
+Routine in_integers(const Op& op, int second) {
   const auto with = [&](auto function) { return for_colours<Sample>(second, function); };
   if constexpr (std::is_same_v<Op, Invert>) {
     return with([](Sample a, Sample /*b*/) -> Sample { return ~a; });
@@ -55,7 +56,7 @@ Sample combined(Op op, Sample a, Sample b) {
 }
 
 template <class Sample, Blend::Mode Mode>
-Routine blend_by(Blend blend, const Rows& second) {
+Routine blend_by(Blend blend, int second) {
   return for_colours<Sample>(second, [blend](Sample a, Sample b) {
     return combined(Blend{{}, blend.opacity, full_scale(depth_of<Sample>), blend.per_full, Mode}, a,
                     b);
@@ -69,10 +70,11 @@ Routine blend_routine(const Blend& blend, const Instruction& instruction) {
   constexpr std::array by_mode = {blend_by<Sample, normal>, blend_by<Sample, multiply>,
                                   blend_by<Sample, screen>, blend_by<Sample, overlay>,
                                   blend_by<Sample, darken>, blend_by<Sample, lighten>};
-  const Rows& second = instruction.operand;
+  const int second = instruction.wiring.others[0];
   return [second, opaque = by_mode.at(static_cast<std::size_t>(blend.mode))(blend, second),
-          any = planar_routine({instruction})](const Rows& from, const Rows& to) {
-    (is_opaque(from) && is_opaque(second.part(from.window)) ? opaque : any)(from, to);
+          any = planar_routine({instruction})](const Rows& from, const Rows& to,
+                                               const Places& places) {
+    (is_opaque(from) && is_opaque(places.at(second)) ? opaque : any)(from, to, places);
   };
 }
 
@@ -92,14 +94,14 @@ Routine depth_routine(const ChangeDepth& change) {
     return to_sample<Out, std::is_floating_point_v<In>>(
         known({.r = static_cast<float>(sample)}, {}).r);
   };
-  return [convert](const Rows& from, const Rows& to) {
+  return [convert](const Rows& from, const Rows& to, const Places& /*places*/) {
     const auto* in = reinterpret_cast<const In*>(from.data);
     map_samples(convert, in, in, from.window.width * from.channels,
                 reinterpret_cast<Out*>(to.data));
   };
 }
 
-WL_VECTORISED void gray_floats(const Rows& from, const Rows& to) {
+WL_VECTORISED void gray_floats(const Rows& from, const Rows& to, const Places& /*places*/) {
   const auto* __restrict rgb = reinterpret_cast<const float*>(from.data);
   auto* __restrict gray = reinterpret_cast<float*>(to.data);
   for (int i = 0, count = from.window.width; i < count; ++i, rgb += 3)
@@ -112,17 +114,20 @@ constexpr bool is_one_of(TypeList<Ops...> /*list*/) {
 }
 
 template <class Sample, class Op>
-Routine routine_for(const Op& op, const Instruction& instruction, const Shape& input) {
-  const Rows& second = instruction.operand;
-  if constexpr (ReadsSecondImage<Op>) {
-    if (op.covered != input.bounds() || second.shape.format.as_data() != input.format.as_data())
+Routine routine_for(const Op& op, const Instruction& instruction, const Stage& stage) {
+  const Shape& input = stage.input;
+  const int second = instruction.wiring.others[0];
+  if constexpr (requires { op.covered; }) {
+    if (op.covered != input.bounds() ||
+        stage.inputs[1].shape.format.as_data() != input.format.as_data())
       return {};
   }
   if constexpr (std::is_integral_v<Sample>) {
     if (Routine routine = in_integers<Sample>(op, second)) return routine;
   }
   if constexpr (is_one_of<Op>(TypeList<Invert, Threshold, BrightnessContrast>{}) ||
-                is_one_of<Op>(ArithmeticWithValue{})) {
+                is_one_of<Op>(TypeList<WithValue<Sum>, WithValue<Remainder>, WithValue<Product>,
+                                       WithValue<Distance>>{})) {
     return for_colours<Sample>(second, [op](Sample a, Sample /*b*/) {
       return to_sample<Sample, false>(op(static_cast<float>(a), {}));
     });
@@ -142,9 +147,9 @@ Routine routine_for(const Op& op, const Instruction& instruction, const Shape& i
 
 }  // namespace
 
-Routine sample_routine(const Instruction& instruction, const Shape& input) {
-  return with_sample_type(input.format.depth, [&]<class Sample>() {
-    return std::visit([&](const auto& op) { return routine_for<Sample>(op, instruction, input); },
+Routine sample_routine(const Instruction& instruction, const Stage& stage) {
+  return with_sample_type(stage.input.format.depth, [&]<class Sample>() {
+    return std::visit([&](const auto& op) { return routine_for<Sample>(op, instruction, stage); },
                       instruction.op);
   });
 }

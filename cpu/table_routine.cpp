@@ -1,3 +1,4 @@
+#include "core/plan/program.h"
 #include "cpu/alpha.h"
 #include "cpu/routines.h"
 #include "cpu/shuffles.h"
@@ -38,12 +39,14 @@ Routine routine_for(const Pass& pass, const Segment& segment, std::shared_ptr<co
   if (!kept) kept = std::make_shared<std::vector<Sample>>(tabulate<Sample>(pass, segment, colours));
   const auto table = std::static_pointer_cast<const std::vector<Sample>>(kept);
   if (std::equal(table->begin() + entries<Sample>, table->end(), table->begin())) {
-    return [table](const Rows& from, const Rows& to) {
+    return [table](const Rows& from, const Rows& to, const Places& /*places*/) {
       look_up_alike(table->data(), from, to);
       restore_alpha(from, to);
     };
   }
-  return [table](const Rows& from, const Rows& to) { look_up_colours(table->data(), from, to); };
+  return [table](const Rows& from, const Rows& to, const Places& /*places*/) {
+    look_up_colours(table->data(), from, to);
+  };
 }
 
 }  // namespace

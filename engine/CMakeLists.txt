@@ -15,7 +15,7 @@ add_library(warplight_engine STATIC
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/words.cpp
-  editing/editing.cpp editing/pyramid.cpp
+  editing/editing.cpp editing/pyramid.cpp editing/rearranging.cpp
   files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/image_load.cpp
   files/image_save.cpp files/output_file.cpp files/sample_image.cpp
   files/formats/bmp.cpp files/formats/camera_raw.cpp files/formats/exr.cpp files/formats/heif.cpp
@@ -30,7 +30,7 @@ add_library(warplight_engine STATIC
   profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
   reports/machine.cpp reports/operation_report.cpp reports/report_files.cpp reports/text_table.cpp
   run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/cutting.cpp run/forecast.cpp run/host_memory.cpp
-  run/scheduler.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
+  run/scheduler.cpp run/step_by_step.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
   PUBLIC warplight_core warplight_cpu warplight_kernels

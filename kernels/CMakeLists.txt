@@ -8,7 +8,7 @@ add_library(warplight_kernels STATIC
   edges/bilateral.cu edges/canny.cu
   geometry/remap.cu geometry/resize.cu geometry/resize_gather.cu geometry/rotate.cu
   linear/box.cu linear/convolve.cu linear/smoothing.cu linear/stencil.cu linear/tensor_blur.cu
-  pointwise/byte_program.cu pointwise/program.cu
+  pointwise/byte_program.cu pointwise/drawing.cu pointwise/program.cu
   probes/trial_kernels.cu probes/trials.cpp
   rank/median.cu rank/median_network.cu rank/morphology.cu rank/running_window.cu rank/spreading.cu
   runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp runtime/diagnosis.cpp

@@ -14,7 +14,7 @@ std::optional<Presented> DraftPresenter::present(const Edit& edit, const Plan& p
                                                  const std::stop_token& stop) try {
   const bool same_view = viewport.result == plan.output().size && shown.result == plan.output();
   const std::int64_t small = std::min(2 * most_pixels, plan.input().size.area() / 2);
-  if (!same_view || plan.regions_for(viewport.visible).front().size().area() > small) {
+  if (!same_view || plan.needs(viewport.visible).size().area() > small) {
     return reduced(edit, stop);
   }
   Presented presented = visible_part(edit.source, plan, viewport.visible, stop);

@@ -26,8 +26,8 @@ Rect scaled(Rect part, Size from, Size to) {
 }
 
 bool computes_same(const Pipeline& a, const Pipeline& b) {
-  return a.source.rows().data == b.source.rows().data &&
-         std::ranges::equal(a.plan.passes, b.plan.passes, &Pass::computes_same);
+  return a.source.rows().data == b.source.rows().data && a.plan.key() == b.plan.key() &&
+         a.plan.output() == b.plan.output();
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ LayeredPresenter::Layer LayeredPresenter::make_layer(Pipeline pipeline, int halv
   if (halvings > 0) {
     const Chain reduce =
         parse_chain(concat("resize width=", layer.reduced.width, " height=", layer.reduced.height));
-    pipeline.plan.passes.push_back(plan_chain(reduce, result).passes.front());
+    pipeline.plan = extended(pipeline.plan, reduce);
   }
   layer.window = scaled(part, result.size, layer.reduced);
   layer.window.width = std::min(layer.window.width, longest_side());
@@ -80,7 +80,7 @@ LayeredPresenter::Layer LayeredPresenter::make_layer(Pipeline pipeline, int halv
 Presented LayeredPresenter::present(const Pipeline& pipeline, const Viewport& viewport,
                                     const std::stop_token& stop) {
   retired_.reset();
-  if (!streamer_) streamer_.emplace(std::vector{worker_}).set_timed(true);
+  if (!streamer_) streamer_.emplace(std::vector{processor_}).set_timed(true);
   const Shape result = pipeline.plan.output();
   Presented presented;
   Shown next{pipeline, pipeline, {}, {}};

@@ -9,26 +9,25 @@
 namespace warplight {
 namespace {
 
-/// Matched from the end, because the passes before the edited one do not run.
+/// The kernels' spans are in the order of the passes that ran.
 std::vector<StepTime> step_times(const Plan& plan, const Timeline& timeline) {
   std::vector<StepTime> times;
-  auto span = timeline.spans.rbegin();
-  for (auto pass = plan.passes.rbegin(); pass != plan.passes.rend(); ++pass, ++span) {
-    const std::string name = pass->name();
-    span = std::find_if(span, timeline.spans.rend(), [&](const Span& candidate) {
+  auto span = timeline.spans.begin();
+  for (const Key key : timeline.passes) {
+    const Pass& pass = *std::ranges::find(plan.passes, key, &Pass::key);
+    span = std::find_if(span, timeline.spans.end(), [name = pass.name()](const Span& candidate) {
       return candidate.kind == SpanKind::kernel && candidate.name == name;
     });
-    if (span == timeline.spans.rend()) break;
-    const bool fused = pass->stages.front().step != pass->stages.back().step;
-    int previous = -1;
-    for (const Stage& stage : pass->stages) {
-      if (std::exchange(previous, stage.step) == stage.step) continue;
+    if (span == timeline.spans.end()) break;
+    const std::vector<int> steps = pass.steps();
+    for (const int step : steps) {
       // A step of several passes takes their sum.
-      const auto earlier = std::ranges::find(times, stage.step, &StepTime::step);
-      StepTime& time = earlier == times.end() ? times.emplace_back(StepTime{stage.step}) : *earlier;
+      const auto earlier = std::ranges::find(times, step, &StepTime::step);
+      StepTime& time = earlier == times.end() ? times.emplace_back(StepTime{step}) : *earlier;
       time.ms += span->duration_ms();
-      time.fused = time.fused || fused;
+      time.fused = time.fused || steps.size() > 1;
     }
+    ++span;
   }
   return times;
 }
@@ -190,19 +189,16 @@ Presented RenderWorker::present_layered(const Plan& plan, const Viewport& viewpo
 
 std::vector<Finding> RenderWorker::findings(const Plan& plan, const Timeline& timeline) {
   std::vector<Finding> all;
-  bool unchanged = true;
-  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-    const Pass& pass = plan.passes[i];
-    unchanged =
-        unchanged && i < last_plan_.passes.size() && pass.computes_same(last_plan_.passes[i]);
-    if (!unchanged) levels_found_.erase(i);
-    if (!pass.is_filter()) continue;
+  std::map<Key, float> levels;
+  for (const Pass& pass : plan.passes) {
+    if (!pass.sees_whole_image()) continue;
     const int step = pass.stages.front().step;
     const auto fresh = std::ranges::find(timeline.findings, step, &Finding::step);
-    if (fresh != timeline.findings.end()) levels_found_[i] = fresh->level;
-    if (levels_found_.contains(i)) all.push_back({step, levels_found_.at(i)});
+    if (fresh != timeline.findings.end()) levels_found_[pass.key()] = fresh->level;
+    if (levels_found_.contains(pass.key()))
+      all.push_back({step, levels[pass.key()] = levels_found_.at(pass.key())});
   }
-  last_plan_ = plan;
+  levels_found_ = std::move(levels);
   return all;
 }
 
@@ -211,7 +207,7 @@ void RenderWorker::use_source(const Image& source) {
   workspace_->set_source(source);
   last_full_.reset();
   drafts_.reset();
-  last_plan_ = {};
+  levels_found_.clear();
   before_source_ = total_traffic();
 }
 

@@ -31,14 +31,15 @@ if(WARPLIGHT_HAS_CUDA)
 endif()
 
 add_executable(warplight_tests
-  core/chain_text_test.cpp core/plan_test.cpp core/pool_test.cpp
+  core/chain_text_test.cpp core/names_test.cpp core/plan_test.cpp core/pool_test.cpp
   backends/colour_spaces_test.cpp backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
-  backends/artefacts_test.cpp backends/huge_image_test.cpp backends/sweeps_test.cpp
+  backends/artefacts_test.cpp backends/graphs_test.cpp
+  backends/huge_image_test.cpp backends/sweeps_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
   engine/editing_test.cpp engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp
-  engine/reading_test.cpp engine/writing_test.cpp
+  engine/reading_test.cpp engine/rearranging_test.cpp engine/writing_test.cpp
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp

@@ -4,7 +4,7 @@ add_library(warplight_ui STATIC
   windowless.cpp
   canvas/canvas.cpp canvas/frame_time.cpp canvas/overlay.cpp canvas/scene.cpp canvas/surface.cpp
   chain/add_step_popup.cpp chain/chain_panel.cpp chain/chain_tabs.cpp chain/chain_text_panel.cpp
-  chain/curve_editor.cpp chain/grid_editor.cpp chain/input_histograms.cpp chain/number_editor.cpp
+  chain/curve_editor.cpp chain/grid_editor.cpp chain/image_editor.cpp chain/input_histograms.cpp chain/number_editor.cpp
   chain/parameter_editor.cpp chain/preset_panel.cpp chain/step_card.cpp chain/step_grip.cpp
   charts/chart.cpp charts/chart_file.cpp charts/drawing.cpp charts/live_drawing.cpp
   charts/phases_drawing.cpp charts/profile_drawings.cpp charts/steps_drawing.cpp

@@ -4,7 +4,7 @@
 
 #include "core/chain/chain_text.h"
 #include "core/plan/timeline.h"
-#include "engine/editing/editing.h"
+#include "engine/editing/rearranging.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -12,10 +12,6 @@ namespace {
 
 /// Keys and the wheel have no release that ends them, so a pause does.
 constexpr double gesture_pause_ms = 1000;
-
-Step fresh_step(const Operation& operation) {
-  return parse_chain(concat(operation.name, " ", operation.starter)).front();
-}
 
 bool same_operation(const Step& a, const Step& b) { return &a.operation() == &b.operation(); }
 
@@ -144,36 +140,31 @@ void Document::set_chain(Chain chain, const QString& what) { push(std::move(chai
 
 void Document::type_chain(Chain chain) { push(std::move(chain), "Edit the text", "text"); }
 
+void Document::try_push(const std::function<Chain()>& edit, const QString& what,
+                        const QString& control) try {
+  push(edit(), what, control);
+} catch (const Error& error) {
+  emit refused(error.what());
+}
+
 void Document::add_step(const Operation& operation) {
-  Chain chain = chain_;
-  chain.push_back(fresh_step(operation));
-  push(std::move(chain), "Add " + to_qt(operation.name));
+  push(with_step_added(chain_, operation), "Add " + to_qt(operation.name));
 }
 
 void Document::remove_step(int step) {
-  Chain chain = chain_;
-  chain.erase(chain.begin() + step);
-  push(std::move(chain), "Remove " + name_of_step(step));
+  try_push([&] { return without_step(chain_, step); }, "Remove " + name_of_step(step));
 }
 
 void Document::move_step(int from, int to) {
-  Chain chain = chain_;
-  chain.erase(chain.begin() + from);
-  chain.insert(chain.begin() + to, chain_.at(from));
-  push(std::move(chain), "Move " + name_of_step(from));
+  try_push([&] { return with_step_moved(chain_, from, to); }, "Move " + name_of_step(from));
 }
 
 void Document::duplicate_step(int step) {
-  Chain chain = chain_;
-  chain.insert(chain.begin() + step, chain_.at(step));
-  push(std::move(chain), "Duplicate " + name_of_step(step));
+  push(with_step_doubled(chain_, step), "Duplicate " + name_of_step(step));
 }
 
 void Document::reset_step(int step) {
-  Chain chain = chain_;
-  chain.at(step) = in_place_of(chain_.at(step), fresh_step(chain_.at(step).operation()));
-  chain.at(step).enabled = chain_.at(step).enabled;
-  push(std::move(chain), "Reset " + name_of_step(step));
+  push(with_step_reset(chain_, step), "Reset " + name_of_step(step));
 }
 
 void Document::set_enabled(int step, bool enabled) {
@@ -183,24 +174,28 @@ void Document::set_enabled(int step, bool enabled) {
 }
 
 void Document::set_value(int step, std::size_t parameter, Value value) {
-  const Parameter& row = chain_.at(step).operation().parameters.at(parameter);
+  const Parameter& row = chain_.at(step).parameters().at(parameter);
   const bool is_short = !row.is_file() && !std::holds_alternative<Grid>(value) &&
+                        !std::holds_alternative<Strokes>(value) &&
                         !std::holds_alternative<Unset>(value);
   const QString what = capitalised(concat(chain_.at(step).operation().name, " ", row.name,
                                           is_short ? concat(" ", value_text(row, value)) : ""));
   const bool dragged = std::holds_alternative<double>(value) || row.kind == ParameterKind::curve;
-  Chain chain = chain_;
-  chain.at(step).set(parameter, std::move(value));
-  push(std::move(chain), what, dragged ? to_qt(concat(step, ".", parameter)) : QString());
+  try_push([&] { return with_value(chain_, step, parameter, std::move(value)); }, what,
+           dragged ? to_qt(concat(step, ".", parameter)) : QString());
 }
 
 Chain Document::shown_chain() const {
   if (preview_) return *preview_;
-  return {chain_.begin(), last_shown_ ? chain_.begin() + *last_shown_ + 1 : chain_.end()};
+  return last_shown_ ? up_to_step(chain_, *last_shown_) : Chain(chain_.begin(), chain_.end());
+}
+
+bool Document::shows_another_picture(int step) const {
+  return step + 1 < step_count() || (step < step_count() && chain_[step].operation().makes_mask());
 }
 
 void Document::show_up_to(std::optional<int> step) {
-  if (step && *step + 1 >= step_count()) step.reset();
+  if (step && !shows_another_picture(*step)) step.reset();
   if (std::exchange(last_shown_, step) != step) announce(false);
 }
 

@@ -53,6 +53,8 @@ class Document : public QObject {
   [[nodiscard]] Chain shown_chain() const;
   [[nodiscard]] std::optional<int> last_shown_step() const { return last_shown_; }
   [[nodiscard]] bool has_preview() const { return preview_.has_value(); }
+  /// Whether the view up to that step is not the result. For a mask's step it is the mask.
+  [[nodiscard]] bool shows_another_picture(int step) const;
   /// Neither of these is an edit. Changing a later step, or the order, shows the whole chain again.
   void show_up_to(std::optional<int> step);
   void set_preview(std::optional<Chain> chain);
@@ -65,7 +67,7 @@ class Document : public QObject {
   /// Follows each of those.
   void edited();
   void saved();
-  /// An edit was not made, because the chain could not have been saved and loaded again.
+  /// An edit was not made, because it would have broken a name or the limits of a chain.
   void refused(const QString& why);
   /// The image has another path, and is otherwise the same.
   void source_moved();
@@ -81,6 +83,9 @@ class Document : public QObject {
 
   /// Changes with one `control` merge while the gesture lasts.
   void push(Chain chain, const QString& what, const QString& control = {});
+  /// Says that it was refused, if `edit` throws an Error.
+  void try_push(const std::function<Chain()>& edit, const QString& what,
+                const QString& control = {});
   void apply(const Chain& chain);
   void announce(bool continuous);
   [[nodiscard]] QString name_of_step(int step) const;

@@ -3,7 +3,7 @@
 namespace warplight {
 
 Step::Step(const Operation& operation) : operation_(&operation) {
-  for (const Parameter& parameter : operation.parameters) {
+  for (const Parameter& parameter : operation.all_parameters) {
     values_.push_back(parse_value(parameter, parameter.initial));
   }
 }
@@ -14,8 +14,12 @@ void Step::set(std::size_t parameter, Value value) {
   while (const auto conflict = conflicting_parameter(parameter)) values_[*conflict] = Unset{};
 }
 
+void Step::set(std::string_view name, Value value) {
+  set(operation_->find_parameter(name).value(), std::move(value));
+}
+
 std::optional<std::size_t> Step::conflicting_parameter(std::size_t parameter) const {
-  const std::vector<Parameter>& table = operation_->parameters;
+  const std::vector<Parameter>& table = parameters();
   const auto excludes = [&](std::size_t one, std::size_t other) {
     return std::ranges::count(table[one].excludes, table[other].name) > 0;
   };
@@ -36,6 +40,15 @@ float Step::real(std::string_view name) const { return static_cast<float>(number
 int Step::integer(std::string_view name) const { return static_cast<int>(number(name)); }
 bool Step::toggle(std::string_view name) const { return std::get<bool>(value(name)); }
 const Grid& Step::grid(std::string_view name) const { return std::get<Grid>(value(name)); }
+
+std::string Step::text(std::string_view name) const {
+  return value_text(parameters()[operation_->find_parameter(name).value()], value(name));
+}
+
+bool Step::has_common_values() const {
+  return std::ranges::any_of(common_parameters(),
+                             [&](const Parameter& row) { return has(row.name); });
+}
 
 Tolerance cpu_tolerance_of(const Step& step) {
   const Operation& operation = step.operation();

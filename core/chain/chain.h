@@ -17,19 +17,29 @@ class Step {
   explicit Step(const Operation& operation);
 
   [[nodiscard]] const Operation& operation() const { return *operation_; }
-  /// In the order of the operation's table.
+  /// The operation's own, and then those of every step.
+  [[nodiscard]] const std::vector<Parameter>& parameters() const {
+    return operation_->all_parameters;
+  }
+  /// In the order of `parameters`.
   [[nodiscard]] const std::vector<Value>& values() const { return values_; }
   /// Also unsets whatever cannot stand beside the new value.
   void set(std::size_t parameter, Value value);
+  void set(std::string_view name, Value value);
   /// The parameter, already set, that `parameter` cannot be set together with.
   [[nodiscard]] std::optional<std::size_t> conflicting_parameter(std::size_t parameter) const;
 
+  [[nodiscard]] const Value& value(std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] double number(std::string_view name) const;
   [[nodiscard]] float real(std::string_view name) const;
   [[nodiscard]] int integer(std::string_view name) const;
   [[nodiscard]] bool toggle(std::string_view name) const;
   [[nodiscard]] const Grid& grid(std::string_view name) const;
+  /// As a user types it, without quotes.
+  [[nodiscard]] std::string text(std::string_view name) const;
+  /// Whether it has a `from`, a `mask`, a `mix` or an `as`.
+  [[nodiscard]] bool has_common_values() const;
   /// An Error if the file is unset or not loaded.
   [[nodiscard]] const File& file(std::string_view name) const;
   /// `Enum` lists its values in the order of the parameter's choices.
@@ -47,8 +57,6 @@ class Step {
   std::string comment;
 
  private:
-  [[nodiscard]] const Value& value(std::string_view name) const;
-
   const Operation* operation_;
   std::vector<Value> values_;
 };
@@ -84,7 +92,7 @@ void change_files(Step& step, Change&& change) {
   for (std::size_t i = 0; i < step.values().size(); ++i) {
     if (const auto* named = std::get_if<File>(&step.values()[i])) {
       File file = *named;
-      change(step.operation().parameters[i], file);
+      change(step.parameters()[i], file);
       step.set(i, std::move(file));
     }
   }

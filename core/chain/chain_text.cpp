@@ -53,10 +53,7 @@ class Parser {
         }
         if (next() != '#') continue;
         const std::string words(trimmed(read_until("\r\n")));
-        if (states_version(words)) {
-          has_version_ = true;
-          continue;
-        }
+        if (read_version(words)) continue;
         (has_step ? chain.back().comment : waiting.emplace_back()) = words;
       }
       (chain.empty() ? chain.opening_comments : chain.closing_comments) = waiting;
@@ -114,7 +111,8 @@ class Parser {
     return concat("line ", line, ", column ", column);
   }
 
-  static bool states_version(const std::string& comment) {
+  /// Whether the comment states the version.
+  bool read_version(const std::string& comment) {
     const std::string words = lower_case(comment);
     if (!words.starts_with(version_prefix)) return false;
     const auto version =
@@ -123,6 +121,7 @@ class Parser {
       throw Error(concat("this is chain format ", *version, ", and this Warplight reads up to ",
                          chain_format_version, "; a later release is needed"));
     }
+    if (version) is_version_1_ = *version < 2;
     return version.has_value();
   }
 
@@ -136,7 +135,7 @@ class Parser {
     try {
       while (skip_blanks(), !at_step_end()) assignment(step, given);
       // Saved files of version 1 hold whole numbers in that form, and spell out every parameter.
-      const bool is_as_saved = has_version_ && given.size() == step.values().size();
+      const bool is_as_saved = is_version_1_ && given.size() == step.operation().parameters.size();
       if (const auto grid = std::exchange(typed_grid_, {}); grid && !is_as_saved) {
         token_ = grid->first;
         refuse_decimal_commas(grid->second);
@@ -144,11 +143,12 @@ class Parser {
     } catch (const Error& error) {
       throw Error(concat(step.operation().name, ": ", error.what()));
     }
+    if (step.has("as")) references_.insert(concat('@', step.text("as")));
     return step;
   }
 
   void assignment(Step& step, std::set<std::size_t>& given) {
-    const std::vector<Parameter>& table = step.operation().parameters;
+    const std::vector<Parameter>& table = step.parameters();
     const std::size_t index = parameter_index(step.operation());
     const std::string_view name = table[index].name;
     if (!given.insert(index).second) throw Error(concat(name, " is given twice"));
@@ -156,13 +156,24 @@ class Parser {
     if (next() != '=') throw Error(concat(name, " needs a value, as in ", name, "=VALUE"));
     ++at_;
     const std::string typed = value_token(table[index].is_file());
-    Value value = parse_value(table[index], typed);
+    Value value =
+        names_a_result(table[index], typed) ? parse_name(typed) : parse_value(table[index], typed);
     if (table[index].kind == ParameterKind::grid) typed_grid_ = {token_, typed};
     const auto conflict = step.conflicting_parameter(index);
     if (conflict && !std::holds_alternative<Unset>(value)) {
       throw Error(concat("give ", table[*conflict].name, " or ", name, ", not both"));
     }
     step.set(index, std::move(value));
+  }
+
+  /// For the value that has just been read, where a path could stand too.
+  [[nodiscard]] bool names_a_result(const Parameter& parameter, std::string_view typed) const {
+    if (parameter.kind != ParameterKind::image || !is_reference(typed) || text_[token_] != '@')
+      return false;
+    if (!is_version_1_ || parameter.name != "image") return true;
+    if (!references_.contains(lower_case(typed))) return false;
+    throw Error(concat(cite(typed), " is a path in chain format 1; make the first line \"",
+                       version_prefix, chain_format_version, "\" to use names"));
   }
 
   std::size_t parameter_index(const Operation& operation) {
@@ -173,12 +184,17 @@ class Parser {
     }
     std::vector<std::string_view> names;
     for (const Parameter& parameter : operation.parameters) names.push_back(parameter.name);
-    if (names.empty()) throw Error(concat("it takes no parameters, but was given ", cite(name)));
+    constexpr std::string_view common = "from, mask, mix and as";
+    if (names.empty()) {
+      throw Error(concat("it takes no parameters, but was given ", cite(name),
+                         "; every step takes ", common));
+    }
     if (name.find_first_of("0123456789./") != std::string::npos) {
       throw Error(concat(cite(name), " has no name before it; write NAME=VALUE, where NAME is ",
                          alternatives(names), ", and put quotes round a value with spaces"));
     }
-    throw Error(concat("unknown parameter ", cite(name), "; it takes ", alternatives(names)));
+    throw Error(concat("unknown parameter ", cite(name), "; it takes ", alternatives(names),
+                       ", besides ", common));
   }
 
   std::string value_token(bool is_path) {
@@ -201,7 +217,13 @@ class Parser {
   /// be more of the chain.
   std::string_view bare_value(bool is_path) {
     if (!is_path) return read_word(concat(ends_value, '#'));
+    const std::size_t start = at_;
     const std::string_view word = read_word(ends_value);
+    if (const std::string_view name = word.substr(0, word.find('#'));
+        !is_version_1_ && references_.contains(lower_case(name))) {
+      at_ = start + name.size();
+      return name;
+    }
     const std::string_view rest =
         trimmed(text_.substr(at_, text_.find_first_of("\r\n|#", at_) - at_));
     if (!word.ends_with('#') || rest.empty() || rest.find('=') != std::string_view::npos)
@@ -228,13 +250,31 @@ class Parser {
 
   std::string_view text_;
   std::size_t at_ = 0;
-  bool has_version_ = false;
+  bool is_version_1_ = false;
+  /// The names so far, each with its `@`.
+  std::set<std::string> references_ = {concat('@', source_name)};
   std::size_t token_ = 0;  ///< Where the last token began, which is where an error points.
   std::optional<std::pair<std::size_t, std::string>> typed_grid_;  ///< This step's, and its place.
 };
 
 std::string in_quotes(std::string_view value) {
   return concat('"', join(split(value, '"'), "\"\""), '"');
+}
+
+/// The operation's name, and the values among the first `count` that are set.
+std::string assignments_text(const Step& step, std::size_t count) {
+  std::string text(step.operation().name);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Parameter& parameter = step.parameters()[i];
+    const Value& value = step.values()[i];
+    if (std::holds_alternative<Unset>(value)) continue;
+    const bool quoted = std::holds_alternative<File>(value) ||
+                        std::holds_alternative<Grid>(value) ||
+                        std::holds_alternative<Strokes>(value);
+    const std::string typed = value_text(parameter, value);
+    text += concat(' ', parameter.name, '=', quoted ? in_quotes(typed) : typed);
+  }
+  return text;
 }
 
 }  // namespace
@@ -245,16 +285,11 @@ Chain parse_chain(std::string_view text) {
 }
 
 std::string step_text(const Step& step) {
-  std::string text = concat(step.enabled ? "" : "!", step.operation().name);
-  for (std::size_t i = 0; i < step.values().size(); ++i) {
-    const Parameter& parameter = step.operation().parameters[i];
-    const Value& value = step.values()[i];
-    if (std::holds_alternative<Unset>(value)) continue;
-    const bool bare = !std::holds_alternative<File>(value) && !std::holds_alternative<Grid>(value);
-    const std::string typed = value_text(parameter, value);
-    text += concat(' ', parameter.name, '=', bare ? typed : in_quotes(typed));
-  }
-  return text;
+  return concat(step.enabled ? "" : "!", assignments_text(step, step.values().size()));
+}
+
+std::string operation_text(const Step& step) {
+  return assignments_text(step, step.operation().parameters.size());
 }
 
 std::string chain_line(const Chain& chain) {

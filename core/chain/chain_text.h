@@ -8,7 +8,7 @@
 // The one text form of a chain, for the command line, the clipboard and .chain files.
 namespace warplight {
 
-constexpr int chain_format_version = 1;
+constexpr int chain_format_version = 2;
 constexpr std::size_t max_chain_bytes = 1'000'000;
 constexpr std::size_t max_chain_steps = 1000;
 
@@ -28,6 +28,8 @@ Chain parse_chain(std::string_view text);
 
 /// With every parameter that has a value spelled out.
 std::string step_text(const Step& step);
+/// The same without `!`, from, mask, mix and as.
+std::string operation_text(const Step& step);
 /// On one line, with `|` between the steps, and without comments.
 std::string chain_line(const Chain& chain);
 /// A step a line, among its comments.

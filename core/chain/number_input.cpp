@@ -18,15 +18,6 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
   return result.append(text);
 }
 
-/// With the minus signs and blanks of typeset text as plain ones.
-std::string plain_signs(std::string_view typed) {
-  std::string text(typed);
-  for (const std::string_view minus : {"\u2212", "\u2013"}) text = replaced(text, minus, "-");
-  for (const std::string_view blank : {"\u00A0", "\u2009", "\u202F", "\t"})
-    text = replaced(text, blank, " ");
-  return replaced(text, "\r", "\n");
-}
-
 bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
@@ -111,6 +102,14 @@ double cell_value(std::string_view cell) {
 }
 
 }  // namespace
+
+std::string plain_signs(std::string_view typed) {
+  std::string text(typed);
+  for (const std::string_view minus : {"\u2212", "\u2013"}) text = replaced(text, minus, "-");
+  for (const std::string_view blank : {"\u00A0", "\u2009", "\u202F", "\t"})
+    text = replaced(text, blank, " ");
+  return replaced(text, "\r", "\n");
+}
 
 double typed_number(std::string_view text, bool may_be_thousands) {
   const std::string plain = plain_signs(text);

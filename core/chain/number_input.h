@@ -8,6 +8,9 @@
 // Numbers and tables of them, as people type and paste them.
 namespace warplight {
 
+/// With the minus signs and blanks of typeset text as plain ones.
+std::string plain_signs(std::string_view typed);
+
 /// An Error that names the cause, if it is no number or could be two. With `may_be_thousands`, a
 /// point before three zeros is in doubt too, as in 2.000.
 double typed_number(std::string_view text, bool may_be_thousands = false);

@@ -11,6 +11,8 @@ template <class Op>
 Operation declared() {
   Operation operation = Op::declare();
   operation.lower = [](const Step& step, Lowering& stages) { Op::lower(step, stages); };
+  operation.all_parameters = operation.parameters;
+  std::ranges::copy(common_parameters(), std::back_inserter(operation.all_parameters));
   return operation;
 }
 
@@ -22,9 +24,24 @@ std::vector<Operation> declared(TypeList<Ops...> /*list*/) {
 }  // namespace
 
 std::optional<std::size_t> Operation::find_parameter(std::string_view wanted) const {
-  const auto found = std::ranges::find(parameters, wanted, &Parameter::name);
-  if (found == parameters.end()) return std::nullopt;
-  return found - parameters.begin();
+  const auto found = std::ranges::find(all_parameters, wanted, &Parameter::name);
+  if (found == all_parameters.end()) return std::nullopt;
+  return found - all_parameters.begin();
+}
+
+const std::vector<Parameter>& common_parameters() {
+  static const std::vector<Parameter> all = {
+      {.name = "from",
+       .help = "The picture to work on, in place of the last step's",
+       .kind = ParameterKind::result},
+      {.name = "mask",
+       .help = "The step acts where this is white, and not where it is black",
+       .kind = ParameterKind::image},
+      {.name = "mix", .help = "The step's strength", .range = {0, 1}},
+      {.name = "as",
+       .help = "What later steps call this one's result",
+       .kind = ParameterKind::new_name}};
+  return all;
 }
 
 const std::vector<Operation>& operations() {

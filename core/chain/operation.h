@@ -12,10 +12,10 @@ namespace warplight {
 class Step;
 class Lowering;
 
-enum class Group { tone, colour, two_images, neighbourhood, whole_image, geometry };
+enum class Group { tone, colour, two_images, neighbourhood, whole_image, geometry, mask };
 
-constexpr std::array<std::string_view, 6> group_titles = {
-    "Tone", "Colour", "Two images", "Neighbourhood", "Whole image", "Geometry"};
+constexpr std::array<std::string_view, 7> group_titles = {
+    "Tone", "Colour", "Two images", "Neighbourhood", "Whole image", "Geometry", "Masks"};
 
 constexpr std::string_view title_of(Group group) {
   return group_titles.at(static_cast<std::size_t>(group));
@@ -47,8 +47,17 @@ struct Operation {
   /// Turns a step into stages. The list fills it in.
   void (*lower)(const Step&, Lowering&) = nullptr;
 
+  /// Its own, and then those of every step. The list fills them in.
+  std::vector<Parameter> all_parameters = {};
+
+  /// Its index among `all_parameters`.
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view wanted) const;
+  /// Such a step gives its result to its name alone, and passes the picture on.
+  [[nodiscard]] bool makes_mask() const { return group == Group::mask; }
 };
+
+/// What every step takes besides its operation's own: from, mask, mix and as.
+const std::vector<Parameter>& common_parameters();
 
 /// Every operation, in the order of core/ops/list.h.
 const std::vector<Operation>& operations();

@@ -1,5 +1,6 @@
 #include "core/chain/parameter.h"
 
+#include <atomic>
 #include <cmath>
 
 #include "core/chain/number_input.h"
@@ -102,6 +103,25 @@ std::string grid_text(const Grid& grid) {
 
 }  // namespace
 
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
+bool is_reference(std::string_view word) {
+  return word.starts_with('@') && word.find_first_of("./") == std::string_view::npos;
+}
+
+Name parse_name(std::string_view text) {
+  const std::string name = lower_case(text.substr(text.starts_with('@') ? 1 : 0));
+  const auto is_allowed = [](unsigned char c) {
+    return c >= 0x80 || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
+  };
+  if (name.empty() || !std::ranges::all_of(name, is_allowed) || contains(name, "\u00A0"))
+    throw Error(concat(cite(text), " is no name, which holds only letters, digits, - and _"));
+  return {name};
+}
+
 Value parse_value(const Parameter& parameter, std::string_view text) {
   if (!parameter.is_file()) text = trimmed(text);
   if (text.empty()) {
@@ -118,13 +138,18 @@ Value parse_value(const Parameter& parameter, std::string_view text) {
       return parse_choice(parameter, text);
     case ParameterKind::toggle:
       return parse_toggle(parameter, text);
-    case ParameterKind::image_file:
+    case ParameterKind::image:
     case ParameterKind::cube_file:
       return File{std::string(text)};
     case ParameterKind::grid:
       return parse_grid(parameter, text);
     case ParameterKind::curve:
       return parse_curve(parameter, text);
+    case ParameterKind::strokes:
+      return reading(parameter, [&] { return parse_strokes(text); });
+    case ParameterKind::result:
+    case ParameterKind::new_name:
+      return parse_name(text);
   }
   return Unset{};
 }
@@ -133,6 +158,9 @@ std::string value_text(const Parameter& parameter, const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
   if (const auto* on = std::get_if<bool>(&value)) return *on ? "true" : "false";
   if (const auto* file = std::get_if<File>(&value)) return file->path;
+  if (const auto* strokes = std::get_if<Strokes>(&value)) return strokes_text(*strokes);
+  if (const auto* name = std::get_if<Name>(&value))
+    return concat(parameter.kind == ParameterKind::new_name ? "" : "@", name->text);
   if (const auto* grid = std::get_if<Grid>(&value)) {
     const std::string text = grid_text(*grid);
     return parameter.kind == ParameterKind::grid && as_decimals(text) ? join(split(text, ','), ", ")
@@ -146,7 +174,7 @@ std::string value_text(const Parameter& parameter, const Value& value) {
 
 std::string allowed_text(const Parameter& parameter) {
   const std::string range = concat(" from ", range_text(parameter.range),
-                                   parameter.unit.empty() ? "" : " ", parameter.unit);
+                                   parameter.unit.text.empty() ? "" : " ", parameter.unit.text);
   switch (parameter.kind) {
     case ParameterKind::number:
       return "a number" + range;
@@ -158,8 +186,14 @@ std::string allowed_text(const Parameter& parameter) {
       return alternatives(parameter.choices);
     case ParameterKind::toggle:
       return "true or false";
-    case ParameterKind::image_file:
-      return "the path of an image";
+    case ParameterKind::image:
+      return "the path of an image, or @NAME";
+    case ParameterKind::result:
+      return "@NAME, as an earlier step gave it, or @source";
+    case ParameterKind::new_name:
+      return "a name of letters, digits, - and _";
+    case ParameterKind::strokes:
+      return R"(strokes parted by ";", as in "0.2,0.2 0.6,0.3; erase size=0.02 0.4,0.25")";
     case ParameterKind::cube_file:
       return "the path of a .cube file";
     case ParameterKind::curve:

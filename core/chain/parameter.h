@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/chain/strokes.h"
 #include "core/image/image.h"
 
 namespace warplight {
@@ -17,11 +18,24 @@ enum class ParameterKind {
   odd_integer,
   choice,
   toggle,
-  image_file,
+  image,  ///< A file, or an earlier result.
   cube_file,
   grid,
-  curve
+  curve,
+  strokes,
+  result,   ///< An earlier result.
+  new_name  ///< What a result is to be called.
 };
+
+/// What a number counts.
+struct Unit {
+  constexpr Unit(const char* shown = "", bool scales = false) : text(shown), is_length(scales) {}
+
+  std::string_view text;
+  bool is_length;  ///< It shrinks with the picture, as in a draft.
+};
+
+constexpr Unit in_pixels{"px", true};
 
 struct Range {
   double low = 0;
@@ -43,7 +57,7 @@ struct Parameter {
   Range range = {};
   /// The part of the range that is useful day to day, where that is less than all of it.
   Range usual = {};
-  std::string_view unit = {};
+  Unit unit = {};
   std::vector<std::string_view> choices = {};
   /// How many columns and rows a grid may have.
   Range columns = {};
@@ -53,7 +67,7 @@ struct Parameter {
 
   [[nodiscard]] bool is_numeric() const { return kind <= ParameterKind::odd_integer; }
   [[nodiscard]] bool is_file() const {
-    return kind == ParameterKind::image_file || kind == ParameterKind::cube_file;
+    return kind == ParameterKind::image || kind == ParameterKind::cube_file;
   }
   [[nodiscard]] Range usual_range() const { return usual.low < usual.high ? usual : range; }
 };
@@ -67,6 +81,9 @@ struct Grid {
   bool operator==(const Grid&) const = default;
 };
 
+/// A number that no earlier call has given.
+std::uint64_t next_serial();
+
 /// What was read from a file that a step names.
 struct FileContent {
   /// A .cube table is a gray float image: a row of R, G, B triples for each green and blue.
@@ -76,6 +93,8 @@ struct FileContent {
   Pixel domain_high = {1, 1, 1};
   /// The numbers that the file holds, where `image` is recoded from them to make a picture.
   std::shared_ptr<const FileContent> as_stored = {};
+  /// Tells it from every other content, even after it is freed.
+  std::uint64_t serial = next_serial();
 };
 
 struct File {
@@ -93,12 +112,27 @@ struct Choice {
   bool operator==(const Choice&) const = default;
 };
 
+/// What a step's result is called, without the `@`.
+struct Name {
+  std::string text;
+
+  bool operator==(const Name&) const = default;
+};
+
+/// The name of the image that a chain starts from.
+constexpr std::string_view source_name = "source";
+
 using Unset = std::monostate;
-using Value = std::variant<Unset, double, bool, Choice, File, Grid>;
+using Value = std::variant<Unset, double, bool, Choice, File, Grid, Strokes, Name>;
 
 /// Reads a value as a user types it, without its quotes. The Error says what is allowed.
 Value parse_value(const Parameter& parameter, std::string_view text);
-/// The text that `parse_value` reads back as `value`.
+/// Whether a word that stands where an image is wanted is a name, and so no path: `@` and then no
+/// dot or slash.
+bool is_reference(std::string_view word);
+/// With or without its `@`. An Error if it holds more than letters, digits, `-` and `_`.
+Name parse_name(std::string_view text);
+/// The text that `parse_value` reads back as `value`, or `parse_name` if an image is a name.
 std::string value_text(const Parameter& parameter, const Value& value);
 /// "a number from 0 to 255", and the like.
 std::string allowed_text(const Parameter& parameter);

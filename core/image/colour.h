@@ -24,6 +24,22 @@ WL_HD float luma(Pixel pixel) {
   return fmaf(0.114F, pixel.b, fmaf(0.587F, pixel.g, 0.299F * pixel.r));
 }
 
+struct HueAndChroma {
+  float degrees;  ///< As in HSV, from 0 to 360.
+  float chroma;   ///< The largest colour less the least.
+};
+
+WL_HD HueAndChroma hue_and_chroma(Pixel pixel) {
+  const auto larger = [](float a, float b) { return a > b ? a : b; };
+  const float most = larger(pixel.r, larger(pixel.g, pixel.b));
+  const float chroma = most + larger(-pixel.r, larger(-pixel.g, -pixel.b));
+  const bool red = most == pixel.r;
+  const bool green = most == pixel.g;
+  const float away = red ? pixel.g - pixel.b : green ? pixel.b - pixel.r : pixel.r - pixel.g;
+  const float primary = red ? (away < 0 ? 360.F : 0.F) : green ? 120.F : 240.F;
+  return {fmaf(60, away / larger(chroma, 1e-20F), primary), chroma};
+}
+
 /// OpenCV's RGB2GRAY. Integer samples use its 15-bit weights, and a half rounds up.
 WL_HD float gray_of(Pixel pixel, Depth depth) {
   if (depth == Depth::f32) return luma(pixel);

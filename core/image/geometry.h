@@ -47,6 +47,12 @@ struct Rect {
     return between(std::max(x, other.x), std::max(y, other.y), std::min(right(), other.right()),
                    std::min(bottom(), other.bottom()));
   }
+  /// The least rectangle that holds the pixels of both.
+  [[nodiscard]] constexpr Rect united(Rect other) const {
+    if (size().area() == 0 || other.size().area() == 0) return size().area() == 0 ? other : *this;
+    return between(std::min(x, other.x), std::min(y, other.y), std::max(right(), other.right()),
+                   std::max(bottom(), other.bottom()));
+  }
   bool operator==(const Rect&) const = default;
 };
 

@@ -21,7 +21,7 @@ struct AdaptiveThreshold {
                             .initial = "11",
                             .range = {3, 1001},
                             .usual = {3, 101},
-                            .unit = "px"},
+                            .unit = in_pixels},
                            {.name = "offset",
                             .help = "How far below the mean is still white",
                             .initial = "2",
@@ -47,7 +47,8 @@ struct AdaptiveThreshold {
     const auto border = step.choice<Border>("border");
     if (step.choice<Method>("method") == Method::mean)
       return stages.add(Box{size, border, false, use});
-    stages.add(Smoothing{stages.with_constants(taps(size)), size, 0, border, false, use});
+    const Constants weights = constants_of(taps(size));
+    stages.add(Smoothing{weights->data(), size, 0, border, false, use}, Given{weights});
   }
 
   /// OpenCV's Gaussian for a size alone: a table up to 9 taps, and a formula for sigma beyond.

@@ -41,9 +41,10 @@ struct Arithmetic {
     if (step.has("value")) {
       stages.add(WithValue<Rule>{format.from_levels(step.number("value")), format.full()});
     } else if (step.has("image")) {
-      stages.add(Arithmetic{SecondImage::attach_numbers(step, stages), format.full()});
+      const SecondImage second = SecondImage::numbers(step, stages);
+      stages.add(Arithmetic{second.covered, format.full()}, Given{.images = {second.node}});
     } else {
-      throw Error("it has nothing to work with; give image=PATH or value=NUMBER");
+      throw Error("it has nothing to work with; give image=PATH, image=@NAME or value=NUMBER");
     }
   }
 
@@ -102,9 +103,5 @@ using Add = Arithmetic<Sum>;
 using Subtract = Arithmetic<Remainder>;
 using Multiply = Arithmetic<Product>;
 using Difference = Arithmetic<Distance>;
-
-/// Each operation here has a second form, which the list does not name.
-using ArithmeticWithValue =
-    TypeList<WithValue<Sum>, WithValue<Remainder>, WithValue<Product>, WithValue<Distance>>;
 
 }  // namespace warplight

@@ -20,7 +20,7 @@ struct Bilateral {
                             .initial = "9",
                             .range = {1, 63},
                             .usual = {3, 21},
-                            .unit = "px"},
+                            .unit = in_pixels},
                            {.name = "sigma-color",
                             .help = "Larger differences count as edges",
                             .initial = "25",
@@ -32,7 +32,7 @@ struct Bilateral {
                             .initial = "3",
                             .range = {0.1, 1000},
                             .usual = {0.5, 10},
-                            .unit = "px"},
+                            .unit = in_pixels},
                            border_parameter("reflect101")},
             .tolerance = rounded};
   }

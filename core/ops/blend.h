@@ -31,10 +31,10 @@ struct Blend {
   }
   static void lower(const Step& step, auto& stages) {
     const Format format = stages.format();
-    const Rect covered = SecondImage::attach_picture(step, stages);
-    stages.add(Blend{covered, step.real("opacity"), format.full(), 1 / format.full(),
-                     step.choice<Mode>("mode"), format.alpha,
-                     step.file("image").content->image.shape().format.alpha});
+    const SecondImage second = SecondImage::picture(step, stages);
+    stages.add(Blend{second.covered, step.real("opacity"), format.full(), 1 / format.full(),
+                     step.choice<Mode>("mode"), format.alpha, second.node.shape.format.alpha},
+               Given{.images = {second.node}});
   }
 
   static constexpr int cost = 20;

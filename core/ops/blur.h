@@ -17,7 +17,7 @@ struct Blur {
                             .initial = "2",
                             .range = {0, 250},
                             .usual = {0, 20},
-                            .unit = "px"},
+                            .unit = in_pixels},
                            border_parameter("reflect101")},
             .tolerance = rounded,
             .cpu_tolerance = Tolerance{.levels = 8, .deep = 1e-4},
@@ -51,8 +51,10 @@ struct Blur {
     const double sigma = step.number("sigma");
     const int count = Smoothing::taps_for(sigma);
     if (count == 1) return;
-    stages.add(Smoothing{stages.with_constants(Smoothing::gaussian(sigma, count)), count, sigma,
-                         step.choice<Border>("border"), stages.format().alpha});
+    const Constants taps = constants_of(Smoothing::gaussian(sigma, count));
+    stages.add(
+        Smoothing{taps->data(), count, sigma, step.choice<Border>("border"), stages.format().alpha},
+        Given{taps});
   }
 };
 

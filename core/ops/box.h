@@ -32,7 +32,7 @@ struct Box {
                         .initial = "3",
                         .range = {1, 1001},
                         .usual = {1, 51},
-                        .unit = "px"},
+                        .unit = in_pixels},
                        border_parameter("reflect101")},
         .tolerance = exact_on_integers,
         // OpenCV divides in fixed point or in floats, and so can round a near tie the other way.

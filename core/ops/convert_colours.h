@@ -30,6 +30,7 @@ struct ConvertColours {
   }
 
   static constexpr int cost = 200;
+  static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     const float per_full = 1 / from_full;
     const Pixel light = pixel.map([&](float value) { return decode(value * per_full); });

@@ -51,10 +51,12 @@ struct Convolve {
       }
     }
     if (step.toggle("flip")) std::reverse(weights.begin(), weights.end());
-    stages.add(Convolve{stages.with_constants(std::move(weights)),
+    const Constants constants = constants_of(std::move(weights));
+    stages.add(Convolve{constants->data(),
                         {kernel.columns, kernel.rows()},
                         stages.format().from_levels(step.number("offset")),
-                        step.choice<Border>("border")});
+                        step.choice<Border>("border")},
+               Given{constants});
   }
 
   [[nodiscard]] Rect needs(Rect region) const {

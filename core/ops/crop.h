@@ -13,7 +13,7 @@ struct Crop {
                        .initial = corner ? "0" : "",
                        .range = {corner ? 0. : 1., 16e6},
                        .usual = {corner ? 0. : 1., 6000},
-                       .unit = "px"};
+                       .unit = in_pixels};
     };
     return {.name = "crop",
             .group = Group::geometry,

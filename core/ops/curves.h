@@ -34,12 +34,12 @@ struct Curves {
     if (points.cells == std::vector<double>{0, 0, 255, 255}) return;
     const int channel = step.choice<int>("channel") - 1;
     if (channel >= 0) stages.need_colour();
-    stages.with_constants(curve_knots(points, stages.format().full() / 255.));
     const int last = points.rows() - 1;
     const auto keeps = [&](int point, double level) {
       return stages.is_converted() && points.at(0, point) == level && points.at(1, point) == level;
     };
-    stages.add(Curves{points.rows(), channel, keeps(0, 0), keeps(last, 255)});
+    stages.add(Curves{points.rows(), channel, keeps(0, 0), keeps(last, 255)},
+               Given{constants_of(curve_knots(points, stages.format().full() / 255.))});
   }
 
   static constexpr int cost = 40;

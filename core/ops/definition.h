@@ -5,6 +5,7 @@
 #include "core/chain/chain.h"
 #include "core/image/colour.h"
 #include "core/ops/border.h"
+#include "core/plan/node.h"
 
 // What a header under core/ops is written with. docs/adding-an-operation.md walks through one.
 namespace warplight {
@@ -12,17 +13,29 @@ namespace warplight {
 template <class... Types>
 struct TypeList {};
 
+/// A window of a float image in which a definition looks values up, such as a .cube table.
+struct Table {
+  [[nodiscard]] WL_HD const float* at(int x, int y) const {
+    return data + std::ptrdiff_t{y - top} * pitch + std::ptrdiff_t{x - left} * channels;
+  }
+
+  const float* data = nullptr;
+  int pitch = 0;  ///< In floats.
+  int channels = 0;
+  int left = 0;
+  int top = 0;
+};
+
 /// What a per-pixel definition may know besides the pixel itself.
 struct Site {
   int x = 0;
   int y = 0;
   int channel = 0;  ///< The colour that a per-sample definition is being given.
   Pixel other;      ///< The second image's pixel at the same place.
+  float mask = 0;   ///< The third image's gray there.
   /// The numbers that the stage was given, in the memory of the processor that runs it.
   const float* constants = nullptr;
-  /// The .cube table that the stage was given, and the floats from one of its rows to the next.
-  const float* table = nullptr;
-  int table_pitch = 0;
+  Table table = {};
 };
 
 /// Its result depends on one sample and its channel alone, so runs of them fold into a table.
@@ -51,6 +64,26 @@ struct Portable {
 template <class Op>
 concept ReadsSecondImage = Op::reads_second_image;
 
+/// One that also reads `Site::mask`.
+template <class Op>
+concept ReadsMask = Op::reads_mask;
+
+/// One that reads `Site::table`, and says what part of it a region needs.
+template <class Op>
+concept ReadsTable = requires(const Op op, Rect region) {
+  op.table_needs(region);
+};
+
+/// One that the kernel for 8-bit programs leaves out, since it is long or meets only floats.
+template <class Op>
+concept NotForBytes = Op::not_for_bytes;
+
+/// A filter that reads no image, and gives the gray `share_at(constants, x, y)` of white.
+template <class Filter>
+concept Drawn = requires(const Filter filter, const float* constants) {
+  { filter.share_at(constants, 0, 0) } -> std::same_as<float>;
+};
+
 /// A filter defined pixel by pixel: `at(source, x, y)`, where `source(x, y)` applies its `border`.
 /// Any other filter has `define(input, output)`, which fills the window of `output`.
 template <class Filter>
@@ -65,6 +98,11 @@ void run_definition(const Filter& filter, const Rows& input, const Rows& output)
     const BorderedRows source{input, filter.border};
     for_each_pixel(output.window,
                    [&](int x, int y) { store_pixel(output, x, y, filter.at(source, x, y)); });
+  } else if constexpr (Drawn<Filter>) {
+    const float full = output.shape.format.full();
+    for_each_pixel(output.window, [&](int x, int y) {
+      store_pixel(output, x, y, {.r = full * filter.share_at(filter.constants, x, y)});
+    });
   } else {
     filter.define(input, output);
   }

@@ -13,6 +13,7 @@
 #include "core/ops/canny.h"
 #include "core/ops/channel.h"
 #include "core/ops/color_matrix.h"
+#include "core/ops/convert_colours.h"
 #include "core/ops/convolve.h"
 #include "core/ops/crop.h"
 #include "core/ops/curves.h"
@@ -26,7 +27,13 @@
 #include "core/ops/invert.h"
 #include "core/ops/levels.h"
 #include "core/ops/lut.h"
+#include "core/ops/masks/brush.h"
+#include "core/ops/masks/gradients.h"
+#include "core/ops/masks/polygon.h"
+#include "core/ops/masks/range.h"
+#include "core/ops/masks/refine.h"
 #include "core/ops/median.h"
+#include "core/ops/mix.h"
 #include "core/ops/morphology.h"
 #include "core/ops/posterize.h"
 #include "core/ops/resize.h"
@@ -89,7 +96,29 @@ using OperationList = TypeList<
     Resize,
     Crop,
     Rotate,
-    Flip>;
+    Flip,
+    LinearMask,
+    RadialMask,
+    PolygonMask,
+    BrushMask,
+    RangeMask,
+    RefineMask>;
+
+/// The per-pixel stages that operations lower to, besides those that are operations themselves.
+using UnlistedPixelOps = TypeList<
+    WithValue<Sum>,
+    WithValue<Remainder>,
+    WithValue<Product>,
+    WithValue<Distance>,
+    ConvertColours,
+    Portable<Gamma>,
+    Portable<Levels>,
+    Mix<true>,
+    Mix<false>,
+    AsMask,
+    GuidedTerms,
+    GuidedFit,
+    GuidedResult>;
 
 /// Every family of filters that those operations lower to. cpu/ and kernels/ bind theirs by overload.
 using Filter = std::variant<
@@ -105,7 +134,9 @@ using Filter = std::variant<
     Canny,
     Resize,
     Remap,
-    Rotate>;
+    Rotate,
+    PolygonMask,
+    BrushMask>;
 // clang-format on
 
 }  // namespace warplight

@@ -28,10 +28,13 @@ struct Lut {
     const float full = stages.format().full();
     const Pixel scale = cube.domain_high.map(
         cube.domain_low, [=](float end, float start) { return last / (end - start) / full; });
-    stages.with_operand(file, [](auto& /*preparation*/) {});
     stages.add(Lut{cube.domain_low.map([=](float start) { return start * full; }), scale, full,
                    points, size.height > 1},
-               output);
+               output, Given{.images = {stages.source_of(cube, true)}});
+  }
+
+  [[nodiscard]] Rect table_needs(Rect /*region*/) const {
+    return {0, 0, 3 * points, three_dimensions ? points * points : 1};
   }
 
   static constexpr int cost = 70;
@@ -55,7 +58,7 @@ struct Lut {
  private:
   static WL_HD Pixel on_line(Pixel cell, Pixel past, const Site& site) {
     const auto along = [&](int channel) {
-      const float* entry = site.table + 3 * static_cast<int>(cell.channel(channel)) + channel;
+      const float* entry = site.table.data + 3 * static_cast<int>(cell.channel(channel)) + channel;
       return fmaf(past.channel(channel), entry[3] - entry[0], entry[0]);
     };
     return {along(0), along(1), along(2)};
@@ -68,9 +71,9 @@ struct Lut {
       int stride;
     };
     Axis a{past.r, 3};
-    Axis b{past.g, site.table_pitch};
-    Axis c{past.b, site.table_pitch * points};
-    const float* corner = site.table + static_cast<int>(cell.r) * a.stride +
+    Axis b{past.g, site.table.pitch};
+    Axis c{past.b, site.table.pitch * points};
+    const float* corner = site.table.data + static_cast<int>(cell.r) * a.stride +
                           static_cast<int>(cell.g) * b.stride + static_cast<int>(cell.b) * c.stride;
     const auto order = [](Axis& first, Axis& second) {
       if (first.fraction < second.fraction) std::swap(first, second);

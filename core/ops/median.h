@@ -19,7 +19,7 @@ struct Median {
                             .initial = "3",
                             .range = {1, 63},
                             .usual = {1, 15},
-                            .unit = "px"},
+                            .unit = in_pixels},
                            border_parameter("replicate")}};
   }
   static void lower(const Step& step, auto& stages) {

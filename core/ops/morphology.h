@@ -25,7 +25,7 @@ struct Morphology {
                             .initial = "3",
                             .range = {1, 255},
                             .usual = {1, 31},
-                            .unit = "px"},
+                            .unit = in_pixels},
                            {.name = "shape",
                             .help = "The element, as OpenCV's getStructuringElement draws it",
                             .kind = ParameterKind::choice,

@@ -76,7 +76,7 @@ struct Resize {
                        .kind = ParameterKind::integer,
                        .range = {1, 16e6},
                        .usual = {16, 8000},
-                       .unit = "px"};
+                       .unit = in_pixels};
     };
     return {.name = "resize",
             .group = Group::geometry,

@@ -13,7 +13,7 @@ struct SecondImage {
   enum class Fit { same_size, stretch, center };
 
   static Parameter image_parameter() {
-    return {.name = "image", .help = "The second image", .kind = ParameterKind::image_file};
+    return {.name = "image", .help = "The second image", .kind = ParameterKind::image};
   }
   static Parameter fit_parameter() {
     return {.name = "fit",
@@ -27,52 +27,50 @@ struct SecondImage {
 
   /// Arithmetic takes a file's numbers. Only beside an image that was itself recoded on reading, as
   /// an EXR is, does it take them recoded alike, so that a file less itself is black.
-  static Rect attach_numbers(const Step& step, auto& stages) {
-    File file = step.file("image");
-    if (file.content->as_stored && !ColourSpace::of(stages.format().space).recoded)
-      file.content = file.content->as_stored;
-    return attach(file, step, stages,
-                  [](Depth depth, auto& preparation) { ChangeDepth::convert(depth, preparation); });
+  static SecondImage numbers(const Step& step, auto& stages) {
+    const bool as_stored = !ColourSpace::of(stages.format().space).recoded;
+    return fitted(stages.image(step, "image", as_stored), step, stages,
+                  [](Depth depth, auto& second) { ChangeDepth::convert(depth, second); });
   }
 
   /// A picture is brought into the first image's colours.
-  static Rect attach_picture(const Step& step, auto& stages) {
+  static SecondImage picture(const Step& step, auto& stages) {
     stages.leave_table(stages.format().depth);
-    return attach(step.file("image"), step, stages, [&](Depth depth, auto& preparation) {
-      preparation.convert(stages.format().space, depth);
-    });
+    return fitted(stages.image(step, "image", false), step, stages,
+                  [&](Depth depth, auto& second) { second.convert(stages.format().space, depth); });
   }
 
- private:
-  /// Gives the next stage a second image, and returns the pixels that it covers.
-  static Rect attach(const File& file, const Step& step, auto& stages, auto convert) {
-    const Shape second = file.content->image.shape();
-    const Size size = stages.size();
+  /// Brings `second`, which is the step's `image`, to a size as its `fit` says. Returns the pixels
+  /// that it covers.
+  static Rect fit_to(Size size, const Step& step, auto& second) {
+    const Size own = second.size();
     const auto fit = step.choice<Fit>("fit");
-    if (second.size != size && fit == Fit::same_size) {
-      throw Error(concat(file.path, " is ", to_text(second.size), " and the image is ",
+    if (own != size && fit == Fit::same_size) {
+      throw Error(concat(step.text("image"), " is ", to_text(own), " and the image is ",
                          to_text(size), "; make them equal, or give fit=stretch or fit=center"));
     }
-    Rect covered = Rect::of(size);
-    if (fit == Fit::center) {
-      covered = {(size.width - second.size.width) / 2, (size.height - second.size.height) / 2,
-                 second.size.width, second.size.height};
-    }
-    if (second.format.colour) stages.need_colour();
-    stages.with_operand(file, [&](auto& preparation) {
-      const Depth depth = stages.format().depth;
-      const bool is_float = second.format.depth == Depth::f32;
-      convert(is_float ? Depth::f32 : depth, preparation);
-      // Floats take the first image's units and stay floats, so that none is clamped or rounded.
-      if (is_float && depth != Depth::f32)
-        preparation.add(ChangeDepth{full_scale(depth), 1, Depth::f32});
-      if (fit == Fit::stretch) Resize::stretch(size, preparation);
-      if (fit == Fit::center) {
-        Crop::to({-covered.x, -covered.y, size.width, size.height}, preparation);
-      }
-    });
+    if (fit == Fit::stretch) Resize::stretch(size, second);
+    if (fit != Fit::center) return Rect::of(size);
+    const Rect covered{(size.width - own.width) / 2, (size.height - own.height) / 2, own.width,
+                       own.height};
+    Crop::to({-covered.x, -covered.y, size.width, size.height}, second);
     return covered;
   }
+
+  static SecondImage fitted(const Node& image, const Step& step, auto& stages, auto convert) {
+    if (image.shape.format.colour) stages.need_colour();
+    const Depth depth = stages.format().depth;
+    auto second = stages.second_image(image);
+    const bool is_float = image.shape.format.depth == Depth::f32;
+    convert(is_float ? Depth::f32 : depth, second);
+    // Floats take the first image's units and stay floats, so that none is clamped or rounded.
+    if (is_float && depth != Depth::f32) second.add(ChangeDepth{full_scale(depth), 1, Depth::f32});
+    const Rect covered = fit_to(stages.size(), step, second);
+    return {second.node(), covered};
+  }
+
+  Node node;
+  Rect covered;  ///< The first image's pixels that it has any for.
 };
 
 }  // namespace warplight

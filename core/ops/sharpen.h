@@ -18,7 +18,7 @@ struct Sharpen {
                         .initial = "1",
                         .range = {0, 250},
                         .usual = {0, 10},
-                        .unit = "px"},
+                        .unit = in_pixels},
                        {.name = "amount",
                         .help = "The strength",
                         .initial = "1",
@@ -43,13 +43,15 @@ struct Sharpen {
     const int count = Smoothing::taps_for(sigma);
     if (count == 1 || step.number("amount") == 0) return;
     const Format format = stages.format();
-    stages.add(Smoothing{stages.with_constants(Smoothing::gaussian(sigma, count)),
+    const Constants taps = constants_of(Smoothing::gaussian(sigma, count));
+    stages.add(Smoothing{taps->data(),
                          count,
                          sigma,
                          step.choice<Border>("border"),
                          format.alpha,
                          {MeanUse::Kind::sharpen, format.depth,
-                          format.from_levels(step.number("threshold")), step.real("amount")}});
+                          format.from_levels(step.number("threshold")), step.real("amount")}},
+               Given{taps});
   }
 };
 

@@ -46,10 +46,13 @@ class Backend {
   [[nodiscard]] virtual std::size_t free_bytes() const { return no_limit; }
   /// The most of it that this backend may hold. Past that, its calls throw OutOfMemory.
   virtual void set_limit(std::size_t /*bytes*/) {}
-  /// What a pass takes of that for a region, from host rows to host rows. It leaves out a filter's
-  /// scratch where that adapts to the room, and second images.
-  [[nodiscard]] virtual std::size_t footprint(const Pass& /*pass*/, Rect /*input*/,
-                                              Rect /*output*/) const {
+  /// What a window of an image takes of that.
+  [[nodiscard]] virtual std::size_t image_bytes(const Shape& /*shape*/, Rect /*window*/) const {
+    return 0;
+  }
+  /// What a pass takes for a region besides its images. It leaves out scratch that adapts to the
+  /// room.
+  [[nodiscard]] virtual std::size_t working_bytes(const Pass& /*pass*/, Rect /*region*/) const {
     return 0;
   }
 
@@ -57,8 +60,8 @@ class Backend {
   virtual OwnedRows allocate(const Shape& shape, Rect window) = 0;
   /// The host image that this backend transfers fastest: pinned, on `cuda`.
   virtual Image allocate_host(const Shape& shape) { return Image(shape); }
-  /// Fills the pool, so that no edit to a chain whose largest image is `shape` allocates.
-  virtual void reserve(const Shape& shape) = 0;
+  /// Fills the pool with room for so many images like `shape`, and for any filter's scratch.
+  virtual void reserve(const Shape& shape, std::size_t images) = 0;
   /// Frees the pool's idle memory.
   virtual void trim() = 0;
 
@@ -80,9 +83,5 @@ class Backend {
             owned.rows};
   }
 };
-
-/// A workspace holds at most this many images between passes: the input of the pass being edited,
-/// and the input and output of the pass that runs.
-constexpr int images_in_flight = 3;
 
 }  // namespace warplight

@@ -13,7 +13,7 @@ std::optional<Finding> settle_map(HistogramMap& filter, Pass& pass, const CountP
   // A device keeps tables by key, and these hold for one image only.
   const std::string_view bytes(reinterpret_cast<const char*>(filter.tables),
                                stage.constants->size() * sizeof(float));
-  stage.key += concat(" ", std::hash<std::string_view>{}(bytes));
+  stage.key = key_of(concat(stage.key, " ", bytes));
   if (filter.rule != HistogramMap::Rule::otsu) return std::nullopt;
   return Finding{stage.step, filter.tables[0]};
 }

@@ -4,8 +4,8 @@
 #include <utility>
 #include <variant>
 
-#include "core/ops/convert_colours.h"
 #include "core/ops/list.h"
+#include "core/plan/stage.h"
 
 namespace warplight {
 
@@ -21,8 +21,7 @@ template <class Op>
 using IfPointwise = std::conditional_t<PerSample<Op> || PerPixel<Op>, std::tuple<Op>, std::tuple<>>;
 
 template <class... Ops>
-std::variant<Copy, Ops..., ConvertColours, Portable<Gamma>, Portable<Levels>> as_variant(
-    std::tuple<Ops...>);
+std::variant<Copy, Ops...> as_variant(std::tuple<Ops...>);
 
 template <class... Ops, class... More>
 auto pointwise(TypeList<Ops...>, TypeList<More...>)
@@ -38,7 +37,7 @@ WL_HD void visit(const Variant& variant, Function& function,
 }  // namespace detail
 
 /// Every per-sample and per-pixel operation in the list, with its values bound.
-using PixelOp = decltype(detail::pointwise(OperationList{}, ArithmeticWithValue{}));
+using PixelOp = decltype(detail::pointwise(OperationList{}, UnlistedPixelOps{}));
 
 /// What a stage computes.
 struct Computation {
@@ -63,16 +62,11 @@ struct Instruction {
   PixelOp op;
   Format output;
   const float* constants = nullptr;
-  Rows operand;  ///< The file that the step names, in the backend's memory.
+  Table table;
+  Wiring wiring;
 
   [[nodiscard]] WL_HD Site site(int x, int y, int channel = 0) const {
-    return {x,
-            y,
-            channel,
-            {},
-            constants,
-            reinterpret_cast<const float*>(operand.data),
-            static_cast<int>(operand.pitch / 4)};
+    return {x, y, channel, {}, 0, constants, table};
   }
 };
 

@@ -1,25 +1,61 @@
 #include "core/plan/lowering.h"
 
 namespace warplight {
+namespace {
 
-const float* Lowering::with_constants(std::vector<float> constants) {
-  constants_ = std::make_shared<const std::vector<float>>(std::move(constants));
-  return constants_->data();
+/// A colour space is made once and never freed, so its address tells it from any other.
+std::string exact_text(const Shape& shape) {
+  return concat(to_text(shape), " ", reinterpret_cast<std::uintptr_t>(shape.format.space));
 }
 
-void Lowering::set_operand(const File& file, Lowering preparation) {
-  Operand operand{file.content, std::move(preparation.stages_), {}};
-  operand.key = operand.file_key();
-  for (Stage& stage : operand.preparation) {
-    stage.name = "second image";
-    const std::size_t kind =
-        std::visit([](const auto& work) { return work.index(); }, stage.computation->work);
-    operand.key +=
-        concat(" ", kind, " ", to_text(stage.output), " ", key_of(stage.output.format.space));
-  }
+}  // namespace
+
+void Lowering::push(std::shared_ptr<const Computation> computation, Shape output, Given given) {
+  const std::size_t kind =
+      std::visit([](const auto& work) { return work.index(); }, computation->work);
+  Stage stage{.computation = std::move(computation),
+              .input = node_.shape,
+              .output = output,
+              .inputs = std::move(given.images),
+              .constants = std::move(given.constants),
+              .step = origin_.step,
+              .name = std::string(origin_.name)};
+  stage.prepares = origin_.prepares || (stage.inputs.empty() && stage.is_filter());
+  std::string text = concat(origin_.key, " ", stage_count_++, stage.is_filter() ? " filter " : " ",
+                            kind, " ", exact_text(output));
+  for (const Node& input : stage.inputs) text += concat(" ", exact_text(input.shape));
+  stage.key = key_of(text);
+  node_ = graph_.add(std::move(stage));
+}
+
+Lowering Lowering::branch(const Node& input, std::string_view text) const {
+  return {graph_, input, {origin_.step, origin_.name, key_of(text), origin_.named}};
+}
+
+Lowering Lowering::second_image(const Node& input) const {
   // The depth of the image that it will meet decides the units of a float one.
-  if (!operand.preparation.empty()) operand.key += concat(" for ", to_text(format().depth));
-  operand_ = std::make_shared<const Operand>(std::move(operand));
+  Lowering second = branch(input, concat("second image for ", to_text(format().depth)));
+  second.origin_.name = "second image";
+  second.origin_.prepares = std::ranges::any_of(graph_.sources, [&](const Source& source) {
+    return source.node.key == input.key && !source.image.empty();
+  });
+  return second;
+}
+
+Node Lowering::image(const Step& step, std::string_view parameter, bool as_stored) {
+  if (std::holds_alternative<Name>(step.value(parameter))) return origin_.named->at(parameter);
+  if (!step.has(parameter))
+    throw Error(concat("no image is chosen; give ", parameter, "=PATH or ", parameter, "=@NAME"));
+  const FileContent& content = *step.file(parameter).content;
+  return source_of(as_stored && content.as_stored ? *content.as_stored : content);
+}
+
+Node Lowering::source_of(const FileContent& content, bool is_table) {
+  const Node node{key_of(concat("file ", content.serial)), content.image.shape()};
+  const auto is_it = [&](const Source& source) { return source.node.key == node.key; };
+  if (std::ranges::none_of(graph_.sources, is_it))
+    graph_.sources.push_back({node, content.image, is_table});
+  return node;
 }
 
 void Lowering::need_gray() {
@@ -30,10 +66,7 @@ void Lowering::need_colour() {
   if (!format().colour) add(Copy{}, format().in_colour());
 }
 
-void Lowering::make_data() {
-  shape_.format = format().as_data();
-  stages_.back().output = shape_;
-}
+void Lowering::make_data() { node_.shape.format = format().as_data(); }
 
 void Lowering::leave_table(Depth depth) {
   const ColourSpace& space = ColourSpace::of(format().space);
@@ -51,8 +84,7 @@ void Lowering::convert(const ColourSpace* space, Depth depth) {
     return add(ConvertColours(format(), output), output);
   }
   ChangeDepth::convert(depth, *this);
-  shape_.format = output;
-  if (!stages_.empty()) stages_.back().output = shape_;
+  node_.shape.format = output;
 }
 
 void Lowering::scale_light(const Matrix3& gains) {
@@ -64,9 +96,10 @@ void Lowering::scale_light(const Matrix3& gains) {
 void Lowering::lower_in_srgb(const Step& step) {
   const Format own = format();
   const ColourSpace& space = ColourSpace::of(own.space);
-  Lowering as_it_is(shape_);
+  Graph trial(node_.shape);
+  Lowering as_it_is(trial, node_, origin_);
   step.operation().lower(step, as_it_is);
-  if (as_it_is.stages_.empty()) return;
+  if (trial.entries.empty()) return;
   // Gray has only a curve, unless the step makes colour of it.
   const bool stays_gray = !own.colour && !as_it_is.format().colour;
   if (space.is_srgb() || (stays_gray && !space.table && space.curve == srgb_curve)) {

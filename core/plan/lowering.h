@@ -1,49 +1,65 @@
 #pragma once
 
+#include "core/plan/graph.h"
 #include "core/plan/instruction.h"
-#include "core/plan/stage.h"
 
 namespace warplight {
 
-/// Collects the stages of a step. An operation's `lower` asks it for the input and adds to it.
+/// The earlier results that a step names, by parameter.
+using NamedImages = std::map<std::string_view, Node>;
+
+/// Adds a line of stages to a graph. An operation's `lower` asks it for the image so far, and adds
+/// to that.
 class Lowering {
  public:
-  explicit Lowering(const Shape& input) : shape_(input) {}
+  /// What its stages are for.
+  struct Origin {
+    int step = -1;
+    std::string_view name = {};
+    /// Of all that decides its stages, other than the shapes that they meet and give.
+    Key key = 0;
+    const NamedImages* named = nullptr;
+    bool prepares = false;
+  };
 
-  /// Of the image that the next stage will meet.
-  [[nodiscard]] Size size() const { return shape_.size; }
-  [[nodiscard]] Format format() const { return shape_.format; }
+  Lowering(Graph& graph, const Node& input, const Origin& origin)
+      : graph_(graph), node_(input), origin_(origin) {}
+
+  /// The image that the next stage will meet.
+  [[nodiscard]] const Node& node() const { return node_; }
+  [[nodiscard]] Size size() const { return node_.shape.size; }
+  [[nodiscard]] Format format() const { return node_.shape.format; }
 
   template <class Work>
-  void add(const Work& work) {
-    add(work, shape_);
+  void add(const Work& work, Given given = {}) {
+    add(work, node_.shape, std::move(given));
   }
   template <class Work>
-  void add(const Work& work, Format output) {
-    add(work, Shape{shape_.size, output});
+  void add(const Work& work, Format output, Given given = {}) {
+    add(work, Shape{size(), output}, std::move(given));
   }
   template <class Work>
-  void add(const Work& work, Shape output) {
-    if constexpr (PerSample<Work> || PerPixel<Work>) {
-      stages_.push_back({computation_of(PixelOp(work)), shape_, output});
-    } else {
-      stages_.push_back({computation_of(Filter(work)), shape_, output});
-    }
-    stages_.back().constants = std::exchange(constants_, {});
-    stages_.back().operand = std::exchange(operand_, {});
-    shape_ = output;
+  void add(const Work& work, Shape output, Given given = {}) {
+    given.images.insert(given.images.begin(), node_);
+    push(computation(work), output, std::move(given));
+  }
+  /// Goes on from a mask for the image so far, which `work` makes from no image.
+  template <class Work>
+  void start(const Work& work, Constants constants = {}) {
+    node_.shape = mask_shape(node_.shape);
+    push(computation(work), node_.shape, {std::move(constants)});
   }
 
-  /// Gives the next stage numbers that are too many for its own fields, and returns the host's
-  /// copy.
-  const float* with_constants(std::vector<float> constants);
-  /// Gives the next stage a file, as it is once `prepare(Lowering&)` has added its stages.
-  template <class Prepare>
-  void with_operand(const File& file, Prepare prepare) {
-    Lowering preparation(file.content->image.shape());
-    prepare(preparation);
-    set_operand(file, std::move(preparation));
-  }
+  /// Another line for the same step. `text` says all that its stages depend on.
+  [[nodiscard]] Lowering branch(const Node& input, std::string_view text) const;
+  /// The line that makes another image fit to be read beside this one.
+  [[nodiscard]] Lowering second_image(const Node& input) const;
+  void go_on_from(const Node& node) { node_ = node; }
+
+  /// The file or the earlier result that a parameter names. `as_stored` asks for the file's own
+  /// numbers, where it was recoded to make a picture.
+  Node image(const Step& step, std::string_view parameter, bool as_stored);
+  Node source_of(const FileContent& content, bool is_table = false);
 
   /// Converts to gray first, for an operation that needs it.
   void need_gray();
@@ -64,15 +80,21 @@ class Lowering {
   /// Whether the next stage lies between those two conversions, and so needs `portable_power`.
   [[nodiscard]] bool is_converted() const { return converted_; }
 
-  [[nodiscard]] std::vector<Stage> stages() && { return std::move(stages_); }
-
  private:
-  void set_operand(const File& file, Lowering preparation);
+  template <class Work>
+  static std::shared_ptr<const Computation> computation(const Work& work) {
+    if constexpr (PerSample<Work> || PerPixel<Work>) {
+      return computation_of(PixelOp(work));
+    } else {
+      return computation_of(Filter(work));
+    }
+  }
+  void push(std::shared_ptr<const Computation> computation, Shape output, Given given);
 
-  Shape shape_;
-  std::vector<Stage> stages_;
-  Constants constants_;
-  std::shared_ptr<const Operand> operand_;
+  Graph& graph_;
+  Node node_;
+  Origin origin_;
+  int stage_count_ = 0;
   bool converted_ = false;
 };
 

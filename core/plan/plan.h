@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/chain/chain.h"
 #include "core/plan/stage.h"
 
 namespace warplight {
@@ -20,51 +21,65 @@ struct Segment {
 /// A program is a kernel's argument, which limits its length and that of a table's run.
 constexpr std::size_t max_instructions = 16;
 
-/// One trip through memory: a filter, or a fused run of per-pixel stages.
+/// One trip through memory: a filter, or per-pixel stages that are fused into a program.
 struct Pass {
-  std::vector<Stage> stages;
+  std::vector<Node> inputs;
+  std::vector<Stage> stages;      ///< The last gives the result.
   std::vector<Segment> segments;  ///< Empty for a filter.
 
+  /// What its first stage works on.
   [[nodiscard]] const Shape& input() const { return stages.front().input; }
   [[nodiscard]] const Shape& output() const { return stages.back().output; }
+  [[nodiscard]] Key key() const { return stages.back().result; }
   [[nodiscard]] bool is_filter() const { return stages.front().is_filter(); }
+  [[nodiscard]] bool prepares() const { return stages.back().prepares; }
   /// Whether every region needs all of the input, so that splitting the pass saves nothing.
   [[nodiscard]] bool sees_whole_image() const;
   /// Whether it counts and then maps, so that `settle` can free it of the whole image.
   [[nodiscard]] bool gathers() const;
-  /// The input pixels that a region of the output is computed from.
-  [[nodiscard]] Rect needs(Rect region) const;
+  /// The pixels of an input that a region of the output is computed from.
+  [[nodiscard]] Rect needs(Rect region, std::size_t index = 0) const;
   /// About how many operations a pixel takes in a segment's stages, were they not a table.
   [[nodiscard]] double cost(const Segment& segment) const;
   /// Equal for two segments whose tables are the same.
   [[nodiscard]] std::string table_key(const Segment& segment) const;
-  /// Its steps' names, parted by " | ".
+  /// The indexes of the steps that it does some of, in order.
+  [[nodiscard]] std::vector<int> steps() const;
+  /// Their names, parted by " | ".
   [[nodiscard]] std::string name() const;
-  /// Whether the two give the same output from the same input.
-  [[nodiscard]] bool computes_same(const Pass& other) const;
 };
 
-/// Never empty: an empty chain is one pass that copies.
+/// An image that a plan does not compute.
+struct Source {
+  Node node;
+  Image image = {};       ///< Empty for the one that the plan is run on.
+  bool is_table = false;  ///< Every region reads all of it.
+};
+
+/// A graph of passes. Each comes after those that it reads, and the last gives the result. It is
+/// never empty: an empty chain is one pass that copies.
 struct Plan {
+  std::vector<Source> sources;  ///< The image that it is run on, and then files.
   std::vector<Pass> passes;
 
-  [[nodiscard]] const Shape& input() const { return passes.front().input(); }
+  [[nodiscard]] const Shape& input() const { return sources.front().node.shape; }
   [[nodiscard]] const Shape& output() const { return passes.back().output(); }
-  /// The region of each pass's input that `region` of the result needs, then `region` itself.
-  [[nodiscard]] std::vector<Rect> regions_for(Rect region) const;
+  [[nodiscard]] Key key() const { return passes.back().key(); }
+  /// Only what the pass with that key depends on. The first source always stays.
+  [[nodiscard]] Plan up_to(Key last) const;
+  /// A rectangle round the pixels of the first source that a region of the result is computed from.
+  [[nodiscard]] Rect needs(Rect region) const;
 };
 
 enum class Fusion { on, off };
 
 /// Pure, and the same for every backend. The files that steps name must have been loaded.
 Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion = Fusion::on);
-Plan plan_stages(std::vector<Stage> stages, const Shape& input, Fusion fusion = Fusion::on);
-
+/// One step that names no result, whatever its `from`. If it makes a mask, that is the result.
+Plan plan_step(const Step& step, const Shape& input);
+/// The plan, going on with more steps. To them, its result is the source.
+Plan extended(const Plan& plan, const Chain& chain);
 /// The plan, going on to bring its result into a colour space and to a depth.
 Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion fusion = Fusion::on);
-
-/// A segment's result for every value of `Sample`: one table after another for each of `colours`.
-template <class Sample>
-std::vector<Sample> tabulate(const Pass& pass, const Segment& segment, int colours);
 
 }  // namespace warplight

@@ -4,9 +4,7 @@
 
 namespace warplight {
 
-std::string key_of(const ColourSpace* space) {
-  return concat(reinterpret_cast<std::uintptr_t>(space));
-}
+Key key_of(std::string_view text) { return std::hash<std::string_view>{}(text); }
 
 std::shared_ptr<const Computation> computation_of(const std::variant<PixelOp, Filter>& work) {
   return std::make_shared<const Computation>(Computation{work});
@@ -19,9 +17,24 @@ bool Stage::is_per_sample() const {
   return op != nullptr && std::visit([]<class Op>(const Op&) { return PerSample<Op>; }, *op);
 }
 
-bool Stage::reads_second_image() const {
+bool Stage::looks_up(std::size_t index) const {
   const auto* op = std::get_if<PixelOp>(&computation->work);
-  return op != nullptr && std::visit([]<class Op>(const Op&) { return ReadsSecondImage<Op>; }, *op);
+  return index == 1 && op != nullptr &&
+         std::visit([]<class Op>(const Op&) { return ReadsTable<Op>; }, *op);
+}
+
+Rect Stage::needs(std::size_t index, Rect region) const {
+  const auto of_filter = [&](const auto& filter) { return filter.needs(region); };
+  const auto of_table = [&]<class Op>(const Op& op) {
+    if constexpr (ReadsTable<Op>) return op.table_needs(region);
+    return region;
+  };
+  if (is_filter()) {
+    region = std::visit(of_filter, std::get<Filter>(computation->work));
+  } else if (looks_up(index)) {
+    region = std::visit(of_table, std::get<PixelOp>(computation->work));
+  }
+  return region.clamped(inputs.at(index).shape.bounds());
 }
 
 double Stage::cost() const {
@@ -38,7 +51,8 @@ Instruction Stage::instruction() const {
   return {std::get<PixelOp>(computation->work),
           output.format,
           constants ? constants->data() : nullptr,
-          {}};
+          {},
+          wiring};
 }
 
 }  // namespace warplight

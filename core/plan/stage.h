@@ -1,17 +1,31 @@
 #pragma once
 
-#include <memory>
+#include <array>
 #include <string>
-#include <vector>
+#include <string_view>
 
-#include "core/chain/chain.h"
+#include "core/plan/node.h"
 
 namespace warplight {
 
 struct Computation;
 struct Instruction;
-struct Operand;
-using Constants = std::shared_ptr<const std::vector<float>>;
+
+/// The most images that one pass reads.
+constexpr int max_inputs = 4;
+/// The most results that a per-pixel program holds for its later stages. Each takes 16 KB of a GPU
+/// block's shared memory.
+constexpr int max_slots = 3;
+
+/// Where a stage of a per-pixel program finds its pixels. A place is one of the pass's inputs, or
+/// from `max_inputs` on one of its slots.
+struct Wiring {
+  static constexpr std::int16_t none = -1;
+
+  std::int16_t load = none;  ///< Without one, it works on what the stage before it gave.
+  std::array<std::int16_t, 2> others = {none, none};
+  std::int16_t keep = none;  ///< The slot that its result is also put in.
+};
 
 /// One piece of a step, with its values bound to the image that it will meet. Most steps are one
 /// stage; `open` is two, and a step that changes nothing is none.
@@ -20,36 +34,30 @@ struct Stage {
   std::shared_ptr<const Computation> computation;
   Shape input;
   Shape output;
+  /// The image that it works on, and then any others. A mask's shape is made from none.
+  std::vector<Node> inputs = {};
+  Constants constants = {};
   int step = -1;  ///< Its index in the chain.
   std::string name = {};
-  /// Equal for two stages that compute the same from the same input, while both plans live.
-  std::string key = {};
-  Constants constants = {};
-  std::shared_ptr<const Operand> operand = {};
+  /// It draws a mask or fits a file, and no edit to another step changes what it gives.
+  bool prepares = false;
+  Key key = 0;     ///< Equal for two stages that compute the same from the same pixels.
+  Key result = 0;  ///< That of the node that it gives.
+  Wiring wiring = {};
 
+  [[nodiscard]] Node node() const { return {result, output}; }
   [[nodiscard]] bool is_filter() const;
   [[nodiscard]] bool is_per_sample() const;
-  /// Whether its operand is read pixel by pixel, as a .cube table is not.
-  [[nodiscard]] bool reads_second_image() const;
+  /// Whether it looks values up in that input, rather than read it pixel by pixel.
+  [[nodiscard]] bool looks_up(std::size_t index) const;
+  /// The pixels of an input that a region of the output is computed from.
+  [[nodiscard]] Rect needs(std::size_t index, Rect region) const;
   /// About how many operations one output pixel takes.
   [[nodiscard]] double cost() const;
-  /// The instruction of a per-pixel stage, with its constants on the host and no operand yet.
+  /// The instruction of a per-pixel stage, with its constants on the host and no table yet.
   [[nodiscard]] Instruction instruction() const;
 };
 
-/// Tells colour spaces apart in a key.
-std::string key_of(const ColourSpace* space);
-
-/// A file that a stage reads, and the stages that bring it to the size and depth that it is read
-/// at.
-struct Operand {
-  std::shared_ptr<const FileContent> content;
-  std::vector<Stage> preparation;
-  std::string key;  ///< Names the prepared image, as `file_key` names the file's own.
-
-  [[nodiscard]] std::string file_key() const {
-    return concat(reinterpret_cast<std::uintptr_t>(content.get()));
-  }
-};
+Key key_of(std::string_view text);
 
 }  // namespace warplight

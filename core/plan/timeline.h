@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/plan/node.h"
+
 namespace warplight {
 
 enum class SpanKind { allocate, upload, convert, kernel, present, download, release };
@@ -49,6 +51,8 @@ struct Finding {
 struct Timeline {
   std::vector<Span> spans;
   std::vector<Finding> findings;
+  /// The passes that a workspace ran, in order. It does not run those whose results it has kept.
+  std::vector<Key> passes = {};
 
   /// Runs `work` and records it by the host's clock.
   template <class Work>
@@ -61,6 +65,7 @@ struct Timeline {
   void append(const Timeline& other) {
     spans.insert(spans.end(), other.spans.begin(), other.spans.end());
     findings.insert(findings.end(), other.findings.begin(), other.findings.end());
+    passes.insert(passes.end(), other.passes.begin(), other.passes.end());
   }
 
   [[nodiscard]] int count(SpanKind kind) const {

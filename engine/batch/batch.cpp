@@ -24,11 +24,10 @@ struct Item {
   bool finished = false;
 };
 
-/// The source, two images between passes, and the result with its encoded form.
+/// The source, the images between passes, and the result with its encoded form.
 std::size_t host_bytes(const Plan& plan) {
-  std::size_t largest = 0;
-  for (const Pass& pass : plan.passes) largest = std::max(largest, Image::bytes_of(pass.output()));
-  return Image::bytes_of(plan.input()) + (plan.passes.size() > 1 ? 4 : 2) * largest;
+  return Image::bytes_of(plan.input()) + bytes_between_passes(plan) +
+         2 * Image::bytes_of(plan.output());
 }
 
 /// The memory in which one thread keeps its source and its result, from file to file.
@@ -194,7 +193,7 @@ void Batch::read_header(Item& item) {
     if (!pass.sees_whole_image() || pass.gathers()) continue;
     if (unsplittable_.passes.empty() ||
         Image::bytes_of(pass.input()) > Image::bytes_of(unsplittable_.input())) {
-      unsplittable_ = {{pass}};
+      unsplittable_ = {{{pass.inputs.front()}}, {pass}};
     }
   }
 }

@@ -39,10 +39,12 @@ std::string place_of(const BatchFile& file) {
 }
 
 std::string recipe_of(Chain chain, const SaveOptions& options) {
-  std::erase_if(chain, [](const Step& step) { return !step.enabled; });
+  std::erase_if(chain, [](const Step& step) {
+    return !step.enabled && !step.has("from") && !step.has("as");
+  });
   for (Step& step : chain) {
-    change_files(step, [](const Parameter& /*parameter*/, File& file) {
-      file.path = digest_of_file(file.path);
+    change_files(step, [&](const Parameter& /*parameter*/, File& file) {
+      file.path = step.enabled ? digest_of_file(file.path) : "";
     });
   }
   return digest_of(concat(results_version, ' ', options.quality.value_or(0), ' ',

@@ -12,7 +12,7 @@ Image converted(const Image& image, const ColourSpace* space, Depth depth,
   if (image.shape().format.space == space && image.shape().format.depth == depth) return image;
   Workspace workspace(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
   workspace.set_source(image);
-  return workspace.render_image(converted(plan_stages({}, image.shape()), space, depth), stop);
+  return workspace.render_image(converted(plan_chain({}, image.shape()), space, depth), stop);
 }
 
 Image laid_on_white(const Image& image, const std::stop_token& stop) {

@@ -45,7 +45,7 @@ ErrorBound bound_for(double levels, const Plan& plan, const Rows& input, const R
   return {levels, [=, &plan](int x, int y, double error) {
             const Rect pixel{x, y, 1, 1};
             return reaches(result, pixel, error / levels) ||
-                   reaches(input, counts ? pixel : plan.regions_for(pixel).front(), error / levels);
+                   reaches(input, counts ? pixel : plan.needs(pixel), error / levels);
           }};
 }
 

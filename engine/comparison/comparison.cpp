@@ -4,6 +4,7 @@
 
 #include "cpu/parallel.h"
 #include "engine/comparison/similarity.h"
+#include "engine/run/step_by_step.h"
 
 namespace warplight {
 namespace {
@@ -63,34 +64,37 @@ Comparison compare_images(const ImagePair& pair, std::optional<double> tolerance
 Trail follow_steps(ChainRunner& first, ChainRunner& second, const Image& source, const Chain& chain,
                    const ImagePair& results, Channels channels, const std::stop_token& stop) {
   Trail trail;
-  Image a = source;
-  Image b = source;
-  for (std::size_t i = 0; i < chain.size(); ++i) {
+  StepByStep a(chain, source);
+  StepByStep b(chain, source);
+  for (const int i : b.steps()) {
+    const bool same_input = std::ranges::equal(
+        a.inputs(i), b.inputs(i),
+        [&](const Image& one, const Image& other) { return identical(one, other, stop); });
+    const Pipeline step = b.pipeline(i);
+    const Image own = first.run(step, stop);
+    const Image accumulated = same_input ? own : first.run(a.pipeline(i), stop);
+    const Image expected = second.run(step, stop);
+    a.set_result(i, accumulated);
+    b.set_result(i, expected);
     if (!chain[i].enabled) continue;
-    const Chain step = {chain[i]};
-    const bool same_input = identical(a, b, stop);
-    StepComparison& figures = trail.steps.emplace_back();
-    figures.step = static_cast<int>(i);
-    figures.name = chain[i].operation().name;
-    const Plan plan = plan_chain(step, b.shape());
-    figures.per_pixel = std::ranges::none_of(plan.passes, &Pass::is_filter);
 
-    const Image own = first.run(b, step, stop);
-    a = same_input ? own : first.run(a, step, stop);
-    const Image input = std::exchange(b, second.run(b, step, stop));
-    const Image trusted = with_only(channels, b);
+    StepComparison& figures = trail.steps.emplace_back();
+    figures.step = i;
+    figures.name = chain[i].operation().name;
+    figures.per_pixel = std::ranges::none_of(step.plan.passes, &Pass::is_filter);
+    const Image trusted = with_only(channels, expected);
     figures.allowance =
-        allowance_for(chain[i], first.kind(), second.kind(), plan.output().format.depth);
+        allowance_for(chain[i], first.kind(), second.kind(), step.plan.output().format.depth);
     figures.own = discrepancy_of(
         with_only(channels, own).rows(), trusted.rows(),
-        bound_for(figures.allowance.levels, plan, input.rows(), trusted.rows()), stop);
-    figures.accumulated =
-        same_input ? figures.own
-                   : discrepancy_of(with_only(channels, a).rows(), trusted.rows(), {}, stop);
+        bound_for(figures.allowance.levels, step.plan, step.source.rows(), trusted.rows()), stop);
+    figures.accumulated = same_input ? figures.own
+                                     : discrepancy_of(with_only(channels, accumulated).rows(),
+                                                      trusted.rows(), {}, stop);
   }
-  if (!identical(with_only(channels, b), results[1].image, stop))
+  if (!identical(with_only(channels, b.result()), results[1].image, stop))
     trail.fuses_wrongly = second.kind();
-  if (!identical(with_only(channels, a), results[0].image, stop))
+  if (!identical(with_only(channels, a.result()), results[0].image, stop))
     trail.fuses_wrongly = first.kind();
   return trail;
 }

@@ -5,7 +5,7 @@
 
 namespace warplight {
 
-/// One enabled step, on two backends.
+/// One step that the result depends on, on two backends.
 struct StepComparison {
   int step = 0;  ///< Its index in the chain.
   std::string name;

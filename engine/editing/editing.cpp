@@ -1,6 +1,9 @@
 #include "engine/editing/editing.h"
 
+#include <numeric>
+
 #include "core/chain/chain_text.h"
+#include "core/chain/links.h"
 #include "core/image/colour_space.h"
 #include "core/image/tone_counts.h"
 #include "core/plan/plan.h"
@@ -21,20 +24,46 @@ bool frames(const Step& step) { return is_geometry(step) && !is(step, "resize");
 
 /// Whether it would do something else to a picture that was cropped before it.
 bool fixes_frame(const Step& step) {
-  const std::vector<Parameter>& rows = step.operation().parameters;
-  return is_geometry(step) || (step.enabled && std::ranges::any_of(rows, [&](const Parameter& row) {
-                                 return row.kind == ParameterKind::image_file && step.has(row.name);
-                               }));
+  const auto is_an_image = [&](const Parameter& row) {
+    return row.kind == ParameterKind::image && step.has(row.name);
+  };
+  return is_geometry(step) || step.has("from") || step.operation().makes_mask() ||
+         (step.enabled && std::ranges::any_of(step.parameters(), is_an_image));
+}
+
+/// Whether it is that operation, on all of the last step's picture and with no name.
+bool is_plain(const Step& step, std::string_view name) {
+  return is(step, name) && !step.has_common_values();
+}
+
+/// The steps from index `first` on that give the result its size and place, as a straight chain.
+Chain geometry_of(const Chain& chain, std::ptrdiff_t first = 0) {
+  std::vector<int> line(chain.size());
+  try {
+    line = Links(chain).main_line();
+  } catch (const Error&) {
+    // While a name is wrong the chain has no result, but its crop is still worth keeping.
+    std::iota(line.begin(), line.end(), 0);
+  }
+  Chain geometry;
+  for (const int index : line) {
+    if (index < first || !is_geometry(chain[index])) continue;
+    Step& step = geometry.emplace_back(chain[index]);
+    for (const Parameter& common : common_parameters()) step.set(common.name, Unset{});
+  }
+  return geometry;
 }
 
 bool straightens(const Step& step) {
-  return is(step, "rotate") && !step.toggle("expand") && std::abs(step.number("degrees")) <= 45;
+  return is_plain(step, "rotate") && !step.toggle("expand") &&
+         std::abs(step.number("degrees")) <= 45;
 }
 
 void append(Chain& chain, const std::string& text) { chain.push_back(parse_chain(text).front()); }
 
 std::ptrdiff_t balance_index(const Chain& chain) {
-  return std::ranges::find_if(chain, [](const Step& step) { return is(step, "white-balance"); }) -
+  return std::ranges::find_if(chain,
+                              [](const Step& step) { return is_plain(step, "white-balance"); }) -
          chain.begin();
 }
 
@@ -43,9 +72,9 @@ std::ptrdiff_t balance_index(const Chain& chain) {
 Chain with_lengths_halved(Chain chain, int halvings) {
   for (Step& step : chain) {
     for (std::size_t i = 0; i < step.values().size(); ++i) {
-      const Parameter& parameter = step.operation().parameters[i];
+      const Parameter& parameter = step.parameters()[i];
       const auto* length = std::get_if<double>(&step.values()[i]);
-      if (length == nullptr || parameter.unit != "px") continue;
+      if (length == nullptr || !parameter.unit.is_length) continue;
       double less = std::ldexp(*length, -halvings);
       if (parameter.kind == ParameterKind::integer) less = std::floor(less);
       if (parameter.kind == ParameterKind::odd_integer) less = 2 * std::floor(less / 2) + 1;
@@ -71,7 +100,7 @@ FramedChain::FramedChain(const Chain& chain)
   const auto last = std::find_if(chain.rbegin(), chain.rend(), fixes_frame);
   head.assign(chain.begin(), last.base());
   tail.assign(last.base(), chain.end());
-  if (head.empty() || !is(*last, "crop")) return;
+  if (head.empty() || !is_plain(*last, "crop")) return;
   crop = head.back();
   head.pop_back();
   const auto side = [&](const char* name) { return last->has(name) ? last->integer(name) : 0; };
@@ -104,11 +133,13 @@ Chain FramedChain::whole() const {
 
 Chain framed_like(const Chain& chain, const Chain& preset) {
   if (std::ranges::any_of(preset, frames)) return with_steps(chain, preset);
-  const auto resize =
-      std::ranges::find_if(chain, [](const Step& step) { return is(step, "resize"); });
-  Chain framed;
-  std::copy_if(chain.begin(), resize, std::back_inserter(framed), frames);
-  framed.insert(framed.end(), preset.begin(), preset.end());
+  Chain framed = geometry_of(chain);
+  framed.erase(std::ranges::find_if_not(framed, frames), framed.end());
+  // The source is not framed, so a preset that goes back to it comes first.
+  const bool uses_source = std::ranges::any_of(preset, [](const Step& step) {
+    return std::ranges::count(step.values(), Value(Name{std::string(source_name)})) > 0;
+  });
+  framed.insert(uses_source ? framed.begin() : framed.end(), preset.begin(), preset.end());
   return with_steps(chain, framed);
 }
 
@@ -116,7 +147,7 @@ Chain before_white_balance(const Chain& chain) {
   const auto found = chain.begin() + balance_index(chain);
   const auto place = found == chain.end() ? chain.begin() : found;
   Chain shown(chain.begin(), place);
-  std::copy_if(place, chain.end(), std::back_inserter(shown), is_geometry);
+  std::ranges::copy(geometry_of(chain, place - chain.begin()), std::back_inserter(shown));
   return shown;
 }
 
@@ -154,9 +185,7 @@ BalancedChain balanced_on(Chain chain, const Image& patch) {
 }
 
 Size result_size(const Chain& chain, const Shape& source) {
-  Chain geometry;
-  std::ranges::copy_if(chain, std::back_inserter(geometry), is_geometry);
-  return plan_chain(geometry, source).output().size;
+  return plan_chain(geometry_of(chain), source).output().size;
 }
 
 Chain output_steps(std::string_view side, double length) {

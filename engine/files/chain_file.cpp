@@ -1,6 +1,7 @@
 #include "engine/files/chain_file.h"
 
 #include "core/chain/chain_text.h"
+#include "core/chain/links.h"
 #include "core/image/colour_space.h"
 #include "engine/files/cube_file.h"
 #include "engine/files/file_bytes.h"
@@ -33,6 +34,17 @@ FileContent load_second_image(const std::string& path) {
         std::make_shared<const FileContent>(FileContent{reader.decode_into(Image(reader.shape()))});
   }
   return content;
+}
+
+void check_not_a_name(const std::string& path, const Chain& chain, std::size_t step) {
+  std::error_code missing;
+  const std::string word = lower_case(std::filesystem::path(path).filename().string());
+  const std::string name = word.substr(word.starts_with('@') ? 1 : 0);
+  if (std::ranges::count(names_before(chain, step), name) == 0 ||
+      std::filesystem::exists(path, missing))
+    return;
+  throw Error(concat("there is no file ", path, "; for the earlier result, write @", name,
+                     " without quotes"));
 }
 
 std::string shell_word(std::string_view text) {
@@ -114,6 +126,8 @@ std::vector<std::string> reading_notices(Chain chain) {
 }
 
 Chain StepFiles::load(Chain chain) {
+  // A slip in a name is reported before any file is read.
+  const Links links(chain);
   decltype(loaded_) used;
   for (std::size_t index = 0; index < chain.size(); ++index) {
     if (!chain[index].enabled) continue;
@@ -122,6 +136,7 @@ Chain StepFiles::load(Chain chain) {
         const bool cube = parameter.kind == ParameterKind::cube_file;
         const std::string key =
             concat(cube ? "cube " : "image ", file.path, " ", written(file.path));
+        check_not_a_name(file.path, chain, index);
         auto& content = loaded_[key];
         if (!content)
           content = std::make_shared<const FileContent>(cube ? load_cube(file.path)

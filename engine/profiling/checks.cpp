@@ -3,6 +3,7 @@
 #include "core/plan/pass_job.h"
 #include "cpu/parallel.h"
 #include "engine/comparison/allowance.h"
+#include "engine/run/step_by_step.h"
 
 namespace warplight {
 namespace {
@@ -53,11 +54,11 @@ std::optional<Discrepancy> fault_in(const Image& output, const Pipeline& step,
 Image checked_result(Streamer& streamer, const Image& image, const Chain& chain,
                      const std::stop_token& stop) {
   const BackendKind backend = streamer.backend().kind();
-  Image output = image;
-  for (std::size_t i = 0; i < chain.size(); ++i) {
-    if (!chain[i].enabled) continue;
-    const Pipeline step{output, plan_chain({chain[i]}, output.shape())};
-    output = streamer.render_image(step, stop, 1);
+  StepByStep walk(chain, image);
+  for (const int i : walk.steps()) {
+    const Pipeline step = walk.pipeline(i);
+    const Image output = streamer.render_image(step, stop, 1);
+    walk.set_result(i, output);
     if (backend == BackendKind::reference) continue;
     if (const auto fault = fault_in(output, step, chain[i], backend, stop)) {
       throw Error(
@@ -67,7 +68,7 @@ Image checked_result(Streamer& streamer, const Image& image, const Chain& chain,
           Blame::backend);
     }
   }
-  return output;
+  return walk.result();
 }
 
 void check_same(const Image& result, const Image& checked, std::string_view way) {
@@ -85,8 +86,8 @@ Image poisoned(Image image) {
 
 Image fetched(Backend& backend, const OwnedRows& owned) {
   const Image image = poisoned(Image(owned.rows.shape));
-  const Plan copy = plan_stages({}, owned.rows.shape);
-  backend.run({copy.passes.front(), owned.rows, {Rows{}}, Target::host(image.rows()), {}});
+  const Plan copy = plan_chain({}, owned.rows.shape);
+  backend.run({copy.passes.front(), owned.rows, {}, Target::host(image.rows()), {}});
   backend.finish();
   return image;
 }

@@ -122,7 +122,7 @@ std::optional<Sampled> Measurement::resident(Fusion fusion, Spans spans) try {
   Workspace workspace = sampler_.resident_workspace(backend_, pipeline_.source);
   Backend& backend = workspace.backend();
   backend.set_timed(spans == Spans::timed);
-  const Plan plan = plan_chain(chain_, pipeline_.source.shape(), fusion);
+  const Plan plan = this->plan(fusion);
   const OwnedRows owned = backend.allocate(plan.output(), plan.output().bounds());
   const auto run = [&] {
     return workspace.render(plan, backend.target_for(owned), sampler_.options().stop);

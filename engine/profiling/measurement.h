@@ -12,6 +12,9 @@ class Measurement {
 
   [[nodiscard]] BackendKind backend() const { return backend_; }
   [[nodiscard]] const Plan& plan() const { return pipeline_.plan; }
+  [[nodiscard]] Plan plan(Fusion fusion) const {
+    return plan_chain(chain_, pipeline_.source.shape(), fusion);
+  }
   /// What the run before the samples took, in the last of the calls below.
   [[nodiscard]] double warm_up_ms() const { return warm_up_ms_; }
 

@@ -119,7 +119,8 @@ void measure_steps(const Run& run, Measurement& measurement, Sampler& sampler) {
   };
   const bool fuses = std::ranges::any_of(steps.passes, &PassFigures::alone);
   const std::vector<Phase> fused = phases_with(fuses ? Fusion::on : sampler.options().fusion);
-  add_times(steps.passes, run.backend, fused, fuses ? phases_with(Fusion::off) : fused);
+  add_times(steps.passes, run.backend, {measurement.plan(Fusion::on), fused},
+            {measurement.plan(Fusion::off), fuses ? phases_with(Fusion::off) : fused});
   if (on_gpu) steps.floors = measure_floors(sampler);
 }
 

@@ -1,66 +1,77 @@
 #include "engine/profiling/steps.h"
 
+#include <map>
+
 namespace warplight {
 namespace {
 
 PassFigures describe(const Pass& pass, bool alone) {
-  PassFigures figures{.name = pass.name(), .steps = {}, .alone = alone, .gpu = {}, .cpu = {}};
+  PassFigures figures{
+      .name = pass.name(), .steps = pass.steps(), .alone = alone, .gpu = {}, .cpu = {}};
   const auto samples = [](const Shape& shape) {
     return static_cast<double>(shape.size.area() * shape.format.channels());
   };
-  double accesses = samples(pass.input()) + samples(pass.output());
-  for (const Stage& stage : pass.stages) {
-    if (stage.step >= 0 && (figures.steps.empty() || figures.steps.back() != stage.step)) {
-      figures.steps.push_back(stage.step);
-    }
+  double accesses = samples(pass.output());
+  for (const Node& input : pass.inputs) accesses += samples(input.shape);
+  for (const Stage& stage : pass.stages)
     figures.arithmetic += stage.cost() * static_cast<double>(stage.output.size.area());
-    if (stage.reads_second_image()) accesses += samples(stage.input);
-  }
   figures.arithmetic /= accesses;
   return figures;
+}
+
+/// Calls `visit(pass, alone)` for each fused pass, and then for its parts if it has several.
+template <class Visit>
+void for_each_row(const Plan& fused, const Plan& unfused, Visit visit) {
+  for (const Pass& pass : fused.passes) {
+    visit(pass, false);
+    std::vector<const Pass*> parts;
+    for (const Pass& part : unfused.passes) {
+      if (std::ranges::count(pass.stages, part.key(), &Stage::result) > 0) parts.push_back(&part);
+    }
+    if (parts.size() < 2) continue;
+    for (const Pass* part : parts) visit(*part, true);
+  }
+}
+
+/// Resident runs leave out the passes that prepare a mask or a file, since their results are kept.
+std::map<Key, const Phase*> phases_by_pass(const Plan& plan, const std::vector<Phase>& phases) {
+  const bool all_ran =
+      std::ranges::count(phases, SpanKind::kernel, &Phase::kind) >= std::ssize(plan.passes);
+  std::map<Key, const Phase*> by_pass;
+  auto next = phases.begin();
+  for (const Pass& pass : plan.passes) {
+    const auto found = std::find_if(next, phases.end(), [&](const Phase& phase) {
+      return phase.kind == SpanKind::kernel && phase.name == pass.name();
+    });
+    if (found == phases.end() || (pass.prepares() && !all_ran)) continue;
+    by_pass[pass.key()] = &*found;
+    next = found + 1;
+  }
+  return by_pass;
 }
 
 }  // namespace
 
 std::vector<PassFigures> passes_of(const Plan& fused, const Plan& unfused) {
   std::vector<PassFigures> passes;
-  auto next = unfused.passes.begin();
-  std::size_t fused_stages = 0;
-  std::size_t unfused_stages = 0;
-  for (const Pass& pass : fused.passes) {
-    passes.push_back(describe(pass, false));
-    const auto first = next;
-    for (fused_stages += pass.stages.size(); unfused_stages < fused_stages; ++next) {
-      unfused_stages += next->stages.size();
-    }
-    if (next - first < 2) continue;
-    std::transform(first, next, std::back_inserter(passes),
-                   [](const Pass& part) { return describe(part, true); });
-  }
+  for_each_row(fused, unfused,
+               [&](const Pass& pass, bool alone) { passes.push_back(describe(pass, alone)); });
   return passes;
 }
 
-void add_times(std::vector<PassFigures>& passes, BackendKind backend,
-               const std::vector<Phase>& fused, const std::vector<Phase>& unfused) {
-  std::array next = {fused.begin(), unfused.begin()};
-  const std::array end = {fused.end(), unfused.end()};
-  const auto take = [&](std::size_t plan, const PassFigures& pass) -> const Phase* {
-    const auto found = std::find_if(next.at(plan), end.at(plan), [&](const Phase& phase) {
-      return phase.kind == SpanKind::kernel && phase.name == pass.name;
-    });
-    if (found == end.at(plan)) return nullptr;
-    next.at(plan) = found + 1;
-    return &*found;
-  };
-  for (std::size_t i = 0; i < passes.size(); ++i) {
-    PassFigures& pass = passes[i];
-    const Phase* phase = take(pass.alone ? 1 : 0, pass);
-    // A pass that was not cut into parts is in both plans.
-    if (!pass.alone && (i + 1 == passes.size() || !passes[i + 1].alone)) take(1, pass);
-    if (phase == nullptr) continue;
-    if (!pass.gpu) pass.bytes = phase->bytes;
-    (backend == BackendKind::cuda ? pass.gpu : pass.cpu) = phase->time;
-  }
+void add_times(std::vector<PassFigures>& passes, BackendKind backend, const TimedPlan& fused,
+               const TimedPlan& unfused) {
+  const std::array by_pass = {phases_by_pass(fused.plan, fused.phases),
+                              phases_by_pass(unfused.plan, unfused.phases)};
+  auto row = passes.begin();
+  for_each_row(fused.plan, unfused.plan, [&](const Pass& pass, bool alone) {
+    PassFigures& figures = *row++;
+    const auto& phases = by_pass.at(alone ? 1 : 0);
+    if (!phases.contains(pass.key())) return;
+    const Phase& phase = *phases.at(pass.key());
+    if (!figures.gpu) figures.bytes = phase.bytes;
+    (backend == BackendKind::cuda ? figures.gpu : figures.cpu) = phase.time;
+  });
 }
 
 }  // namespace warplight

@@ -9,8 +9,14 @@ namespace warplight {
 /// have no times yet.
 std::vector<PassFigures> passes_of(const Plan& fused, const Plan& unfused);
 
-/// Gives the passes one backend's times, from its resident phases for each plan.
-void add_times(std::vector<PassFigures>& passes, BackendKind backend,
-               const std::vector<Phase>& fused, const std::vector<Phase>& unfused);
+/// A plan, and one backend's resident phases for it.
+struct TimedPlan {
+  Plan plan;
+  std::vector<Phase> phases;
+};
+
+/// Gives the passes of those two plans that backend's times.
+void add_times(std::vector<PassFigures>& passes, BackendKind backend, const TimedPlan& fused,
+               const TimedPlan& unfused);
 
 }  // namespace warplight

@@ -168,7 +168,7 @@ Sweep Sweeper::over_size() {
     Chain chain = chain_;
     for (Step& step : chain) {
       change_files(step, [&](const Parameter& parameter, File& file) {
-        const bool matches = parameter.kind == ParameterKind::image_file && file.content &&
+        const bool matches = parameter.kind == ParameterKind::image && file.content &&
                              file.content->image.shape().size == own;
         if (matches)
           file.content =
@@ -189,8 +189,8 @@ Sweep Sweeper::over_parameter(Place place) {
     chain[place.step].set(place.parameter, value);
     add_point(value, image_, chain);
   }
-  return finished(concat(operation.name, " ", parameter.name, parameter.unit.empty() ? "" : ", ",
-                         parameter.unit));
+  return finished(concat(operation.name, " ", parameter.name,
+                         parameter.unit.text.empty() ? "" : ", ", parameter.unit.text));
 }
 
 Sweep Sweeper::over_strips() {

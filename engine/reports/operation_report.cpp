@@ -17,6 +17,15 @@ std::string signature(const Parameter& parameter) {
   return concat(parameter.name, '=', quote, parameter.initial, quote);
 }
 
+std::string parameters_text(const std::vector<Parameter>& parameters) {
+  std::string text;
+  for (const Parameter& parameter : parameters) {
+    text += concat("  ", padded(signature(parameter), 22), parameter.help, ".\n",
+                   std::string(24, ' '), "Takes ", allowed_text(parameter), ".\n");
+  }
+  return text;
+}
+
 std::string tolerance_text(const Tolerance& tolerance) {
   const std::string deep = concat(fixed_text(tolerance.deep, 4), " of full scale");
   std::string text = "exact";
@@ -69,7 +78,7 @@ Json parameter_json(const Parameter& parameter) {
     json["minimum"] = parameter.range.low;
     json["maximum"] = parameter.range.high;
     json["whole"] = parameter.kind != ParameterKind::number;
-    json["unit"] = parameter.unit;
+    json["unit"] = parameter.unit.text;
   }
   if (!parameter.choices.empty()) json["choices"] = parameter.choices;
   return json;
@@ -90,6 +99,7 @@ std::string operations_summary() {
     text += concat("  ", padded(std::string(operation.name), 22), operation.help, '\n');
     if (!parameters.empty()) text += concat(std::string(26, ' '), join(parameters, " "), '\n');
   }
+  text += concat("\nEvery step also takes\n", parameters_text(common_parameters()));
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) names.push_back(preset.name);
   return concat(text, "\nPresets: ", join(names, ", "),
@@ -97,12 +107,9 @@ std::string operations_summary() {
 }
 
 std::string operation_page(const Operation& operation) {
-  std::string text = concat(operation.name, ": ", operation.help, ".\n", operation.meaning, "\n\n");
-  for (const Parameter& parameter : operation.parameters) {
-    text += concat("  ", padded(signature(parameter), 22), parameter.help, ".\n",
-                   std::string(24, ' '), "Takes ", allowed_text(parameter), ".\n");
-  }
-  return concat(text, operation.parameters.empty() ? "" : "\n", promises_text(operation));
+  return concat(operation.name, ": ", operation.help, ".\n", operation.meaning, "\n\n",
+                parameters_text(operation.parameters), operation.parameters.empty() ? "" : "\n",
+                promises_text(operation));
 }
 
 std::string operations_markdown() {
@@ -111,6 +118,7 @@ std::string operations_markdown() {
 
 - A *level* is 1/255 of full scale at every depth, so one chain means the same on 8-bit, 16-bit and
   float. Each step rounds half to even and clamps; float never clamps.
+- Every step also takes `from`, `mask`, `mix` and `as`, which [Chains](chains.md#names-and-branches) explains.
 - Where OpenCV has the operation, its rule on the CPU is the definition.
 - Alpha passes through untouched, unless an entry says that colour is weighted by it.
 - A step works on the samples as they are stored, whatever their [colour space](files.md#colour),
@@ -149,7 +157,10 @@ std::string operations_json(std::span<const Operation> chosen) {
          {"tolerance", tolerance_json(operation.tolerance)},
          {"cpu_tolerance", tolerance_json(operation.cpu_tolerance.value_or(operation.tolerance))}});
   }
-  return json_text({{"version", 1}, {"operations", list}});
+  Json common = Json::array();
+  for (const Parameter& parameter : common_parameters())
+    common.push_back(parameter_json(parameter));
+  return json_text({{"version", 1}, {"operations", list}, {"common_parameters", common}});
 }
 
 }  // namespace warplight

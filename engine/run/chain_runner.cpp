@@ -21,8 +21,7 @@ ChainRunner::ChainRunner(BackendKind kind, const GpuOptions& gpu_options, Fusion
 }
 
 Image ChainRunner::run(const Image& source, const Chain& chain, const std::stop_token& stop) {
-  return streamer_.render_image({source, plan_chain(chain, source.shape(), fusion_)}, stop,
-                                strips_);
+  return run({source, plan_chain(chain, source.shape(), fusion_)}, stop);
 }
 
 BackendPair usual_pair(bool has_gpu) {

@@ -2,17 +2,25 @@
 
 #include <utility>
 
+#include "core/plan/schedule.h"
 #include "kernels/runtime/device.h"
 
 namespace warplight {
 namespace {
 
+bool is_table(const Piece& piece) { return piece.source != nullptr && piece.source->is_table; }
+
 /// The pixels that all passes read for the region.
 double pixels_read(const Plan& plan, Rect region) {
-  const std::vector<Rect> regions = plan.regions_for(region);
+  const std::vector<Piece> pieces = schedule(plan, region);
   double pixels = 0;
-  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-    pixels += static_cast<double>(regions[i].size().area());
+  for (const Piece& piece : pieces) {
+    if (piece.pass != nullptr && piece.inputs.empty())
+      pixels += static_cast<double>(piece.region.size().area());
+    for (const std::size_t input : piece.inputs) {
+      if (!is_table(pieces[input]))
+        pixels += static_cast<double>(pieces[input].region.size().area());
+    }
   }
   return pixels;
 }
@@ -25,9 +33,8 @@ int suitable_strips(const Plan& plan, Rect region, int lanes, bool pinned) {
   constexpr std::size_t pinned_bytes = 9 * megabyte / 2;
   const std::size_t strip_bytes =
       pinned ? pinned_bytes : static_cast<std::size_t>(staged_bytes / most_repeated);
-  const std::size_t bytes =
-      std::max(packed_rows(plan.input(), plan.regions_for(region).front()).bytes(),
-               packed_rows(plan.output(), region).bytes());
+  const std::size_t bytes = std::max(packed_rows(plan.input(), plan.needs(region)).bytes(),
+                                     packed_rows(plan.output(), region).bytes());
   int count = static_cast<int>(std::min<std::size_t>(divide_up(bytes, strip_bytes), region.height));
   const double whole = pixels_read(plan, region);
   for (; count > 1; count = count * 3 / 4) {
@@ -39,25 +46,18 @@ int suitable_strips(const Plan& plan, Rect region, int lanes, bool pinned) {
 }
 
 std::size_t footprint(const Backend& backend, const Plan& plan, Rect region) {
-  const std::vector<Rect> regions = plan.regions_for(region);
-  std::size_t most = 0;
   std::size_t tables = 0;
-  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-    std::size_t bytes = backend.footprint(plan.passes[i], regions[i], regions[i + 1]);
-    for (const Stage& stage : plan.passes[i].stages) {
-      if (!stage.operand) continue;
-      const Image& image = stage.operand->content->image;
-      if (stage.reads_second_image()) {
-        const Plan preparation = plan_stages(stage.operand->preparation, image.shape());
-        const Rect read = preparation.regions_for(regions[i]).front();
-        bytes += backend.footprint(preparation.passes.front(), read, regions[i]);
-      } else {
-        tables += Pool::granted(image.rows().bytes());
-      }
-    }
-    most = std::max(most, bytes);
+  for (const Source& source : plan.sources) {
+    if (source.is_table)
+      tables += backend.image_bytes(source.node.shape, source.node.shape.bounds());
   }
-  return most + tables;
+  return tables +
+         most_held(
+             schedule(plan, region),
+             [&](const Piece& piece) {
+               return is_table(piece) ? 0 : backend.image_bytes(piece.node.shape, piece.region);
+             },
+             [&](const Piece& piece) { return backend.working_bytes(*piece.pass, piece.region); });
 }
 
 std::array<Rect, 2> halves(const Plan& plan, Rect region) {

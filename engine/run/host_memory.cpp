@@ -7,6 +7,8 @@
 
 #include <fstream>
 
+#include "core/plan/schedule.h"
+
 namespace warplight {
 
 std::size_t host_memory_limit() {
@@ -44,13 +46,16 @@ void check_room_for_codec(std::size_t bytes, std::string_view what) {
                      host_memory_limit() / megabyte, " MB"));
 }
 
+std::size_t bytes_between_passes(const Plan& plan) {
+  return most_held(schedule(plan, plan.output().bounds()), [&](const Piece& piece) {
+    return piece.pass == nullptr || piece.node.key == plan.key()
+               ? 0
+               : Image::bytes_of(piece.node.shape);
+  });
+}
+
 void check_fits_in_memory(const Plan& plan, BackendChoice backend, int results) {
-  std::size_t between = 0;
-  std::size_t last = 0;
-  for (const Pass& pass : std::span(plan.passes).first(plan.passes.size() - 1)) {
-    const std::size_t next = Image::bytes_of(pass.output());
-    between = std::max(between, std::exchange(last, next) + next);
-  }
+  const std::size_t between = bytes_between_passes(plan);
   const std::size_t ends = Image::bytes_of(plan.input()) + results * Image::bytes_of(plan.output());
   // Starting the driver is slow, so it is asked only where the answer decides.
   if (ends + between <= host_memory_limit()) return;

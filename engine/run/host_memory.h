@@ -23,4 +23,7 @@ void check_room_for_codec(std::size_t bytes, std::string_view what);
 /// and, unless a GPU holds them, the images between its passes.
 void check_fits_in_memory(const Plan& plan, BackendChoice backend, int results = 1);
 
+/// The most that a run on the host holds at once, besides its sources and its result.
+std::size_t bytes_between_passes(const Plan& plan);
+
 }  // namespace warplight

@@ -10,6 +10,24 @@ namespace {
 
 bool shrinks(const Pass& pass) { return pass.output().size.area() * 4 <= pass.input().size.area(); }
 
+/// Makes a source of the result that has that key, and drops the passes that only it needed.
+void substitute(Pipeline& pipeline, Key key, const Image& result) {
+  Plan& plan = pipeline.plan;
+  const Key last = plan.key();
+  if (key == last) {
+    pipeline = {result, plan_chain({}, result.shape())};
+    return;
+  }
+  std::erase_if(plan.passes, [&](const Pass& pass) { return pass.key() == key; });
+  plan.sources.push_back({{key, result.shape()}, result});
+  plan = plan.up_to(last);
+  if (plan.needs(plan.output().bounds()).size().area() > 0) return;
+  // Strips are cut and staged to suit the first source, so that is one which is read.
+  plan.sources.front() = {plan.sources.back().node};
+  plan.sources.pop_back();
+  pipeline.source = result;
+}
+
 }  // namespace
 
 std::vector<Processor> processors_for(BackendKind kind, const GpuOptions& gpu_options) {
@@ -37,12 +55,14 @@ Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const st
   const Scheduler::Job job{pipeline.source, pipeline.plan, Target::host(result)};
   const std::vector<Pass>& passes = pipeline.plan.passes;
   // After a strong shrink a small halo stands for much of the source, and no piece would fit.
-  const auto after_shrink = 1 + std::ranges::find_if(passes.begin(), passes.end() - 1, shrinks);
-  if (after_shrink != passes.end() && !scheduler_.fits_whole(job)) {
-    const Plan first{{passes.begin(), after_shrink}};
-    const Image small(first.output());
-    Timeline timeline = render({pipeline.source, first}, small.rows(), stop, strips);
-    timeline.append(render({small, {{after_shrink, passes.end()}}}, result, stop, strips));
+  const auto shrink = std::ranges::find_if(passes.begin(), passes.end() - 1, shrinks);
+  if (shrink != passes.end() - 1 && !scheduler_.fits_whole(job)) {
+    const Image small(shrink->output());
+    Timeline timeline =
+        render({pipeline.source, pipeline.plan.up_to(shrink->key())}, small.rows(), stop, strips);
+    Pipeline rest = pipeline;
+    substitute(rest, shrink->key(), small);
+    timeline.append(render(rest, result, stop, strips));
     return timeline;
   }
   if (std::ranges::none_of(passes, &Pass::sees_whole_image)) {
@@ -72,26 +92,26 @@ Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& st
 Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& stop, int strips) {
   Timeline timeline;
   std::vector<Pass>& passes = pipeline.plan.passes;
-  const auto advance = [&](auto end, bool whole) {
-    const Plan first{{passes.begin(), end}};
+  const auto advance = [&](Key key, bool whole) {
+    const Plan first = pipeline.plan.up_to(key);
     const Image result(first.output());
     const Scheduler::Job job{pipeline.source, first, Target::host(result.rows())};
     timeline.append(whole ? scheduler_.run_whole(job, stop)
                           : scheduler_.run_split(job, strips, stop));
-    pipeline.source = result;
-    passes.erase(passes.begin(), end);
+    substitute(pipeline, key, result);
   };
   for (;;) {
     const auto pass = std::ranges::find_if(passes, &Pass::sees_whole_image);
     if (pass == passes.end()) break;
     if (!pass->gathers()) {
-      if (pass != passes.begin()) advance(pass, false);
-      advance(passes.begin() + 1, true);
+      const Key input = pass->inputs.front().key;
+      const bool is_computed = std::ranges::count(passes, input, &Pass::key) > 0;
+      advance(is_computed ? input : pass->key(), !is_computed);
       continue;
     }
     const auto finding = settle(*pass, [&](Rect region, std::size_t size) {
       Counts counts(size);
-      const Plan counting{{passes.begin(), pass + 1}};
+      const Plan counting = pipeline.plan.up_to(pass->key());
       timeline.append(scheduler_.run_split(
           {pipeline.source, counting, Target::counting(region, counts.data()), size}, strips,
           stop));
@@ -99,7 +119,6 @@ Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& st
     });
     if (finding) timeline.findings.push_back(*finding);
   }
-  if (passes.empty()) pipeline.plan = plan_stages({}, pipeline.source.shape());
   return timeline;
 }
 

@@ -45,7 +45,7 @@ class Streamer {
 
   /// Does the work that needs the whole image, and leaves a pipeline of which any region is cheap.
   /// Statistics are gathered in a sweep over the strips, which reruns the passes before them. A
-  /// pass that cannot be split runs alone, and its result becomes the source.
+  /// pass that cannot be split runs alone, and its result becomes a source.
   Timeline make_splittable(Pipeline& pipeline, const std::stop_token& stop = {}, int strips = 0);
 
  private:

@@ -1,19 +1,20 @@
 #include "engine/run/workspace.h"
 
-#include <set>
-
 #include "core/plan/pass_job.h"
 
 namespace warplight {
 namespace {
 
-std::size_t first_changed_pass(const Plan& before, const Plan& after) {
-  std::size_t pass = 0;
-  while (pass < before.passes.size() && pass < after.passes.size() &&
-         before.passes[pass].computes_same(after.passes[pass])) {
-    ++pass;
+std::size_t padded_bytes(const Shape& shape) {
+  return shape.size.area() * sample_bytes(shape.format.depth) * shape.format.padded_channels();
+}
+
+Shape largest_image(const Plan& plan) {
+  Shape largest = plan.input();
+  for (const Pass& pass : plan.passes) {
+    if (padded_bytes(pass.output()) > padded_bytes(largest)) largest = pass.output();
   }
-  return pass;
+  return largest;
 }
 
 }  // namespace
@@ -22,10 +23,9 @@ Workspace::Workspace(std::unique_ptr<Backend> backend, Keep keep)
     : backend_(std::move(backend)), keep_(keep) {}
 
 void Workspace::forget() {
-  resident_.reset();
-  checkpoint_.reset();
-  operands_.clear();
-  last_plan_ = {};
+  sources_.clear();
+  results_.clear();
+  last_plan_.clear();
 }
 
 void Workspace::set_source(Image source) {
@@ -47,9 +47,20 @@ void Workspace::release() {
 }
 
 void Workspace::start(const Plan& plan, const Target& target, const std::stop_token& stop) {
-  drop_operands_unused_by(plan);
+  std::erase_if(sources_, [&](const auto& kept) {
+    return std::ranges::none_of(
+        plan.sources, [&](const Source& source) { return source.node.key == kept.first; });
+  });
+  const std::set<Key> to_keep = worth_keeping(plan);
   try {
-    render_region(plan, target, stop);
+    if (keep_ == Keep::edits) {
+      last_plan_.clear();
+      for (const Pass& pass : plan.passes) {
+        for (const Stage& stage : pass.stages) last_plan_.insert(stage.result);
+      }
+      reserve_for(plan);
+    }
+    run_pieces(plan, target, to_keep, stop);
   } catch (...) {
     // The caller may free the target, so nothing may be left writing it.
     finish();
@@ -75,130 +86,96 @@ Image Workspace::render_image(const Plan& plan, const std::stop_token& stop) {
   return result;
 }
 
-void Workspace::render_region(const Plan& plan, const Target& target, const std::stop_token& stop) {
-  const std::vector<Rect> regions = plan.regions_for(target.region());
-  const std::size_t last = plan.passes.size() - 1;
-  OwnedRows input = source_plane(regions.front());
-  std::size_t pass = 0;
-  std::size_t edited = 0;
-  if (keep_ == Keep::edits) {
-    edited = std::min(first_changed_pass(last_plan_, plan), last);
-    if (checkpoint_ && checkpoint_->pass > edited) checkpoint_.reset();
-    last_plan_ = plan;
-    reserve_for(plan, stop);
-    if (checkpoint_) {
-      pass = checkpoint_->pass;
-      input = checkpoint_->owned;
+std::set<Key> Workspace::worth_keeping(const Plan& plan) const {
+  if (keep_ == Keep::nothing) return {};
+  // The next edit is likely to be to the same step as this one, and so to read the same results.
+  std::set<Key> read_by_edited;
+  std::set<Key> read_as_prepared;
+  std::set<Key> keys;
+  std::size_t room = most_images_kept * padded_bytes(largest_image(plan));
+  for (auto pass = plan.passes.rbegin(); pass != plan.passes.rend(); ++pass) {
+    const Key key = pass->key();
+    const bool is_edited = key == plan.key() || !last_plan_.contains(key);
+    const bool is_wanted = pass->prepares() ? read_as_prepared.contains(key)
+                                            : !is_edited && read_by_edited.contains(key);
+    if (is_wanted && padded_bytes(pass->output()) <= room) {
+      keys.insert(key);
+      room -= padded_bytes(pass->output());
+    }
+    if (pass->prepares()) continue;
+    for (const Node& input : pass->inputs) {
+      read_as_prepared.insert(input.key);
+      if (is_edited) read_by_edited.insert(input.key);
     }
   }
-  for (; pass < last; ++pass) {
-    input = run_pass(plan.passes[pass], input, regions[pass + 1], stop);
-    if (pass + 1 == edited && input.rows.window == input.rows.shape.bounds()) {
-      checkpoint_ = {edited, input};
-    }
-  }
-  run_pass(plan.passes[last], input, target, stop);
+  return keys;
 }
 
-OwnedRows Workspace::source_plane(Rect needed) {
-  if (keep_ == Keep::nothing) return backend_->upload(source_, needed);
-  if (!resident_) resident_ = backend_->upload(source_, source_.shape().bounds());
-  if (keep_ != Keep::packed_source) resident_ = backend_->unpack(*resident_);
-  return *resident_;
-}
+void Workspace::run_pieces(const Plan& plan, const Target& target, const std::set<Key>& to_keep,
+                           const std::stop_token& stop) {
+  const std::vector<Piece> pieces =
+      schedule(plan, target.region(), [&](Key key) { return results_.contains(key); });
+  // Of what is kept, the rest is freed at once, and this after it is read.
+  std::vector<OwnedRows> images(pieces.size());
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (pieces[i].pass == nullptr && pieces[i].source == nullptr)
+      images[i] = results_.at(pieces[i].node.key);
+  }
+  std::erase_if(results_, [&](const auto& kept) { return !to_keep.contains(kept.first); });
 
-void Workspace::reserve_for(const Plan& plan, const std::stop_token& stop) {
-  const auto bytes = [](const Shape& shape) {
-    return shape.size.area() * sample_bytes(shape.format.depth) * shape.format.channels();
-  };
-  Shape largest = plan.input();
-  for (const Pass& pass : plan.passes) {
-    if (bytes(pass.output()) > bytes(largest)) largest = pass.output();
-    // Second images take their memory first, or they would keep what is reserved here.
-    for (const Stage& stage : pass.stages) {
-      if (stage.operand) operand_plane(*stage.operand, stop);
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const Piece& piece = pieces[i];
+    if (piece.source != nullptr) images[i] = source_rows(*piece.source, piece.region);
+    if (piece.pass == nullptr) continue;
+    const bool is_last = i + 1 == pieces.size();
+    if (!is_last) images[i] = backend_->allocate(piece.node.shape, piece.region);
+    PassJob job{*piece.pass, {}, {}, is_last ? target : backend_->target_for(images[i]), stop};
+    for (std::size_t n = 0; n < piece.inputs.size(); ++n) {
+      Rows& rows = n == 0 ? job.input : job.others.emplace_back();
+      rows = images[piece.inputs[n]].rows;
+    }
+    backend_->run(job);
+    passes_run_.push_back(piece.node.key);
+    if (to_keep.contains(piece.node.key) && piece.region == piece.node.shape.bounds())
+      results_[piece.node.key] = images[i];
+    for (const std::size_t input : piece.inputs) {
+      if (pieces[input].last_reader == i) images[input] = {};
     }
   }
-  if (bytes(largest) <= reserved_bytes_) return;
-  checkpoint_.reset();
-  reserved_bytes_ = bytes(largest);
+}
+
+OwnedRows Workspace::source_rows(const Source& source, Rect needed) {
+  const bool is_own = source.image.empty();
+  const Image& image = is_own ? source_ : source.image;
+  if (keep_ == Keep::nothing && !source.is_table) return backend_->upload(image, needed);
+  auto kept = sources_.find(source.node.key);
+  if (kept == sources_.end()) {
+    kept = sources_.emplace(source.node.key, backend_->upload(image, image.shape().bounds())).first;
+    reserved_bytes_ = 0;
+  }
+  if (is_own && keep_ != Keep::packed_source) kept->second = backend_->unpack(kept->second);
+  return kept->second;
+}
+
+void Workspace::reserve_for(const Plan& plan) {
+  // What stays takes its memory first, or it would take what is reserved here.
+  for (const Source& source : plan.sources) source_rows(source, source.node.shape.bounds());
+  const Shape largest = largest_image(plan);
+  if (padded_bytes(largest) <= reserved_bytes_) return;
+  results_.clear();
+  reserved_bytes_ = padded_bytes(largest);
   try {
-    backend_->reserve(largest);
-  } catch (const Error&) {
+    backend_->reserve(largest, images_in_flight);
+  } catch (const OutOfMemory&) {
     // The room is for edits yet to come. This chain may fit without it.
     backend_->trim();
   }
 }
 
-OwnedRows Workspace::run_pass(const Pass& pass, const OwnedRows& input, Rect region,
-                              const std::stop_token& stop) {
-  OwnedRows output = backend_->allocate(pass.output(), region);
-  run_pass(pass, input, backend_->target_for(output), stop);
-  return output;
-}
-
-void Workspace::run_pass(const Pass& pass, const OwnedRows& input, const Target& target,
-                         const std::stop_token& stop) {
-  std::vector<OwnedRows> owned_images;
-  std::vector<Rows> operands;
-  for (const Stage& stage : pass.stages) {
-    OwnedRows& owned = owned_images.emplace_back();
-    if (keep_ == Keep::nothing && stage.reads_second_image()) {
-      owned = operand_part(*stage.operand, target.region(), stop);
-    } else if (stage.operand) {
-      owned = operand_plane(*stage.operand, stop);
-    }
-    operands.push_back(owned.rows);
-  }
-  backend_->run({pass, input.rows, std::move(operands), target, stop});
-}
-
-OwnedRows Workspace::operand_part(const Operand& operand, Rect region,
-                                  const std::stop_token& stop) {
-  const Image& image = operand.content->image;
-  if (operand.preparation.empty()) return backend_->upload(image, region);
-  const Plan plan = plan_stages(operand.preparation, image.shape());
-  const std::vector<Rect> regions = plan.regions_for(region);
-  OwnedRows owned = backend_->upload(image, regions.front());
-  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-    owned = run_pass(plan.passes[i], owned, regions[i + 1], stop);
-  }
-  return owned;
-}
-
-const OwnedRows& Workspace::operand_plane(const Operand& operand, const std::stop_token& stop) {
-  if (const auto kept = operands_.find(operand.key); kept != operands_.end()) {
-    return kept->second.owned;
-  }
-  reserved_bytes_ = 0;
-  const Image& image = operand.content->image;
-  const std::string file_key = operand.file_key();
-  if (!operands_.contains(file_key)) {
-    operands_[file_key] = {operand.content, backend_->upload(image, image.shape().bounds())};
-  }
-  OwnedRows owned = operands_[file_key].owned;
-  for (const Stage& stage : operand.preparation) {
-    const Pass pass = plan_stages({stage}, stage.input).passes.front();
-    const OwnedRows output = backend_->allocate(stage.output, stage.output.bounds());
-    backend_->run({pass, owned.rows, {Rows{}}, backend_->target_for(output), stop});
-    owned = output;
-  }
-  return (operands_[operand.key] = {operand.content, owned}).owned;
-}
-
-void Workspace::drop_operands_unused_by(const Plan& plan) {
-  std::set<std::string> used;
-  for (const Pass& pass : plan.passes) {
-    for (const Stage& stage : pass.stages) {
-      if (stage.operand) used.insert({stage.operand->key, stage.operand->file_key()});
-    }
-  }
-  std::erase_if(operands_, [&](const auto& entry) { return !used.contains(entry.first); });
-}
-
 Timeline Workspace::finish() { return counted(backend_->finish()); }
 
 Timeline Workspace::counted(Timeline timeline) {
+  timeline.passes = std::exchange(passes_run_, {});
   counters_.uploads += timeline.count(SpanKind::upload);
   counters_.downloads += timeline.count(SpanKind::download);
   counters_.allocations += timeline.count(SpanKind::allocate);

@@ -2,11 +2,11 @@
 
 #include <map>
 #include <memory>
-#include <optional>
+#include <set>
 #include <stop_token>
 
 #include "core/plan/backend.h"
-#include "core/plan/plan.h"
+#include "core/plan/schedule.h"
 
 namespace warplight {
 
@@ -17,15 +17,23 @@ struct Counters {
   int allocations = 0;
 };
 
+/// What a chain without branches holds while it is edited: the input of the pass that was changed,
+/// and the input and output of the pass that runs.
+constexpr std::size_t images_in_flight = 3;
+/// The results that stay between renders take no more than so many of the plan's largest image.
+constexpr std::size_t most_images_kept = 4;
+
 /// Runs plans on one source image with one backend. It belongs to one thread.
 class Workspace {
  public:
   /// What stays in the backend's memory from one render to the next.
   enum class Keep {
-    nothing,        ///< Every render uploads what its region needs. Only .cube tables stay.
-    packed_source,  ///< The source and second images are uploaded once, and stay as they came.
-    source,         ///< The source is also expanded once, to the layout that every pass reads.
-    edits,  ///< The input of the pass last changed is kept too, and the pool is filled ahead.
+    nothing,  ///< Every render uploads what its region needs. Only .cube tables stay.
+    /// The source and files are uploaded once, and stay as they came. Masks are drawn once.
+    packed_source,
+    source,  ///< The source is also expanded once, to the layout that every pass reads.
+    edits,   ///< What the last edit read and did not change is kept too, and the pool is filled
+             ///< ahead.
   };
 
   Workspace(std::unique_ptr<Backend> backend, Keep keep);
@@ -51,39 +59,26 @@ class Workspace {
   Image render_image(const Plan& plan, const std::stop_token& stop = {});
 
  private:
-  /// The input of pass `pass` of `last_plan_`.
-  struct Checkpoint {
-    std::size_t pass;
-    OwnedRows owned;
-  };
-  struct Prepared {
-    std::shared_ptr<const FileContent> content;  ///< Held so that its address stays its own.
-    OwnedRows owned;
-  };
-
   void forget();
-  void reserve_for(const Plan& plan, const std::stop_token& stop);
-  void drop_operands_unused_by(const Plan& plan);
+  /// The results that are worth their memory after this render.
+  [[nodiscard]] std::set<Key> worth_keeping(const Plan& plan) const;
+  void reserve_for(const Plan& plan);
   void start(const Plan& plan, const Target& target, const std::stop_token& stop);
-  void render_region(const Plan& plan, const Target& target, const std::stop_token& stop);
-  OwnedRows source_plane(Rect needed);
-  OwnedRows run_pass(const Pass& pass, const OwnedRows& input, Rect region,
-                     const std::stop_token& stop);
-  void run_pass(const Pass& pass, const OwnedRows& input, const Target& target,
-                const std::stop_token& stop);
-  OwnedRows operand_part(const Operand& operand, Rect region, const std::stop_token& stop);
-  const OwnedRows& operand_plane(const Operand& operand, const std::stop_token& stop);
+  void run_pieces(const Plan& plan, const Target& target, const std::set<Key>& to_keep,
+                  const std::stop_token& stop);
+  OwnedRows source_rows(const Source& source, Rect needed);
   Timeline counted(Timeline timeline);
 
   std::unique_ptr<Backend> backend_;
   Keep keep_;
   Image source_;
   Counters counters_;
-  std::optional<OwnedRows> resident_;
-  std::map<std::string, Prepared> operands_;
-  Plan last_plan_;
-  std::optional<Checkpoint> checkpoint_;
-  std::int64_t reserved_bytes_ = 0;
+  /// Whole images in the backend's memory.
+  std::map<Key, OwnedRows> sources_;
+  std::map<Key, OwnedRows> results_;
+  std::set<Key> last_plan_;  ///< The results of its stages.
+  std::vector<Key> passes_run_;
+  std::size_t reserved_bytes_ = 0;
 };
 
 }  // namespace warplight

@@ -4,6 +4,7 @@
 // more.
 //
 // A colour's table is 64 words of shared memory, so no look-up meets more than a two-way conflict.
+// A result that a later instruction needs waits there too, still packed.
 
 #include "kernels/access/writer.cuh"
 #include "kernels/pointwise/program.cuh"
@@ -34,10 +35,39 @@ __device__ __forceinline__ void load_runs(const Rows& rows, Rect region, int x, 
   };
   if (T::channels == 4 && rows.channels == 3) {
     each_row([&](int y) { return load_rgb_quad<std::uint8_t>(rows, x, y); });
+  } else if (T::channels == 4 && rows.channels == 1) {
+    each_row([&](int y) {
+      const auto grays = load_vector<std::uint32_t>(texel_at<Gray8>(rows, x, y));
+      const auto opaque = [&](int i) { return __byte_perm(grays, ~0U, 0x4000 + 0x111 * i); };
+      return make_uint4(opaque(0), opaque(1), opaque(2), opaque(3));
+    });
   } else {
     each_row([&](int y) { return load_vector<uint4>(texel_at<T>(rows, x, y)); });
   }
 }
+
+/// Where a thread's runs lie, and where it keeps them.
+template <class T, int RowCount>
+struct Thread {
+  static constexpr std::size_t slot_bytes = sizeof(PackedRun<T>) * RowCount * block_threads;
+
+  __device__ __forceinline__ uint4& kept(int place, int row) const {
+    auto* slots = reinterpret_cast<uint4*>(shared_memory() + program.count * byte_table_size);
+    return slots[((place - max_inputs) * RowCount + row) * block_threads + threadIdx.x];
+  }
+  /// From an input or a slot.
+  __device__ __forceinline__ void fetch(int place, PackedRun<T> (&runs)[RowCount]) const {
+    if (place < max_inputs) return load_runs<T>(program.inputs[place], region, x, top, runs);
+#pragma unroll
+    for (int row = 0; row < RowCount; ++row)
+      runs[row] = load_vector<PackedRun<T>>(&kept(place, row));
+  }
+
+  const Program& program;
+  Rect region;
+  int x;
+  int top;
+};
 
 template <class T, int RowCount>
 __device__ __forceinline__ void look_up(const std::uint8_t* table, bool colour,
@@ -56,10 +86,11 @@ __device__ __forceinline__ void look_up(const std::uint8_t* table, bool colour,
 }
 
 template <class T, int RowCount, class Op>
-__device__ __forceinline__ void execute(const Op& op, const Instruction& instruction, Rect region,
-                                        int x, int top, PackedRun<T> (&runs)[RowCount]) {
+__device__ __forceinline__ void execute(const Op& op, const Instruction& instruction,
+                                        const Thread<T, RowCount>& thread,
+                                        PackedRun<T> (&runs)[RowCount]) {
   PackedRun<T> others[RowCount] = {};
-  if constexpr (ReadsSecondImage<Op>) load_runs<T>(instruction.operand, region, x, top, others);
+  if constexpr (ReadsSecondImage<Op>) thread.fetch(instruction.wiring.others[0], others);
 #pragma unroll
   for (int row = 0; row < RowCount; ++row) {
     const PackedRun<T> run = runs[row];
@@ -67,7 +98,7 @@ __device__ __forceinline__ void execute(const Op& op, const Instruction& instruc
     Pixel results[run_texels<T>];
 #pragma unroll
     for (int i = 0; i < run_texels<T>; ++i) {
-      Site site = instruction.site(x + i, top + row_step * row);
+      Site site = instruction.site(thread.x + i, thread.top + row_step * row);
       site.other = others[row][i];
       results[i] = op(run[i], site);
       // Nearly every operation passes alpha on, which the compiler can see, and so not convert it.
@@ -79,20 +110,50 @@ __device__ __forceinline__ void execute(const Op& op, const Instruction& instruc
   }
 }
 
+/// A byte under the rounding bias is the very float that the definition adds to, and the sum's low
+/// byte is the result. So a sample takes two shuffles, a subtraction and a multiply-add.
+template <class T, int RowCount, bool Masked>
+__device__ __forceinline__ void execute(const Mix<Masked>& op, const Instruction& instruction,
+                                        const Thread<T, RowCount>& thread,
+                                        PackedRun<T> (&runs)[RowCount]) {
+  PackedRun<T> before[RowCount];
+  PackedRun<T> masks[RowCount] = {};
+  thread.fetch(instruction.wiring.others[0], before);
+  if constexpr (Masked) thread.fetch(instruction.wiring.others[1], masks);
+  const auto biased = [](std::uint32_t word, int byte) {
+    return __uint_as_float(__byte_perm(word, __float_as_uint(rounding_bias), 0x7440 + byte));
+  };
+#pragma unroll
+  for (int row = 0; row < RowCount; ++row) {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const auto mixed = [&](int byte) {
+        const float mask = sample_of<std::uint8_t>(masks[row].word[i], T::channels == 1 ? byte : 0);
+        const float from = biased(before[row].word[i], byte);
+        return __float_as_uint(fmaf(biased(runs[row].word[i], byte) - from,
+                                    Masked ? mask * op.strength : op.strength, from));
+      };
+      runs[row].word[i] = pack_bytes(mixed(0), mixed(1), mixed(2), mixed(3));
+    }
+  }
+}
+
 /// RGBA words stand for gray too, once a program has made its three colours equal.
 template <class T, int RowCount, bool Computes>
 __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
-    byte_program_kernel(const __grid_constant__ Program program, const __grid_constant__ Rows input,
+    byte_program_kernel(const __grid_constant__ Program program,
                         const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
   const int x = tile.x + run_texels<T> * run_of_thread();
   const int top = tile.y + top_row_of_thread(RowCount);
-  PackedRun<T> runs[RowCount];
-  load_runs<T>(input, region, x, top, runs);
+  const Thread<T, RowCount> thread{program, region, x, top};
+  PackedRun<T> runs[RowCount] = {};
 
   auto* tables = reinterpret_cast<std::uint32_t(*)[table_words]>(shared_memory());
   for (int i = 0; i < program.count; ++i) {
+    const Wiring& wiring = program.code[i].wiring;
+    if (wiring.load != Wiring::none) thread.fetch(wiring.load, runs);
     if (const auto* table = static_cast<const std::uint32_t*>(program.tables[i])) {
       if (threadIdx.x < table_words) tables[i][threadIdx.x] = __ldg(table + threadIdx.x);
       __syncthreads();
@@ -100,11 +161,14 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
                  runs);
     } else if constexpr (Computes) {
       visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
-        if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy> &&
-                      !std::is_same_v<Op, ConvertColours>)
-          execute<T>(op, program.code[i], region, x, top, runs);
+        if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy> && !NotForBytes<Op>)
+          execute(op, program.code[i], thread, runs);
       });
     }
+    if (wiring.keep == Wiring::none) continue;
+#pragma unroll
+    for (int row = 0; row < RowCount; ++row)
+      store_vector(&thread.kept(wiring.keep, row), runs[row]);
   }
 
 #pragma unroll
@@ -120,33 +184,32 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
 }
 
 template <class T, int RowCount, bool Computes = true>
-void launch_as(const Program& program, const Rows& input, const Target& output,
-               cudaStream_t stream) {
+void launch_as(const Program& program, const Target& output, cudaStream_t stream) {
   const Tiling tiling(output.region(),
                       {run_texels<T> * warp_threads, RowCount * block_threads / warp_threads});
   launch(byte_program_kernel<T, RowCount, Computes>,
-         {tiling.count, block_threads, std::size_t{byte_table_size} * program.count}, stream,
-         program, input, output, tiling);
+         {tiling.count, block_threads,
+          std::size_t{byte_table_size} * program.count +
+              Thread<T, RowCount>::slot_bytes * program.slots},
+         stream, program, output, tiling);
 }
 
 }  // namespace
 
-bool launch_byte_program(const Program& program, const Rows& input, const Target& output,
-                         cudaStream_t stream) {
-  const bool gray = input.channels == 1;
-  if (input.shape.format.depth != Depth::u8 || (gray && output.rows.channels != 1)) return false;
+bool launch_byte_program(const Program& program, const Target& output, cudaStream_t stream) {
+  bool gray = true;
+  for (const Rows& input : program.inputs) {
+    if (input.data == nullptr) continue;
+    if (input.shape.format.depth != Depth::u8) return false;
+    gray &= input.channels == 1;
+  }
   for (int i = 0; i < program.count; ++i) {
     const Instruction& instruction = program.code[i];
-    const auto [per_sample, second_image] = std::visit(
-        []<class Op>(const Op&) { return std::pair(PerSample<Op>, ReadsSecondImage<Op>); },
-        instruction.op);
-    if (instruction.output.depth != Depth::u8 || (gray && instruction.output.channels() != 1) ||
-        (per_sample && program.tables[i] == nullptr) ||
-        (second_image && ((instruction.operand.channels == 1) != gray ||
-                          instruction.operand.shape.format.depth != Depth::u8)) ||
-        std::holds_alternative<ConvertColours>(instruction.op)) {
-      return false;
-    }
+    // A table's own instruction is a copy.
+    const bool is_left_out = std::visit(
+        []<class Op>(const Op&) { return PerSample<Op> || NotForBytes<Op>; }, instruction.op);
+    if (instruction.output.depth != Depth::u8 || is_left_out) return false;
+    gray &= instruction.output.channels() == 1;
   }
   // Gray has four times the pixels in a run. It computes fewer rows, so that they stay in
   // registers, and a table alone is too short to hide the loads unless more blocks are resident.
@@ -154,7 +217,7 @@ bool launch_byte_program(const Program& program, const Rows& input, const Target
   const auto launch_it = !gray        ? launch_as<Rgba8, 4>
                          : only_table ? launch_as<Gray8, 4, false>
                                       : launch_as<Gray8, 2>;
-  launch_it(program, input, output, stream);
+  launch_it(program, output, stream);
   return true;
 }
 

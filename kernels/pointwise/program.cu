@@ -1,8 +1,10 @@
 // The interpreter of per-pixel programs: any steps, at any depth, in one trip through memory.
 // A thread takes four pixels from each of two rows, and runs each instruction on all eight, so the
-// interpreter's branches are paid once for eight pixels.
+// interpreter's branches are paid once for eight pixels. A result that a later instruction needs
+// waits in shared memory, so a program without branches pays no registers for them.
 
 #include "core/plan/pass_job.h"
+#include "core/plan/program.h"
 #include "kernels/access/writer.cuh"
 #include "kernels/pointwise/program.cuh"
 #include "kernels/runtime/launch.cuh"
@@ -48,6 +50,26 @@ __device__ __forceinline__ void load_pixels(const Rows& rows, int x, const int* 
   });
 }
 
+constexpr std::size_t slot_bytes = sizeof(Pixels) * program_threads;
+
+/// This thread's pixel `index` in a slot.
+__device__ __forceinline__ float4& kept(int place, int index) {
+  return reinterpret_cast<float4*>(
+      shared_memory())[((place - max_inputs) * thread_pixels + index) * program_threads +
+                       threadIdx.x];
+}
+
+/// Some of this thread's rows, from an input or a slot.
+template <int RowCount>
+__device__ __forceinline__ void fetch(const Program& program, int from, const Place& place, int row,
+                                      Pixel* pixels) {
+  if (from < max_inputs)
+    return load_pixels<RowCount>(program.inputs[from], place.x, place.y + row, pixels);
+#pragma unroll
+  for (int i = 0; i < 4 * RowCount; ++i)
+    pixels[i] = reinterpret<Pixel>(float4(kept(from, 4 * row + i)));
+}
+
 template <class Sample>
 __device__ __forceinline__ void look_up(const Sample* table, bool colour, Pixels& pixels) {
   constexpr unsigned entries = 1U << (8 * sizeof(Sample));
@@ -64,20 +86,23 @@ __device__ __forceinline__ void look_up(const Sample* table, bool colour, Pixels
   }
 }
 
-__device__ __forceinline__ void execute(const Instruction& instruction, const Place& place,
-                                        Pixels& pixels) {
+__device__ __forceinline__ void execute(const Program& program, const Instruction& instruction,
+                                        const Place& place, Pixels& pixels) {
   visit_op(instruction.op, [&]<class Op>(const Op& op) {
     const auto apply = [&](bool colour) {
 #pragma unroll
       for (int row = 0; row < thread_rows; ++row) {
         Pixel others[4];
-        if constexpr (ReadsSecondImage<Op>) {
-          load_pixels<1>(instruction.operand, place.x, place.y + row, others);
-        }
+        Pixel masks[4];
+        if constexpr (ReadsMask<Op>)
+          fetch<1>(program, instruction.wiring.others[1], place, row, masks);
+        if constexpr (ReadsSecondImage<Op>)
+          fetch<1>(program, instruction.wiring.others[0], place, row, others);
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
           Site site = instruction.site(place.x + i, place.y[row]);
           site.other = others[i];
+          site.mask = masks[i].r;
           pixels[4 * row + i] = apply_op(op, pixels[4 * row + i], site, colour);
         }
       }
@@ -92,8 +117,8 @@ __device__ __forceinline__ void execute(const Instruction& instruction, const Pl
 }
 
 __global__ void __launch_bounds__(program_threads, 7)
-    program_kernel(const __grid_constant__ Program program, const __grid_constant__ Rows input,
-                   const __grid_constant__ Target output, const Tiling tiling) {
+    program_kernel(const __grid_constant__ Program program, const __grid_constant__ Target output,
+                   const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
   const int top = tile.y + top_row_of_thread(thread_rows);
@@ -101,16 +126,20 @@ __global__ void __launch_bounds__(program_threads, 7)
   if (place.x >= region.right() || top >= region.bottom()) return;
 
   Pixels pixels;
-  load_pixels<thread_rows>(input, place.x, place.y, pixels);
   for (int i = 0; i < program.count; ++i) {
     const Format format = program.code[i].output;
+    const Wiring& wiring = program.code[i].wiring;
+    if (wiring.load != Wiring::none) fetch<thread_rows>(program, wiring.load, place, 0, pixels);
     if (program.tables[i] == nullptr) {
-      execute(program.code[i], place, pixels);
+      execute(program, program.code[i], place, pixels);
     } else if (format.depth == Depth::u8) {
       look_up(static_cast<const std::uint8_t*>(program.tables[i]), format.colour, pixels);
     } else {
       look_up(static_cast<const std::uint16_t*>(program.tables[i]), format.colour, pixels);
     }
+    if (wiring.keep == Wiring::none) continue;
+#pragma unroll
+    for (int p = 0; p < thread_pixels; ++p) kept(wiring.keep, p) = reinterpret<float4>(pixels[p]);
   }
   by_format(output.rows, [&]<class T>(T) {
 #pragma unroll
@@ -136,8 +165,7 @@ void append(Program& program, const PassJob& work, const Segment& segment, Const
     const Stage& stage = work.pass.stages[index];
     Instruction& instruction = program.code[program.count++] = work.instruction(index);
     if (!stage.constants) continue;
-    instruction.constants =
-        ring.place(concat(to_text(stage.input), " ", stage.key), std::span(*stage.constants));
+    instruction.constants = ring.place(concat(stage.key), std::span(*stage.constants));
   }
 }
 
@@ -180,17 +208,27 @@ void launch_program(const PassJob& work, const KernelJob& job) {
   for (const Segment& segment : pass.segments) {
     if (table_pays(pass, segment, job.pool)) {
       program.tables[program.count] = place_table(work, segment, job);
-      program.code[program.count++].output = pass.stages[segment.first].output.format;
+      Instruction& table = program.code[program.count++];
+      table.output = pass.stages[segment.first].output.format;
+      table.wiring.load = pass.stages[segment.first].wiring.load;
+      table.wiring.keep = pass.stages[segment.first + segment.count - 1].wiring.keep;
     } else {
       append(program, work, segment, job.ring);
       cost += pass.cost(segment);
     }
   }
+  for (const Instruction& instruction : std::span(program.code, program.count)) {
+    const Wiring& wiring = instruction.wiring;
+    program.slots = std::max(program.slots, wiring.keep + 1 - max_inputs);
+    for (const int place : {wiring.load, wiring.others[0], wiring.others[1]}) {
+      if (place != Wiring::none && place < max_inputs) program.inputs[place] = work.input_at(place);
+    }
+  }
   job.in_bands(cost, 0, [&](const Target& band) {
-    if (launch_byte_program(program, job.input, band, job.stream)) return;
+    if (launch_byte_program(program, band, job.stream)) return;
     const Tiling tiling(band.region(), program_tile);
-    launch(program_kernel, {tiling.count, program_threads}, job.stream, program, job.input, band,
-           tiling);
+    launch(program_kernel, {tiling.count, program_threads, program.slots * slot_bytes}, job.stream,
+           program, band, tiling);
   });
 }
 

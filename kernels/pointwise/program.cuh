@@ -12,6 +12,8 @@ constexpr int byte_table_size = 3 * 256;
 /// A per-pixel pass as its kernel's argument.
 struct Program {
   int count = 0;
+  int slots = 0;
+  Rows inputs[max_inputs];  ///< One that is only a table has no data here.
   Instruction code[max_instructions];
   /// Where one is set, it stands for its instruction: a table for each colour, in device memory.
   const void* tables[max_instructions] = {};
@@ -30,8 +32,8 @@ __device__ __forceinline__ int top_row_of_thread(int thread_rows) {
   return threadIdx.x / 16 % 2 + threadIdx.x / 64 * row_step * thread_rows;
 }
 
-/// False for a program that leaves 8 bits, that makes colour of gray, or that converts colours.
-bool launch_byte_program(const Program& program, const Rows& input, const Target& output,
-                         cudaStream_t stream);
+/// False for a program that meets other depths than 8 bits, or that has an instruction
+/// `NotForBytes`.
+bool launch_byte_program(const Program& program, const Target& output, cudaStream_t stream);
 
 }  // namespace warplight

@@ -66,16 +66,19 @@ void CudaBackend::set_limit(std::size_t bytes) {
   if (ring_.usual_bytes() != ring_bytes) trim();
 }
 
-std::size_t CudaBackend::footprint(const Pass& pass, Rect input, Rect output) const {
-  const auto bytes_of = [](const Shape& shape, Rect window, int channels) {
-    return Pool::granted(DeviceLayout(shape, window, channels).bytes());
-  };
-  const Format from = pass.input().format;
-  std::size_t bytes = bytes_of(pass.input(), input, from.padded_channels()) +
-                      bytes_of(pass.output(), output, pass.output().format.padded_channels());
-  if (pass.is_filter() && from.channels() == 3) bytes += bytes_of(pass.input(), input, 3);
-  const bool traces = pass.is_filter() && std::holds_alternative<Canny>(*filter_of(pass));
-  return bytes + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
+std::size_t CudaBackend::image_bytes(const Shape& shape, Rect window) const {
+  return Pool::granted(DeviceLayout(shape, window, shape.format.padded_channels()).bytes());
+}
+
+std::size_t CudaBackend::working_bytes(const Pass& pass, Rect region) const {
+  if (!pass.is_filter() || pass.inputs.empty()) return ring_.usual_bytes();
+  const Rect input = region == pass.output().bounds() ? pass.input().bounds() : pass.needs(region);
+  // Uploaded RGB stays packed beside the padded copy that a filter reads.
+  const std::size_t packed = pass.input().format.channels() == 3
+                                 ? Pool::granted(DeviceLayout(pass.input(), input, 3).bytes())
+                                 : 0;
+  const bool traces = std::holds_alternative<Canny>(*filter_of(pass));
+  return packed + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
 }
 
 Pool::Allocate CudaBackend::recorded(const char* name, Buffer (*allocator)(std::size_t)) {
@@ -98,14 +101,14 @@ Image CudaBackend::allocate_host(const Shape& shape) {
   return {shape, pinned_pool_.acquire(Image::bytes_of(shape))};
 }
 
-void CudaBackend::reserve(const Shape& shape) {
+void CudaBackend::reserve(const Shape& shape, std::size_t images) {
   constexpr std::size_t halo_margin = std::size_t{32} << 20;
   constexpr std::size_t most_scratch_per_pixel = 40;
   const std::size_t wanted = shape.size.area() * most_scratch_per_pixel;
   ring_.reserve();
   // The scratch is taken first, or an image would take its larger block.
   const Buffer scratch = device_pool_.acquire(std::min(wanted, scratch_bytes) + halo_margin);
-  std::array<OwnedRows, images_in_flight> owned_images;
+  std::vector<OwnedRows> owned_images(images);
   for (OwnedRows& owned : owned_images) owned = allocate(shape, shape.bounds());
 }
 
@@ -146,7 +149,7 @@ void CudaBackend::run(const PassJob& job) {
   const Rows& wanted = job.output.rows;
   const OwnedRows packed = for_host ? allocate_as(layout_for_bus(wanted)) : OwnedRows{};
 
-  const PassJob on_device{job.pass, input.rows, job.operands,
+  const PassJob on_device{job.pass, input.rows, job.others,
                           for_host ? target_for(packed) : job.output, job.stop};
   const Stage& first = job.pass.stages.front();
   const KernelJob kernels{.input = on_device.input,
@@ -158,7 +161,7 @@ void CudaBackend::run(const PassJob& job) {
                           .pool = device_pool_,
                           .findings = recorder_.findings(),
                           .step = first.step,
-                          .key = concat(to_text(first.input), " ", first.key),
+                          .key = concat(first.key),
                           .cost = first.cost()};
   ring_.begin_pass();
   recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {

@@ -25,11 +25,12 @@ class CudaBackend final : public Backend {
   [[nodiscard]] int lanes_wanted(const Rows& from, const Rows& to) const override;
   [[nodiscard]] std::size_t free_bytes() const override;
   void set_limit(std::size_t bytes) override;
-  [[nodiscard]] std::size_t footprint(const Pass& pass, Rect input, Rect output) const override;
+  [[nodiscard]] std::size_t image_bytes(const Shape& shape, Rect window) const override;
+  [[nodiscard]] std::size_t working_bytes(const Pass& pass, Rect region) const override;
 
   OwnedRows allocate(const Shape& shape, Rect window) override;
   Image allocate_host(const Shape& shape) override;
-  void reserve(const Shape& shape) override;
+  void reserve(const Shape& shape, std::size_t images) override;
   void trim() override;
   OwnedRows upload(const Image& image, Rect window) override;
   OwnedRows unpack(const OwnedRows& owned) override;

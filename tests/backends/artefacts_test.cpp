@@ -75,8 +75,14 @@ bool favours_a_side(const Step& step, const Shape& input) {
   return nearest || (has_value(step, "filter", "area") && mixed);
 }
 
+Exemption placed_masks() {
+  return {{"mask-linear", "mask-radial", "mask-polygon", "mask-brush"},
+          "they lie where their places say"};
+}
+
 std::vector<Exemption> lopsided_steps() {
   return {
+      placed_masks(),
       {{"box", "dilate", "erode", "open", "close"},
        "a window of even size has no middle pixel",
        [](const Step& step, const Shape&) { return step.integer("size") % 2 == 0; }},
@@ -111,7 +117,9 @@ TEST_P(HalfPixelShift, TurningTheImageOverTurnsTheResultOver) {
     const Image input = noise_image(shape, random_);
     const Image upside_down = backend_->run({turned(step, shape)}, turned(input));
     // A stretched second image is resized, and that sums in the other order when turned.
-    const Tolerance tolerance = has_value(step, "fit", "stretch") ? rounded : tolerance_of(step);
+    const bool stretches =
+        has_value(step, "fit", "stretch") && tolerance_of(step).deep < rounded.deep;
+    const Tolerance tolerance = stretches ? rounded : tolerance_of(step);
     return within(tolerance, over_black(turned(upside_down)),
                   over_black(backend_->run({step}, input)));
   };
@@ -169,14 +177,15 @@ TEST_P(Borders, TheEdgesOfAFlatImageEndLikeItsCentre) {
     return within(exact_on_integers, output,
                   filled(output.shape(), load_pixel(output.rows(), centre.x, centre.y)));
   };
-  expect_of_every_operation({{{45, 31}, {70, 18}}, uneven_steps_and({vignette()}), holds}, random_);
+  expect_of_every_operation(
+      {{{45, 31}, {70, 18}}, uneven_steps_and({vignette(), placed_masks()}), holds}, random_);
 }
 
 TEST_P(Borders, AnImageSmallerThanTheKernelEndsLikeTheCentreOfALargeOne) {
   Workspace reference(make_backend(BackendKind::reference), Workspace::Keep::nothing);
   const auto holds = [&](const Step& step, const Shape& shape) {
     const Shape large{{64, 64}, shape.format};
-    const Plan plan = plan_chain({flattened(step, large.size)}, large);
+    const Plan plan = plan_step(flattened(step, large.size), large);
     reference.set_source(flat_image(large));
     const Image centre = render_part(reference, plan, centre_of(plan.output()));
     const Image output = backend_->run({flattened(step, shape.size)}, flat_image(shape));
@@ -184,8 +193,10 @@ TEST_P(Borders, AnImageSmallerThanTheKernelEndsLikeTheCentreOfALargeOne) {
                   filled(output.shape(), load_pixel(centre.rows(), 0, 0)));
   };
   const Exemption clahe{{"clahe"}, "its limit is a whole count, which depends on a tile's area"};
-  expect_of_every_operation(
-      {{{1, 1}, {1, 8}, {7, 1}, {2, 3}}, uneven_steps_and({vignette(), clahe}), holds}, random_);
+  expect_of_every_operation({{{1, 1}, {1, 8}, {7, 1}, {2, 3}},
+                             uneven_steps_and({vignette(), placed_masks(), clahe}),
+                             holds},
+                            random_);
 }
 
 TEST_P(Borders, AFlatImageIsUnchangedByEveryNormalisedFilter) {
@@ -239,7 +250,8 @@ std::vector<Exemption> steps_that_see_hidden_colour() {
   return {{{"convolve", "median", "bilateral", "sobel", "laplacian", "dilate", "erode", "open",
             "close", "adaptive-threshold", "canny"},
            "as in OpenCV, a neighbour counts whatever its alpha"},
-          {{"auto-levels", "equalize", "clahe", "otsu"}, "a histogram counts every pixel"}};
+          {{"auto-levels", "equalize", "clahe", "otsu"}, "a histogram counts every pixel"},
+          {{"mask-range", "mask-refine"}, "a mask has no alpha, and is made from every pixel"}};
 }
 
 /// The image, with `gray` as the colour of every fully transparent pixel.

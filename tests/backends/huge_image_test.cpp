@@ -52,7 +52,11 @@ std::vector<std::string_view> chosen_values(std::string_view operation, Depth de
       {"crop", {"x=1 y=1"}},
       // A slight angle keeps the noise in the last rows.
       {"rotate", {"degrees=90", "degrees=180", "degrees=270", "degrees=0.02 expand=false"}},
-      {"flip", {"axis=horizontal", "axis=vertical"}}};
+      {"flip", {"axis=horizontal", "axis=vertical"}},
+      // Each reaches the last corner.
+      {"mask-polygon", {"points=\"0.5,0.5; 1.1,0.9; 0.9,1.1\" feather=0.3 as=m"}},
+      {"mask-brush", {"strokes=\"0.5,0.5 0.99,0.99\" size=0.3 softness=1 as=m"}},
+      {"mask-refine", {"image=@source radius=0.0005 as=m"}}};
   return chosen[operation];
 }
 
@@ -151,7 +155,7 @@ class HugeImage : public BackendTest {
 
   void copy(const Rows& from, const Target& to) {
     const Plan plan = plan_chain({}, from.shape);
-    workspace_->backend().run({plan.passes.front(), from, {Rows{}}, to, {}});
+    workspace_->backend().run({plan.passes.front(), from, {}, to, {}});
     workspace_->backend().finish();
   }
 
@@ -175,7 +179,7 @@ class HugeImage : public BackendTest {
   }
 
   void expect_right(const Step& step) {
-    const Plan plan = plan_chain({step}, workspace_->source().shape());
+    const Plan plan = plan_to_last({step}, workspace_->source().shape());
     ASSERT_EQ(plan.passes.back().stages.back().step, 0) << "these values do nothing; choose others";
     const Tolerance tolerance = tolerance_of(step);
     const std::vector<Image> computed = computed_corners(plan);

@@ -9,12 +9,12 @@ class Parity : public BackendTest {
  protected:
   /// As `agrees`, for the pixels that are not computed from `spot`, and with no wider tolerance.
   testing::AssertionResult agrees_outside(Rect spot, const Step& step, const Image& input) {
-    const Plan plan = plan_chain({step}, input.shape());
+    const Plan plan = plan_step(step, input.shape());
     const Image actual = backend_->run(plan, input);
     const Image expected = reference_.run(plan, input);
     const bool counts = std::ranges::any_of(plan.passes, &Pass::sees_whole_image);
     for_each_pixel(plan.output().bounds(), [&](int x, int y) {
-      const Rect window = counts ? Rect{x, y, 1, 1} : plan.regions_for({x, y, 1, 1}).front();
+      const Rect window = counts ? Rect{x, y, 1, 1} : plan.needs({x, y, 1, 1});
       if (window.overlap(spot).size().area() == 0) return;
       for (const Image& image : {actual, expected}) store_pixel(image.rows(), x, y, {});
     });
@@ -57,7 +57,7 @@ TEST_P(Parity, EveryOperationHoldsOnALargeImageOfOddSize) {
       // At this size `reference` is quick only on the smaller neighbourhoods.
       const auto arithmetic = [&] {
         double sum = 0;
-        for (const Pass& pass : plan_chain(chain, input.shape()).passes)
+        for (const Pass& pass : plan_step(chain[0], input.shape()).passes)
           sum += pass.stages[0].cost();
         return sum / (input.shape().format.colour ? 3 : 1);
       };

@@ -95,7 +95,7 @@ void render(BackendKind kind, const Work& work, const Rows& output) {
 std::vector<Rect> spots_of(const Plan& plan) {
   constexpr std::int64_t window_pixels_per_column = 16384;
   const Size whole = plan.output().size;
-  const Rect window = plan.regions_for({whole.width / 2, whole.height / 2, 1, 1}).front();
+  const Rect window = plan.needs({whole.width / 2, whole.height / 2, 1, 1});
   const auto rows =
       std::clamp<std::int64_t>(window_pixels_per_column / window.size().area(), 1, 16);
   const Size spot{std::min(40, whole.width), std::min(static_cast<int>(rows), whole.height)};

@@ -7,6 +7,7 @@ namespace warplight {
 
 void print_npp_table(Report& /*report*/) { throw Error(cuda_status().problem, Blame::backend); }
 void print_pixels_table(Report& report) { print_npp_table(report); }
+void print_graphs_table(Report& report) { print_npp_table(report); }
 void print_sweeps_table(Report& report) { print_npp_table(report); }
 void print_streams_table(Report& report) { print_npp_table(report); }
 void print_scale_table(Report& report) { print_npp_table(report); }

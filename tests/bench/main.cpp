@@ -18,9 +18,10 @@ int run(int argc, char** argv) {
       {"sweeps", print_sweeps_table},   {"opencv", print_opencv_table},
       {"streams", print_streams_table}, {"scale", print_scale_table},
       {"batch", print_batch_table},     {"auto", print_auto_table},
-      {"compare", print_compare_table}, {"editor", print_editor_table}};
-  std::vector<std::string> chosen = {"npp",   "pixels", "sweeps", "opencv", "streams",
-                                     "scale", "batch",  "auto",   "compare"};
+      {"compare", print_compare_table}, {"editor", print_editor_table},
+      {"graphs", print_graphs_table}};
+  std::vector<std::string> chosen = {"npp",     "pixels", "graphs", "sweeps", "opencv",
+                                     "streams", "scale",  "batch",  "auto",   "compare"};
   if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto"};
   int threads = cpu_threads();
   Options options;

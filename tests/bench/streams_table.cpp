@@ -41,15 +41,15 @@ Way plain_copies(const Work& work, const Image& result, const Image& truth) {
           "copying");
     check(cudaDeviceSynchronize(), "copying");
   };
-  return {"`cudaMemcpy`, kernel, `cudaMemcpy`",
-          [=] {
-            copy(work.input.rows(), input.rows);
-            backend->run(
-                {work.plan.passes.front(), input.rows, {Rows{}}, backend->target_for(output), {}});
-            backend->finish();
-            copy(output.rows, result.rows());
-          },
-          truth};
+  return {
+      "`cudaMemcpy`, kernel, `cudaMemcpy`",
+      [=] {
+        copy(work.input.rows(), input.rows);
+        backend->run({work.plan.passes.front(), input.rows, {}, backend->target_for(output), {}});
+        backend->finish();
+        copy(output.rows, result.rows());
+      },
+      truth};
 }
 
 /// The ways take turns, so that whatever else the machine is doing slows all alike.

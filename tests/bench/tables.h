@@ -9,6 +9,8 @@ namespace warplight {
 void print_npp_table(Report& report);
 /// Per-pixel steps on `cuda` beside a device copy.
 void print_pixels_table(Report& report);
+/// Chains that branch or use masks, beside a device copy.
+void print_graphs_table(Report& report);
 /// `cuda` over ranges of parameters, formats, sizes and targets, to show cliffs.
 void print_sweeps_table(Report& report);
 /// `cpu` beside plain OpenCV calls. It needs no GPU.

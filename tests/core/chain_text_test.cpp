@@ -13,7 +13,7 @@ std::string refusal(std::string_view text) {
 TEST(ChainText, ASavedChainSpellsOutEveryParameterUnderItsVersion) {
   EXPECT_EQ(chain_document(
                 parse_chain("gray | !blur | convolve kernel=\"0,-1; 1,5\" | resize width=640")),
-            "# warplight chain 1\n"
+            "# warplight chain 2\n"
             "gray\n"
             "!blur sigma=2 border=reflect101\n"
             "convolve kernel=\"0,-1; 1,5\" divisor=1 offset=0 flip=false border=reflect101\n"
@@ -22,7 +22,7 @@ TEST(ChainText, ASavedChainSpellsOutEveryParameterUnderItsVersion) {
 
 TEST(ChainText, ASavedChainKeepsItsComments) {
   const std::string text =
-      "# warplight chain 1\n# For the prints.\ngray\n# Then soften.\n"
+      "# warplight chain 2\n# For the prints.\ngray\n# Then soften.\n"
       "blur sigma=2 border=reflect101  # soft\n# The end.\n";
   EXPECT_EQ(chain_document(parse_chain(text)), text);
   EXPECT_EQ(chain_lines(parse_chain("blur sigma=2# soft")),
@@ -108,7 +108,7 @@ TEST(ChainText, AnErrorGivesThePlaceTheCauseAndWhatIsAllowed) {
 }
 
 TEST(ChainText, WhatCannotBeReadWholeIsRefused) {
-  EXPECT_TRUE(mentions(refusal("# warplight chain 2\ngray"), {"format 2"}));
+  EXPECT_TRUE(mentions(refusal("# warplight chain 3\ngray"), {"format 3"}));
   EXPECT_TRUE(mentions(refusal(std::string_view("\xFF\xFEg\0r\0", 6)), {"UTF-16"}));
   EXPECT_TRUE(
       mentions(refusal(join(std::vector<std::string_view>(1001, "gray"), "|")), {"1000 steps"}));

@@ -40,7 +40,7 @@ TEST(Plan, PerSampleRunsFoldIntoOneTableOnIntegersOnly) {
 
 TEST(Plan, HalosAddUpAndStopAtTheImagesEdge) {
   const Plan plan = plan_of("blur sigma=1 | invert | dilate size=5");
-  EXPECT_EQ(plan.regions_for({100, 0, 10, 10}).front(), (Rect{95, 0, 20, 15}));
+  EXPECT_EQ(plan.needs({100, 0, 10, 10}), (Rect{95, 0, 20, 15}));
 }
 
 TEST(Plan, OneSideOfAResizeKeepsTheAspect) {

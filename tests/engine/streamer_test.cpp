@@ -24,8 +24,9 @@ TEST_P(Streaming, EveryOperationEqualsTheWholeInSingleRows) {
     for (const Format format : {gray8, rgba8, Format{Depth::u16}, Format{Depth::f32}}) {
       const Image input = noise_image({{37, 19}, format}, random_);
       const Chain chain = {random_step(operation, input.shape(), random_)};
-      EXPECT_TRUE(identical(streamed(streamer, {input, plan_chain(chain, input.shape())}, 1000),
-                            backend_->run(chain, input)))
+      EXPECT_TRUE(
+          identical(streamed(streamer, {input, plan_step(chain.front(), input.shape())}, 1000),
+                    backend_->run(chain, input)))
           << step_text(chain.front()) << " on " << to_text(format);
     }
   }

@@ -67,6 +67,32 @@ TEST_P(Editing, AnyHistoryOfEditsEndsInTheSamePixelsAsAFreshRun) {
   }
 }
 
+TEST_P(Editing, AnEditRerunsOnlyWhatDependsOnIt) {
+  const auto with_sigma = [&](int sigma, std::string_view name) {
+    return edit(parse_chain(concat("mask-brush strokes=0.5,0.5 as=m | median as=", name,
+                                   " | dilate as=wide | blur sigma=", sigma, " from=@", name,
+                                   " | subtract image=@wide mask=@m")));
+  };
+  with_sigma(1, "a");
+  EXPECT_EQ(std::ranges::count(with_sigma(2, "a"), "mask-brush"), 0);
+  EXPECT_EQ(with_sigma(3, "renamed"), (std::vector<std::string>{"blur", "subtract"}));
+}
+
+TEST_P(Editing, AnyHistoryOfEditsToAGraphEndsInTheSamePixelsAsAFreshRun) {
+  const Image source = noise_image({{50, 30}, rgb8}, random_);
+  workspace_->set_source(source);
+  for (int graph = 0; graph < 12; ++graph) {
+    Chain chain = random_graph(10, source.shape(), random_);
+    for (int i = 0; i < 12; ++i) {
+      Step& step = chain[random_() % chain.size()];
+      if (step.operation().group != Group::geometry) step.set("mix", between(1, 3, random_) / 3.);
+      ASSERT_TRUE(identical(workspace_->render_image(plan_to_last(chain, source.shape())),
+                            backend_->run(chain, source)))
+          << chain_line(chain);
+    }
+  }
+}
+
 TEST_P(Editing, AStoppedRenderLeavesTheWorkspaceUsable) {
   const Chain chain = parse_chain("blur | invert");
   const Plan plan = plan_chain(chain, source_.shape());

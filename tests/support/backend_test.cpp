@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "support/random_steps.h"
+
 namespace warplight {
 
 Image Runner::run(const Chain& chain, const Image& input, Fusion fusion) {
@@ -10,7 +12,7 @@ Image Runner::run(const Chain& chain, const Image& input, Fusion fusion) {
 
 Image Runner::run_in(const std::function<std::vector<Rect>(Rect)>& regions, const Chain& chain,
                      const Image& input, Fusion fusion) {
-  const Plan plan = plan_chain(chain, input.shape(), fusion);
+  const Plan plan = plan_to_last(chain, input.shape(), fusion);
   return render(plan, regions(plan.output().bounds()), input);
 }
 
@@ -40,7 +42,7 @@ Tolerance BackendTest::tolerance_of(const Step& step) {
 }
 
 testing::AssertionResult BackendTest::agrees(const Step& step, const Image& input) {
-  const Plan plan = plan_chain({step}, input.shape());
+  const Plan plan = plan_step(step, input.shape());
   return within(tolerance_of(step), backend_->run(plan, input), reference_.run(plan, input),
                 {input, plan})
          << ", for " << step_text(step).substr(0, 200) << " on " << to_text(input.shape());

@@ -11,7 +11,7 @@
 namespace warplight {
 
 /// Runs chains on one backend, into memory that is poisoned first, so that an unwritten pixel
-/// shows.
+/// shows. A chain that ends in a mask's step gives that mask.
 class Runner {
  public:
   explicit Runner(BackendKind kind) : workspace_(make_backend(kind), Workspace::Keep::nothing) {}

@@ -78,7 +78,7 @@ void set_value(Step& step, std::string_view parameter, Value value) {
 
 Step with_second_image(Step step, const std::function<Image(const Image&)>& change) {
   change_files(step, [&](const Parameter& parameter, File& file) {
-    if (parameter.kind != ParameterKind::image_file) return;
+    if (parameter.kind != ParameterKind::image) return;
     file.content = std::make_shared<const FileContent>(FileContent{change(file.content->image)});
   });
   return step;

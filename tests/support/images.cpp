@@ -72,7 +72,7 @@ testing::AssertionResult within(const Tolerance& tolerance, const Image& actual,
   const std::vector<float> got = samples_of(actual);
   const std::vector<float> wanted = samples_of(expected);
   const double bound = tolerance.bound(shape.format.depth);
-  const Plan copy = plan_stages({}, shape);
+  const Plan copy = plan_chain({}, shape);
   const bool has_origin = !origin.source.empty();
   const ErrorBound grown =
       bound_for(bound, has_origin ? origin.plan : copy,

@@ -14,9 +14,8 @@ class MockCard::Lane final : public Backend {
     return 3;
   }
   void set_limit(std::size_t bytes) override { pool_.set_limit(bytes); }
-  [[nodiscard]] std::size_t footprint(const Pass& pass, Rect input, Rect output) const override {
-    return Pool::granted(packed_rows(pass.input(), input).bytes()) +
-           Pool::granted(packed_rows(pass.output(), output).bytes());
+  [[nodiscard]] std::size_t image_bytes(const Shape& shape, Rect window) const override {
+    return Pool::granted(packed_rows(shape, window).bytes());
   }
 
   OwnedRows allocate(const Shape& shape, Rect window) override {
@@ -25,7 +24,7 @@ class MockCard::Lane final : public Backend {
     owned.rows.data = owned.buffer.get();
     return owned;
   }
-  void reserve(const Shape& /*shape*/) override {}
+  void reserve(const Shape& /*shape*/, std::size_t /*images*/) override {}
   void trim() override { pool_.trim(); }
   OwnedRows upload(const Image& image, Rect window) override {
     OwnedRows owned = allocate(image.shape(), window);

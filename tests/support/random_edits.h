@@ -28,7 +28,7 @@ class RandomEdits {
     if (kind < 45) return document_.set_enabled(step, !document_.chain()[step].enabled);
     const Step other =
         random_step(document_.chain()[step].operation(), document_.image().shape(), random_);
-    if (other.values().empty()) return document_.reset_step(step);
+    if (kind < 48) return document_.reset_step(step);
     const std::size_t parameter = random_() % other.values().size();
     document_.set_value(step, parameter, other.values()[parameter]);
   }

@@ -1,6 +1,7 @@
 #include "support/random_steps.h"
 
-#include "core/plan/plan.h"
+#include "core/chain/links.h"
+#include "engine/editing/rearranging.h"
 
 namespace warplight {
 namespace {
@@ -10,7 +11,7 @@ double share(Random& random) { return static_cast<double>(random()) / Random::ma
 /// Mostly from the usual range, and more often near its low end, which keeps `reference` quick.
 double random_number(const Parameter& parameter, Random& random) {
   const Range range = parameter.usual_range();
-  const double place = parameter.unit == "px" ? std::pow(share(random), 3) : share(random);
+  const double place = parameter.unit.is_length ? std::pow(share(random), 3) : share(random);
   const double number = std::lerp(range.low, range.high, place);
   if (parameter.kind == ParameterKind::number) return number;
   const auto whole = static_cast<int>(std::rint(number));
@@ -43,6 +44,19 @@ Grid random_curve(Random& random) {
   return points;
 }
 
+Strokes random_strokes(Random& random) {
+  Strokes strokes(between(1, 6, random));
+  for (Stroke& stroke : strokes) {
+    stroke.path.resize(between(1, 5, random));
+    for (Spot& spot : stroke.path) spot = {1.2 * share(random) - 0.1, 1.2 * share(random) - 0.1};
+    stroke.erases = random() % 3 == 0;
+    for (std::optional<double>* setting : {&stroke.size, &stroke.softness, &stroke.opacity}) {
+      if (random() % 2 == 0) *setting = share(random);
+    }
+  }
+  return strokes;
+}
+
 File random_cube_file(Random& random) {
   const int points = between(2, 9, random);
   const Size size{3 * points, random() % 2 == 0 ? points * points : 1};
@@ -53,21 +67,47 @@ File random_cube_file(Random& random) {
 
 Value random_value(const Parameter& parameter, const Shape& input, Random& random) {
   if (parameter.initial.empty() && random() % 2 == 0) return Unset{};
+  if (parameter.kind == ParameterKind::result) return Unset{};
+  if (parameter.kind == ParameterKind::strokes) return random_strokes(random);
   if (parameter.is_numeric()) return random_number(parameter, random);
   if (parameter.kind == ParameterKind::toggle) return random() % 2 == 0;
   if (parameter.kind == ParameterKind::grid) return random_grid(parameter, random);
   if (parameter.kind == ParameterKind::curve) return random_curve(random);
   if (parameter.kind == ParameterKind::cube_file) return random_cube_file(random);
-  if (parameter.kind == ParameterKind::image_file) return random_image_file(input, random);
+  if (parameter.kind == ParameterKind::image) return random_image_file(input, random);
   return Choice{between(0, static_cast<int>(parameter.choices.size()) - 1, random)};
 }
 
 bool is_valid(const Step& step, const Shape& input) {
   try {
-    return plan_chain({step}, input).output().size.area() <= 3 * input.size.area() + 20'000;
+    return plan_step(step, input).output().size.area() <= 3 * input.size.area() + 20'000;
   } catch (const Error&) {
     return false;
   }
+}
+
+/// A step to follow `chain`, with names in about half of the places that take one.
+Step linked_step(const Operation& operation, Chain chain, const Shape& input, Random& random) {
+  const std::vector<std::string> names = names_before(chain, chain.size());
+  const auto any_name = [&] {
+    return Name{names[std::max(random() % names.size(), random() % names.size())]};
+  };
+  const Value from = random() % 4 == 0 ? Value(any_name()) : Value();
+  chain.emplace_back(operation).set("from", from);
+  const Shape shape =
+      plan_chain(before_step(chain, static_cast<int>(chain.size()) - 1), input).output();
+  Step step = random_step(operation, shape, random);
+  for (const Parameter& parameter : step.parameters()) {
+    const bool takes_name =
+        parameter.kind == ParameterKind::image || parameter.kind == ParameterKind::result;
+    if (takes_name && random() % 2 == 0) step.set(parameter.name, any_name());
+  }
+  step.set("from", from);
+  if (random() % 8 == 0) step.set("mask", random_image_file(shape, random));
+  if (random() % 4 == 0) step.set("mix", share(random));
+  if (random() % 4 != 0) step.set("as", Name{concat("step-", chain.size())});
+  step.enabled = random() % 10 != 0;
+  return step;
 }
 
 }  // namespace
@@ -83,6 +123,7 @@ Step random_step(const Operation& operation, const Shape& input, Random& random)
     for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
       step.set(i, random_value(operation.parameters[i], input, random));
     }
+    if (operation.makes_mask()) step.set("as", Name{concat("mask-", random())});
     if (is_valid(step, input)) return step;
   }
   throw Error(concat("no random values make a valid ", operation.name, " for ", to_text(input)));
@@ -95,6 +136,30 @@ Chain random_chain(int steps, const Shape& input, Random& random) {
     chain.push_back(random_step(operation, plan_chain(chain, input).output(), random));
   }
   return chain;
+}
+
+Chain random_graph(int steps, const Shape& input, Random& random) {
+  Chain chain;
+  while (std::ssize(chain) < steps) {
+    const Operation& operation = operations()[random() % operations().size()];
+    // Fewer filters leave longer programs, with more of their branches inside them.
+    const bool is_filter = operation.group >= Group::neighbourhood && !operation.makes_mask();
+    if (is_filter && random() % 2 == 0) continue;
+    try {
+      Chain longer = chain;
+      longer.push_back(linked_step(operation, chain, input, random));
+      plan_chain(longer, input);
+      chain = std::move(longer);
+    } catch (const Error&) {
+      continue;  // Its images differ in size.
+    }
+  }
+  return chain;
+}
+
+Plan plan_to_last(const Chain& chain, const Shape& input, Fusion fusion) {
+  return plan_chain(chain.empty() ? chain : up_to_step(chain, static_cast<int>(chain.size()) - 1),
+                    input, fusion);
 }
 
 }  // namespace warplight

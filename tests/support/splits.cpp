@@ -19,8 +19,9 @@ testing::AssertionResult random_split_equals_whole(BackendKind kind, Size larges
   const Shape shape{{between(1, largest.width, random), between(1, largest.height, random)},
                     all_formats().at(between(0, 11, random))};
   const Image input = noise_image(shape, random);
-  const Chain chain = random_chain(between(1, 4, random), shape, random);
-  const Pipeline pipeline{input, plan_chain(chain, shape)};
+  const Chain chain = random() % 2 == 0 ? random_chain(between(1, 4, random), shape, random)
+                                        : random_graph(between(2, 8, random), shape, random);
+  const Pipeline pipeline{input, plan_to_last(chain, shape)};
   const std::array strip_counts = {0, 1, between(2, 9, random), shape.size.height + 3};
   const int strips = strip_counts.at(between(0, 3, random));
   const std::array budgets = {0, 1, between(2, 8, random)};
@@ -40,7 +41,7 @@ testing::AssertionResult random_split_equals_whole(BackendKind kind, Size larges
     result << error.what();
   }
   result << "\n"
-         << to_text(shape) << ", " << strips << " strips, " << processors.size() << " workers, "
+         << to_text(shape) << ", " << strips << " strips, " << processors.size() << " processors, "
          << budget << " MB";
   for (const Step& step : chain) result << "\n" << step_text(step);
   return result;

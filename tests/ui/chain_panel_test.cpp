@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QSlider>
@@ -87,14 +88,38 @@ TEST_F(ChainPanelTest, EveryOperationCanBeAddedAndRuns) {
     for (const Parameter& parameter : operation.parameters) {
       EXPECT_NO_THROW(control<QWidget>(0, std::string(parameter.name).c_str()));
     }
-    const bool awaits_file =
-        operation.starter.empty() && std::ranges::any_of(operation.parameters, &Parameter::is_file);
+    const bool awaits_file = operation.starter.empty() && !operation.makes_mask() &&
+                             std::ranges::any_of(operation.parameters, &Parameter::is_file);
     EXPECT_EQ(control<QLabel>(0, "error").text().isEmpty(), !awaits_file) << operation.name;
     if (!awaits_file) {
       EXPECT_EQ(chain_line(frame_.edit.chain), step_text(step(0)));
     }
     click(0, "Remove");
   }
+}
+
+TEST_F(ChainPanelTest, AMaskIsPickedFromAListAndCannotBeRemovedWhileInUse) {
+  open_flat({10, 20, 30}, "mask-radial x=0 y=0 width=0.1 as=corner | invert");
+  EXPECT_TRUE(says("not used"));
+  EXPECT_FALSE(control<QWidget>(1, "mask").isVisible());
+  click(1, "links");
+  auto& list = *control<QWidget>(1, "mask").findChild<QComboBox*>();
+  EXPECT_TRUE(list.isVisible());
+  EXPECT_EQ(list.findText("@corner"), 2);
+  QTest::keyClick(&list, Qt::Key_Down);
+  QTest::keyClick(&list, Qt::Key_Down);
+  EXPECT_EQ(middle_colour(), levels(10, 20, 30));
+  EXPECT_FALSE(says("not used"));
+
+  auto& name = *control<QWidget>(0, "as").findChild<QLineEdit*>();
+  name.setText("Sun");
+  QTest::keyClick(&name, Qt::Key_Return);
+  EXPECT_EQ(step(1).text("mask"), "@sun");
+  EXPECT_EQ(list.currentText(), "@sun");
+  click(0, "Remove");
+  EXPECT_TRUE(says("step 2 (invert) uses @sun"));
+  choose(0, "V");
+  EXPECT_EQ(middle_colour(), levels(0, 0, 0));
 }
 
 TEST_F(ChainPanelTest, TheSearchFindsAnOperationByItsHelp) {
@@ -136,7 +161,7 @@ TEST_F(ChainPanelTest, DuplicatesResetsAndViewsUpToAStep) {
 TEST_F(ChainPanelTest, CopiesAndPastesAsText) {
   open_flat({10, 20, 30}, "invert");
   press("Ctrl+Shift+C");
-  EXPECT_EQ(QApplication::clipboard()->text(), "# warplight chain 1\ninvert\n");
+  EXPECT_EQ(QApplication::clipboard()->text(), "# warplight chain 2\ninvert\n");
   press("Ctrl+V");
   EXPECT_EQ(chain_text(), "invert | invert");
   QApplication::clipboard()->setText("grey");

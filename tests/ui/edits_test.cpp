@@ -89,7 +89,7 @@ TEST_F(EditsTest, ASavedChainThatCannotBeReadIsReportedAndKept) {
   EXPECT_TRUE(says("format 99"));
   press("Ctrl+S");
   EXPECT_EQ(folder_.read("a.png.chain.bak"), "# warplight chain 99\n");
-  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\n");
+  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 2\n");
 }
 
 TEST_F(EditsTest, AChainThatAnotherEditorSavedMeanwhileIsKept) {
@@ -104,7 +104,7 @@ TEST_F(EditsTest, AChainThatAnotherEditorSavedMeanwhileIsKept) {
   press("Ctrl+S");
   EXPECT_TRUE(says("a.png.chain.bak"));
   EXPECT_EQ(folder_.read("a.png.chain.bak"), "sharpen");
-  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\ninvert\n");
+  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 2\ninvert\n");
 }
 
 TEST_F(EditsTest, MovingOnOrClosingWithUnsavedEditsAsksFirst) {
@@ -132,7 +132,7 @@ TEST_F(EditsTest, MovingOnOrClosingWithUnsavedEditsAsksFirst) {
   press("Ctrl+Q");
   EXPECT_FALSE(window_->isVisible());
   EXPECT_EQ(journals(), 0);
-  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 1\ninvert\n");
+  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 2\ninvert\n");
 }
 
 TEST_F(EditsTest, TextWithAnErrorIsNotDroppedUnasked) {

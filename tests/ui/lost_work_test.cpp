@@ -36,7 +36,7 @@ TEST_F(LostWorkTest, CommentsOutlastEditing) {
   window_->document().remove_step(0);
   press("Ctrl+S");
   EXPECT_EQ(folder_.read("a.png.chain"),
-            "# warplight chain 1\n# For the prints.\nblur sigma=2 border=reflect101  # soft\n");
+            "# warplight chain 2\n# For the prints.\nblur sigma=2 border=reflect101  # soft\n");
 }
 
 TEST_F(LostWorkTest, ARenamedImageIsFollowedAndItsChainIsSavedBesideIt) {

@@ -9,6 +9,7 @@
 #include <QVBoxLayout>
 #include <algorithm>
 
+#include "core/chain/links.h"
 #include "engine/profiling/profile.h"
 #include "render/frame.h"
 #include "ui/chain/add_step_popup.h"
@@ -44,11 +45,25 @@ ChainPanel::ChainPanel(Document& document)
   connect(&document, &Document::steps_replaced, this, &ChainPanel::rebuild);
   connect(&document, &Document::step_changed, this,
           [this](int step) { cards_.at(step)->show_step(step); });
+  connect(&document, &Document::edited, this, &ChainPanel::show_links);
   connect(&histograms_, &InputHistograms::counted, this,
           [this](int step, const Histogram& histogram) {
             if (step < document_.step_count()) cards_.at(step)->show_histogram(histogram);
           });
   rebuild();
+  show_links();
+}
+
+void ChainPanel::show_links() {
+  std::optional<std::vector<int>> used;
+  try {
+    used = Links(document_.chain()).used();
+  } catch (const Error&) {
+    // The next frame shows that error on its step.
+    used.reset();
+  }
+  for (StepCard* card : cards_)
+    card->show_links(!used || std::ranges::binary_search(*used, card->step()));
 }
 
 void ChainPanel::offer_steps() {
@@ -165,9 +180,10 @@ void ChainPanel::show_profile(const Profile& profile) {
   std::vector<StepTime> times;
   for (const PassFigures& pass : profile.steps.passes) {
     for (const int step : pass.alone ? std::vector<int>() : pass.steps) {
-      if (times.empty() || times.back().step != step) times.push_back({step});
-      times.back().ms += pass.time().median;
-      times.back().fused |= pass.steps.size() > 1;
+      const auto earlier = std::ranges::find(times, step, &StepTime::step);
+      StepTime& time = earlier == times.end() ? times.emplace_back(StepTime{step}) : *earlier;
+      time.ms += pass.time().median;
+      time.fused |= pass.steps.size() > 1;
     }
   }
   show_times(times);

@@ -37,6 +37,7 @@ class ChainPanel : public QWidget {
  private:
   /// Keeps the card of any step that is still there, which is quick, and keeps the focus too.
   void rebuild();
+  void show_links();
   StepCard* make_card(int step);
   /// How many cards lie above a place on the screen.
   [[nodiscard]] int gap_at(QPoint place) const;

@@ -1,5 +1,6 @@
 #include "ui/chain/input_histograms.h"
 
+#include "engine/editing/rearranging.h"
 #include "engine/run/backends.h"
 #include "engine/run/workspace.h"
 
@@ -52,7 +53,7 @@ Histogram histogram_after(const Chain& chain, const Image& source, const std::st
 void InputHistograms::request(const Edit& edit, int step) {
   if (edit.source.rows().data != source_.rows().data) entries_.clear();
   source_ = edit.source;
-  const Chain earlier(edit.chain.begin(), edit.chain.begin() + step);
+  const Chain earlier = before_step(edit.chain, step);
   const auto [place, is_new] = entries_.try_emplace(step);
   Entry& entry = place->second;
   if (!is_new && entry.earlier == earlier) {

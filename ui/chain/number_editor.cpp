@@ -62,7 +62,7 @@ NumberEditor::NumberEditor(const Parameter& parameter)
   grid->setVerticalSpacing(0);
   grid->setColumnStretch(0, 1);
   grid->addWidget(make_name(), 0, 0);
-  const std::string_view unit = parameter.unit == parameter.name ? "" : parameter.unit;
+  const std::string_view unit = parameter.unit.text == parameter.name ? "" : parameter.unit.text;
   grid->addWidget(make_label("muted", to_qt(unit)), 0, 1);
   grid->addWidget(slider_, 1, 0, 1, 2);
   grid->addWidget(box_, 0, 2, 2, 1, Qt::AlignBottom);

@@ -2,15 +2,15 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QLabel>
-#include <QPushButton>
-#include <QToolButton>
+#include <QLineEdit>
 
+#include "core/chain/chain_text.h"
 #include "ui/chain/curve_editor.h"
 #include "ui/chain/grid_editor.h"
+#include "ui/chain/image_editor.h"
 #include "ui/chain/number_editor.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
@@ -59,38 +59,51 @@ class ToggleEditor final : public ParameterEditor {
   QCheckBox* box_;
 };
 
-class FileEditor final : public ParameterEditor {
+/// A value that is typed as it is in a chain's text, and taken when the typing ends.
+class TextEditor final : public ParameterEditor {
  public:
-  FileEditor(const Parameter& parameter, const QString& filter) {
-    choose_->setFixedWidth(button_width);
-    choose_->setAccessibleName(to_qt(parameter.name));
-    QHBoxLayout* row = make_row(this);
-    row->addWidget(new QLabel(to_qt(parameter.name)), 1);
-    row->addWidget(clear_);
-    row->addWidget(choose_);
-    connect(clear_, &QToolButton::clicked, this, [this] { emit edited(Unset{}); });
-    connect(choose_, &QPushButton::clicked, this, [this, filter] {
-      const QString path = QFileDialog::getOpenFileName(window(), "Choose a file", path_, filter);
-      if (!path.isEmpty()) emit edited(File{path.toStdString()});
-    });
+  TextEditor(const Parameter& parameter, const QString& hint) : parameter_(parameter) {
+    line_->setPlaceholderText(hint);
+    line_->setAccessibleName(to_qt(parameter.name));
+    line_->setMaxLength(max_chain_bytes);
+    line_->setFixedWidth(ImageEditor::control_width);
+    guard_wheel(line_);
+    error_->hide();
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(new QLabel(to_qt(parameter.name)), 0, 0);
+    grid->addWidget(line_, 0, 1);
+    grid->addWidget(error_, 1, 0, 1, 2);
+    connect(line_, &QLineEdit::editingFinished, this, &TextEditor::read_line);
   }
 
   void show_value(const Value& value) override {
-    const auto* file = std::get_if<File>(&value);
-    path_ = file != nullptr ? to_qt(file->path) : QString();
-    const QString name = path_.isEmpty() ? "Choose…" : QFileInfo(path_).fileName();
-    choose_->setText(
-        fontMetrics().elidedText(name, Qt::ElideMiddle, button_width - 16).replace('&', "&&"));
-    choose_->setToolTip(plain_tip(path_));
-    clear_->setVisible(file != nullptr);
+    // What is being typed, or still has to be put right, stays until the value itself changes.
+    if (std::exchange(shown_, value) != value) show_text();
   }
 
  private:
-  static constexpr int button_width = 160;
+  void show_text() {
+    line_->setText(to_qt(value_text(parameter_, shown_)));
+    line_->setCursorPosition(0);
+    error_->hide();
+  }
 
-  QPushButton* choose_ = new QPushButton;
-  QToolButton* clear_ = make_sign_button("×", "Use no file");
-  QString path_;
+  void read_line() try {
+    const Value value = parse_value(parameter_, line_->text().toStdString());
+    if (value != shown_) emit edited(value);
+    // The edit may have been refused.
+    show_text();
+  } catch (const Error& error) {
+    error_->setText(error.what());
+    error_->show();
+  }
+
+  const Parameter& parameter_;
+  Value shown_;
+  QLineEdit* line_ = new QLineEdit;
+  QLabel* error_ = make_paragraph("error");
 };
 
 ParameterEditor* editor_of_kind(const Parameter& parameter) {
@@ -103,10 +116,14 @@ ParameterEditor* editor_of_kind(const Parameter& parameter) {
       return new ChoiceEditor(parameter);
     case ParameterKind::toggle:
       return new ToggleEditor(parameter);
-    case ParameterKind::image_file:
-      return new FileEditor(parameter, {});
+    case ParameterKind::image:
     case ParameterKind::cube_file:
-      return new FileEditor(parameter, "Look-up tables (*.cube *.CUBE)");
+    case ParameterKind::result:
+      return new ImageEditor(parameter);
+    case ParameterKind::new_name:
+      return new TextEditor(parameter, "no name");
+    case ParameterKind::strokes:
+      return new TextEditor(parameter, "0.2,0.2 0.6,0.3");
     case ParameterKind::curve:
       return new CurveEditor(parameter);
     case ParameterKind::grid:

@@ -14,6 +14,8 @@ class ParameterEditor : public QWidget {
  public:
   /// Emits nothing.
   virtual void show_value(const Value& value) = 0;
+  /// Those that its step can use.
+  virtual void show_names(const std::vector<std::string>& /*names*/) {}
   /// Whether it draws the histogram of its step's input.
   [[nodiscard]] virtual bool wants_histogram() const { return false; }
   virtual void show_histogram(const Histogram& /*histogram*/) {}

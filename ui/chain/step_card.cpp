@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "core/chain/chain_text.h"
+#include "core/chain/links.h"
 #include "engine/files/chain_file.h"
 #include "ui/chain/parameter_editor.h"
 #include "ui/chain/step_grip.h"
@@ -26,6 +27,7 @@ StepCard::StepCard(Document& document, int step)
       shown_(document.chain().at(step)),
       grip_(new StepGrip),
       enabled_(new QCheckBox),
+      links_(make_sign_button("@", "Show its input, mask, mix and name")),
       time_(make_elided_label("muted")),
       finding_(make_label("muted")),
       error_(make_paragraph("error")) {
@@ -70,6 +72,10 @@ QLayout* StepCard::make_header() {
   row->addWidget(time_, 1);
   QToolButton* more = make_sign_button("⋮", "More");
   QToolButton* remove = make_sign_button("×", "Remove");
+  links_->setObjectName("links");
+  links_->setCheckable(true);
+  connect(links_, &QToolButton::toggled, this, [this] { show_step(step_); });
+  row->addWidget(links_);
   row->addWidget(more);
   row->addWidget(remove);
   connect(grip_, &StepGrip::nudged, this, &StepCard::move_by);
@@ -89,9 +95,11 @@ void StepCard::show_menu(QPoint place) {
   auto* menu = new QMenu(this);
   menu->setAttribute(Qt::WA_DeleteOnClose);
   const bool is_last = step_ + 1 == document_.step_count();
-  add_switch(menu, "&View the image up to here", {}, document_.last_shown_step() == step_,
+  add_switch(menu,
+             shown_.operation().makes_mask() ? "&View this mask" : "&View the image up to here", {},
+             document_.last_shown_step() == step_,
              [this](bool on) { document_.show_up_to(on ? std::optional(step_) : std::nullopt); })
-      ->setEnabled(!is_last || document_.last_shown_step());
+      ->setEnabled(document_.shows_another_picture(step_) || document_.last_shown_step());
   add_item(menu, "&Reset", {}, [this] { document_.reset_step(step_); });
   add_item(menu, "&Duplicate", {}, [this] { document_.duplicate_step(step_); });
   add_item(menu, "Move &up", {}, [this] { move_by(-1); })->setEnabled(step_ > 0);
@@ -114,7 +122,7 @@ QWidget* StepCard::make_editors() {
   auto* body = new QWidget;
   auto* column = new QVBoxLayout(body);
   column->setContentsMargins({});
-  for (const Parameter& parameter : document_.chain().at(step_).operation().parameters) {
+  for (const Parameter& parameter : document_.chain().at(step_).parameters()) {
     ParameterEditor* editor = make_parameter_editor(parameter);
     connect(editor, &ParameterEditor::edited, this,
             [this, index = editors_.size()](const Value& value) {
@@ -130,12 +138,35 @@ void StepCard::show_step(int index) {
   step_ = index;
   const Step& step = shown_ = document_.chain().at(index);
   enabled_->setChecked(step.enabled);
-  body_->setVisible(step.enabled && !editors_.empty());
   if (!step.enabled) time_->clear();
-  for (std::size_t i = 0; i < editors_.size(); ++i) editors_[i]->show_value(step.values()[i]);
+  bool shows_any = false;
+  for (std::size_t i = 0; i < editors_.size(); ++i) {
+    const Value& value = step.values()[i];
+    const bool is_set = !std::holds_alternative<Unset>(value);
+    const bool is_own = i < step.operation().parameters.size();
+    // A step that is switched off still takes its input, and names it.
+    const bool is_link = step.parameters()[i].kind >= ParameterKind::result;
+    const bool is_shown =
+        (step.enabled || is_link) && (is_set || (is_own ? step.enabled : links_->isChecked()));
+    editors_[i]->show_value(value);
+    editors_[i]->setVisible(is_shown);
+    shows_any |= is_shown;
+  }
+  body_->setVisible(shows_any);
+}
+
+void StepCard::show_links(bool is_used) {
+  const std::vector<std::string> names = names_before(document_.chain(), step_);
+  for (ParameterEditor* editor : editors_) editor->show_names(names);
+  const bool was_used = std::exchange(is_used_, is_used || !shown_.enabled);
+  if (was_used && is_used_) return;
+  time_->setText(is_used_ ? "" : "not used");
+  time_->setToolTip(is_used_ ? ""
+                             : "Nothing in the result comes from this step, so it does not run");
 }
 
 void StepCard::show_time(double ms, bool fused, bool repeats) {
+  if (!is_used_) return;
   time_->setText(repeats ? "same pass" : ms_text(ms));
   time_->setToolTip(fused ? "The time of the pass that this step shares with its neighbours"
                           : "The time of this step's pass");

@@ -9,6 +9,7 @@
 class QCheckBox;
 class QLabel;
 class QLayout;
+class QToolButton;
 
 namespace warplight {
 
@@ -28,6 +29,8 @@ class StepCard : public QFrame {
   [[nodiscard]] const std::vector<QWidget*>& controls() const { return controls_; }
   /// Shows the step that the document now has at that index, which is of the card's operation.
   void show_step(int index);
+  /// Lists the names that the step can use, and says so if the result does not depend on it.
+  void show_links(bool is_used);
   /// Its step is gone, so nothing that it still holds may reach the document.
   void retire();
   void move_by(int places);
@@ -54,9 +57,11 @@ class StepCard : public QFrame {
   Step shown_;
   StepGrip* grip_;
   QCheckBox* enabled_;
+  QToolButton* links_;
   QLabel* time_;
   QLabel* finding_;
   QLabel* error_;
+  bool is_used_ = true;
   QWidget* body_ = nullptr;
   std::vector<ParameterEditor*> editors_;
   std::vector<QWidget*> controls_;

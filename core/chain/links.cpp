@@ -1,0 +1,86 @@
+#include "core/chain/links.h"
+
+#include <algorithm>
+#include <set>
+
+namespace warplight {
+namespace {
+
+/// The number, from 1, of the first step that gives the name, or 0.
+std::size_t maker_of(const Chain& chain, const std::string& name) {
+  const auto gives_it = [&](const Step& step) { return step.text("as") == name; };
+  const auto maker = std::ranges::find_if(chain, gives_it);
+  return maker == chain.end() ? 0 : maker - chain.begin() + 1;
+}
+
+[[noreturn]] void refuse_unknown(const Chain& chain, std::size_t index, const std::string& name) {
+  const std::size_t maker = maker_of(chain, name);
+  if (maker == index + 1) throw Error(concat("@", name, " is this step's own result"));
+  if (maker > 0) {
+    throw Error(concat("@", name, " is used before step ", maker,
+                       " makes it; a step can use only what earlier steps have named"));
+  }
+  const std::vector<std::string> known = names_before(chain, index);
+  throw Error(concat("no step is named @", name, "; the nearest name is @",
+                     nearest(name, {known.begin(), known.end()})));
+}
+
+}  // namespace
+
+Links::Links(const Chain& chain) {
+  std::map<std::string, int> makers = {{std::string(source_name), source}};
+  const auto link = [&](std::size_t index) {
+    const Step& step = chain[index];
+    Reads& reads = steps.emplace_back(Reads{result});
+    for (std::size_t i = 0; i < step.values().size(); ++i) {
+      const Parameter& parameter = step.parameters()[i];
+      const auto* name = std::get_if<Name>(&step.values()[i]);
+      const bool is_picture = parameter.name == "from";
+      // Switched off, a mask's step still hands on the mask that it would have changed.
+      const bool is_read = step.enabled || parameter.kind == ParameterKind::result;
+      if (name == nullptr || parameter.kind == ParameterKind::new_name || !is_read) continue;
+      if (!makers.contains(name->text)) refuse_unknown(chain, index, name->text);
+      (is_picture ? reads.picture : reads.named[parameter.name]) = makers.at(name->text);
+    }
+    const int own = makes_an_image(step) ? static_cast<int>(index) : reads.picture;
+    if (!step.operation().makes_mask()) result = own;
+    if (!step.has("as")) {
+      if (!step.enabled || !step.operation().makes_mask()) return;
+      throw Error("nothing can use this mask; give it as=NAME, and a later step mask=@NAME");
+    }
+    const std::string name = step.text("as");
+    if (name == source_name) throw Error("@source is the image itself; choose another name");
+    if (!makers.emplace(name, own).second)
+      throw Error(concat("step ", maker_of(chain, name), " is already named @", name,
+                         "; choose another name"));
+  };
+  for (std::size_t index = 0; index < chain.size(); ++index)
+    blaming_step(chain, index, [&] { link(index); });
+}
+
+std::vector<int> Links::used() const {
+  std::set<int> needed = {source, result};
+  for (int step = result; step > source; --step) {
+    if (!needed.contains(step)) continue;
+    needed.insert(steps[step].picture);
+    for (const auto& [parameter, maker] : steps[step].named) needed.insert(maker);
+  }
+  return {std::next(needed.begin()), needed.end()};
+}
+
+std::vector<int> Links::main_line() const {
+  std::vector<int> line;
+  for (int step = result; step != source; step = steps[step].picture) line.push_back(step);
+  std::ranges::reverse(line);
+  return line;
+}
+
+std::vector<std::string> names_before(const Chain& chain, std::size_t index) {
+  std::vector<std::string> names = {std::string(source_name)};
+  for (std::size_t i = 0; i < index; ++i) {
+    if (chain[i].has("as")) names.push_back(chain[i].text("as"));
+  }
+  return names;
+}
+
+}  // namespace warplight

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/chain/chain.h"
+
+namespace warplight {
+
+/// A chain's names, resolved. Each image is known by the index of the step that makes it.
+struct Links {
+  static constexpr int source = -1;
+
+  /// What one step reads.
+  struct Reads {
+    int picture = source;
+    std::map<std::string_view, int> named = {};  ///< By parameter, other than `from`.
+  };
+
+  /// An Error names the step whose name is unknown, made later or made twice.
+  explicit Links(const Chain& chain);
+
+  /// The steps that the result depends on, in order.
+  [[nodiscard]] std::vector<int> used() const;
+  /// Those of them that the picture itself goes through.
+  [[nodiscard]] std::vector<int> main_line() const;
+
+  std::vector<Reads> steps;
+  int result = source;
+};
+
+/// A step that is switched off makes no image, and hands on its input. A mask's step still makes
+/// one: the mask without its own part.
+inline bool makes_an_image(const Step& step) {
+  return step.enabled || step.operation().makes_mask();
+}
+
+/// The names that the step at an index can use, starting with the source's.
+std::vector<std::string> names_before(const Chain& chain, std::size_t index);
+
+}  // namespace warplight

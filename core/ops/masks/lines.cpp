@@ -1,0 +1,71 @@
+#include "core/ops/masks/lines.h"
+
+#include <bit>
+#include <numeric>
+
+namespace warplight {
+namespace {
+
+using LineNumbers = std::array<float, sizeof(Line) / sizeof(float)>;
+
+/// The cells that a line can touch. It may be empty.
+Rect cells_of(const Line& line, Size size, int bits, LineGrid::Touches touches) {
+  const auto before = [&](float a, float b) {
+    return static_cast<int>(std::min(a, b) - line.reach) - 2;
+  };
+  const auto after = [&](float a, float b) {
+    return static_cast<int>(std::max(a, b) + line.reach) + 3;
+  };
+  const Rect box =
+      Rect::between(touches == LineGrid::Touches::near ? before(line.x1, line.x2) : 0,
+                    before(line.y1, line.y2), after(line.x1, line.x2), after(line.y1, line.y2))
+          .overlap(Rect::of(size));
+  if (box.size().area() == 0) return {};
+  return Rect::between(box.x >> bits, box.y >> bits, ((box.right() - 1) >> bits) + 1,
+                       ((box.bottom() - 1) >> bits) + 1);
+}
+
+}  // namespace
+
+Constants LineGrid::lay_out(std::span<const Line> lines, Size size, Touches touches) {
+  // The lists are sent to the GPU beside the lines, and are made again at every edit.
+  const std::int64_t most_entries = 16384 + 4 * std::ssize(lines);
+  const auto count = [&](int side) { return ((side - 1) >> cell_bits) + 1; };
+  const auto entries = [&] {
+    std::int64_t sum = std::int64_t{count(size.width)} * count(size.height);
+    for (const Line& line : lines) sum += cells_of(line, size, cell_bits, touches).size().area();
+    return sum;
+  };
+  constexpr int least_bits = 5;
+  cell_bits = least_bits;
+  while (entries() > most_entries) ++cell_bits;
+  columns = count(size.width);
+
+  const std::size_t cells = std::size_t{1} * columns * count(size.height);
+  const auto each_entry = [&](auto visit) {
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      for_each_pixel(cells_of(lines[i], size, cell_bits, touches),
+                     [&](int x, int y) { visit(i, y * columns + x); });
+    }
+  };
+  std::vector<std::size_t> starts(cells + 1);
+  starts[0] = starts.size();
+  each_entry([&](std::size_t /*line*/, int cell) { ++starts[cell + 1]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<float> numbers(starts.begin(), starts.end());
+  const std::size_t first_line = starts.back();
+  numbers.resize(first_line);
+  each_entry([&](std::size_t line, int cell) {
+    numbers[starts[cell]++] = static_cast<float>(first_line + line * LineNumbers().size());
+  });
+  for (const Line& line : lines)
+    std::ranges::copy(std::bit_cast<LineNumbers>(line), std::back_inserter(numbers));
+
+  lines_in_a_cell = static_cast<double>(first_line - cells - 1) / static_cast<double>(cells);
+  Constants laid_out = constants_of(std::move(numbers));
+  constants = laid_out->data();
+  constant_count = static_cast<int>(laid_out->size());
+  return laid_out;
+}
+
+}  // namespace warplight

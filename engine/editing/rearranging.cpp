@@ -1,0 +1,172 @@
+#include "engine/editing/rearranging.h"
+
+#include <algorithm>
+
+#include "core/chain/chain_text.h"
+#include "core/chain/links.h"
+
+namespace warplight {
+namespace {
+
+Step fresh_step(const Operation& operation) {
+  return parse_chain(concat(operation.name, " ", operation.starter)).front();
+}
+
+Name unused_name(const Chain& chain) {
+  const std::vector<std::string> names = names_before(chain, chain.size());
+  int number = 1;
+  while (std::ranges::count(names, concat("mask", number)) > 0) ++number;
+  return {concat("mask", number)};
+}
+
+std::string label(const Chain& chain, std::size_t step) {
+  return concat("step ", step + 1, " (", chain[step].operation().name, ")");
+}
+
+/// The indexes of the step's parameters that refer to the name.
+std::vector<std::size_t> uses_of(const Value& name, const Step& step) {
+  std::vector<std::size_t> uses;
+  for (std::size_t i = 0; i < step.values().size() && std::holds_alternative<Name>(name); ++i) {
+    if (step.values()[i] == name && step.parameters()[i].kind != ParameterKind::new_name)
+      uses.push_back(i);
+  }
+  return uses;
+}
+
+/// Refuses if a step from `first` to `last` uses the name that step `maker` gives.
+void check_unused(const Chain& chain, int maker, int first, int last, std::string_view cure) {
+  for (int user = first; user <= last; ++user) {
+    if (uses_of(chain[maker].value("as"), chain[user]).empty()) continue;
+    throw Error(concat(label(chain, user), " uses @", chain[maker].text("as"), ", which ",
+                       label(chain, maker), " makes; ", cure));
+  }
+}
+
+void check_unused(const Chain& chain, int maker) {
+  check_unused(chain, maker, maker + 1, static_cast<int>(chain.size()) - 1,
+               "change that step first");
+}
+
+bool starts_branch(const Step& step) { return step.has("from") && !step.operation().makes_mask(); }
+
+/// Makes the steps from `index` on work on that picture. Returns whether any took it up.
+bool start_branch_at(Chain& chain, std::size_t index, const Value& from) {
+  for (; index < chain.size() && !starts_branch(chain[index]); ++index) {
+    if (!chain[index].has("from")) chain[index].set("from", from);
+    if (!chain[index].operation().makes_mask()) return true;
+  }
+  return false;
+}
+
+/// A step that changes nothing, and makes that picture the result.
+Step showing(const Value& from) {
+  Step step(operation_named("invert"));
+  step.enabled = false;
+  step.set("from", from);
+  return step;
+}
+
+}  // namespace
+
+Chain with_step_added(Chain chain, const Operation& operation) {
+  Step step = fresh_step(operation);
+  if (operation.makes_mask()) {
+    step.set("as", unused_name(chain));
+    // One that works on another mask starts with the newest.
+    if (operation.find_parameter("image"))
+      step.set("image", Name{names_before(chain, chain.size()).back()});
+  }
+  chain.push_back(std::move(step));
+  return chain;
+}
+
+Chain without_step(const Chain& chain, int step) {
+  check_unused(chain, step);
+  Chain rest = chain;
+  rest.erase(rest.begin() + step);
+  if (starts_branch(chain[step])) start_branch_at(rest, step, chain[step].value("from"));
+  return rest;
+}
+
+Chain with_step_moved(const Chain& chain, int from, int to) {
+  if (from == to) return chain;
+  constexpr std::string_view order = "it must come after that step";
+  check_unused(chain, from, from + 1, to, order);
+  for (int maker = to; maker < from; ++maker) check_unused(chain, maker, from, from, order);
+  int head = from;
+  while (head > 0 && !starts_branch(chain[head])) --head;
+  const auto end =
+      std::find_if(chain.begin() + from + 1, chain.end(), starts_branch) - chain.begin();
+
+  Chain moved = chain;
+  const bool stays_in_branch = starts_branch(chain[head]) && to >= head && to < end;
+  if (stays_in_branch) moved[head].set("from", Unset{});
+  Step step = moved[from];
+  moved.erase(moved.begin() + from);
+  if (starts_branch(step) && start_branch_at(moved, from, step.value("from")))
+    step.set("from", Unset{});
+  if (starts_branch(step) && to < std::ssize(moved) && !starts_branch(moved[to])) {
+    throw Error(concat(
+        label(chain, from), " has from=", step.text("from"), ", so ",
+        label(chain, to < from ? to : to + 1),
+        " would go on from another picture than now; give that step a from of its own first"));
+  }
+  moved.insert(moved.begin() + to, std::move(step));
+  if (stays_in_branch) start_branch_at(moved, head, chain[head].value("from"));
+  return moved;
+}
+
+Chain with_step_doubled(Chain chain, int step) {
+  Step copy = chain.at(step);
+  if (copy.operation().makes_mask()) {
+    copy.set("as", unused_name(chain));
+  } else {
+    copy.set("from", Unset{});
+    chain[step].set("as", Unset{});
+  }
+  chain.insert(chain.begin() + step + 1, std::move(copy));
+  return chain;
+}
+
+Chain with_step_reset(Chain chain, int step) {
+  Step& reset = chain.at(step);
+  const Step fresh = fresh_step(reset.operation());
+  const Step old = reset;
+  for (std::size_t i = 0; i < old.values().size(); ++i) reset.set(i, fresh.values()[i]);
+  for (std::size_t i = 0; i < old.values().size(); ++i) {
+    if (std::holds_alternative<Name>(old.values()[i]) || old.parameters()[i].name == "mask")
+      reset.set(i, old.values()[i]);
+  }
+  return chain;
+}
+
+Chain with_value(const Chain& chain, int step, std::size_t parameter, Value value) {
+  Chain changed = chain;
+  const Value& old = chain.at(step).values().at(parameter);
+  if (chain[step].parameters()[parameter].kind == ParameterKind::new_name && value != old) {
+    const auto* name = std::get_if<Name>(&value);
+    if (name == nullptr) check_unused(chain, step);
+    if (name != nullptr && std::ranges::count(names_before(chain, chain.size()), name->text) > 0)
+      throw Error(concat("the name @", name->text, " is taken"));
+    for (std::size_t user = step + 1; user < chain.size(); ++user) {
+      for (const std::size_t use : uses_of(old, chain[user])) changed[user].set(use, value);
+    }
+  }
+  changed[step].set(parameter, std::move(value));
+  return changed;
+}
+
+Chain up_to_step(const Chain& chain, int step) {
+  Chain part(chain.begin(), chain.begin() + step + 1);
+  if (chain[step].operation().makes_mask() && chain[step].has("as"))
+    part.push_back(showing(chain[step].value("as")));
+  return part;
+}
+
+Chain before_step(const Chain& chain, int step) {
+  Chain part(chain.begin(), chain.begin() + step);
+  if (chain.at(step).has("from")) part.push_back(showing(chain[step].value("from")));
+  return part;
+}
+
+}  // namespace warplight

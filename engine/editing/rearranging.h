@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/chain/chain.h"
+
+// Edits to the list of steps that leave every other step on its own branch, and every name with its
+// meaning. An Error says why one cannot be made.
+namespace warplight {
+
+/// With a new step at its end, which has the operation's starting values. A mask gets a name.
+Chain with_step_added(Chain chain, const Operation& operation);
+/// A step that starts a branch leaves its `from` to the next.
+Chain without_step(const Chain& chain, int step);
+/// It ends at index `to`. A branch's `from` stays with whichever step comes first in it.
+Chain with_step_moved(const Chain& chain, int from, int to);
+/// The step runs twice, and its name stands for the second result. A mask gets another name.
+Chain with_step_doubled(Chain chain, int step);
+/// With its starting values, on the same images and under the same name.
+Chain with_step_reset(Chain chain, int step);
+/// A new name is also given to every step that uses the old one.
+Chain with_value(const Chain& chain, int step, std::size_t parameter, Value value);
+
+/// The chain as far as a step, whose result is that step's own even if it is a mask.
+Chain up_to_step(const Chain& chain, int step);
+/// The chain whose result a step works on.
+Chain before_step(const Chain& chain, int step);
+
+}  // namespace warplight

@@ -1,0 +1,73 @@
+#include "engine/editing/rearranging.h"
+
+#include "core/chain/chain_text.h"
+#include "engine/editing/editing.h"
+#include "support/errors.h"
+
+namespace warplight {
+namespace {
+
+const char* const branched =
+    "gray as=g | blur as=wide | invert from=@g | flip | subtract image=@wide";
+
+void expect_chain(const Chain& chain, std::string_view text) {
+  EXPECT_EQ(chain_line(chain), chain_line(parse_chain(text)));
+}
+
+TEST(Rearranging, ABranchKeepsItsInputWhicheverStepComesFirst) {
+  const Chain chain = parse_chain(branched);
+  expect_chain(without_step(chain, 2),
+               "gray as=g | blur as=wide | flip from=@g | subtract image=@wide");
+  for (const Chain& swapped : {with_step_moved(chain, 2, 3), with_step_moved(chain, 3, 2)})
+    expect_chain(swapped,
+                 "gray as=g | blur as=wide | flip from=@g | invert | subtract image=@wide");
+  expect_chain(with_step_moved(chain, 2, 1),
+               "gray as=g | invert | blur as=wide | flip from=@g | subtract image=@wide");
+}
+
+TEST(Rearranging, WhatWouldRewireAnotherStepIsRefused) {
+  const Chain chain = parse_chain(branched);
+  EXPECT_TRUE(
+      mentions(error_of([&] { without_step(chain, 1); }), {"step 5 (subtract) uses @wide"}));
+  EXPECT_TRUE(
+      mentions(error_of([&] { with_step_moved(chain, 1, 4); }), {"step 5 (subtract) uses @wide"}));
+  EXPECT_TRUE(
+      mentions(error_of([&] { with_step_moved(chain, 4, 1); }), {"step 5 (subtract) uses @wide"}));
+  EXPECT_TRUE(mentions(
+      error_of([] { with_step_moved(parse_chain("gray | blur | invert from=@source"), 2, 1); }),
+      {"step 2 (blur)", "another picture"}));
+}
+
+TEST(Rearranging, ANewNameFollowsItsUses) {
+  const Chain chain = parse_chain("gray as=g | invert mask=@g from=@g as=i");
+  const std::size_t as = *chain[0].operation().find_parameter("as");
+  expect_chain(with_value(chain, 0, as, Name{"h"}), "gray as=h | invert mask=@h from=@h as=i");
+  EXPECT_TRUE(mentions(error_of([&] { with_value(chain, 0, as, Name{"i"}); }), {"@i is taken"}));
+  EXPECT_TRUE(
+      mentions(error_of([&] { with_value(chain, 0, as, Unset{}); }), {"step 2 (invert) uses @g"}));
+}
+
+TEST(Rearranging, DoublingAndResettingKeepTheLinks) {
+  const Chain chain =
+      parse_chain("mask-radial as=mask1 | blur sigma=9 from=@source mask=@mask1 mix=0.5 as=b");
+  expect_chain(with_step_doubled(chain, 1),
+               "mask-radial as=mask1 | blur sigma=9 from=@source mask=@mask1 mix=0.5 | blur "
+               "sigma=9 mask=@mask1 mix=0.5 as=b");
+  EXPECT_EQ(with_step_doubled(chain, 0)[1].text("as"), "mask2");
+  expect_chain(with_step_reset(chain, 1),
+               "mask-radial as=mask1 | blur from=@source mask=@mask1 as=b");
+}
+
+TEST(Rearranging, OnlyThePicturesOwnBranchFramesIt) {
+  const Chain chain = parse_chain(
+      "crop width=10 as=c | resize width=3 as=small | blend from=@c image=@small fit=stretch");
+  EXPECT_EQ(result_size(chain, {{60, 40}, {}}), (Size{10, 40}));
+  expect_chain(framed_like(chain, parse_chain("invert")), "crop width=10 | invert");
+  FramedChain framed(parse_chain("mask-radial as=m | invert mask=@m | gray"));
+  framed.framing.crop = {1, 1, 5, 5};
+  expect_chain(framed.whole(),
+               "mask-radial as=m | invert mask=@m | crop x=1 y=1 width=5 height=5 | gray");
+}
+
+}  // namespace
+}  // namespace warplight
