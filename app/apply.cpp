@@ -50,7 +50,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
   }
   say_each(reading_notices(pipeline.source));
-  say_each(reading_notices(loaded));
+  say_each(chain_notices(loaded));
   say_each(streamer->take_notices());
   say_each(notices);
   return exit_done;

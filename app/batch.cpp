@@ -21,7 +21,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
   check_outputs(files, job.inputs(chain));
   say_each(left_out_notices(arguments.inputs));
-  say_each(reading_notices(chain));
+  say_each(chain_notices(chain));
   make_folder(output.path);
 
   const BatchOptions options{

@@ -83,7 +83,7 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
   }
   if (arguments.json != "-") write_report("-", comparison_text(comparison));
   say_each(reading_notices(source));
-  say_each(reading_notices(chain));
+  say_each(chain_notices(chain));
   if (arguments.against) say_each(reading_notices(b.image));
   if (!arguments.backends && !job.backend_choice() && pair[0] != BackendKind::cuda) {
     say(concat(

@@ -55,6 +55,8 @@ endif()
 target_link_libraries(warplight_tests PRIVATE
   warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS
   TIFF::TIFF)
+# Optimising the tests themselves would take longer than it saves them.
+target_compile_options(warplight_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 precompile(warplight_tests <gtest/gtest.h> <fstream> <random>)
 set_source_files_properties(engine/operation_report_test.cpp engine/released_files_test.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

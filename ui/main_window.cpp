@@ -175,8 +175,13 @@ void MainWindow::wire_files() {
                      "[*] – Warplight");
     });
   }
-  connect(&document_, &Document::refused, this,
-          [this](const QString& why) { banners_.error.say("That edit was not made: " + why); });
+  connect(&document_, &Document::refused, this, [this](const QString& why) {
+    banners_.error.say("That edit was not made: " + why);
+    // The next edit may renumber or rename what the message speaks of.
+    connect(
+        &document_, &Document::edited, this, [this] { banners_.error.say({}); },
+        Qt::SingleShotConnection);
+  });
   connect(&document_, &Document::image_replaced, this, [this] {
     has_picture_ = false;
     comparer_.forget_image();
@@ -230,10 +235,13 @@ void MainWindow::render(bool continuous) {
   profiler_.outdate();
   comparer_.outdate();
   if (const std::optional<int> step = document_.last_shown_step()) {
-    banners_.partial_view.say(
-        to_qt(concat("The picture stops after step ", *step + 1, " (",
-                     document_.chain().at(*step).operation().name, "). An export has every step.")),
-        {{"Show every step", [this] { document_.show_up_to({}); }}});
+    const Step& last = document_.chain().at(*step);
+    const std::string what =
+        last.operation().makes_mask()
+            ? concat("This is the mask @", last.text("as"))
+            : concat("The picture stops after step ", *step + 1, " (", last.operation().name, ")");
+    banners_.partial_view.say(to_qt(concat(what, ". An export has every step.")),
+                              {{"Show every step", [this] { document_.show_up_to({}); }}});
   } else {
     banners_.partial_view.say({});
   }

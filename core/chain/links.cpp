@@ -36,8 +36,7 @@ Links::Links(const Chain& chain) {
       const Parameter& parameter = step.parameters()[i];
       const auto* name = std::get_if<Name>(&step.values()[i]);
       const bool is_picture = parameter.name == "from";
-      // Switched off, a mask's step still hands on the mask that it would have changed.
-      const bool is_read = step.enabled || parameter.kind == ParameterKind::result;
+      const bool is_read = is_picture || makes_an_image(step);
       if (name == nullptr || parameter.kind == ParameterKind::new_name || !is_read) continue;
       if (!makers.contains(name->text)) refuse_unknown(chain, index, name->text);
       (is_picture ? reads.picture : reads.named[parameter.name]) = makers.at(name->text);
@@ -81,6 +80,27 @@ std::vector<std::string> names_before(const Chain& chain, std::size_t index) {
     if (chain[i].has("as")) names.push_back(chain[i].text("as"));
   }
   return names;
+}
+
+Name unused_name(const Chain& chain, std::string_view word) {
+  const std::vector<std::string> names = names_before(chain, chain.size());
+  int number = 1;
+  while (std::ranges::count(names, concat(word, number)) > 0) ++number;
+  return {concat(word, number)};
+}
+
+std::vector<std::string> unused_notices(const Chain& chain) {
+  const std::vector<int> used = Links(chain).used();
+  std::vector<std::string> notices;
+  for (int index = 0; index < std::ssize(chain); ++index) {
+    const Step& step = chain[index];
+    if (!step.enabled || std::ranges::binary_search(used, index)) continue;
+    notices.push_back(
+        concat("step ", index + 1, " (", step.operation().name, ") is not used, so it did not run",
+               step.operation().makes_mask() ? concat("; give a later step mask=@", step.text("as"))
+                                             : ""));
+  }
+  return notices;
 }
 
 }  // namespace warplight

@@ -38,5 +38,10 @@ inline bool makes_an_image(const Step& step) {
 
 /// The names that the step at an index can use, starting with the source's.
 std::vector<std::string> names_before(const Chain& chain, std::size_t index);
+/// That word and a number.
+Name unused_name(const Chain& chain, std::string_view word);
+
+/// A line for each step that is switched on, but that the result does not depend on.
+std::vector<std::string> unused_notices(const Chain& chain);
 
 }  // namespace warplight

@@ -37,7 +37,7 @@ const std::vector<Parameter>& common_parameters() {
       {.name = "mask",
        .help = "The step acts where this is white, and not where it is black",
        .kind = ParameterKind::image},
-      {.name = "mix", .help = "The step's strength", .range = {0, 1}},
+      {.name = "mix", .help = "The step's strength", .range = {0, 1}, .unset_means = 1},
       {.name = "as",
        .help = "What later steps call this one's result",
        .kind = ParameterKind::new_name}};

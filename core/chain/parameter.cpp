@@ -118,7 +118,7 @@ Name parse_name(std::string_view text) {
     return c >= 0x80 || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
   };
   if (name.empty() || !std::ranges::all_of(name, is_allowed) || contains(name, "\u00A0"))
-    throw Error(concat(cite(text), " is no name, which holds only letters, digits, - and _"));
+    throw Error(concat(cite(text), " cannot be a name; use only letters, digits, - and _"));
   return {name};
 }
 

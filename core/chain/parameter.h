@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -64,6 +65,8 @@ struct Parameter {
   Range rows = {};
   /// Parameters that cannot be set together with this one.
   std::vector<std::string_view> excludes = {};
+  /// The number that it acts as while it is unset, if there is one.
+  std::optional<double> unset_means = {};
 
   [[nodiscard]] bool is_numeric() const { return kind <= ParameterKind::odd_integer; }
   [[nodiscard]] bool is_file() const {

@@ -39,8 +39,12 @@ struct Mix {
 inline Node gray_of(const Step& step, std::string_view parameter, auto& stages) {
   auto mask = stages.second_image(stages.image(step, parameter, true));
   if (mask.size() != stages.size()) {
-    throw Error(concat("the mask ", step.text(parameter), " is ", to_text(mask.size()),
-                       " and the image is ", to_text(stages.size()), "; they must be equal"));
+    throw Error(
+        concat("the mask ", step.text(parameter), " is ", to_text(mask.size()),
+               " and the image is ", to_text(stages.size()),
+               step.text(parameter).starts_with('@')
+                   ? "; make the mask after the step that changes the size"
+                   : "; mask-refine image=PATH fit=stretch radius=0 as=NAME makes one that fits"));
   }
   mask.need_gray();
   return mask.node();

@@ -8,10 +8,20 @@
 namespace warplight {
 namespace {
 
+/// Of the step's own values. What it reads is in the keys of its stages' inputs, under any name.
+Key values_key(Step step) {
+  for (std::size_t i = 0; i < step.values().size(); ++i) {
+    if (std::holds_alternative<Name>(step.values()[i])) step.set(i, Unset{});
+  }
+  // A mask is inverted by a stage of its own, so what was drawn can be kept.
+  if (step.operation().makes_mask()) step.set("invert", false);
+  return key_of(operation_text(step));
+}
+
 Node lower_step(Graph& graph, const Step& step, int index, const Node& input,
                 const NamedImages& named) {
   const Operation& operation = step.operation();
-  Lowering lowering(graph, input, {index, operation.name, key_of(operation_text(step)), &named});
+  Lowering lowering(graph, input, {index, operation.name, values_key(step), &named});
   Node before = input;
   if (operation.makes_mask()) {
     before = mask_before(step, lowering);

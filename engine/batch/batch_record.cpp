@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "core/chain/chain_text.h"
+#include "core/chain/links.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/output_file.h"
 
@@ -44,7 +45,7 @@ std::string recipe_of(Chain chain, const SaveOptions& options) {
   });
   for (Step& step : chain) {
     change_files(step, [&](const Parameter& /*parameter*/, File& file) {
-      file.path = step.enabled ? digest_of_file(file.path) : "";
+      file.path = makes_an_image(step) ? digest_of_file(file.path) : "";
     });
   }
   return digest_of(concat(results_version, ' ', options.quality.value_or(0), ' ',

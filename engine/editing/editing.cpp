@@ -28,7 +28,7 @@ bool fixes_frame(const Step& step) {
     return row.kind == ParameterKind::image && step.has(row.name);
   };
   return is_geometry(step) || step.has("from") || step.operation().makes_mask() ||
-         (step.enabled && std::ranges::any_of(step.parameters(), is_an_image));
+         std::ranges::any_of(step.parameters(), is_an_image);
 }
 
 /// Whether it is that operation, on all of the last step's picture and with no name.
@@ -36,17 +36,34 @@ bool is_plain(const Step& step, std::string_view name) {
   return is(step, name) && !step.has_common_values();
 }
 
+std::vector<int> main_line_of(const Chain& chain) try {
+  return Links(chain).main_line();
+} catch (const Error&) {
+  // While a name is wrong the chain has no result, but its crop is still worth keeping.
+  std::vector<int> line(chain.size());
+  std::iota(line.begin(), line.end(), 0);
+  return line;
+}
+
+Value source_value() { return Name{std::string(source_name)}; }
+
+bool uses_source(const Step& step) { return std::ranges::count(step.values(), source_value()) > 0; }
+
+/// Puts a step before all others, so that even those which go back to the source get its result.
+void put_first(Chain& chain, Step first) {
+  if (std::ranges::any_of(chain, uses_source)) first.set("as", unused_name(chain, "base"));
+  for (Step& step : chain) {
+    for (std::size_t i = 0; i < step.values().size(); ++i) {
+      if (step.values()[i] == source_value()) step.set(i, first.value("as"));
+    }
+  }
+  chain.insert(chain.begin(), std::move(first));
+}
+
 /// The steps from index `first` on that give the result its size and place, as a straight chain.
 Chain geometry_of(const Chain& chain, std::ptrdiff_t first = 0) {
-  std::vector<int> line(chain.size());
-  try {
-    line = Links(chain).main_line();
-  } catch (const Error&) {
-    // While a name is wrong the chain has no result, but its crop is still worth keeping.
-    std::iota(line.begin(), line.end(), 0);
-  }
   Chain geometry;
-  for (const int index : line) {
+  for (const int index : main_line_of(chain)) {
     if (index < first || !is_geometry(chain[index])) continue;
     Step& step = geometry.emplace_back(chain[index]);
     for (const Parameter& common : common_parameters()) step.set(common.name, Unset{});
@@ -61,10 +78,14 @@ bool straightens(const Step& step) {
 
 void append(Chain& chain, const std::string& text) { chain.push_back(parse_chain(text).front()); }
 
+/// Of the first white balance that all of the picture goes through, or past the end.
 std::ptrdiff_t balance_index(const Chain& chain) {
-  return std::ranges::find_if(chain,
-                              [](const Step& step) { return is_plain(step, "white-balance"); }) -
-         chain.begin();
+  for (const int index : main_line_of(chain)) {
+    const Step& step = chain[index];
+    if (is(step, "white-balance") && !step.has("from") && !step.has("mask") && !step.has("mix"))
+      return index;
+  }
+  return std::ssize(chain);
 }
 
 }  // namespace
@@ -136,10 +157,8 @@ Chain framed_like(const Chain& chain, const Chain& preset) {
   Chain framed = geometry_of(chain);
   framed.erase(std::ranges::find_if_not(framed, frames), framed.end());
   // The source is not framed, so a preset that goes back to it comes first.
-  const bool uses_source = std::ranges::any_of(preset, [](const Step& step) {
-    return std::ranges::count(step.values(), Value(Name{std::string(source_name)})) > 0;
-  });
-  framed.insert(uses_source ? framed.begin() : framed.end(), preset.begin(), preset.end());
+  framed.insert(std::ranges::any_of(preset, uses_source) ? framed.begin() : framed.end(),
+                preset.begin(), preset.end());
   return with_steps(chain, framed);
 }
 
@@ -177,9 +196,11 @@ BalancedChain balanced_on(Chain chain, const Image& patch) {
                            .front();
   const std::ptrdiff_t index = balance_index(chain);
   if (index < std::ssize(chain)) {
+    const Value name = chain[index].value("as");
     chain[index] = in_place_of(chain[index], balance);
+    chain[index].set("as", name);
   } else {
-    chain.insert(chain.begin(), balance);
+    put_first(chain, balance);
   }
   return {chain, std::max(std::abs(temperature), std::abs(tint)) > most};
 }

@@ -12,13 +12,6 @@ Step fresh_step(const Operation& operation) {
   return parse_chain(concat(operation.name, " ", operation.starter)).front();
 }
 
-Name unused_name(const Chain& chain) {
-  const std::vector<std::string> names = names_before(chain, chain.size());
-  int number = 1;
-  while (std::ranges::count(names, concat("mask", number)) > 0) ++number;
-  return {concat("mask", number)};
-}
-
 std::string label(const Chain& chain, std::size_t step) {
   return concat("step ", step + 1, " (", chain[step].operation().name, ")");
 }
@@ -71,7 +64,7 @@ Step showing(const Value& from) {
 Chain with_step_added(Chain chain, const Operation& operation) {
   Step step = fresh_step(operation);
   if (operation.makes_mask()) {
-    step.set("as", unused_name(chain));
+    step.set("as", unused_name(chain, "mask"));
     // One that works on another mask starts with the newest.
     if (operation.find_parameter("image"))
       step.set("image", Name{names_before(chain, chain.size()).back()});
@@ -98,28 +91,33 @@ Chain with_step_moved(const Chain& chain, int from, int to) {
   const auto end =
       std::find_if(chain.begin() + from + 1, chain.end(), starts_branch) - chain.begin();
 
+  const bool stays_in_branch = to >= head && to < end;
   Chain moved = chain;
-  const bool stays_in_branch = starts_branch(chain[head]) && to >= head && to < end;
-  if (stays_in_branch) moved[head].set("from", Unset{});
-  Step step = moved[from];
   moved.erase(moved.begin() + from);
-  if (starts_branch(step) && start_branch_at(moved, from, step.value("from")))
-    step.set("from", Unset{});
-  if (starts_branch(step) && to < std::ssize(moved) && !starts_branch(moved[to])) {
-    throw Error(concat(
-        label(chain, from), " has from=", step.text("from"), ", so ",
-        label(chain, to < from ? to : to + 1),
-        " would go on from another picture than now; give that step a from of its own first"));
+  // A branch of one step can go between two others. Any other step takes a part of a branch along.
+  const bool is_whole_branch = starts_branch(chain[from]) && end == from + 1 &&
+                               end < std::ssize(chain) && to < std::ssize(moved) &&
+                               starts_branch(moved[to]);
+  const bool is_linked =
+      !chain[from].operation().makes_mask() && (chain[from].has("from") || chain[from].has("as"));
+  if (!stays_in_branch && is_linked && !is_whole_branch) {
+    throw Error(
+        concat(label(chain, from),
+               " would leave its branch, and other steps would then work on other pictures; ",
+               "move it in the Text tab, with its from and as"));
   }
-  moved.insert(moved.begin() + to, std::move(step));
-  if (stays_in_branch) start_branch_at(moved, head, chain[head].value("from"));
+  moved.insert(moved.begin() + to, chain[from]);
+  if (stays_in_branch && starts_branch(chain[head]) && (from == head || to == head)) {
+    moved[from == head ? to : head + 1].set("from", Unset{});
+    start_branch_at(moved, head, chain[head].value("from"));
+  }
   return moved;
 }
 
 Chain with_step_doubled(Chain chain, int step) {
   Step copy = chain.at(step);
   if (copy.operation().makes_mask()) {
-    copy.set("as", unused_name(chain));
+    copy.set("as", unused_name(chain, "mask"));
   } else {
     copy.set("from", Unset{});
     chain[step].set("as", Unset{});

@@ -125,12 +125,18 @@ std::vector<std::string> reading_notices(Chain chain) {
   return notices;
 }
 
+std::vector<std::string> chain_notices(const Chain& chain) {
+  std::vector<std::string> notices = unused_notices(chain);
+  std::ranges::copy(reading_notices(chain), std::back_inserter(notices));
+  return notices;
+}
+
 Chain StepFiles::load(Chain chain) {
   // A slip in a name is reported before any file is read.
   const Links links(chain);
   decltype(loaded_) used;
   for (std::size_t index = 0; index < chain.size(); ++index) {
-    if (!chain[index].enabled) continue;
+    if (!makes_an_image(chain[index])) continue;
     blaming_step(chain, index, [&] {
       change_files(chain[index], [&](const Parameter& parameter, File& file) {
         const bool cube = parameter.kind == ParameterKind::cube_file;

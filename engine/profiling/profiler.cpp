@@ -224,7 +224,7 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
   }
   std::erase_if(profile.steps.passes,
                 [](const PassFigures& pass) { return !pass.gpu && !pass.cpu; });
-  for (const std::string& notice : reading_notices(chain)) profile.note(notice);
+  for (const std::string& notice : chain_notices(chain)) profile.note(notice);
   add_notes(profile, first_plan, sampler.options().warm_cache && !options.warm_cache);
   profile.verdict = verdict_of(profile);
   return profile;

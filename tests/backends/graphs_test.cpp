@@ -199,6 +199,7 @@ TEST_P(Graphs, ARefinedMaskTakesOnThePicturesEdge) {
   EXPECT_GT(after[199] - after[200], 200);
   EXPECT_GT(after[20], 250);
   EXPECT_LT(after[380], 5);
+  EXPECT_EQ(row(concat(rough, " | !mask-refine image=@rough as=fine"), step), before);
 }
 
 ON_ALL_BACKENDS(Graphs);

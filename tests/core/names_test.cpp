@@ -1,3 +1,4 @@
+#include "core/chain/links.h"
 #include "core/plan/schedule.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
@@ -60,7 +61,7 @@ TEST(Names, ASlipIsReportedOnItsStep) {
   EXPECT_TRUE(
       mentions(refusal("gray as=g | !blur as=g"), {"step 2 (blur)", "step 1 is already named @g"}));
   EXPECT_TRUE(mentions(refusal("gray as=source"), {"step 1 (gray)", "@source"}));
-  EXPECT_TRUE(mentions(refusal("gray as='my sky'"), {"gray", "no name"}));
+  EXPECT_TRUE(mentions(refusal("gray as='my sky'"), {"gray", "cannot be a name"}));
   EXPECT_TRUE(mentions(refusal("mask-radial | invert"), {"step 1 (mask-radial)", "as=NAME"}));
 }
 
@@ -87,6 +88,13 @@ TEST(Names, StrokesAreReadAsPeopleTypeThem) {
 TEST(GraphPlan, WhatNothingUsesDoesNotRun) {
   EXPECT_EQ(passes_of("blur | otsu as=unused | mask-brush as=m | invert from=@source"),
             Names{"invert"});
+}
+
+TEST(GraphPlan, AMaskThatNoStepWasGivenIsPointedOut) {
+  const Names notices =
+      unused_notices(parse_chain("mask-linear as=sky | !blur | exposure stops=-1"));
+  ASSERT_EQ(notices.size(), 1U);
+  EXPECT_TRUE(mentions(notices[0], {"step 1 (mask-linear)", "mask=@sky"}));
 }
 
 TEST(GraphPlan, PerPixelBranchesAndFormulasFuse) {

@@ -21,8 +21,8 @@ TEST(Rearranging, ABranchKeepsItsInputWhicheverStepComesFirst) {
   for (const Chain& swapped : {with_step_moved(chain, 2, 3), with_step_moved(chain, 3, 2)})
     expect_chain(swapped,
                  "gray as=g | blur as=wide | flip from=@g | invert | subtract image=@wide");
-  expect_chain(with_step_moved(chain, 2, 1),
-               "gray as=g | invert | blur as=wide | flip from=@g | subtract image=@wide");
+  expect_chain(with_step_moved(chain, 3, 1),
+               "gray as=g | flip | blur as=wide | invert from=@g | subtract image=@wide");
 }
 
 TEST(Rearranging, WhatWouldRewireAnotherStepIsRefused) {
@@ -33,9 +33,18 @@ TEST(Rearranging, WhatWouldRewireAnotherStepIsRefused) {
       mentions(error_of([&] { with_step_moved(chain, 1, 4); }), {"step 5 (subtract) uses @wide"}));
   EXPECT_TRUE(
       mentions(error_of([&] { with_step_moved(chain, 4, 1); }), {"step 5 (subtract) uses @wide"}));
-  EXPECT_TRUE(mentions(
-      error_of([] { with_step_moved(parse_chain("gray | blur | invert from=@source"), 2, 1); }),
-      {"step 2 (blur)", "another picture"}));
+  EXPECT_TRUE(mentions(error_of([&] { with_step_moved(chain, 1, 2); }),
+                       {"step 2 (blur) would leave its branch"}));
+  EXPECT_TRUE(mentions(error_of([&] { with_step_moved(chain, 2, 1); }),
+                       {"step 3 (invert) would leave its branch"}));
+}
+
+TEST(Rearranging, APickedWhiteBalanceReachesTheBranchesThatGoBackToTheSource) {
+  const Image gray(Shape{{1, 1}, {}});
+  std::fill_n(gray.rows().data, 3, std::byte{100});
+  expect_chain(
+      balanced_on(parse_chain("white-balance tint=9 as=a | add from=@source image=@a"), gray).chain,
+      "white-balance as=base1 | white-balance tint=9 as=a | add from=@base1 image=@a");
 }
 
 TEST(Rearranging, ANewNameFollowsItsUses) {

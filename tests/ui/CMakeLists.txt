@@ -12,6 +12,7 @@ if(WARPLIGHT_HAS_CUDA)
   target_link_libraries(warplight_window_tests PRIVATE warplight_cuda_faults)
 endif()
 
+target_compile_options(warplight_window_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 precompile(warplight_window_tests <gtest/gtest.h> <random> <QApplication> <QMainWindow> <QTest>)
 
 # They mostly wait for timers, so the shards overlap well. Each has a display of its own, and

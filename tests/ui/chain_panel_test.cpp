@@ -101,12 +101,12 @@ TEST_F(ChainPanelTest, EveryOperationCanBeAddedAndRuns) {
 TEST_F(ChainPanelTest, AMaskIsPickedFromAListAndCannotBeRemovedWhileInUse) {
   open_flat({10, 20, 30}, "mask-radial x=0 y=0 width=0.1 as=corner | invert");
   EXPECT_TRUE(says("not used"));
-  EXPECT_FALSE(control<QWidget>(1, "mask").isVisible());
+  EXPECT_FALSE(control<QWidget>(1, "from").isVisible());
   click(1, "links");
+  EXPECT_TRUE(control<QWidget>(1, "from").isVisible());
   auto& list = *control<QWidget>(1, "mask").findChild<QComboBox*>();
   EXPECT_TRUE(list.isVisible());
-  EXPECT_EQ(list.findText("@corner"), 2);
-  QTest::keyClick(&list, Qt::Key_Down);
+  EXPECT_EQ(list.findText("@corner"), 1);
   QTest::keyClick(&list, Qt::Key_Down);
   EXPECT_EQ(middle_colour(), levels(10, 20, 30));
   EXPECT_FALSE(says("not used"));
@@ -118,7 +118,10 @@ TEST_F(ChainPanelTest, AMaskIsPickedFromAListAndCannotBeRemovedWhileInUse) {
   EXPECT_EQ(list.currentText(), "@sun");
   click(0, "Remove");
   EXPECT_TRUE(says("step 2 (invert) uses @sun"));
+  click(1, "enabled");
+  EXPECT_FALSE(says("uses @sun"));
   choose(0, "V");
+  EXPECT_TRUE(says("the mask @sun"));
   EXPECT_EQ(middle_colour(), levels(0, 0, 0));
 }
 

@@ -32,7 +32,8 @@ void ImageEditor::show_names(const std::vector<std::string>& names) {
 
 void ImageEditor::fill_list() {
   values_ = {Unset{}};
-  for (const std::string& name : names_) values_.emplace_back(Name{name});
+  for (auto name = names_.rbegin(); name != names_.rend(); ++name)
+    values_.emplace_back(Name{*name});
   // A file, or a name that no earlier step gives.
   if (std::ranges::count(values_, shown_) == 0) values_.push_back(shown_);
   list_->clear();

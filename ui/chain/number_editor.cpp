@@ -54,8 +54,8 @@ NumberEditor::NumberEditor(const Parameter& parameter)
     guard_wheel(control);
   }
   // What an unset parameter becomes when it is switched on.
-  show_number(usual.contains(0) ? 0
-                                : allowed(number_at(position_of((usual.low + usual.high) / 2))));
+  const double middle = allowed(number_at(position_of((usual.low + usual.high) / 2)));
+  show_number(parameter.unset_means.value_or(usual.contains(0) ? 0 : middle));
 
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins({});
@@ -90,6 +90,7 @@ void NumberEditor::show_value(const Value& value) {
   slider_->setEnabled(number != nullptr);
   box_->setEnabled(number != nullptr);
   if (number != nullptr) show_number(*number);
+  if (number == nullptr && parameter_.unset_means) show_number(*parameter_.unset_means);
 }
 
 void NumberEditor::show_number(double number) {

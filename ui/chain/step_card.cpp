@@ -139,6 +139,8 @@ void StepCard::show_step(int index) {
   const Step& step = shown_ = document_.chain().at(index);
   enabled_->setChecked(step.enabled);
   if (!step.enabled) time_->clear();
+  const bool follows_mask = index > 0 && document_.chain()[index - 1].operation().makes_mask() &&
+                            !step.operation().makes_mask();
   bool shows_any = false;
   for (std::size_t i = 0; i < editors_.size(); ++i) {
     const Value& value = step.values()[i];
@@ -147,7 +149,10 @@ void StepCard::show_step(int index) {
     // A step that is switched off still takes its input, and names it.
     const bool is_link = step.parameters()[i].kind >= ParameterKind::result;
     const bool is_shown =
-        (step.enabled || is_link) && (is_set || (is_own ? step.enabled : links_->isChecked()));
+        (step.enabled || is_link) &&
+        (is_set ||
+         (is_own ? step.enabled
+                 : links_->isChecked() || (follows_mask && step.parameters()[i].name == "mask")));
     editors_[i]->show_value(value);
     editors_[i]->setVisible(is_shown);
     shows_any |= is_shown;

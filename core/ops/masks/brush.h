@@ -18,10 +18,11 @@ struct BrushMask : LineGrid {
                   .help = "Each is the points of its path, as x,y",
                   .kind = ParameterKind::strokes},
                  {.name = "size",
-                  .help = "The brush's diameter, as a share of the longer side",
+                  .help = "The brush's diameter",
                   .initial = "0.05",
                   .range = {0, 1},
-                  .usual = {0.002, 0.3}},
+                  .usual = {0.002, 0.3},
+                  .unit = of_longer_side},
                  share_parameter("softness", "The share of its radius that fades", "0.5"),
                  share_parameter("opacity", "How much one stroke covers", "1")})};
   }

@@ -13,15 +13,15 @@ struct LinearMask {
   static Operation declare() {
     return {.name = "mask-linear",
             .group = Group::mask,
-            .help = "Makes a mask that fades along a line",
+            .help = "Makes a mask of a gradient along a line",
             .meaning =
                 "White up to the first point and black from the second on, with a smoothstep "
                 "between them, as a graduated filter gives.",
-            .parameters =
-                mask_parameters({share_parameter("x1", "Where the fade starts", "0.5", place_range),
-                                 share_parameter("y1", "Where the fade starts", "0.2", place_range),
-                                 share_parameter("x2", "Where it ends", "0.5", place_range),
-                                 share_parameter("y2", "Where it ends", "0.6", place_range)})};
+            .parameters = mask_parameters(
+                {share_parameter("x1", "Where the fade starts", "0.5", place_range, of_width),
+                 share_parameter("y1", "Where the fade starts", "0.2", place_range, of_height),
+                 share_parameter("x2", "Where it ends", "0.5", place_range, of_width),
+                 share_parameter("y2", "Where it ends", "0.6", place_range, of_height)})};
   }
   static void lower(const Step& step, auto& stages) {
     const Size size = stages.size();
@@ -58,10 +58,10 @@ struct RadialMask {
                 "With d the distance from the centre, which is 1 on the ellipse: white up to d = 1 "
                 "− feather and black from d = 1 on, with a smoothstep of d² between them.",
             .parameters = mask_parameters(
-                {share_parameter("x", "The centre", "0.5", place_range),
-                 share_parameter("y", "The centre", "0.5", place_range),
-                 share_parameter("width", "As a share of the picture's", "0.6", {0.0001, 4}),
-                 share_parameter("height", "As a share of the picture's", "0.6", {0.0001, 4}),
+                {share_parameter("x", "The centre", "0.5", place_range, of_width),
+                 share_parameter("y", "The centre", "0.5", place_range, of_height),
+                 share_parameter("width", "The ellipse's", "0.6", {0.0001, 4}, of_width),
+                 share_parameter("height", "The ellipse's", "0.6", {0.0001, 4}, of_height),
                  {.name = "degrees",
                   .help = "Turns the ellipse clockwise",
                   .initial = "0",

@@ -29,7 +29,7 @@ Rect cells_of(const Line& line, Size size, int bits, LineGrid::Touches touches) 
 
 Constants LineGrid::lay_out(std::span<const Line> lines, Size size, Touches touches) {
   // The lists are sent to the GPU beside the lines, and are made again at every edit.
-  const std::int64_t most_entries = 16384 + 4 * std::ssize(lines);
+  const std::int64_t most_entries = 32768 + 16 * std::ssize(lines);
   const auto count = [&](int side) { return ((side - 1) >> cell_bits) + 1; };
   const auto entries = [&] {
     std::int64_t sum = std::int64_t{count(size.width)} * count(size.height);
@@ -42,10 +42,16 @@ Constants LineGrid::lay_out(std::span<const Line> lines, Size size, Touches touc
   columns = count(size.width);
 
   const std::size_t cells = std::size_t{1} * columns * count(size.height);
+  const auto side = static_cast<float>(1 << cell_bits);
   const auto each_entry = [&](auto visit) {
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      for_each_pixel(cells_of(lines[i], size, cell_bits, touches),
-                     [&](int x, int y) { visit(i, y * columns + x); });
+      for_each_pixel(cells_of(lines[i], size, cell_bits, touches), [&](int x, int y) {
+        const auto centre = [&](int cell) { return (static_cast<float>(cell) + 0.5F) * side; };
+        const float within = lines[i].reach + side;  // More than half of a cell's diagonal.
+        if (touches != Touches::near ||
+            lines[i].square_distance(centre(x), centre(y)) < within * within)
+          visit(i, y * columns + x);
+      });
     }
   };
   std::vector<std::size_t> starts(cells + 1);

@@ -7,12 +7,20 @@
 namespace warplight {
 
 inline Parameter share_parameter(std::string_view name, std::string_view help,
-                                 std::string_view initial, Range range = {0, 1}) {
-  return {.name = name, .help = help, .initial = initial, .range = range, .usual = {0, 1}};
+                                 std::string_view initial, Range range = {0, 1}, Unit unit = {}) {
+  return {.name = name,
+          .help = help,
+          .initial = initial,
+          .range = range,
+          .usual = {0, 1},
+          .unit = unit};
 }
 
 /// A place may lie outside the picture.
 constexpr Range place_range{-1, 2};
+constexpr Unit of_width = "× width";
+constexpr Unit of_height = "× height";
+constexpr Unit of_longer_side = "× longer side";
 
 /// An operation's own parameters, and then the ways to change its mask and join it to another.
 inline std::vector<Parameter> mask_parameters(std::vector<Parameter> own) {

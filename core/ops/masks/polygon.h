@@ -12,19 +12,20 @@ struct PolygonMask : LineGrid {
             .meaning =
                 "White where a pixel's centre is inside, by the even-odd rule. The feather is a "
                 "smoothstep across the outline, except where that runs along the picture's edge.",
-            .parameters =
-                mask_parameters({{.name = "points",
-                                  .help = "The corners, each as x,y",
-                                  .kind = ParameterKind::grid,
-                                  .initial = "0.5,0.2; 0.8,0.8; 0.2,0.8",
-                                  .range = place_range,
-                                  .columns = {2, 2},
-                                  .rows = {3, 10000}},
-                                 {.name = "feather",
-                                  .help = "The width of the fade, as a share of the longer side",
-                                  .initial = "0",
-                                  .range = {0, 1},
-                                  .usual = {0, 0.2}}})};
+            .parameters = mask_parameters({{.name = "points",
+                                            .help = "The corners, each as x,y",
+                                            .kind = ParameterKind::grid,
+                                            .initial = "0.5,0.2; 0.8,0.8; 0.2,0.8",
+                                            .range = place_range,
+                                            .unit = "× width or height",
+                                            .columns = {2, 2},
+                                            .rows = {3, 10000}},
+                                           {.name = "feather",
+                                            .help = "The width of the fade",
+                                            .initial = "0",
+                                            .range = {0, 1},
+                                            .usual = {0, 0.2},
+                                            .unit = of_longer_side}})};
   }
   static void lower(const Step& step, auto& stages) {
     const Size size = stages.size();
