@@ -20,6 +20,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   const std::vector<BatchFile> files =
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
   check_outputs(files, job.inputs(chain));
+  if (arguments.saved) check_outputs(files, saved_chains_inputs(files));
   say_each(left_out_notices(arguments.inputs));
   say_each(chain_notices(chain));
   make_folder(output.path);
@@ -30,7 +31,8 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       .fusion = job.fusion(),
       .strips = job.strips,
       .save = output.save,
-      .overwrite = output.overwrite};
+      .overwrite = output.overwrite,
+      .saved = arguments.saved};
   const OnExit clearing([&] { display->close(); });
   const BatchProgress progress = run_batch(files, chain, options, display->listener());
   display->summarise(progress);

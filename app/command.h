@@ -52,6 +52,7 @@ struct OutputArguments {
 struct BatchArguments {
   std::vector<std::string> inputs;
   std::string format;
+  bool saved = false;
   OutputArguments output;
 };
 

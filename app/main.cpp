@@ -76,6 +76,21 @@ void add_output_options(CLI::App& command, OutputArguments& output) {
       .add_option_function<std::string>("--depth", set_depth,
                                         "The samples to write; the default is the result's")
       ->transform(CLI::IsMember({"8", "16", "float"}, CLI::ignore_case));
+  const auto set_colours = [&](const std::string& name) {
+    output.save.colours = static_cast<OutputColours>(std::ranges::find(output_colour_names, name) -
+                                                     output_colour_names.begin());
+  };
+  command
+      .add_option_function<std::string>(
+          "--color-space", set_colours,
+          "Convert to this, and keep the other metadata; the default is source")
+      ->transform(CLI::IsMember(
+          std::vector<std::string>(output_colour_names.begin(), output_colour_names.end()),
+          CLI::ignore_case));
+  command
+      .add_option("--max-kb", output.save.max_kb,
+                  "Lower the quality until the file takes no more than so many thousand bytes")
+      ->check(CLI::Range(1, most).description(""));
   auto* strip = command.add_flag("--strip-metadata", output.save.strip_metadata,
                                  "Convert to sRGB, and leave out ICC, EXIF, XMP and IPTC");
   command
@@ -104,6 +119,9 @@ CLI::App* add_batch(CLI::App& app, JobArguments& job, BatchArguments& arguments)
                                 [](const std::string& text) {
                                   return lower_case(text.substr(text.starts_with('.') ? 1 : 0));
                                 }));
+  batch->add_flag(
+      "--saved", arguments.saved,
+      "Give each image the chain that is saved beside it, and then any other that is given");
   add_output_options(*batch, arguments.output);
   batch->add_flag("--overwrite", arguments.output.overwrite,
                   "Write every output, even over a file that no batch wrote");

@@ -6,3 +6,10 @@
 #else
 #define WL_HD inline
 #endif
+
+// On a GPU, an array stays in registers only if every loop over it is unrolled.
+#ifdef __CUDA_ARCH__
+#define WL_UNROLL _Pragma("unroll")
+#else
+#define WL_UNROLL
+#endif

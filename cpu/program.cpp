@@ -23,6 +23,9 @@ Routine routine_for(const PassJob& job, const Segment& segment, bool is_planar, 
   if (Routine routine = opencv_routine(first, input)) return routine;
   const bool cheap = job.pass.cost(segment) <= look_up_cost * (input.format.colour ? 3 : 1);
   if (is_planar && cheap && segment.table) return {};
+  // A planar row holds floats anyway.
+  const bool only_scales = segment.count == 1 && std::holds_alternative<ChangeDepth>(first.op);
+  if (only_scales && (is_planar || &segment != &job.pass.segments.back())) return {};
   if (segment.count == 1) {
     if (Routine routine = sample_routine(first, job.pass.stages[segment.first])) return routine;
   }

@@ -80,19 +80,17 @@ Routine blend_routine(const Blend& blend, const Instruction& instruction) {
 
 /// Alpha is scaled as the colours are.
 template <class In, class Out>
-Routine depth_routine(const ChangeDepth& change) {
-  const auto convert = [change](In sample, In /*other*/) -> Out {
+Routine depth_routine() {
+  const auto convert = [](In sample, In /*other*/) -> Out {
     if constexpr (sizeof(In) == 1 && sizeof(Out) == 2) return sample * 257;
     // sample/257 is never within 1/514 of a tie, so these round it as the division does.
     if constexpr (sizeof(In) == 2 && sizeof(Out) == 1) {
       const auto raised = static_cast<In>(std::min<In>(sample, 65535 - 128) + 128);
       return static_cast<In>(raised - (raised >> 8)) >> 8;
     }
-    ChangeDepth known = change;
-    // Only one of the two is ever other than 1, and a division is slow.
-    (full_scale(depth_of<Out>) > full_scale(depth_of<In>) ? known.divisor : known.factor) = 1;
+    // Whether it divides is a constant of the loop.
     return to_sample<Out, std::is_floating_point_v<In>>(
-        known({.r = static_cast<float>(sample)}, {}).r);
+        ChangeDepth::between(depth_of<In>, depth_of<Out>)(static_cast<float>(sample), {}));
   };
   return [convert](const Rows& from, const Rows& to, const Places& /*places*/) {
     const auto* in = reinterpret_cast<const In*>(from.data);
@@ -137,7 +135,7 @@ Routine routine_for(const Op& op, const Instruction& instruction, const Stage& s
     return blend_routine<Sample>(op, instruction);
   } else if constexpr (std::is_same_v<Op, ChangeDepth>) {
     if (op.to == input.format.depth) return {};
-    return with_sample_type(op.to, [&]<class Out>() { return depth_routine<Sample, Out>(op); });
+    return with_sample_type(op.to, [&]<class Out>() { return depth_routine<Sample, Out>(); });
   } else if constexpr (std::is_same_v<Op, Gray> && std::is_same_v<Sample, float>) {
     return input.format.alpha ? Routine{} : gray_floats;
   } else {

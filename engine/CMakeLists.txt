@@ -15,9 +15,10 @@ add_library(warplight_engine STATIC
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/words.cpp
-  editing/editing.cpp editing/pyramid.cpp editing/rearranging.cpp
+  editing/editing.cpp editing/look.cpp editing/pyramid.cpp editing/rearranging.cpp
   files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/image_load.cpp
   files/image_save.cpp files/output_file.cpp files/sample_image.cpp
+  files/formats/avif_write.cpp
   files/formats/bmp.cpp files/formats/camera_raw.cpp files/formats/exr.cpp files/formats/heif.cpp
   files/formats/jpeg.cpp files/formats/png.cpp files/formats/pnm.cpp files/formats/reading.cpp
   files/formats/tiff_read.cpp files/formats/tiff_samples.cpp files/formats/tiff_write.cpp

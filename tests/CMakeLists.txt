@@ -34,7 +34,7 @@ add_executable(warplight_tests
   core/chain_text_test.cpp core/names_test.cpp core/plan_test.cpp core/pool_test.cpp
   backends/colour_spaces_test.cpp backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
-  backends/artefacts_test.cpp backends/graphs_test.cpp
+  backends/artefacts_test.cpp backends/graphs_test.cpp backends/photographic_test.cpp
   backends/huge_image_test.cpp backends/sweeps_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
   engine/editing_test.cpp engine/operation_report_test.cpp engine/workspace_test.cpp
@@ -45,7 +45,7 @@ add_executable(warplight_tests
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp
-  app/report_files_test.cpp)
+  app/report_files_test.cpp app/web_export_test.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_tests PRIVATE
     backends/constant_ring_test.cpp engine/no_gpu_memory_test.cpp)

@@ -14,7 +14,7 @@ namespace {
 
 /// A camera's 24 megapixels for a GPU, and what a CPU can follow a slider at.
 std::string built_in_sample(BackendChoice backend) {
-  return gets_gpu(backend) ? "sample:6000x4000" : "sample:2400x1600";
+  return gets_gpu(backend) ? "sample:6000x4000:float" : "sample:2400x1600:float";
 }
 
 }  // namespace

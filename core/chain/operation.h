@@ -12,10 +12,20 @@ namespace warplight {
 class Step;
 class Lowering;
 
-enum class Group { tone, colour, two_images, neighbourhood, whole_image, geometry, mask };
+enum class Group {
+  tone,
+  colour,
+  two_images,
+  neighbourhood,
+  whole_image,
+  geometry,
+  retouching,
+  mask
+};
 
-constexpr std::array<std::string_view, 7> group_titles = {
-    "Tone", "Colour", "Two images", "Neighbourhood", "Whole image", "Geometry", "Masks"};
+constexpr std::array<std::string_view, 8> group_titles = {
+    "Tone",        "Colour",   "Two images", "Neighbourhood",
+    "Whole image", "Geometry", "Retouching", "Masks"};
 
 constexpr std::string_view title_of(Group group) {
   return group_titles.at(static_cast<std::size_t>(group));
@@ -25,8 +35,15 @@ constexpr std::string_view title_of(Group group) {
 enum class Sees {
   samples,  ///< It works on them as they are stored, and they keep their colours.
   data,     ///< The same, but its result is a mask or a measurement, which has no colours.
-  light,    ///< It asks for linear light itself.
+  light,    ///< It is given linear light, in any primaries.
   srgb,     ///< It is defined on sRGB's samples, and any others are converted there and back.
+};
+
+/// What an operation makes of the unclipped floats that a photographic step before it has left.
+enum class Precision {
+  ordinary,  ///< It gets them rounded to the chain's depth, and rounds its own result.
+  carried,   ///< It works on them, and hands them on. Without them it works at the chain's depth.
+  photographic  ///< It always works in such floats.
 };
 
 /// What an operation says of itself. Each is declared once, in its header under core/ops.
@@ -39,6 +56,7 @@ struct Operation {
   /// The values that a new step gets in the editor, where the defaults alone are not a valid step.
   std::string_view starter = {};
   Sees sees = Sees::samples;
+  Precision precision = Precision::ordinary;
   Tolerance tolerance = exact;
   /// The widest bound on `cpu`, where OpenCV's call is less exact than the definition.
   std::optional<Tolerance> cpu_tolerance = {};

@@ -14,10 +14,14 @@ namespace {
 struct Setting {
   std::string_view name;
   std::optional<double> Stroke::*value;
+  Range range = {0, 1};
 };
 
-constexpr std::array<Setting, 3> settings = {
-    {{"size", &Stroke::size}, {"softness", &Stroke::softness}, {"opacity", &Stroke::opacity}}};
+constexpr std::array<Setting, 5> settings = {{{"size", &Stroke::size},
+                                              {"softness", &Stroke::softness},
+                                              {"opacity", &Stroke::opacity},
+                                              {"dx", &Stroke::dx, {-1, 1}},
+                                              {"dy", &Stroke::dy, {-1, 1}}}};
 
 double number_within(Range range, std::string_view typed) {
   const double number = typed_number(typed);
@@ -33,13 +37,13 @@ void add_word(Stroke& stroke, std::string_view word) {
   const std::vector<std::string_view> sides = split(word, '=');
   const auto* setting = std::ranges::find(settings, sides.front(), &Setting::name);
   if (sides.size() == 2 && setting != settings.end()) {
-    stroke.*setting->value = number_within({0, 1}, sides.back());
+    stroke.*setting->value = number_within(setting->range, sides.back());
     return;
   }
   const std::vector<std::string_view> place = split(word, ',');
   if (sides.size() != 1 || place.size() != 2) {
     throw Error(concat(cite(word), " is none of X,Y (a decimal takes a point), erase, size=, ",
-                       "softness= and opacity="));
+                       "softness=, opacity=, dx= and dy="));
   }
   stroke.path.push_back({number_within({-1, 2}, place[0]), number_within({-1, 2}, place[1])});
 }

@@ -22,6 +22,9 @@ struct Stroke {
   std::optional<double> size = {};
   std::optional<double> softness = {};
   std::optional<double> opacity = {};
+  /// From the stroke to where its pixels are taken from, as shares of the width and height.
+  std::optional<double> dx = {};
+  std::optional<double> dy = {};
 
   bool operator==(const Stroke&) const = default;
 };
@@ -29,7 +32,7 @@ struct Stroke {
 using Strokes = std::vector<Stroke>;
 
 /// Semicolons or line ends part the strokes. Each is its points as X,Y, and any of `erase`,
-/// `size=`, `softness=` and `opacity=`.
+/// `size=`, `softness=`, `opacity=`, `dx=` and `dy=`.
 Strokes parse_strokes(std::string_view text);
 std::string strokes_text(const Strokes& strokes);
 

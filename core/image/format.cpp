@@ -25,7 +25,8 @@ std::string to_text(Depth depth) {
 std::string to_text(Format format) {
   const char* with_alpha = format.colour ? "RGBA " : "gray+alpha ";
   const char* opaque = format.colour ? "RGB " : "gray ";
-  return (format.alpha ? with_alpha : opaque) + to_text(format.depth);
+  return concat(format.alpha ? with_alpha : opaque, format.linear ? "linear " : "",
+                to_text(format.depth));
 }
 
 std::string to_text(const Shape& shape) {

@@ -30,6 +30,8 @@ struct Format {
   Depth depth = Depth::u8;
   bool colour = true;
   bool alpha = false;
+  /// The space's curve has been undone, so the samples are light. Only a plan has such images.
+  bool linear = false;
   /// The colours that the samples stand for. Null is sRGB, or data: neither is ever converted.
   const ColourSpace* space = nullptr;
 
@@ -42,11 +44,13 @@ struct Format {
   [[nodiscard]] constexpr float from_levels(double levels) const {
     return static_cast<float>(levels * full() / 255);
   }
-  [[nodiscard]] constexpr Format in_colour() const { return {depth, true, alpha, space}; }
-  [[nodiscard]] constexpr Format in_gray() const { return {depth, false, alpha, space}; }
-  [[nodiscard]] constexpr Format at_depth(Depth to) const { return {to, colour, alpha, space}; }
-  [[nodiscard]] constexpr Format in_space(const ColourSpace* to) const {
-    return {depth, colour, alpha, to};
+  [[nodiscard]] constexpr Format in_colour() const { return {depth, true, alpha, linear, space}; }
+  [[nodiscard]] constexpr Format in_gray() const { return {depth, false, alpha, linear, space}; }
+  [[nodiscard]] constexpr Format at_depth(Depth to) const {
+    return {to, colour, alpha, linear, space};
+  }
+  [[nodiscard]] constexpr Format in_space(const ColourSpace* to, bool as_light = false) const {
+    return {depth, colour, alpha, as_light, to};
   }
   /// The same samples as plain numbers, such as a mask's, with no colours attached.
   [[nodiscard]] constexpr Format as_data() const { return in_space(nullptr); }

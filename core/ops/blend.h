@@ -27,6 +27,7 @@ struct Blend {
                             .choices = {"normal", "multiply", "screen", "overlay", "darken",
                                         "lighten"}},
                            SecondImage::fit_parameter()},
+            .precision = Precision::carried,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

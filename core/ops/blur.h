@@ -19,6 +19,7 @@ struct Blur {
                             .usual = {0, 20},
                             .unit = in_pixels},
                            border_parameter("reflect101")},
+            .precision = Precision::carried,
             .tolerance = rounded,
             .cpu_tolerance = Tolerance{.levels = 8, .deep = 1e-4},
             .cpu_tolerance_of = on_cpu};

@@ -60,6 +60,7 @@ struct Hue {
                         .usual = {-180, 180},
                         .unit = "degrees"}},
         .sees = Sees::srgb,
+        .precision = Precision::photographic,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

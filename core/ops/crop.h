@@ -21,7 +21,8 @@ struct Crop {
             .meaning = "The rectangle must lie inside the image.",
             .parameters = {length("x", "The left edge", true), length("y", "The top edge", true),
                            length("width", "Unset, it reaches the right edge", false),
-                           length("height", "Unset, it reaches the bottom edge", false)}};
+                           length("height", "Unset, it reaches the bottom edge", false)},
+            .precision = Precision::carried};
   }
   static void lower(const Step& step, auto& stages) {
     const Size size = stages.size();

@@ -12,7 +12,8 @@ struct Curves {
             .help = "Reshapes the tones along a curve",
             .meaning =
                 "A monotone cubic (PCHIP, with the chord's slope at each end) through the points, "
-                "and flat outside them.",
+                "and flat outside them. A curve that ends in 255,255 leaves what is above white as "
+                "it is, and one that starts at 0,0 what is below black.",
             .parameters = {{.name = "points",
                             .help = "Pairs of input and output, by rising input",
                             .kind = ParameterKind::curve,
@@ -27,6 +28,7 @@ struct Curves {
                             .initial = "all",
                             .choices = {"all", "red", "green", "blue"}}},
             .sees = Sees::srgb,
+            .precision = Precision::photographic,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -36,7 +38,7 @@ struct Curves {
     if (channel >= 0) stages.need_colour();
     const int last = points.rows() - 1;
     const auto keeps = [&](int point, double level) {
-      return stages.is_converted() && points.at(0, point) == level && points.at(1, point) == level;
+      return points.at(0, point) == level && points.at(1, point) == level;
     };
     stages.add(Curves{points.rows(), channel, keeps(0, 0), keeps(last, 255)},
                Given{constants_of(curve_knots(points, stages.format().full() / 255.))});
@@ -51,7 +53,8 @@ struct Curves {
 
   int count;
   int channel;  ///< Negative for all.
-  /// Colours outside sRGB lie below 0 or above 1 there. An end that stays put lets them through.
+  /// Highlights, and colours outside sRGB, lie above 1 or below 0. An end that stays put lets them
+  /// through.
   bool keeps_below;
   bool keeps_above;
 };

@@ -9,35 +9,41 @@ struct ChangeDepth {
     return {.name = "depth",
             .group = Group::tone,
             .help = "Changes the sample type; float keeps what integers would clip",
-            .meaning = "Scales every sample, alpha too, to the new full scale: 255, 65535 or 1.0.",
+            .meaning =
+                "Scales every sample, alpha too, to the new full scale: 255, 65535 or 1.0. That is "
+                "the chain's depth from here on. Even where it stays the same, what photographic "
+                "steps have left is clipped and rounded to it.",
             .parameters = {{.name = "to",
                             .help = "The new sample type",
                             .kind = ParameterKind::choice,
                             .initial = "8",
-                            .choices = {"8", "16", "float"}}},
+                            .choices = {"8", "16", "float", "source"}}},
             .starter = "to=float"};
   }
-  static void lower(const Step& step, auto& stages) { convert(step.choice<Depth>("to"), stages); }
-
-  static void convert(Depth to, auto& stages) {
-    const Format from = stages.format();
-    if (from.depth == to) return;
-    const float ratio = full_scale(to) / from.full();
-    const bool widens = ratio > 1;
-    stages.add(ChangeDepth{widens ? ratio : 1, widens ? 1 : from.full() / full_scale(to), to},
-               from.at_depth(to));
+  static void lower(const Step& step, auto& stages) {
+    const Depth to = step.text("to") == "source" ? stages.source_depth() : step.choice<Depth>("to");
+    if (stages.format().depth != to)
+      stages.add(between(stages.format().depth, to), stages.format().at_depth(to));
   }
 
-  static constexpr int cost = 8;
-  WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
-    // A true division, so that level n of 8 bits is the very float that `from_levels(n)` gives.
-    const auto scale = [this](float value) { return value * factor / divisor; };
-    return {scale(pixel.r), scale(pixel.g), scale(pixel.b), quantize(scale(pixel.a), to)};
+  static WL_HD ChangeDepth between(Depth from, Depth to) {
+    const bool widens = full_scale(to) > full_scale(from);
+    const float divisor = widens ? 1 : full_scale(from) / full_scale(to);
+    return {widens ? full_scale(to) / full_scale(from) : 1 / divisor, to, divisor};
   }
+
+  static constexpr int cost = 3;
+  WL_HD float operator()(float value, const Site& /*site*/) const {
+    // Mending the product by its remainder gives the true quotient of a whole number. So level n of
+    // 8 bits is the very float that `from_levels(n)` gives.
+    const float product = value * factor;
+    return divisor == 1 ? product : fmaf(fmaf(-product, divisor, value), factor, product);
+  }
+  [[nodiscard]] WL_HD float alpha(float value) const { return quantize((*this)(value, {}), to); }
 
   float factor;
-  float divisor;
   Depth to;
+  float divisor = 1;  ///< Where the factor is the reciprocal of one.
 };
 
 }  // namespace warplight

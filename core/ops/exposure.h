@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/image/colour_space.h"
 #include "core/ops/definition.h"
 
 namespace warplight {
@@ -18,25 +17,21 @@ struct Exposure {
                             .usual = {-3, 3},
                             .unit = "stops"}},
             .sees = Sees::light,
+            .precision = Precision::photographic,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
-    if (step.number("stops") == 0) return;
-    const float gain = std::exp2(step.real("stops"));
     // One gain on all three colours is the same in any primaries.
-    const ColourSpace& space = ColourSpace::of(stages.format().space);
-    if (space.table || space.curve != srgb_curve)
-      return stages.scale_light(Matrix3::diagonal(gain, gain, gain));
-    stages.add(Exposure{gain, stages.format().full()});
+    const float gain = std::exp2(step.real("stops"));
+    if (gain != 1) stages.add(Exposure{{gain, gain, gain}});
   }
 
-  static constexpr int cost = 24;
-  WL_HD float operator()(float value, const Site& /*site*/) const {
-    return with_gain(value, gain, full);
+  static constexpr int cost = 1;
+  WL_HD float operator()(float light, const Site& site) const {
+    return light * gains.channel(site.channel);
   }
 
-  float gain;
-  float full;
+  Pixel gains;
 };
 
 }  // namespace warplight

@@ -14,7 +14,8 @@ struct Flip {
                             .help = "The direction in which pixels move",
                             .kind = ParameterKind::choice,
                             .initial = "horizontal",
-                            .choices = {"horizontal", "vertical"}}}};
+                            .choices = {"horizontal", "vertical"}}},
+            .precision = Precision::carried};
   }
   static void lower(const Step& step, auto& stages) {
     const Size size = stages.size();

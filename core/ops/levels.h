@@ -17,7 +17,7 @@ struct Levels {
             .help = "Sets the black point, the white point and the midtones",
             .meaning =
                 "As in GIMP: t = (v − black)/(white − black), kept within 0 to 1, then out-black + "
-                "(out-white − out-black) · t^(1/gamma). Float is not cut off at an end that maps "
+                "(out-white − out-black) · t^(1/gamma). Nothing is cut off at an end that maps "
                 "to black or white.",
             .parameters = {level("black", "The input that becomes out-black", "0"),
                            level("white", "The input that becomes out-white", "255"),
@@ -29,6 +29,7 @@ struct Levels {
                            level("out-black", "The darkest output", "0"),
                            level("out-white", "The lightest output", "255")},
             .sees = Sees::srgb,
+            .precision = Precision::photographic,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -50,18 +51,13 @@ struct Levels {
                         .exponent = 1 / step.real("gamma"),
                         .out_black = format.from_levels(from),
                         .out_range = format.from_levels(to - from)};
-    if (stages.is_converted()) return stages.add(Portable<Levels>{levels});
     stages.add(levels);
   }
 
-  static constexpr int cost = 12;
+  static constexpr int cost = 30;
   WL_HD float operator()(float value, const Site& /*site*/) const {
-    return with_power(value, [](float base, float to) { return signed_power(base, to); });
-  }
-  template <class Power>
-  [[nodiscard]] WL_HD float with_power(float value, Power power) const {
     const float place = clamp_to((value - black) * scale, lowest, highest);
-    return fmaf(power(place, exponent), out_range, out_black);
+    return fmaf(exponent == 1 ? place : portable_power(place, exponent), out_range, out_black);
   }
 
   float black;

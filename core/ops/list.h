@@ -35,6 +35,14 @@
 #include "core/ops/median.h"
 #include "core/ops/mix.h"
 #include "core/ops/morphology.h"
+#include "core/ops/photographic/dehaze.h"
+#include "core/ops/photographic/denoise.h"
+#include "core/ops/photographic/grade.h"
+#include "core/ops/photographic/grain.h"
+#include "core/ops/photographic/hue_bands.h"
+#include "core/ops/photographic/retouch.h"
+#include "core/ops/photographic/tone.h"
+#include "core/ops/photographic/tone_map.h"
 #include "core/ops/posterize.h"
 #include "core/ops/resize.h"
 #include "core/ops/rotate.h"
@@ -53,6 +61,9 @@ namespace warplight {
 using OperationList = TypeList<
     Exposure,
     WhiteBalance,
+    Tone,
+    Dehaze,
+    ToneMap,
     BrightnessContrast,
     Gamma,
     Levels,
@@ -64,6 +75,10 @@ using OperationList = TypeList<
     Saturation,
     Vibrance,
     Hue,
+    Hsl,
+    Monochrome,
+    Grade,
+    Grain,
     ShadowsHighlights,
     ColorMatrix,
     Lut,
@@ -88,6 +103,7 @@ using OperationList = TypeList<
     Open,
     Close,
     AdaptiveThreshold,
+    Denoise,
     AutoLevels,
     Equalize,
     Clahe,
@@ -97,6 +113,8 @@ using OperationList = TypeList<
     Crop,
     Rotate,
     Flip,
+    Heal,
+    Clone,
     LinearMask,
     RadialMask,
     PolygonMask,
@@ -110,15 +128,19 @@ using UnlistedPixelOps = TypeList<
     WithValue<Remainder>,
     WithValue<Product>,
     WithValue<Distance>,
-    ConvertColours,
+    ApplyCurve,
+    ChangePrimaries,
     Portable<Gamma>,
-    Portable<Levels>,
     Mix<true>,
     Mix<false>,
     AsMask,
     GuidedTerms,
     GuidedFit,
-    GuidedResult>;
+    GuidedResult,
+    Brightness,
+    InNoiseUnits,
+    AddEnlarged,
+    LessAlongAxis>;
 
 /// Every family of filters that those operations lower to. cpu/ and kernels/ bind theirs by overload.
 using Filter = std::variant<
@@ -136,7 +158,11 @@ using Filter = std::variant<
     Remap,
     Rotate,
     PolygonMask,
-    BrushMask>;
+    BrushMask,
+    Retouch,
+    PatchNoise,
+    TypicalNoise,
+    NoiseByCosines>;
 // clang-format on
 
 }  // namespace warplight

@@ -11,9 +11,11 @@ struct Lut {
             .help = "Applies a colour look-up table",
             .meaning =
                 "A 1D table is interpolated linearly, and a 3D table tetrahedrally. Input outside "
-                "the table's domain is held at its edge.",
+                "the table's domain is held at its edge. Where the table keeps white, what lies "
+                "above that is added again, and likewise below black.",
             .parameters = {{.name = "file", .help = "The table", .kind = ParameterKind::cube_file}},
             .sees = Sees::srgb,
+            .precision = Precision::photographic,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -28,8 +30,16 @@ struct Lut {
     const float full = stages.format().full();
     const Pixel scale = cube.domain_high.map(
         cube.domain_low, [=](float end, float start) { return last / (end - start) / full; });
+    const auto keeps = [&](int point, int row, Pixel input) {
+      constexpr float a_few_levels = 0.02F;
+      const float* entry = cube.image.rows().at<const float>(3 * point, row);
+      return std::ranges::all_of(std::array{0, 1, 2}, [&](int c) {
+        return std::abs(entry[c] - input.channel(c)) < a_few_levels;
+      });
+    };
     stages.add(Lut{cube.domain_low.map([=](float start) { return start * full; }), scale, full,
-                   points, size.height > 1},
+                   points, size.height > 1, keeps(0, 0, cube.domain_low),
+                   keeps(points - 1, size.height - 1, cube.domain_high)},
                output, Given{.images = {stages.source_of(cube, true)}});
   }
 
@@ -40,13 +50,18 @@ struct Lut {
   static constexpr int cost = 70;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     const auto last = static_cast<float>(points - 1);
-    const Pixel place =
-        pixel.map(low, [](float v, float edge) { return v - edge; })
-            .map(scale, [=](float v, float factor) { return clamp_to(v * factor, 0, last); });
+    const Pixel wanted = pixel.map(low, [](float v, float edge) { return v - edge; })
+                             .map(scale, [](float v, float factor) { return v * factor; });
+    const Pixel place = wanted.map([=](float v) { return clamp_to(v, 0, last); });
     const Pixel cell = place.map([=](float v) { return clamp_to(floorf(v), 0, last - 1); });
     const Pixel past = place.map(cell, [](float v, float corner) { return v - corner; });
     const Pixel result = three_dimensions ? in_cube(cell, past, site) : on_line(cell, past, site);
-    return {result.r * full, result.g * full, result.b * full, pixel.a};
+    const auto carried_on = [&](int c) {
+      const float beyond = wanted.channel(c) - place.channel(c);
+      const bool passes = (keeps_white && beyond > 0) || (keeps_black && beyond < 0);
+      return fmaf(result.channel(c), full, passes ? beyond / scale.channel(c) : 0);
+    };
+    return {carried_on(0), carried_on(1), carried_on(2), pixel.a};
   }
 
   Pixel low;
@@ -54,6 +69,8 @@ struct Lut {
   float full;
   int points;
   bool three_dimensions;
+  bool keeps_black;
+  bool keeps_white;
 
  private:
   static WL_HD Pixel on_line(Pixel cell, Pixel past, const Site& site) {

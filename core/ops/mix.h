@@ -50,10 +50,13 @@ inline Node gray_of(const Step& step, std::string_view parameter, auto& stages) 
   return mask.node();
 }
 
+inline bool is_mixed(const Step& step) {
+  return step.has("mask") || (step.has("mix") && step.number("mix") != 1);
+}
+
 /// Follows a step's own stages with what its `mask` and `mix` ask for.
 inline void mix_with(const Node& input, const Step& step, auto& stages) {
   const float mix = step.has("mix") ? step.real("mix") : 1;
-  if (!step.has("mask") && mix == 1) return;
   if (stages.size() != input.shape.size) {
     throw Error(concat("it changes the size from ", to_text(input.shape.size), " to ",
                        to_text(stages.size()), ", so it cannot take ",
@@ -64,7 +67,7 @@ inline void mix_with(const Node& input, const Step& step, auto& stages) {
   const ColourSpace& space = ColourSpace::of(input.shape.format.space);
   if (space.table && after.space == space.with_srgb_curve && step.operation().sees != Sees::data)
     before.leave_table(after.depth);
-  ChangeDepth::convert(after.depth, before);
+  before.convert(after.depth);
   // What the mask leaves alone keeps its colours, even where the step's own result is data.
   Format output = before.format();
   output.colour |= after.colour;

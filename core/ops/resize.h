@@ -78,30 +78,40 @@ struct Resize {
                        .usual = {16, 8000},
                        .unit = in_pixels};
     };
-    return {.name = "resize",
-            .group = Group::geometry,
-            .help = "Changes the size",
-            .meaning =
-                "OpenCV's resize, with exact coordinates; scale is its fx and fy. Only area "
-                "averages all that it shrinks. "
-                "Colour is weighted by alpha.",
-            .parameters = {side("width"),
-                           side("height"),
-                           {.name = "scale",
-                            .help = "A factor on both sides",
-                            .range = {0.0001, 1000},
-                            .usual = {0.05, 2},
-                            .excludes = {"width", "height"}},
-                           {.name = "filter",
-                            .help = "auto is area along an axis that shrinks, and cubic along "
-                                    "one that grows",
-                            .kind = ParameterKind::choice,
-                            .initial = "auto",
-                            .choices = {"nearest", "linear", "cubic", "lanczos", "area", "auto"}}},
-            .starter = "scale=0.5",
-            .tolerance = rounded,
-            // OpenCV keeps positions in floats, and drops slivers under 1/1000 of a pixel.
-            .cpu_tolerance = Tolerance{.levels = 1, .deep = 1. / 255}};
+    return {
+        .name = "resize",
+        .group = Group::geometry,
+        .help = "Changes the size",
+        .meaning =
+            "OpenCV's resize, with exact coordinates; scale is its fx and fy. Only area "
+            "averages all that it shrinks. "
+            "Colour is weighted by alpha.",
+        .parameters = {side("width"),
+                       side("height"),
+                       {.name = "long-edge",
+                        .help =
+                            "The most that the longer side may be; a smaller image stays as it is",
+                        .kind = ParameterKind::integer,
+                        .range = {1, 16e6},
+                        .usual = {16, 8000},
+                        .unit = in_pixels,
+                        .excludes = {"width", "height", "scale"}},
+                       {.name = "scale",
+                        .help = "A factor on both sides",
+                        .range = {0.0001, 1000},
+                        .usual = {0.05, 2},
+                        .excludes = {"width", "height"}},
+                       {.name = "filter",
+                        .help = "auto is area along an axis that shrinks, and cubic along "
+                                "one that grows",
+                        .kind = ParameterKind::choice,
+                        .initial = "auto",
+                        .choices = {"nearest", "linear", "cubic", "lanczos", "area", "auto"}}},
+        .starter = "scale=0.5",
+        .precision = Precision::carried,
+        .tolerance = rounded,
+        // OpenCV keeps positions in floats, and drops slivers under 1/1000 of a pixel.
+        .cpu_tolerance = Tolerance{.levels = 1, .deep = 1. / 255}};
   }
 
   static void lower(const Step& step, auto& stages) {
@@ -113,8 +123,10 @@ struct Resize {
       scale = step.number("width") / from.width;
     } else if (step.has("height")) {
       scale = step.number("height") / from.height;
+    } else if (step.has("long-edge")) {
+      scale = std::min(step.number("long-edge") / std::max(from.width, from.height), 1.);
     } else {
-      throw Error("it has no size; give width, height or scale");
+      throw Error("it has no size; give long-edge, width, height or scale");
     }
     const auto side = [&](std::string_view name, int length) {
       return step.has(name) ? step.number(name) : std::max(std::rint(length * scale), 1.);

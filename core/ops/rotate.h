@@ -32,6 +32,7 @@ struct Rotate {
               .kind = ParameterKind::choice,
               .initial = "cubic",
               .choices = {"nearest", "linear", "cubic", "lanczos"}}},
+        .precision = Precision::carried,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

@@ -17,6 +17,7 @@ struct Saturation {
                         .range = {0, 10},
                         .usual = {0, 3}}},
         .sees = Sees::srgb,
+        .precision = Precision::photographic,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -25,6 +26,7 @@ struct Saturation {
   }
 
   static constexpr int cost = 14;
+  static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     const float y = luma(pixel);
     return pixel.map([&](float value) { return fmaf(value - y, amount, y); });

@@ -30,13 +30,15 @@ struct SecondImage {
   static SecondImage numbers(const Step& step, auto& stages) {
     const bool as_stored = !ColourSpace::of(stages.format().space).recoded;
     return fitted(stages.image(step, "image", as_stored), step, stages,
-                  [](Depth depth, auto& second) { ChangeDepth::convert(depth, second); });
+                  [](Depth depth, auto& second) { second.convert(depth); });
   }
 
   /// A picture is brought into the first image's colours.
   static SecondImage picture(const Step& step, auto& stages) {
     stages.leave_table(stages.format().depth);
-    return fitted(stages.image(step, "image", false), step, stages,
+    const Node image = stages.image(step, "image", false);
+    return fitted(stages.format().depth == Depth::f32 ? stages.unrounded(image) : image, step,
+                  stages,
                   [&](Depth depth, auto& second) { second.convert(stages.format().space, depth); });
   }
 
@@ -64,7 +66,7 @@ struct SecondImage {
     const bool is_float = image.shape.format.depth == Depth::f32;
     convert(is_float ? Depth::f32 : depth, second);
     // Floats take the first image's units and stay floats, so that none is clamped or rounded.
-    if (is_float && depth != Depth::f32) second.add(ChangeDepth{full_scale(depth), 1, Depth::f32});
+    if (is_float && depth != Depth::f32) second.add(ChangeDepth{full_scale(depth), Depth::f32});
     const Rect covered = fit_to(stages.size(), step, second);
     return {second.node(), covered};
   }

@@ -22,6 +22,7 @@ struct ShadowsHighlights {
                         .initial = "0",
                         .range = {-100, 100}}},
         .sees = Sees::srgb,
+        .precision = Precision::photographic,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -30,6 +31,7 @@ struct ShadowsHighlights {
   }
 
   static constexpr int cost = 16;
+  static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     const float y = clamp_to(luma(pixel) * per_full, 0, 1);
     const float gain = fmaf(fmaf(shadows, 1 - y, highlights * y), 1 - y, 1);

@@ -31,6 +31,7 @@ struct Sharpen {
                         .usual = {0, 30},
                         .unit = "levels"},
                        border_parameter("reflect101")},
+        .precision = Precision::carried,
         .tolerance = rounded,
         // OpenCV sums in another order, which can put a difference on the threshold's other side.
         .cpu_tolerance = Tolerance{.levels = 1, .deep = 1e-4, .stray_share = 0.001},

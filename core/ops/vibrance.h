@@ -15,6 +15,7 @@ struct Vibrance {
             .parameters =
                 {{.name = "amount", .help = "Below 0 mutes", .initial = "0", .range = {-100, 100}}},
             .sees = Sees::srgb,
+            .precision = Precision::photographic,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -23,6 +24,7 @@ struct Vibrance {
   }
 
   static constexpr int cost = 24;
+  static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
     // Half the sum of the three distances is the largest less the smallest.
     const float spread =

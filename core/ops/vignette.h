@@ -26,6 +26,7 @@ struct Vignette {
                   .range = {0, 2},
                   .usual = {0, 1.5}}},
             .sees = Sees::srgb,
+            .precision = Precision::photographic,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -38,11 +39,12 @@ struct Vignette {
   }
 
   static constexpr int cost = 24;
+  static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     const float dx = (static_cast<float>(site.x) - centre_x) * per_column;
     const float dy = (static_cast<float>(site.y) - centre_y) * per_row;
-    const float t = clamp_to((sqrtf(fmaf(dx, dx, dy * dy)) - start) * per_softness, 0, 1);
-    const float gain = fmaf(-amount, t * t * fmaf(-2, t, 3), 1);
+    const float gain =
+        fmaf(-amount, smoothstep((sqrtf(fmaf(dx, dx, dy * dy)) - start) * per_softness), 1);
     return pixel.map([=](float value) { return value * gain; });
   }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/image/colour_space.h"
-#include "core/ops/definition.h"
+#include "core/ops/exposure.h"
 
 namespace warplight {
 
@@ -23,6 +22,7 @@ struct WhiteBalance {
                             .initial = "0",
                             .range = {-100, 100}}},
             .sees = Sees::light,
+            .precision = Precision::photographic,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
@@ -31,19 +31,9 @@ struct WhiteBalance {
     if (red == 1 && green == 1) return;
     const float luminance = 0.2126F * red + 0.7152F * green + 0.0722F / red;
     stages.need_colour();
-    const Pixel gains{red / luminance, green / luminance, 1 / red / luminance};
-    if (!ColourSpace::of(stages.format().space).is_srgb())
-      return stages.scale_light(Matrix3::diagonal(gains.r, gains.g, gains.b));
-    stages.add(WhiteBalance{gains, stages.format().full()});
+    stages.convert(nullptr, Depth::f32, true);
+    stages.add(Exposure{{red / luminance, green / luminance, 1 / red / luminance}});
   }
-
-  static constexpr int cost = 24;
-  WL_HD float operator()(float value, const Site& site) const {
-    return with_gain(value, gains.channel(site.channel), full);
-  }
-
-  Pixel gains;
-  float full;
 };
 
 }  // namespace warplight

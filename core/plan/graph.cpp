@@ -1,5 +1,6 @@
 #include "core/plan/graph.h"
 
+#include <functional>
 #include <set>
 
 #include "core/plan/instruction.h"
@@ -36,8 +37,8 @@ class Fuser {
   }
 
   /// The per-pixel stages that could share the pass of `last`, in the order in which they should
-  /// join it. A stage joins once all that read it have. A formula costs less to compute again than
-  /// to store, so it joins every pass that reads it.
+  /// join it. A stage joins once all that read it have. A formula or a table of floats costs less
+  /// to compute again than to store, so it joins every pass that reads it.
   [[nodiscard]] std::vector<const Stage*> could_join(const Stage& last) const {
     std::vector<const Stage*> stages;
     std::set<Key> joined;
@@ -51,12 +52,13 @@ class Fuser {
         continue;
       const Stage& stage = *stages.emplace_back(&entry(key)->stage);
       joined.insert(key);
-      computed += folds_into_table(stage) ? 0 : 1;
+      computed += stage.table_depth ? 0 : 1;
       for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
         const Graph::Entry* input = entry(stage.inputs[i].key);
         if (input == nullptr || input->stage.is_filter() || stage.looks_up(i)) continue;
         if (fusion_ == Fusion::on || input->stage.step == last.step)
-          waiting.emplace(input->is_formula, input->depth, input->stage.result);
+          waiting.emplace(input->is_formula || input->stage.gives_tabulated_floats(), input->depth,
+                          input->stage.result);
       }
     }
     return stages;
@@ -88,6 +90,17 @@ class Fuser {
   std::vector<Pass> passes_;
 };
 
+std::optional<Depth> table_depth_of(const Stage& stage, const Graph& graph) {
+  if (!stage.can_be_tabulated()) return std::nullopt;
+  Depth depth = stage.input.format.depth;
+  const auto before = graph.entries.find(stage.inputs.front().key);
+  if (depth == Depth::f32 && before != graph.entries.end())
+    depth = before->second.stage.table_depth.value_or(depth);
+  const Depth output = stage.output.format.depth;
+  if (depth == Depth::f32 || (output != depth && output != Depth::f32)) return std::nullopt;
+  return depth;
+}
+
 }  // namespace
 
 Graph::Graph(const Plan& plan) : sources(plan.sources) {
@@ -104,6 +117,7 @@ void Graph::insert(Stage stage) {
     is_formula = is_formula && found != entries.end() && found->second.is_formula;
     if (found != entries.end()) depth = std::max(depth, found->second.depth + 1);
   }
+  stage.table_depth = table_depth_of(stage, *this);
   const Key key = stage.result;
   entries.emplace(key, Entry{std::move(stage), depth, is_formula});
 }
@@ -115,6 +129,26 @@ Node Graph::add(Stage stage) {
   const Node node = stage.node();
   insert(std::move(stage));
   return node;
+}
+
+Node Graph::unrounded(Node node) const {
+  while (entries.contains(node.key) && entries.at(node.key).stage.rounds)
+    node = entries.at(node.key).stage.inputs.front();
+  return node;
+}
+
+Graph Graph::part(std::vector<Source> known, const Node& result) const {
+  Graph part(known.front().node.shape);
+  part.sources = std::move(known);
+  std::copy(sources.begin() + 1, sources.end(), std::back_inserter(part.sources));
+  const std::function<void(Key)> take = [&](Key key) {
+    const auto is_it = [&](const Source& source) { return source.node.key == key; };
+    if (part.entries.contains(key) || std::ranges::any_of(part.sources, is_it)) return;
+    for (const Node& input : entries.at(key).stage.inputs) take(input.key);
+    part.insert(entries.at(key).stage);
+  };
+  take(result.key);
+  return part;
 }
 
 Plan Graph::plan(Node result, Fusion fusion) {

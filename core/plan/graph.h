@@ -14,6 +14,12 @@ struct Graph {
   /// Sets the key of its result. A stage that is there already is not added again.
   Node add(Stage stage);
 
+  /// The image before the stages that `round` it.
+  [[nodiscard]] Node unrounded(Node node) const;
+
+  /// The stages that lead to `result` from some images, which are its first sources.
+  [[nodiscard]] Graph part(std::vector<Source> known, const Node& result) const;
+
   /// The passes that compute `result`, and no others.
   [[nodiscard]] Plan plan(Node result, Fusion fusion);
 

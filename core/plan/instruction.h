@@ -80,6 +80,7 @@ WL_HD Pixel apply_op(const Op& op, Pixel pixel, Site site, bool colour) {
       site.channel = channel;
       return op(value, site);
     };
+    if constexpr (std::is_same_v<Op, ChangeDepth>) pixel.a = op.alpha(pixel.a);
     if (!colour) return pixel.with_gray(sample(pixel.r, 0));
     return {sample(pixel.r, 0), sample(pixel.g, 1), sample(pixel.b, 2), pixel.a};
   } else {

@@ -21,6 +21,7 @@ void Lowering::push(std::shared_ptr<const Computation> computation, Shape output
               .step = origin_.step,
               .name = std::string(origin_.name)};
   stage.prepares = origin_.prepares || (stage.inputs.empty() && stage.is_filter());
+  stage.rounds = origin_.rounds;
   std::string text = concat(origin_.key, " ", stage_count_++, stage.is_filter() ? " filter " : " ",
                             kind, " ", exact_text(output));
   for (const Node& input : stage.inputs) text += concat(" ", exact_text(input.shape));
@@ -71,26 +72,49 @@ void Lowering::make_data() { node_.shape.format = format().as_data(); }
 void Lowering::leave_table(Depth depth) {
   const ColourSpace& space = ColourSpace::of(format().space);
   if (!space.table) return;
-  if (depth > format().depth) ChangeDepth::convert(depth, *this);
+  if (depth > format().depth) convert(depth);
   Lut::apply({"", space.table}, format().in_space(space.with_srgb_curve), *this);
 }
 
-void Lowering::convert(const ColourSpace* space, Depth depth) {
+template <class Work>
+void Lowering::add_conversion(const Work& work, Format output) {
+  Lowering conversion(graph_, node_, origin_);
+  conversion.origin_.key = key_of(origin_.rounds ? "rounding" : "conversion");
+  conversion.add(work, output);
+  node_ = conversion.node_;
+}
+
+void Lowering::convert(Depth depth) {
+  if (format().depth != depth)
+    add_conversion(ChangeDepth::between(format().depth, depth), format().at_depth(depth));
+}
+
+void Lowering::convert(const ColourSpace* space, Depth depth, bool as_light) {
   leave_table(Depth::f32);
   const ColourSpace& from = ColourSpace::of(format().space);
   const ColourSpace& to = ColourSpace::of(space);
-  const Format output = format().in_space(space).at_depth(depth);
-  if (from.curve != to.curve || (format().colour && from.to_srgb != to.to_srgb)) {
-    return add(ConvertColours(format(), output), output);
+  const TransferCurve none;
+  const TransferCurve from_curve = format().linear ? none : from.curve;
+  const TransferCurve to_curve = as_light ? none : to.curve;
+  // Gray is gray in any primaries.
+  const bool mixes = format().colour && from.to_srgb != to.to_srgb;
+  if (mixes || from_curve != to_curve) {
+    convert(Depth::f32);
+    if (from_curve != none)
+      add_conversion(ApplyCurve{from_curve}, format().in_space(format().space, true));
+    if (mixes)
+      add_conversion(ChangePrimaries(to.to_srgb.inverse() * from.to_srgb),
+                     format().in_space(space, true));
+    if (to_curve != none) add_conversion(ApplyCurve{to_curve.inverse()}, format().in_space(space));
   }
-  ChangeDepth::convert(depth, *this);
-  node_.shape.format = output;
+  node_.shape.format = format().in_space(space, as_light);
+  convert(depth);
 }
 
-void Lowering::scale_light(const Matrix3& gains) {
-  const Depth depth = format().depth;
-  leave_table(Depth::f32);
-  add(ConvertColours(format(), format().at_depth(depth), gains), format().at_depth(depth));
+void Lowering::round_to(const ColourSpace* space, Depth depth) {
+  origin_.rounds = true;
+  convert(space, depth);
+  origin_.rounds = false;
 }
 
 void Lowering::lower_in_srgb(const Step& step) {

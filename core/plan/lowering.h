@@ -20,6 +20,7 @@ class Lowering {
     Key key = 0;
     const NamedImages* named = nullptr;
     bool prepares = false;
+    bool rounds = false;
   };
 
   Lowering(Graph& graph, const Node& input, const Origin& origin)
@@ -69,11 +70,19 @@ class Lowering {
   void make_data();
 
   /// Brings the image into another colour space, which is no table, and to `depth`, rounding once.
-  void convert(const ColourSpace* space, Depth depth);
+  /// `as_light` leaves it without that space's curve.
+  void convert(const ColourSpace* space, Depth depth, bool as_light = false);
+  void convert(Depth depth);
   /// Leaves a space that is a table for the nearest that can be converted both ways, at `depth`.
   void leave_table(Depth depth);
-  /// Multiplies linear light by `gains`, which are on sRGB's primaries.
-  void scale_light(const Matrix3& gains);
+  /// Converts the floats that a step has worked in to the chain's own format. A later step can
+  /// still get at them.
+  void round_to(const ColourSpace* space, Depth depth);
+  /// The floats that an image is the rounding of, or else the image itself.
+  [[nodiscard]] Node unrounded(const Node& node) const { return graph_.unrounded(node); }
+  [[nodiscard]] Depth source_depth() const {
+    return graph_.sources.front().node.shape.format.depth;
+  }
   /// Lowers a step on sRGB samples. Those of another space get there as unclipped floats, and come
   /// back to their own space and depth, so no colour is lost on the way.
   void lower_in_srgb(const Step& step);
@@ -90,6 +99,10 @@ class Lowering {
     }
   }
   void push(std::shared_ptr<const Computation> computation, Shape output, Given given);
+
+  /// Adds a stage that its shapes say all about, so that every step which asks for it shares it.
+  template <class Work>
+  void add_conversion(const Work& work, Format output);
 
   Graph& graph_;
   Node node_;

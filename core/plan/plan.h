@@ -30,6 +30,9 @@ struct Pass {
   /// What its first stage works on.
   [[nodiscard]] const Shape& input() const { return stages.front().input; }
   [[nodiscard]] const Shape& output() const { return stages.back().output; }
+  [[nodiscard]] const Stage& last_of(const Segment& segment) const {
+    return stages[segment.first + segment.count - 1];
+  }
   [[nodiscard]] Key key() const { return stages.back().result; }
   [[nodiscard]] bool is_filter() const { return stages.front().is_filter(); }
   [[nodiscard]] bool prepares() const { return stages.back().prepares; }

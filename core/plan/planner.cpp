@@ -1,7 +1,6 @@
-// From steps to a graph of stages.
+#include "core/plan/planner.h"
 
 #include "core/chain/chain_text.h"
-#include "core/chain/links.h"
 #include "core/ops/masks/joining.h"
 #include "core/plan/lowering.h"
 
@@ -18,10 +17,44 @@ Key values_key(Step step) {
   return key_of(operation_text(step));
 }
 
+/// Runs the step on the floats that its input is the rounding of, and leaves such floats itself.
+void lower_in_floats(const Step& step, Lowering& lowering) {
+  const Node input = lowering.node();
+  const Format own = input.shape.format;
+  const ColourSpace& stated = ColourSpace::of(own.space);
+  const ColourSpace* space = stated.table ? stated.with_srgb_curve : own.space;
+  const Sees sees = step.operation().sees;
+  lowering.go_on_from(lowering.unrounded(input));
+  lowering.leave_table(Depth::f32);
+  Lowering before = lowering;
+  const ColourSpace* wanted = sees == Sees::srgb    ? nullptr
+                              : sees == Sees::light ? lowering.format().space
+                                                    : space;
+  lowering.convert(wanted, Depth::f32, sees == Sees::light);
+  const Key start = lowering.node().key;
+  step.operation().lower(step, lowering);
+  if (lowering.node().key == start) return lowering.go_on_from(input);
+  if (is_mixed(step)) {
+    // In the picture's own space, so that what the mask leaves alone stays as it is.
+    before.convert(space, Depth::f32);
+    lowering.convert(space, Depth::f32);
+    mix_with(before.node(), step, lowering);
+  }
+  lowering.round_to(space, own.depth);
+}
+
 Node lower_step(Graph& graph, const Step& step, int index, const Node& input,
                 const NamedImages& named) {
   const Operation& operation = step.operation();
   Lowering lowering(graph, input, {index, operation.name, values_key(step), &named});
+  const auto has_floats = [&](const Node& node) { return graph.unrounded(node).key != node.key; };
+  const bool meets_floats =
+      has_floats(input) || (named.contains("image") && has_floats(named.at("image")));
+  if (operation.precision == Precision::photographic ||
+      (operation.precision == Precision::carried && meets_floats)) {
+    lower_in_floats(step, lowering);
+    return lowering.node();
+  }
   Node before = input;
   if (operation.makes_mask()) {
     before = mask_before(step, lowering);
@@ -34,14 +67,21 @@ Node lower_step(Graph& graph, const Step& step, int index, const Node& input,
     operation.lower(step, lowering);
     if (operation.sees == Sees::data) lowering.make_data();
   }
-  mix_with(before, step, lowering);
+  if (is_mixed(step)) mix_with(before, step, lowering);
+  // Even with values that change nothing, it ends the floats.
+  if (has_floats(lowering.node())) lowering.add(Copy{});
   return lowering.node();
 }
 
-/// Every step is lowered, used or not, so that a slip in any of them is reported.
-Node lower_chain(Graph& graph, const Chain& chain, const Node& source) {
+Plan plan_on(Graph graph, const Chain& chain, Fusion fusion) {
   const Links links(chain);
-  std::map<int, Node> made = {{Links::source, source}};
+  return graph.plan(lower_chain(graph, chain, links).at(links.result), fusion);
+}
+
+}  // namespace
+
+std::map<int, Node> lower_chain(Graph& graph, const Chain& chain, const Links& links) {
+  std::map<int, Node> made = {{Links::source, graph.sources.front().node}};
   for (int index = 0; index < std::ssize(chain); ++index) {
     if (!makes_an_image(chain[index])) continue;
     const Links::Reads& reads = links.steps[index];
@@ -51,14 +91,11 @@ Node lower_chain(Graph& graph, const Chain& chain, const Node& source) {
       made[index] = lower_step(graph, chain[index], index, made.at(reads.picture), named);
     });
   }
-  return made.at(links.result);
+  return made;
 }
 
-}  // namespace
-
 Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion) {
-  Graph graph(input);
-  return graph.plan(lower_chain(graph, chain, Node(graph.sources.front().node)), fusion);
+  return plan_on(Graph(input), chain, fusion);
 }
 
 Plan plan_step(const Step& step, const Shape& input) {
@@ -73,7 +110,7 @@ Plan extended(const Plan& plan, const Chain& chain) {
   // The plan's own passes stay as they are, since some may have been settled.
   Graph graph(plan.output());
   graph.sources.front().node.key = plan.key();
-  const Plan more = graph.plan(lower_chain(graph, chain, {plan.key(), plan.output()}), Fusion::on);
+  const Plan more = plan_on(std::move(graph), chain, Fusion::on);
   Plan both = plan;
   both.sources.insert(both.sources.end(), more.sources.begin() + 1, more.sources.end());
   both.passes.insert(both.passes.end(), more.passes.begin(), more.passes.end());
@@ -85,9 +122,11 @@ Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion f
   const Stage& last = plan.passes.back().stages.back();
   // The copy of an empty chain is needed only if nothing follows it.
   const Node result{last.name == "copy" ? last.inputs.front().key : last.result, plan.output()};
-  Lowering lowering(graph, result, {.name = "output"});
-  if (space == result.shape.format.space) {
-    ChangeDepth::convert(depth, lowering);
+  if (result.shape.format.space == space && result.shape.format.depth == depth) return plan;
+  Lowering lowering(graph, graph.unrounded(result), {.name = "output"});
+  // A space that is a table can be kept, though nothing can be converted to it.
+  if (ColourSpace::of(space).table) {
+    lowering.convert(depth);
   } else {
     lowering.convert(space, depth);
   }

@@ -12,9 +12,16 @@ std::shared_ptr<const Computation> computation_of(const std::variant<PixelOp, Fi
 
 bool Stage::is_filter() const { return std::holds_alternative<Filter>(computation->work); }
 
-bool Stage::is_per_sample() const {
+bool Stage::can_be_tabulated() const {
   const auto* op = std::get_if<PixelOp>(&computation->work);
-  return op != nullptr && std::visit([]<class Op>(const Op&) { return PerSample<Op>; }, *op);
+  if (op == nullptr) return false;
+  const Depth from = input.format.depth;
+  const Depth to = output.format.depth;
+  // A table has no entries for alpha, which is scaled to floats and back or not at all.
+  if (std::holds_alternative<ChangeDepth>(*op)) return (from == Depth::f32) != (to == Depth::f32);
+  // The last bits of its power depend on the processor, and a float would keep them.
+  if (std::holds_alternative<Gamma>(*op)) return from != Depth::f32;
+  return std::visit([]<class Op>(const Op&) { return PerSample<Op>; }, *op);
 }
 
 bool Stage::looks_up(std::size_t index) const {

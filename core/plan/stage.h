@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -41,13 +42,23 @@ struct Stage {
   std::string name = {};
   /// It draws a mask or fits a file, and no edit to another step changes what it gives.
   bool prepares = false;
+  /// It is part of bringing a step's floats to the chain's own format, which a later step may skip.
+  bool rounds = false;
+  /// The depth of the integers that its result can be looked up from, if it ends a run of
+  /// per-sample stages on some.
+  std::optional<Depth> table_depth = {};
   Key key = 0;     ///< Equal for two stages that compute the same from the same pixels.
   Key result = 0;  ///< That of the node that it gives.
   Wiring wiring = {};
 
   [[nodiscard]] Node node() const { return {result, output}; }
   [[nodiscard]] bool is_filter() const;
-  [[nodiscard]] bool is_per_sample() const;
+  /// Whether it can be part of a table, which the host may build for a device.
+  [[nodiscard]] bool can_be_tabulated() const;
+  /// Such floats take longer to store and fetch than to look up again.
+  [[nodiscard]] bool gives_tabulated_floats() const {
+    return table_depth && output.format.depth == Depth::f32;
+  }
   /// Whether it looks values up in that input, rather than read it pixel by pixel.
   [[nodiscard]] bool looks_up(std::size_t index) const;
   /// The pixels of an input that a region of the output is computed from.

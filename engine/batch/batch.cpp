@@ -6,6 +6,7 @@
 #include "core/on_exit.h"
 #include "cpu/cpu_backend.h"
 #include "engine/batch/batch_record.h"
+#include "engine/files/chain_file.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
 #include "engine/run/streamer_pool.h"
@@ -66,16 +67,22 @@ class Room {
   std::optional<std::shared_ptr<void>> pinned_;  ///< Null inside if it was refused.
 };
 
+/// What one image is given.
+struct Recipe {
+  Chain chain;
+  std::string digest;
+};
+
 class Batch {
  public:
   Batch(const std::vector<BatchFile>& files, const Chain& chain, const BatchOptions& options,
         const BatchListener& listener, std::stop_token stop)
       : files_(files),
-        chain_(chain),
+        common_{chain, recipe_of(chain, options.save)},
         options_(options),
         listener_(listener),
         stop_(std::move(stop)),
-        record_(files, chain, options.save) {}
+        record_(files) {}
 
   BatchProgress run();
 
@@ -85,15 +92,17 @@ class Batch {
   void each(const std::vector<Item*>& items, std::size_t threads, Work work);
   void read_header(Item& item);
   void run_wave(const std::vector<Item*>& items, std::size_t threads);
-  void start_workers(StreamerPool& streamers, std::size_t threads);
+  void start_processors(StreamerPool& streamers, std::size_t threads);
   void process(Item& item, StreamerPool& streamers, Room& room, bool pinned);
-  [[nodiscard]] Plan plan_for(const Item& item, const Shape& shape) const;
-  [[nodiscard]] bool is_current(const Item& item) const;
+  [[nodiscard]] bool has_saved_chain(const Item& item) const;
+  [[nodiscard]] Recipe recipe_for(const Item& item) const;
+  [[nodiscard]] Plan plan_for(const Item& item, const Recipe& recipe, const Shape& shape) const;
+  [[nodiscard]] bool is_current(const Item& item, const Recipe& recipe) const;
   void give_up(Item& item, const std::string& why, int BatchProgress::*count);
   void say(const std::vector<std::string>& lines, const std::string& prefix = {});
 
   const std::vector<BatchFile>& files_;
-  const Chain& chain_;
+  const Recipe common_;
   const BatchOptions& options_;
   const BatchListener& listener_;
   std::stop_token stop_;
@@ -148,8 +157,22 @@ void Batch::give_up(Item& item, const std::string& why, int BatchProgress::*coun
   say({why});
 }
 
-bool Batch::is_current(const Item& item) const {
-  return !options_.overwrite && record_.is_current(*item.file, options_.backend);
+bool Batch::has_saved_chain(const Item& item) const {
+  std::error_code missing;
+  return options_.saved && std::filesystem::exists(chain_beside(item.file->input), missing);
+}
+
+Recipe Batch::recipe_for(const Item& item) const try {
+  if (!has_saved_chain(item)) return common_;
+  Chain chain = StepFiles().load(load_chain(chain_beside(item.file->input)));
+  chain.insert(chain.end(), common_.chain.begin(), common_.chain.end());
+  return {chain, recipe_of(chain, options_.save)};
+} catch (const Error& error) {
+  throw Error(concat(item.file->input.string(), ": ", error.what()));
+}
+
+bool Batch::is_current(const Item& item, const Recipe& recipe) const {
+  return !options_.overwrite && record_.is_current(*item.file, recipe.digest, options_.backend);
 }
 
 void Batch::say(const std::vector<std::string>& lines, const std::string& prefix) {
@@ -161,8 +184,8 @@ void Batch::say(const std::vector<std::string>& lines, const std::string& prefix
   }
 }
 
-Plan Batch::plan_for(const Item& item, const Shape& shape) const try {
-  Plan plan = plan_for_file(plan_chain(chain_, shape, options_.fusion), item.file->output,
+Plan Batch::plan_for(const Item& item, const Recipe& recipe, const Shape& shape) const try {
+  Plan plan = plan_for_file(plan_chain(recipe.chain, shape, options_.fusion), item.file->output,
                             options_.save, options_.fusion);
   check_fits_in_memory(plan, options_.backend);
   return plan;
@@ -171,7 +194,8 @@ Plan Batch::plan_for(const Item& item, const Shape& shape) const try {
 }
 
 void Batch::read_header(Item& item) {
-  if (is_current(item)) {
+  const Recipe recipe = recipe_for(item);
+  if (is_current(item, recipe)) {
     item.finished = true;
     const std::scoped_lock lock(mutex_);
     ++progress_.skipped;
@@ -184,7 +208,7 @@ void Batch::read_header(Item& item) {
     throw Error(
         concat(item.file->input.string(), ": ", error.what(), "; choose a format (--format)"));
   }
-  const Plan plan = plan_for(item, shape);
+  const Plan plan = plan_for(item, recipe, shape);
   item = {item.file, plan.input().size.area(), host_bytes(plan)};
   const std::scoped_lock lock(mutex_);
   progress_.pixels_left += item.pixels;
@@ -202,7 +226,8 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   const double start = now_ms();
   const std::string input = digest_of_file(item.file->input);
   ImageReader reader(item.file->input);
-  const Plan plan = plan_for(item, reader.shape());
+  const Recipe recipe = recipe_for(item);
+  const Plan plan = plan_for(item, recipe, reader.shape());
   const std::array<Image, 2> images = room.images_for(plan);
   const Pipeline pipeline{reader.decode_into(images[0]), plan};
   Image result = images[1];
@@ -222,8 +247,8 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   save.stop = stop_;
   save.before_replacing = [&](const std::filesystem::path& written) {
     // The output may have been edited since the batch began.
-    static_cast<void>(is_current(item));
-    if (!written.empty()) record_.add(*item.file, input, backend, written);
+    static_cast<void>(is_current(item, recipe));
+    if (!written.empty()) record_.add(*item.file, input, recipe.digest, backend, written);
   };
   const std::vector<std::string> notices = save_image(result, item.file->output, save);
   const double end = now_ms();
@@ -239,11 +264,13 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   ++progress_.written;
   say(streamers.take_notices());
   say(reading_notices(pipeline.source));
+  if (options_.saved && !has_saved_chain(item))
+    say({item.file->input.string() + " has no saved chain"});
   say(notices, item.file->output.string() + ": ");
   listener_.written(*item.file, progress_);
 }
 
-void Batch::start_workers(StreamerPool& streamers, std::size_t threads) try {
+void Batch::start_processors(StreamerPool& streamers, std::size_t threads) try {
   if (!processors_.empty()) return streamers.open(processors_, threads, unsplittable_);
   std::string reason = options_.backend ? "" : forecast_.reason();
   try {
@@ -270,7 +297,7 @@ void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
   StreamerPool streamers;
   // The first files are decoded while the GPU starts.
   const std::shared_future<void> started =
-      std::async(std::launch::async, [&] { start_workers(streamers, threads); });
+      std::async(std::launch::async, [&] { start_processors(streamers, threads); });
   const bool pinned = options_.pinned.value_or(items.size() >= uses_that_pay * threads);
   each(items, threads, [&](Item& item, Room& room) { process(item, streamers, room, pinned); });
   started.get();

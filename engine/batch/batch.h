@@ -8,14 +8,16 @@ namespace warplight {
 
 struct BatchOptions {
   BackendChoice backend;
-  /// Gives the workers, once the backend is known.
+  /// Gives the processors, once the backend is known.
   std::function<std::vector<Processor>(BackendKind)> processors = [](BackendKind kind) {
     return processors_for(kind);
   };
   Fusion fusion = Fusion::on;
   int strips = 0;
   SaveOptions save = {};
-  bool overwrite = false;       ///< Writes every output, whatever is there.
+  bool overwrite = false;  ///< Writes every output, whatever is there.
+  /// Each image first gets the chain that is saved beside it.
+  bool saved = false;
   int threads = 0;              ///< Files at once. 0 is one for each core.
   std::size_t host_memory = 0;  ///< For all of them together. 0 is half of the computer's.
   /// Whether to decode into pinned memory. By default, where there are files enough to pay for it.

@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
 #include "engine/files/output_file.h"
 
@@ -117,6 +118,19 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
     throw Error(concat("cannot read ", files.back().input.string(), ": ", missing.message()));
   }
   return files;
+}
+
+std::vector<std::string> saved_chains_inputs(const std::vector<BatchFile>& files) {
+  std::vector<std::string> paths;
+  for (const BatchFile& file : files) {
+    try {
+      std::ranges::copy(paths_in(load_chain(chain_beside(file.input))), std::back_inserter(paths));
+      paths.push_back(chain_beside(file.input));
+    } catch (const Error&) {
+      continue;  // It has none, or the batch will say what is wrong with it.
+    }
+  }
+  return paths;
 }
 
 void check_outputs(const std::vector<BatchFile>& files, const std::vector<std::string>& others) {

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it when a release changes what the same chain writes, so that batches redo their outputs.
-constexpr int results_version = 1;
+constexpr int results_version = 2;
 
 std::string hex_text(XXH128_hash_t digest) {
   std::ostringstream text;
@@ -39,6 +39,8 @@ std::string place_of(const BatchFile& file) {
       input.lexically_relative(destination_of(file.output.parent_path() / ".")).string());
 }
 
+}  // namespace
+
 std::string recipe_of(Chain chain, const SaveOptions& options) {
   std::erase_if(chain, [](const Step& step) {
     return !step.enabled && !step.has("from") && !step.has("as");
@@ -48,12 +50,11 @@ std::string recipe_of(Chain chain, const SaveOptions& options) {
       file.path = makes_an_image(step) ? digest_of_file(file.path) : "";
     });
   }
-  return digest_of(concat(results_version, ' ', options.quality.value_or(0), ' ',
-                          int{options.strip_metadata}, ' ', int{options.keep_private}, ' ',
-                          options.depth ? to_text(*options.depth) : "", ' ', chain_line(chain)));
+  return digest_of(concat(
+      results_version, ' ', options.quality.value_or(0), ' ', int{options.strip_metadata}, ' ',
+      int{options.keep_private}, ' ', options.depth ? to_text(*options.depth) : "", ' ',
+      static_cast<int>(options.colours), ' ', options.max_kb.value_or(0), ' ', chain_line(chain)));
 }
-
-}  // namespace
 
 std::string digest_of_file(const fs::path& path) {
   if (path.string().starts_with(sample_prefix)) return digest_of(path.string());
@@ -68,9 +69,7 @@ std::string digest_of_file(const fs::path& path) {
   return hex_text(XXH3_128bits_digest(state.get()));
 }
 
-BatchRecord::BatchRecord(const std::vector<BatchFile>& files, const Chain& chain,
-                         const SaveOptions& options)
-    : recipe_(recipe_of(chain, options)) {
+BatchRecord::BatchRecord(const std::vector<BatchFile>& files) {
   for (const BatchFile& file : files) folders_.try_emplace(file.output.parent_path());
   for (auto& [folder, origins] : folders_) {
     std::ifstream record(folder / file_name);
@@ -83,7 +82,8 @@ BatchRecord::BatchRecord(const std::vector<BatchFile>& files, const Chain& chain
   }
 }
 
-bool BatchRecord::is_current(const BatchFile& file, std::optional<BackendKind> backend) const {
+bool BatchRecord::is_current(const BatchFile& file, const std::string& recipe,
+                             std::optional<BackendKind> backend) const {
   if (std::error_code missing; !fs::is_regular_file(file.output, missing)) return false;
   const auto [first, last] =
       folders_.at(file.output.parent_path()).equal_range(output_key(file, file.output));
@@ -95,7 +95,7 @@ bool BatchRecord::is_current(const BatchFile& file, std::optional<BackendKind> b
   const std::string place = place_of(file);
   bool is_its_own = false;
   for (const auto& [key, origin] : std::ranges::subrange(first, last)) {
-    if (origin.input == input && origin.recipe == recipe_ &&
+    if (origin.input == input && origin.recipe == recipe &&
         (!backend || origin.backend == name_of(*backend)))
       return true;
     is_its_own = is_its_own || origin.input == input || origin.place == place;
@@ -107,12 +107,12 @@ bool BatchRecord::is_current(const BatchFile& file, std::optional<BackendKind> b
                          file.input.string()));
 }
 
-void BatchRecord::add(const BatchFile& file, const std::string& input, BackendKind backend,
-                      const fs::path& written) const {
+void BatchRecord::add(const BatchFile& file, const std::string& input, const std::string& recipe,
+                      BackendKind backend, const fs::path& written) const {
   // A line that a stop cut short must not run into this one.
   append_to_file(file.output.parent_path() / file_name,
                  concat('\n', output_key(file, written), ' ', place_of(file), ' ', input, ' ',
-                        recipe_, ' ', name_of(backend)));
+                        recipe, ' ', name_of(backend)));
 }
 
 }  // namespace warplight

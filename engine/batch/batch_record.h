@@ -21,16 +21,16 @@ class BatchRecord {
  public:
   static constexpr std::string_view file_name = ".warplight-batch";
 
-  /// For this chain, whose files have been loaded, and these options.
-  BatchRecord(const std::vector<BatchFile>& files, const Chain& chain, const SaveOptions& options);
+  explicit BatchRecord(const std::vector<BatchFile>& files);
 
   /// Whether the output is what would be written now: on `backend`, if one is named. LeftAlone if
   /// a batch did not write it as it is, or made it of another image.
-  [[nodiscard]] bool is_current(const BatchFile& file, std::optional<BackendKind> backend) const;
+  [[nodiscard]] bool is_current(const BatchFile& file, const std::string& recipe,
+                                std::optional<BackendKind> backend) const;
   /// `input` is the digest of the input from before it was read, and `written` is about to become
   /// the output. In that order, no stop leaves an output without its line.
-  void add(const BatchFile& file, const std::string& input, BackendKind backend,
-           const std::filesystem::path& written) const;
+  void add(const BatchFile& file, const std::string& input, const std::string& recipe,
+           BackendKind backend, const std::filesystem::path& written) const;
 
  private:
   struct Origin {
@@ -40,10 +40,12 @@ class BatchRecord {
     std::string backend;
   };
 
-  std::string recipe_;
   /// By the output's folder, and the digest of its name and content.
   std::map<std::filesystem::path, std::multimap<std::string, Origin>> folders_;
 };
+
+/// A digest of all but the image that decides an output.
+std::string recipe_of(Chain chain, const SaveOptions& options);
 
 /// Of a file's content, or of a `sample:` name.
 std::string digest_of_file(const std::filesystem::path& path);

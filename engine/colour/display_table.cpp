@@ -14,7 +14,7 @@ DisplayTable table_for(const ColourSpace* space) {
   if (space == nullptr) return {};
   if (space->is_srgb()) return {{}, space->recoded ? "" : "Colour profile: as sRGB"};
   constexpr int side = DisplayTable::side;
-  const Image stored({{side * side, side}, {Depth::u16, true, false, space}});
+  const Image stored({{side * side, side}, {Depth::u16, true, false, false, space}});
   const auto value = [](int point) { return 65535.F * static_cast<float>(point) / (side - 1); };
   for_each_pixel(stored.shape().bounds(), [&](int x, int y) {
     store_pixel(stored.rows(), x, y, {value(x % side), value(x / side), value(y)});

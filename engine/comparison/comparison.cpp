@@ -92,9 +92,9 @@ Trail follow_steps(ChainRunner& first, ChainRunner& second, const Image& source,
                                      : discrepancy_of(with_only(channels, accumulated).rows(),
                                                       trusted.rows(), {}, stop);
   }
-  if (!identical(with_only(channels, b.result()), results[1].image, stop))
+  if (!identical(with_only(channels, second.run(b.ending(), stop)), results[1].image, stop))
     trail.fuses_wrongly = second.kind();
-  if (!identical(with_only(channels, a.result()), results[0].image, stop))
+  if (!identical(with_only(channels, first.run(a.ending(), stop)), results[0].image, stop))
     trail.fuses_wrongly = first.kind();
   return trail;
 }

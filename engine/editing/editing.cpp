@@ -27,7 +27,7 @@ bool fixes_frame(const Step& step) {
   const auto is_an_image = [&](const Parameter& row) {
     return row.kind == ParameterKind::image && step.has(row.name);
   };
-  return is_geometry(step) || step.has("from") || step.operation().makes_mask() ||
+  return is_geometry(step) || step.has("from") || step.operation().group >= Group::retouching ||
          std::ranges::any_of(step.parameters(), is_an_image);
 }
 

@@ -53,7 +53,7 @@ BalancedChain balanced_on(Chain chain, const Image& patch);
 /// That of the chain's result, without reading the files that it names. An Error if it has none.
 Size result_size(const Chain& chain, const Shape& source);
 
-/// The steps that give an output its size. `side` is width, height or scale, or empty for none.
+/// The steps that give an output its size. `side` is a parameter of resize, or empty for none.
 Chain output_steps(std::string_view side, double length);
 
 }  // namespace warplight

@@ -9,6 +9,9 @@
 
 namespace warplight {
 
+/// Where an image's own chain is saved: NAME.EXT.chain.
+inline std::filesystem::path chain_beside(std::filesystem::path image) { return image += ".chain"; }
+
 /// Paths in the file are relative to it.
 Chain load_chain(const std::filesystem::path& path);
 /// As `load_chain` reads it, and as safely as `write_file` writes. Returns that text.

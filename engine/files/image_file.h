@@ -29,7 +29,8 @@ class CodecError : public Error {
   using Error::Error;
 };
 
-/// A file whose header has been read, or `sample:WIDTHxHEIGHT`. One past the limits is refused.
+/// A file whose header has been read, or `sample:WIDTHxHEIGHT[:float]`. One past the limits is
+/// refused.
 class ImageReader {
  public:
   enum class Reading {
@@ -62,6 +63,12 @@ std::vector<std::string> reading_notices(const Image& image);
 /// Limits the threads that decode or encode one file, for as long as the result is kept.
 [[nodiscard]] std::shared_ptr<void> limit_codec_threads(int threads);
 
+/// The colour space that a file is written in.
+enum class OutputColours { source, srgb, p3, adobe_rgb };
+
+constexpr std::array<std::string_view, 4> output_colour_names = {"source", "srgb", "p3",
+                                                                 "adobe-rgb"};
+
 struct SaveOptions {
   static constexpr int usual_quality = 92;
 
@@ -71,6 +78,9 @@ struct SaveOptions {
   bool strip_metadata = false;  ///< The profile goes too, so the colours become sRGB.
   bool keep_private = false;    ///< Keeps the location and serial numbers.
   std::optional<Depth> depth = {};
+  OutputColours colours = OutputColours::source;
+  /// The most that the file may take, in thousands of bytes. The quality is lowered until it fits.
+  std::optional<int> max_kb = {};
   std::string label = {};  ///< Written as the file's description.
   std::stop_token stop = {};
   /// Is shown the finished file before that replaces anything.

@@ -13,8 +13,11 @@ namespace {
 
 using namespace std::string_view_literals;
 
-Size sample_size(const std::string& source) {
-  const std::string text = lower_case(source.substr(sample_prefix.size()));
+Shape sample_shape(const std::string& source) {
+  constexpr std::string_view float_suffix = ":float";
+  std::string text = lower_case(source.substr(sample_prefix.size()));
+  const bool is_float = text.ends_with(float_suffix);
+  if (is_float) text.resize(text.size() - float_suffix.size());
   const std::vector<std::string_view> sides = split(text, 'x');
   const double width = read_number(sides.front()).value_or(0);
   const double height = read_number(sides.back()).value_or(0);
@@ -22,7 +25,7 @@ Size sample_size(const std::string& source) {
       height != std::floor(height)) {
     throw Error(concat(cite(source), " is not a size; write it as in sample:6000x4000"));
   }
-  return checked_size(width, height, source);
+  return {checked_size(width, height, source), {is_float ? Depth::f32 : Depth::u8}};
 }
 
 InputFile mapped(const std::string& path, bool roughly) {
@@ -84,7 +87,7 @@ void turn_upright(const Rows& stored, int orientation, const Rows& upright,
 
 ImageReader::ImageReader(std::string source, Reading reading) : source_(std::move(source)) {
   if (source_.starts_with(sample_prefix)) {
-    shape_ = {sample_size(source_), {Depth::u8, true, false}};
+    shape_ = sample_shape(source_);
     check_fits_in_memory(Image::bytes_of(shape_), source_);
     return;
   }

@@ -4,6 +4,7 @@
 #include "core/plan/plan.h"
 #include "core/text.h"
 #include "engine/colour/conversion.h"
+#include "engine/colour/profiles.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/formats/writing.h"
 #include "engine/files/image_file.h"
@@ -69,6 +70,7 @@ constexpr std::array<FileFormat, 10> file_formats = {{
      .working_bytes = 8},
     {.extension = "avif",
      .write = write_avif,
+     .deepest = Depth::u16,
      .colours = Colours::rgb,
      .loss = Loss::optional,
      .longest_side = 32767,
@@ -87,7 +89,20 @@ const FileFormat& format_of(const fs::path& path) {
                      alternatives(writable_extensions())));
 }
 
-void check_holds(const FileFormat& file, const Shape& shape, const fs::path& path) {
+void check_holds(const FileFormat& file, const Shape& shape, const fs::path& path,
+                 const SaveOptions& options) {
+  if (options.max_kb && file.loss == Loss::never) {
+    throw Error(concat("cannot write ", path.string(), ": ", file.extension,
+                       " has no quality to lower to ", *options.max_kb,
+                       " kB; write jpg, webp or avif"));
+  }
+  if (options.colours > OutputColours::srgb &&
+      (options.strip_metadata || file.holds == Holds::pixels_only)) {
+    throw Error(concat("cannot write ", path.string(), " in ",
+                       output_colour_names.at(static_cast<std::size_t>(options.colours)),
+                       ": it would have no profile to say so; choose srgb, or keep the metadata in "
+                       "a format that holds it"));
+  }
   if (file.colours == Colours::gray && shape.format.colour) {
     throw Error(concat("cannot write ", path.string(),
                        ": pgm holds only gray; end the chain with gray, or write ppm"));
@@ -102,6 +117,10 @@ void check_holds(const FileFormat& file, const Shape& shape, const fs::path& pat
 const ColourSpace* space_to_store(Format result, const FileFormat& file,
                                   const SaveOptions& options) {
   if (options.strip_metadata || file.holds == Holds::pixels_only) return nullptr;
+  if (options.colours == OutputColours::srgb) return nullptr;
+  if (options.colours == OutputColours::p3) return space_of(display_p3_primaries, srgb_curve);
+  if (options.colours == OutputColours::adobe_rgb)
+    return space_of(adobe_rgb_primaries, adobe_rgb_curve);
   // Eight bits of nearly linear light would leave the shadows a few coarse steps.
   const ColourSpace& space = ColourSpace::of(result.space);
   const bool loses_shadows =
@@ -109,6 +128,31 @@ const ColourSpace* space_to_store(Format result, const FileFormat& file,
       std::min(options.depth.value_or(result.depth), file.deepest) == Depth::u8 &&
       space.curve(0.1F) > 0.03F;
   return loses_shadows ? space.with_srgb_curve : result.space;
+}
+
+/// A lossy AVIF has 10 bits even from 8, because its luma and chroma then round less.
+Depth depth_to_store(Depth result, const FileFormat& file, const SaveOptions& options,
+                     bool may_deepen) {
+  return options.depth.value_or(
+      file.write == write_avif && may_deepen ? std::max(result, Depth::u16) : result);
+}
+
+/// The highest, up to the encoding's own, at which the file takes no more than `max_kb`.
+int quality_that_fits(Encoding encoding, const FileFormat& file, int max_kb) {
+  int fits = 0;
+  int too_high = encoding.quality.value_or(SaveOptions::usual_quality) + 1;
+  std::size_t bytes = 0;
+  for (int quality = too_high - 1; quality > fits; quality = (fits + too_high) / 2) {
+    OutputFile trial;
+    encoding.quality = quality;
+    file.write(encoding, trial);
+    bytes = trial.bytes_written();
+    (bytes <= std::size_t{1000} * max_kb ? fits : too_high) = quality;
+  }
+  if (fits > 0) return fits;
+  throw Error(concat("even at quality 1 it takes ", divide_up<std::size_t>(bytes, 1000),
+                     " kB, and the limit is ", max_kb,
+                     " kB; make it smaller with resize long-edge=, or leave out its metadata"));
 }
 
 /// The pixels as the file format can hold them, with a notice for each loss.
@@ -120,7 +164,8 @@ VImage fitted(const Image& image, const FileFormat& file, std::vector<std::strin
   if (widens && !format.alpha) pixels = VImage::bandjoin({pixels, pixels, pixels});
   if (format.depth > file.deepest) {
     notices.push_back(concat(file.extension, " cannot hold ", to_text(format.depth),
-                             " samples, so they were written as ", to_text(file.deepest)));
+                             " samples, so they were written as ",
+                             file.write == write_avif ? "10-bit" : to_text(file.deepest)));
     pixels = (pixels * (double{full_scale(file.deepest)} / format.full()))
                  .rint()
                  .cast(band_format(file.deepest));
@@ -199,18 +244,21 @@ void check_output_path(const fs::path& path) {
 Plan plan_for_file(const Plan& plan, const fs::path& path, const SaveOptions& options,
                    Fusion fusion) {
   const Format result = plan.output().format;
-  check_holds(format_of(path), plan.output(), path);
+  check_holds(format_of(path), plan.output(), path, options);
+  const bool has_floats = plan.passes.back().stages.back().rounds;
   return converted(plan, space_to_store(result, format_of(path), options),
-                   options.depth.value_or(result.depth), fusion);
+                   depth_to_store(result.depth, format_of(path), options, has_floats), fusion);
 }
 
 std::vector<std::string> save_image(const Image& image, const fs::path& path,
                                     const SaveOptions& options) try {
   const FileFormat& file = format_of(path);
   const Format format = image.shape().format;
-  check_holds(file, image.shape(), path);
+  check_holds(file, image.shape(), path, options);
+  const bool is_lossless =
+      image.metadata && image.metadata->lossless && !options.quality && !options.max_kb;
   Image stored = converted(image, space_to_store(format, file, options),
-                           options.depth.value_or(format.depth), options.stop);
+                           depth_to_store(format.depth, file, options, !is_lossless), options.stop);
   std::vector<std::string> notices;
   if (format.alpha && !file.alpha) {
     notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
@@ -221,7 +269,14 @@ std::vector<std::string> save_image(const Image& image, const fs::path& path,
   take_vips_warnings();
   OutputFile output(path);
   try {
-    file.write(encoding_of(stored, file, options, notices), output);
+    Encoding encoding = encoding_of(stored, file, options, notices);
+    if (options.max_kb) {
+      const int quality = quality_that_fits(encoding, file, *options.max_kb);
+      if (std::exchange(encoding.quality, quality) != quality)
+        notices.push_back(
+            concat("it was written at quality ", quality, " to fit in ", *options.max_kb, " kB"));
+    }
+    file.write(encoding, output);
   } catch (const Error& error) {
     if (std::string_view(error.what()).starts_with("cannot write")) throw;
     throw Error(concat("cannot write ", path.string(), ": ", error.what()));

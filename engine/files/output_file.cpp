@@ -96,6 +96,8 @@ void OutputFile::inherit() {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  bytes_written_ += bytes.size();
+  if (path_.empty()) return;
   if (!bytes.empty())
     require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
 }

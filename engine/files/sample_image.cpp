@@ -8,7 +8,8 @@
 namespace warplight {
 namespace {
 
-// Lengths are in picture heights, with x = 0 at the centre. Colours are sRGB levels.
+// Lengths are in picture heights, with x = 0 at the centre. Colours are sRGB levels, and the sun
+// and its glow lie above 255.
 constexpr float horizon = 0.63F;
 constexpr float sun_x = 0.2F;
 constexpr float sun_y = 0.405F;
@@ -83,8 +84,10 @@ Pixel sky(float x, float y, float pixel) {
     colour = mix(colour, {255, 255, 255}, glint);
   }
   const float distance = std::sqrt((x - sun_x) * (x - sun_x) + (y - sun_y) * (y - sun_y));
-  colour = mix(colour, {255, 214, 140}, 0.9F / (1 + 130 * distance * distance));
-  return mix(colour, {255, 248, 222}, smooth((0.042F - distance) / (pixel + 0.002F)));
+  // The clouds near the sun are lit from behind, and show only once the highlights are brought
+  // back.
+  colour = mix(colour, {330, 268, 168}, (0.62F + 0.6F * streaks) / (1 + 90 * distance * distance));
+  return mix(colour, {520, 450, 330}, smooth((0.042F - distance) / (pixel + 0.002F)));
 }
 
 Pixel land_and_sky(float x, float y, const Skylines& tops, float pixel) {
@@ -114,7 +117,15 @@ Pixel scene(float x, float y, const Skylines& tops, float pixel) {
   const Pixel mirrored =
       land_and_sky(x + 0.1F * below * ripple, std::max(horizon - below * (1 + 0.16F * ripple), 0.F),
                    tops, pixel);
-  return mix(mirrored, {14, 30, 62}, 0.2F + 0.9F * below + 0.12F * ripple);
+  // Water dims what it mirrors and keeps its colour, and the steeper the view the more of its own
+  // shows.
+  const float dimmed = 0.92F - 0.75F * below - 0.16F * ripple;
+  const Pixel water = mirrored.map(
+      Pixel{2, 18, 34}, [=](float sky, float own) { return sky * dimmed + own * 2 * below; });
+  const float off_path = (x - sun_x) / (0.02F + 0.2F * below);
+  const float glitter = smooth((noise(34 * x * distance, 130 * distance) - 0.62F) * 4) /
+                        (1 + off_path * off_path * off_path * off_path);
+  return mix(water, {380, 290, 160}, 0.7F * glitter * smooth(below * 9 - 0.4F));
 }
 
 }  // namespace
@@ -128,6 +139,7 @@ void draw_sample(const Rows& rows) {
   std::vector<Skylines> skylines(size.width);
   for (int x = 0; x < size.width; ++x) skylines[x] = skylines_at(x_of(x));
 
+  const float per_level = rows.shape.format.from_levels(1);
   const int threads = cpu_threads();
   const auto draw_rows = [&](int first) {
     for (int y = first; y < size.height; y += threads) {
@@ -135,8 +147,8 @@ void draw_sample(const Rows& rows) {
       for (int x = 0; x < size.width; ++x) {
         const float grain = 7 * (hash(x, y) - 0.5F);
         const Pixel colour = scene(x_of(x), down, skylines[x], pixel);
-        store_samples(rows.at<std::uint8_t>(x, y), 3,
-                      colour.map([=](float v) { return v + grain; }));
+        store_pixel(rows, x, y,
+                    colour.map([=](float v) { return std::max(v + grain, 0.F) * per_level; }));
       }
     }
   };

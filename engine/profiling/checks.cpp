@@ -68,7 +68,7 @@ Image checked_result(Streamer& streamer, const Image& image, const Chain& chain,
           Blame::backend);
     }
   }
-  return walk.result();
+  return streamer.render_image(walk.ending(), stop, 1);
 }
 
 void check_same(const Image& result, const Image& checked, std::string_view way) {

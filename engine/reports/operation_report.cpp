@@ -7,6 +7,8 @@
 namespace warplight {
 namespace {
 
+constexpr std::array<std::string_view, 3> precision_names = {"ordinary", "carried", "photographic"};
+
 std::string padded(std::string text, std::size_t width) {
   text.resize(std::max(text.size() + 2, width), ' ');
   return text;
@@ -45,8 +47,14 @@ std::string promises_text(const Operation& operation) {
       "", "Its result is data, and has no colour profile.\n",
       "It works on linear light, in any colour space.\n",
       "It looks the same in any colour space as on sRGB.\n"};
-  std::string text = concat(colours.at(static_cast<std::size_t>(operation.sees)),
-                            "Against reference: ", tolerance_text(operation.tolerance), ".\n");
+  constexpr std::array<std::string_view, 3> precisions = {
+      "It gets its input rounded to the chain's depth.\n",
+      "It carries a photographic step's floats on.\n",
+      "It is photographic: it works in unclipped floats.\n"};
+  std::string text = concat(
+      operation.makes_mask() ? "" : precisions.at(static_cast<std::size_t>(operation.precision)),
+      colours.at(static_cast<std::size_t>(operation.sees)),
+      "Against reference: ", tolerance_text(operation.tolerance), ".\n");
   if (operation.cpu_tolerance)
     text += concat(
         "On cpu: ", tolerance_text(*operation.cpu_tolerance),
@@ -96,10 +104,18 @@ std::string operations_summary() {
     std::vector<std::string> parameters;
     for (const Parameter& parameter : operation.parameters)
       parameters.push_back(signature(parameter));
-    text += concat("  ", padded(std::string(operation.name), 22), operation.help, '\n');
+    text += concat(
+        "  ", padded(std::string(operation.name), 22), operation.help,
+        operation.precision == Precision::ordinary
+            ? ""
+            : concat(" (", precision_names.at(static_cast<std::size_t>(operation.precision)), ")"),
+        '\n');
     if (!parameters.empty()) text += concat(std::string(26, ' '), join(parameters, " "), '\n');
   }
-  text += concat("\nEvery step also takes\n", parameters_text(common_parameters()));
+  text += concat(
+      "\nPhotographic steps work in unclipped floats, carried ones hand those on, and any other "
+      "rounds them.\n\nEvery step also takes\n",
+      parameters_text(common_parameters()));
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) names.push_back(preset.name);
   return concat(text, "\nPresets: ", join(names, ", "),
@@ -117,7 +133,8 @@ std::string operations_markdown() {
 # Operations
 
 - A *level* is 1/255 of full scale at every depth, so one chain means the same on 8-bit, 16-bit and
-  float. Each step rounds half to even and clamps; float never clamps.
+  float. Integer samples are rounded half to even and clamped; float never clamps.
+- Photographic steps work in unclipped floats, and [round once](chains.md#depth-and-rounding), at the end.
 - Every step also takes `from`, `mask`, `mix` and `as`, which [Chains](chains.md#names-and-branches) explains.
 - Where OpenCV has the operation, its rule on the CPU is the definition.
 - Alpha passes through untouched, unless an entry says that colour is weighted by it.
@@ -153,6 +170,7 @@ std::string operations_json(std::span<const Operation> chosen) {
          {"group", title_of(operation.group)},
          {"help", operation.help},
          {"meaning", operation.meaning},
+         {"precision", precision_names.at(static_cast<std::size_t>(operation.precision))},
          {"parameters", parameters},
          {"tolerance", tolerance_json(operation.tolerance)},
          {"cpu_tolerance", tolerance_json(operation.cpu_tolerance.value_or(operation.tolerance))}});

@@ -3,7 +3,11 @@
 namespace warplight {
 
 StepByStep::StepByStep(const Chain& chain, const Image& source)
-    : chain_(chain), links_(chain), used_(links_.used()), images_{{Links::source, source}} {
+    : links_(chain),
+      graph_(source.shape()),
+      nodes_(lower_chain(graph_, chain, links_)),
+      used_(links_.used()),
+      images_{{Links::source, source}} {
   for (const int step : used_) {
     for (const int maker : makers(step)) last_readers_[maker] = step;
   }
@@ -15,21 +19,27 @@ std::vector<int> StepByStep::makers(int step) const {
   return makers;
 }
 
-std::vector<Image> StepByStep::inputs(int step) const {
-  std::vector<Image> inputs;
-  for (const int maker : makers(step)) inputs.push_back(images_.at(maker));
-  return inputs;
+std::vector<Image> StepByStep::images_of(const std::vector<int>& makers) const {
+  std::vector<Image> images;
+  images.reserve(makers.size());
+  for (const int maker : makers) images.push_back(images_.at(maker));
+  return images;
+}
+
+Pipeline StepByStep::pipeline_from(const std::vector<int>& makers, const Node& result) const {
+  std::vector<Source> known;
+  for (const int maker : makers)
+    known.push_back({graph_.unrounded(nodes_.at(maker)), images_.at(maker)});
+  const Image picture = std::exchange(known.front().image, {});
+  return {picture, graph_.part(std::move(known), result).plan(result, Fusion::on)};
 }
 
 Pipeline StepByStep::pipeline(int step) const {
-  const Links::Reads& reads = links_.steps[step];
-  Step alone = chain_[step];
-  for (const auto& [parameter, maker] : reads.named) {
-    alone.set(parameter, File{alone.text(parameter),
-                              std::make_shared<FileContent>(FileContent{images_.at(maker)})});
-  }
-  const Image& picture = images_.at(reads.picture);
-  return {picture, plan_step(alone, picture.shape())};
+  return pipeline_from(makers(step), graph_.unrounded(nodes_.at(step)));
+}
+
+Pipeline StepByStep::ending() const {
+  return pipeline_from({links_.result}, nodes_.at(links_.result));
 }
 
 void StepByStep::set_result(int step, const Image& result) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/chain/links.h"
+#include "core/plan/planner.h"
 #include "engine/run/streamer.h"
 
 namespace warplight {
@@ -9,24 +9,27 @@ namespace warplight {
 /// checked by itself. It holds a result only until the last step that reads it.
 class StepByStep {
  public:
-  /// The chain's files must have been loaded, and it must outlive this.
+  /// The chain's files must have been loaded.
   StepByStep(const Chain& chain, const Image& source);
 
   /// The indexes of the steps that the result depends on, in order.
   [[nodiscard]] const std::vector<int>& steps() const { return used_; }
   /// The images that one of them reads: its picture, and then those that it names.
-  [[nodiscard]] std::vector<Image> inputs(int step) const;
-  /// That step alone, on those images.
+  [[nodiscard]] std::vector<Image> inputs(int step) const { return images_of(makers(step)); }
+  /// That step alone, on those images. A step that leaves floats gives them unrounded.
   [[nodiscard]] Pipeline pipeline(int step) const;
   void set_result(int step, const Image& result);
-  /// Once every step has one.
-  [[nodiscard]] const Image& result() const { return images_.at(links_.result); }
+  /// Once every step has one: what makes the chain's result of the last.
+  [[nodiscard]] Pipeline ending() const;
 
  private:
   [[nodiscard]] std::vector<int> makers(int step) const;
+  [[nodiscard]] std::vector<Image> images_of(const std::vector<int>& makers) const;
+  [[nodiscard]] Pipeline pipeline_from(const std::vector<int>& makers, const Node& result) const;
 
-  const Chain& chain_;
   Links links_;
+  Graph graph_;
+  std::map<int, Node> nodes_;
   std::vector<int> used_;
   std::map<int, int> last_readers_;
   std::map<int, Image> images_;

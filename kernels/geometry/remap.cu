@@ -1,5 +1,6 @@
 // The filters whose definition, run a pixel at a time, is also their kernel.
 
+#include "core/ops/photographic/retouch.h"
 #include "core/ops/remap.h"
 #include "kernels/access/by_pixel.cuh"
 
@@ -7,6 +8,13 @@ namespace warplight {
 
 void launch_filter(const Remap& filter, const KernelJob& job) {
   with_texel_type(job.input, [&]<class T>() { launch_direct<T>(filter, job); });
+}
+
+void launch_filter(const Retouch& filter, const KernelJob& job) {
+  Retouch on_device = filter;
+  on_device.constants = job.place(filter.constants, filter.constant_count);
+  if (job.input.channels == 1) return launch_direct<Texel<float, 1>>(on_device, job);
+  launch_direct<Texel<float, 4>>(on_device, job);
 }
 
 }  // namespace warplight

@@ -70,13 +70,22 @@ __device__ __forceinline__ void fetch(const Program& program, int from, const Pl
     pixels[i] = reinterpret<Pixel>(float4(kept(from, 4 * row + i)));
 }
 
-template <class Sample>
-__device__ __forceinline__ void look_up(const Sample* table, bool colour, Pixels& pixels) {
-  constexpr unsigned entries = 1U << (8 * sizeof(Sample));
+template <class In, class Out>
+__device__ __forceinline__ void look_up(const void* table, bool colour, Pixels& pixels) {
+  constexpr unsigned entries = 1U << (8 * sizeof(In));
   const auto entry = [&](float value, unsigned channel) {
-    const Sample* own = table + (low_bits(value) & (entries - 1));
-    return sample_of<Sample>(__ldg(own + channel * entries), 0);
+    const Out found = __ldg(static_cast<const Out*>(table) + (low_bits(value) & (entries - 1)) +
+                            channel * entries);
+    if constexpr (std::is_same_v<Out, float>) {
+      return found;
+    } else {
+      return sample_of<Out>(found, 0);
+    }
   };
+  if constexpr (std::is_same_v<Out, float>) {
+#pragma unroll
+    for (Pixel& p : pixels) p.a = ChangeDepth::between(depth_of<In>, Depth::f32).alpha(p.a);
+  }
   if (colour) {
 #pragma unroll
     for (Pixel& p : pixels) p = {entry(p.r, 0), entry(p.g, 1), entry(p.b, 2), p.a};
@@ -112,6 +121,11 @@ __device__ __forceinline__ void execute(const Program& program, const Instructio
   });
   if (instruction.output.depth == Depth::f32) return;
   const float full = instruction.output.full();
+  if (!instruction.output.colour) {
+#pragma unroll
+    for (Pixel& pixel : pixels) pixel = pixel.with_gray(round_sample(pixel.r, full));
+    return;
+  }
 #pragma unroll
   for (Pixel& pixel : pixels) pixel = pixel.map([=](float v) { return round_sample(v, full); });
 }
@@ -133,9 +147,13 @@ __global__ void __launch_bounds__(program_threads, 7)
     if (program.tables[i] == nullptr) {
       execute(program, program.code[i], place, pixels);
     } else if (format.depth == Depth::u8) {
-      look_up(static_cast<const std::uint8_t*>(program.tables[i]), format.colour, pixels);
+      look_up<std::uint8_t, std::uint8_t>(program.tables[i], format.colour, pixels);
+    } else if (format.depth == Depth::u16) {
+      look_up<std::uint16_t, std::uint16_t>(program.tables[i], format.colour, pixels);
+    } else if (program.table_depths[i] == Depth::u8) {
+      look_up<std::uint8_t, float>(program.tables[i], format.colour, pixels);
     } else {
-      look_up(static_cast<const std::uint16_t*>(program.tables[i]), format.colour, pixels);
+      look_up<std::uint16_t, float>(program.tables[i], format.colour, pixels);
     }
     if (wiring.keep == Wiring::none) continue;
 #pragma unroll
@@ -154,10 +172,15 @@ __global__ void __launch_bounds__(program_threads, 7)
 
 constexpr int deep_entries = 65536;
 
-__global__ void tabulate_kernel(const __grid_constant__ Program run, std::uint16_t* table) {
+__global__ void tabulate_kernel(const __grid_constant__ Program run, void* table) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  table[i] = static_cast<std::uint16_t>(
-      table_entry(run.code, run.count, static_cast<float>(i % deep_entries), i / deep_entries));
+  const float entry =
+      table_entry(run.code, run.count, static_cast<float>(i % deep_entries), i / deep_entries);
+  if (run.code[run.count - 1].output.depth == Depth::f32) {
+    static_cast<float*>(table)[i] = entry;
+  } else {
+    static_cast<std::uint16_t*>(table)[i] = static_cast<std::uint16_t>(entry);
+  }
 }
 
 void append(Program& program, const PassJob& work, const Segment& segment, ConstantRing& ring) {
@@ -174,17 +197,19 @@ void append(Program& program, const PassJob& work, const Segment& segment, Const
 const void* place_table(const PassJob& work, const Segment& segment, const KernelJob& job) {
   const Format format = work.pass.stages[segment.first].input.format;
   const std::string key = work.pass.table_key(segment);
-  if (format.depth == Depth::u8) {
-    return job.ring.find_or_fill(key, byte_table_size, [&](std::byte* to) {
-      const auto table = tabulate<std::uint8_t>(work.pass, segment, 3);
-      job.ring.send(to, std::as_bytes(std::span(table)));
-    });
-  }
-  return job.ring.find_or_fill(key, 3 * deep_entries * sizeof(std::uint16_t), [&](std::byte* to) {
+  const Depth output = work.pass.last_of(segment).output.format.depth;
+  const std::size_t entries = format.depth == Depth::u8 ? byte_table_size : 3 * deep_entries;
+  return job.ring.find_or_fill(key, entries * sample_bytes(output), [&](std::byte* to) {
+    if (format.depth == Depth::u8) {
+      return with_sample_type(output, [&]<class Sample>() {
+        const std::vector<Sample> table = tabulate<Sample>(work.pass, segment, 3);
+        job.ring.send(to, std::as_bytes(std::span(table)));
+      });
+    }
     Program run;
     append(run, work, segment, job.ring);
     launch(tabulate_kernel, {3 * deep_entries / block_threads}, job.stream, run,
-           reinterpret_cast<std::uint16_t*>(to));
+           static_cast<void*>(to));
   });
 }
 
@@ -194,8 +219,10 @@ bool table_pays(const Pass& pass, const Segment& segment, const Pool& pool) {
   constexpr double deep_look_up_cost = 300;
   constexpr std::size_t roomy = 16 * megabyte;
   if (!segment.table) return false;
-  if (pass.stages[segment.first].input.format.depth == Depth::u8) return true;
-  return pass.stages.size() > max_instructions ||
+  const Stage& first = pass.stages[segment.first];
+  // A change of depth alone is one instruction either way.
+  if (segment.count == 1 && first.output.format.depth == Depth::f32) return false;
+  return first.input.format.depth == Depth::u8 || pass.stages.size() > max_instructions ||
          (pass.cost(segment) > deep_look_up_cost && pool.limit() >= roomy);
 }
 
@@ -208,10 +235,11 @@ void launch_program(const PassJob& work, const KernelJob& job) {
   for (const Segment& segment : pass.segments) {
     if (table_pays(pass, segment, job.pool)) {
       program.tables[program.count] = place_table(work, segment, job);
+      program.table_depths[program.count] = pass.stages[segment.first].input.format.depth;
       Instruction& table = program.code[program.count++];
-      table.output = pass.stages[segment.first].output.format;
+      table.output = pass.last_of(segment).output.format;
       table.wiring.load = pass.stages[segment.first].wiring.load;
-      table.wiring.keep = pass.stages[segment.first + segment.count - 1].wiring.keep;
+      table.wiring.keep = pass.last_of(segment).wiring.keep;
     } else {
       append(program, work, segment, job.ring);
       cost += pass.cost(segment);

@@ -17,7 +17,11 @@ struct Program {
   Instruction code[max_instructions];
   /// Where one is set, it stands for its instruction: a table for each colour, in device memory.
   const void* tables[max_instructions] = {};
+  Depth table_depths[max_instructions] = {};  ///< Of the integers that each is looked up from.
 };
+
+static_assert(sizeof(Program) + sizeof(Target) + sizeof(Tiling) <= 4096,
+              "the room for a kernel's arguments");
 
 /// A block's tile is 32 runs of pixels wide. A texture's memory comes in sectors that span two
 /// rows, and is written fastest in whole sectors. So a warp takes 16 runs from each of two

@@ -31,6 +31,10 @@ void launch_filter(const struct Remap& filter, const KernelJob& job);
 void launch_filter(const struct Rotate& filter, const KernelJob& job);
 void launch_filter(const struct PolygonMask& filter, const KernelJob& job);
 void launch_filter(const struct BrushMask& filter, const KernelJob& job);
+void launch_filter(const struct Retouch& filter, const KernelJob& job);
+void launch_filter(const struct PatchNoise& filter, const KernelJob& job);
+void launch_filter(const struct TypicalNoise& filter, const KernelJob& job);
+void launch_filter(const struct NoiseByCosines& filter, const KernelJob& job);
 
 // Methods that suit some sizes or depths of a filter, and that its `launch_filter` chooses among.
 // One that returns false has declined the job, and launched nothing.

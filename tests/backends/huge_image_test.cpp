@@ -53,7 +53,10 @@ std::vector<std::string_view> chosen_values(std::string_view operation, Depth de
       // A slight angle keeps the noise in the last rows.
       {"rotate", {"degrees=90", "degrees=180", "degrees=270", "degrees=0.02 expand=false"}},
       {"flip", {"axis=horizontal", "axis=vertical"}},
+      {"tone", {"highlights=-50 shadows=50"}},
       // Each reaches the last corner.
+      {"heal", {"strokes=0.9999,0.9999 size=0.0005"}},
+      {"clone", {"strokes=0.9999,0.9999 size=0.01 dx=-0.001"}},
       {"mask-polygon", {"points=\"0.5,0.5; 1.1,0.9; 0.9,1.1\" feather=0.3 as=m"}},
       {"mask-brush", {"strokes=\"0.5,0.5 0.99,0.99\" size=0.3 softness=1 as=m"}},
       {"mask-refine", {"image=@source radius=0.0005 as=m"}}};

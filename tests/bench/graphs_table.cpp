@@ -40,16 +40,28 @@ std::vector<Row> rows() {
            {"blur sigma=2", "blur sigma=1"}}};
 }
 
-}  // namespace
+std::vector<Row> photographic_rows() {
+  return {{"White balance, exposure, curves, saturation, vibrance and vignette",
+           "white-balance temperature=10 | exposure stops=0.3 | curves points='0,0; 64,56; "
+           "192,200; 255,255' | saturation amount=1.1 | vibrance amount=20 | vignette",
+           2.5},
+          {"`photo`", "photo"},
+          {"`tone`", "tone highlights=-60 shadows=40"},
+          {"`dehaze`", "dehaze amount=50"},
+          {"`tone-map`", "tone-map"},
+          {"`hsl`", "hsl blue-lightness=-30"},
+          {"`grain`", "grain"},
+          {"`heal`, two spots", "heal strokes='0.3,0.3; 0.6,0.7'"},
+          {"`denoise`", "denoise luminance=20 color=20"}};
+}
 
-void print_graphs_table(Report& report) {
+void print_rows(Report& report, const char* title, const std::vector<Row>& rows) {
   DeviceTimer timer;
   Pictures pictures;
   const Shape photo{full_size, rgb8};
   const double copy_ms = timer.copy_ms(2 * full_size.area() * photo.format.padded_channels());
-  Report::heading("Branches and masks",
-                  {"Work", "cuda, ms", "× copy", "cpu, ms", "Goal, ms", "Met"}, 1);
-  for (const Row& row : rows()) {
+  Report::heading(title, {"Work", "cuda, ms", "× copy", "cpu, ms", "Goal, ms", "Met"}, 1);
+  for (const Row& row : rows) {
     if (!report.wants(row.label)) continue;
     report.attempt(row.label, [&] {
       Work work = pictures.work(row.chain, {photo});
@@ -70,6 +82,13 @@ void print_graphs_table(Report& report) {
                    to_text(cpu), row.goal ? figure_text(goal_ms) : "", row.goal ? met : ""});
     });
   }
+}
+
+}  // namespace
+
+void print_graphs_table(Report& report) {
+  print_rows(report, "Branches and masks", rows());
+  print_rows(report, "Photographic steps", photographic_rows());
 }
 
 }  // namespace warplight

@@ -100,8 +100,8 @@ TEST(GraphPlan, AMaskThatNoStepWasGivenIsPointedOut) {
 TEST(GraphPlan, PerPixelBranchesAndFormulasFuse) {
   EXPECT_EQ(passes_of("gray as=g | invert as=i | gamma value=2 from=@g | add image=@i"),
             Names{"gray | invert | gamma | add"});
-  EXPECT_EQ(passes_of("mask-radial as=m | exposure stops=1 mask=@m | blur | invert mask=@m"),
-            (Names{"mask-radial | exposure", "blur", "mask-radial | invert"}));
+  EXPECT_EQ(passes_of("mask-radial as=m | gamma value=2 mask=@m | blur | invert mask=@m"),
+            (Names{"mask-radial | gamma", "blur", "mask-radial | invert"}));
   const std::string local_edits =
       "mask-radial as=a | mask-linear as=b | mask-range low=9 as=c | invert mask=@a | gamma "
       "value=2 mask=@b | hue degrees=9 mask=@c";

@@ -150,9 +150,11 @@ TEST_F(Batches, LeaveAloneAnOutputThatWasEditedOrIsOfAnotherImage) {
   const ScratchFolder shoot;
   save_image(image_of({{9, 9}, gray8}, {1}), shoot / "101.tif");
   const std::vector<BatchFile> others = list_batch({shoot / ""}, out_ / "", "");
-  EXPECT_TRUE(
-      mentions(error_of([&] { return BatchRecord(others, chain_, {}).is_current(others[0], {}); }),
-               {"another image"}));
+  EXPECT_TRUE(mentions(error_of([&] {
+                         return BatchRecord(others).is_current(others[0], recipe_of(chain_, {}),
+                                                               {});
+                       }),
+                       {"another image"}));
 }
 
 TEST_F(Batches, GiveAFailedDevicesFilesToTheOther) {

@@ -2,6 +2,7 @@
 
 #include "core/chain/chain_text.h"
 #include "engine/editing/editing.h"
+#include "engine/editing/look.h"
 #include "support/errors.h"
 
 namespace warplight {
@@ -45,6 +46,17 @@ TEST(Rearranging, APickedWhiteBalanceReachesTheBranchesThatGoBackToTheSource) {
   expect_chain(
       balanced_on(parse_chain("white-balance tint=9 as=a | add from=@source image=@a"), gray).chain,
       "white-balance as=base1 | white-balance tint=9 as=a | add from=@base1 image=@a");
+}
+
+TEST(Rearranging, ALookLeavesBehindWhatBelongsToOnePicture) {
+  expect_chain(
+      look_of(parse_chain(
+          "rotate degrees=2 | crop x=9 as=framed | heal strokes=0,0 | mask-brush as=face | "
+          "mask-linear as=sky | mask-range within=@face as=skin | blur from=@skin as=soft | "
+          "exposure stops=1 from=@framed mask=@soft | hue mask=@face | dehaze mask=@sky | resize "
+          "long-edge=9")),
+      "!crop as=framed | mask-linear as=sky | !exposure from=@framed | dehaze mask=@sky | resize "
+      "long-edge=9");
 }
 
 TEST(Rearranging, ANewNameFollowsItsUses) {

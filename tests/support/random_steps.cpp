@@ -44,15 +44,20 @@ Grid random_curve(Random& random) {
   return points;
 }
 
+/// Some are for a mask, and some for retouching.
 Strokes random_strokes(Random& random) {
+  const bool retouches = random() % 2 == 0;
   Strokes strokes(between(1, 6, random));
   for (Stroke& stroke : strokes) {
     stroke.path.resize(between(1, 5, random));
     for (Spot& spot : stroke.path) spot = {1.2 * share(random) - 0.1, 1.2 * share(random) - 0.1};
-    stroke.erases = random() % 3 == 0;
+    stroke.erases = !retouches && random() % 3 == 0;
+    if (retouches && random() % 2 == 0) stroke.dx = share(random) - 0.5;
     for (std::optional<double>* setting : {&stroke.size, &stroke.softness, &stroke.opacity}) {
       if (random() % 2 == 0) *setting = share(random);
     }
+    // Healing a large area would take `reference` long.
+    if (retouches) stroke.size = share(random) / 30;
   }
   return strokes;
 }

@@ -14,6 +14,7 @@ namespace warplight {
 
 BatchDialog::BatchDialog(QWidget* parent)
     : OutputDialog("Apply the chain to many images", "Apply", parent),
+      chain_(new QComboBox),
       overwrite_(new QCheckBox("&Replace every file of a result's name, whatever wrote it")) {
   const auto pick_folder = [this] {
     const QString folder =
@@ -32,6 +33,13 @@ BatchDialog::BatchDialog(QWidget* parent)
   };
   inputs_ = add_path("&Images", {{"Folder…", pick_folder}, {"Files…", pick_files}});
   folder_ = add_path("In&to", {{"Browse…", pick_output}});
+  chain_->addItems({"This look, without its crop, turns, retouching and drawn masks",
+                    "Every step of this chain", "Each image's own saved chain"});
+  chain_->setObjectName("Chain");
+  chain_->setAccessibleName("Chain");
+  form_->insertRow(2, "C&hain", chain_);
+  setTabOrder(format_, chain_);
+  setTabOrder(chain_, format_);
   format_->insertItem(0, "Each image's own", QString());
   format_->setCurrentIndex(0);
   form_->addRow({}, overwrite_);
@@ -61,6 +69,8 @@ QStringList BatchDialog::inputs() const {
 }
 
 QString BatchDialog::folder() const { return typed_path(base_, folder_->text()); }
+
+BatchChain BatchDialog::chain() const { return static_cast<BatchChain>(chain_->currentIndex()); }
 
 bool BatchDialog::overwrites() const { return overwrite_->isChecked(); }
 

@@ -16,12 +16,14 @@ class BatchDialog final : public OutputDialog {
   [[nodiscard]] QStringList inputs() const;
   [[nodiscard]] QString folder() const;
   [[nodiscard]] bool overwrites() const;
+  [[nodiscard]] BatchChain chain() const;
 
  private:
   void set_inputs(const QStringList& paths);
 
   QLineEdit* inputs_;
   QLineEdit* folder_;
+  QComboBox* chain_;
   QCheckBox* overwrite_;
   QStringList files_;  ///< Picked one by one, until the line is typed in.
   QDir base_;

@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
+#include "engine/editing/look.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
 #include "ui/qt_text.h"
@@ -10,10 +11,14 @@
 namespace warplight {
 
 void BatchRunner::run(const QStringList& inputs, const QString& folder, const Output& output,
-                      bool overwrite) {
+                      bool overwrite, BatchChain which) {
   std::vector<std::string> paths;
   for (const QString& input : inputs) paths.push_back(input.toStdString());
-  start({paths, folder, output, exporter_.chain_with(output.ending), overwrite});
+  const Chain whole = exporter_.chain_with(output.ending);
+  const Chain chain = which == BatchChain::look    ? look_of(whole)
+                      : which == BatchChain::whole ? whole
+                                                   : output.ending;
+  start({paths, folder, output, chain, overwrite, which == BatchChain::saved});
 }
 
 void BatchRunner::start(const Request& request) {
@@ -24,7 +29,8 @@ void BatchRunner::start(const Request& request) {
                         BackendKind kind) { return processors_for(kind, gpu_options); },
       .fusion = exporter_.processing().fusion,
       .save = request.output.save,
-      .overwrite = request.overwrite};
+      .overwrite = request.overwrite,
+      .saved = request.saved};
   running_ = true;
   written_ = 0;
   banners_.error.say({});
@@ -44,6 +50,7 @@ void BatchRunner::work(const Request& request, const BatchOptions& options,
   const auto files = list_batch(request.paths, folder, request.output.extension, request.overwrite);
   const Chain loaded = StepFiles().load(request.chain);
   check_outputs(files, paths_in(loaded));
+  if (request.saved) check_outputs(files, saved_chains_inputs(files));
   make_folder(folder);
   QStringList notices;
   int failures = 0;  // Their lines come first.

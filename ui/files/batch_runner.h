@@ -13,7 +13,8 @@ class BatchRunner : public QObject {
 
   [[nodiscard]] bool is_running() const { return running_; }
   /// It is refused while another runs.
-  void run(const QStringList& inputs, const QString& folder, const Output& output, bool overwrite);
+  void run(const QStringList& inputs, const QString& folder, const Output& output, bool overwrite,
+           BatchChain which);
 
  private:
   /// An offer to run it again keeps this chain, whatever has been edited since.
@@ -23,6 +24,7 @@ class BatchRunner : public QObject {
     Output output;
     Chain chain;
     bool overwrite;
+    bool saved;
   };
 
   void start(const Request& request);

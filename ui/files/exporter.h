@@ -16,6 +16,9 @@ struct Output {
   SaveOptions save;
 };
 
+/// What each image of a batch is given.
+enum class BatchChain { look, whole, saved };
+
 /// Runs the document's chain at full size in the background, on a backend of its own that is chosen
 /// as the renderer's is. Destroying it waits for exports, so that closing the window loses none.
 class Exporter : public QObject {

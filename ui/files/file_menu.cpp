@@ -80,7 +80,7 @@ void FileMenu::add_exports(Exporter& exporter, BatchRunner& batch, QToolBar* bar
     if (batch_dialog_ == nullptr) batch_dialog_ = new BatchDialog(parentWidget());
     if (!batch_dialog_->ask(document_.source())) return;
     batch.run(batch_dialog_->inputs(), batch_dialog_->folder(), batch_dialog_->output(),
-              batch_dialog_->overwrites());
+              batch_dialog_->overwrites(), batch_dialog_->chain());
   });
 }
 

@@ -4,6 +4,7 @@
 #include <QDateTime>
 
 #include "engine/batch/batch_files.h"
+#include "engine/editing/look.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/image_file.h"
 #include "ui/files/places.h"
@@ -102,7 +103,7 @@ void Opener::end() {
 bool Opener::adopt(Image image, const QString& source) {
   // Asked only now, because the file may not open, and editing goes on meanwhile.
   if (!keeper_.may_leave()) return false;
-  const Chain last = document_.chain();
+  const Chain last = look_of(document_.chain());
   const std::optional<Chain> saved = keeper_.saved_for(source);
   document_.open(std::move(image), source, saved.value_or(keeps_chain_ ? last : Chain()));
   if (keeps_chain_ && document_.chain() != last) {

@@ -57,8 +57,14 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
       quality_(new QualityBox),
       depth_(make_choice(
           {{"The result's", ""}, {"8-bit", "8"}, {"16-bit", "16"}, {"Float", "float"}})),
-      side_(make_choice(
-          {{"The result's", ""}, {"Width", "width"}, {"Height", "height"}, {"Scale", "scale"}})),
+      colours_(
+          make_choice({{"The result's", ""}, {"sRGB", ""}, {"Display P3", ""}, {"Adobe RGB", ""}})),
+      max_kb_(new QSpinBox),
+      side_(make_choice({{"The result's", ""},
+                         {"Long edge", "long-edge"},
+                         {"Width", "width"},
+                         {"Height", "height"},
+                         {"Scale", "scale"}})),
       length_(new QSpinBox),
       metadata_(new QCheckBox("Keep the ICC profile, EXIF, &XMP and IPTC")),
       private_(new QCheckBox("Keep the l&ocation and serial numbers too")),
@@ -68,6 +74,11 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
   quality_->setRange(0, 100);
   quality_->setSpecialValueText(
       to_qt(concat(SaveOptions::usual_quality, ", or lossless like the image")));
+  max_kb_->setRange(0, 1'000'000);
+  max_kb_->setSingleStep(100);
+  max_kb_->setSuffix(" kB");
+  max_kb_->setSpecialValueText("Any");
+  max_kb_->setToolTip("The quality is lowered until the file fits");
   length_->setRange(1, 1'000'000);
   metadata_->setChecked(true);
   name(metadata_, "Metadata");
@@ -77,6 +88,8 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
   for (const auto& [label, control] :
        std::initializer_list<std::pair<QString, QWidget*>>{{"&Format", format_},
                                                            {"&Quality", quality_},
+                                                           {"&Max. file size", max_kb_},
+                                                           {"&Colours", colours_},
                                                            {"&Depth", depth_},
                                                            {"&Size", side_},
                                                            {"&Length", length_}}) {
@@ -98,7 +111,11 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
   connect(format_, &QComboBox::currentIndexChanged, this, &OutputDialog::refresh);
   connect(side_, &QComboBox::currentIndexChanged, this, [this] {
     const std::string side = chosen(side_);
-    length_->setValue(side == "scale" ? 100 : side == "height" ? result_.height : result_.width);
+    constexpr int for_the_web = 2048;
+    length_->setValue(side == "long-edge" ? for_the_web
+                      : side == "scale"   ? 100
+                      : side == "height"  ? result_.height
+                                          : result_.width);
     refresh();
   });
   refresh();
@@ -106,6 +123,7 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
 
 void OutputDialog::refresh() {
   quality_->setEnabled(chosen(format_).empty() || is_lossy(chosen(format_)));
+  max_kb_->setEnabled(quality_->isEnabled());
   form_->setRowVisible(length_, !chosen(side_).empty());
   length_->setSuffix(chosen(side_) == "scale" ? " %" : " px");
   length_->setAccessibleName(side_->currentText());
@@ -146,7 +164,9 @@ void OutputDialog::refuse(const QString& why) { refusal_->setText(why); }
 Output OutputDialog::output() const {
   const double length = length_->value() / (chosen(side_) == "scale" ? 100. : 1.);
   SaveOptions save{.strip_metadata = !metadata_->isChecked(),
-                   .keep_private = private_->isChecked()};
+                   .keep_private = private_->isChecked(),
+                   .colours = static_cast<OutputColours>(colours_->currentIndex())};
+  if (max_kb_->isEnabled() && max_kb_->value() > 0) save.max_kb = max_kb_->value();
   if (quality_->value() > 0) save.quality = quality_->value();
   if (depth_->currentIndex() > 0) save.depth = static_cast<Depth>(depth_->currentIndex() - 1);
   return {chosen(format_), output_steps(chosen(side_), length), save};

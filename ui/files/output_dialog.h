@@ -13,8 +13,8 @@ class QSpinBox;
 
 namespace warplight {
 
-/// What the export and the batch dialogs share: format, quality, depth, size and metadata. It keeps
-/// its settings from one use to the next.
+/// What the export and the batch dialogs share: format, quality, colours, depth, size and metadata.
+/// It keeps its settings from one use to the next.
 class OutputDialog : public QDialog {
  public:
   [[nodiscard]] Output output() const;
@@ -42,6 +42,8 @@ class OutputDialog : public QDialog {
 
   QSpinBox* quality_;
   QComboBox* depth_;
+  QComboBox* colours_;
+  QSpinBox* max_kb_;
   QComboBox* side_;
   QSpinBox* length_;
   QCheckBox* metadata_;

@@ -3,6 +3,7 @@
 #include <QStandardPaths>
 
 #include "core/chain/home_path.h"
+#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
 
 namespace warplight {
@@ -35,8 +36,8 @@ bool is_sample(const QString& source) { return source.toStdString().starts_with(
 
 std::filesystem::path saved_chain_path(const QString& source) {
   const QString image =
-      is_sample(source) ? own_folder("samples").filePath(source.section(':', 1)) : source;
-  return (image + ".chain").toStdString();
+      is_sample(source) ? own_folder("samples").filePath(source.section(':', 1, 1)) : source;
+  return chain_beside(image.toStdString());
 }
 
 QDir folder_of(const QString& source) {

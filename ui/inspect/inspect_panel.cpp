@@ -4,6 +4,7 @@
 #include <QScrollArea>
 #include <QVBoxLayout>
 
+#include "cpu/tones.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 
@@ -23,7 +24,22 @@ InspectPanel::InspectPanel(Canvas& canvas, Comparer& comparer)
   setMinimumWidth(270);
 }
 
+void InspectPanel::count_blown_in(const Image& source) {
+  counted_source_ = source.owned().buffer;
+  counting_.stop();
+  tone_chart_->show_blown_in_source(0);
+  // Floats keep what is above white.
+  if (source.shape().format.depth == Depth::f32) return;
+  counting_.queue([this, source](const Background::Task& task) {
+    const ToneCounts tones = count_tones(source.rows(), task.stop);
+    const double share = tones.counts[ToneCounts::blown] /
+                         static_cast<double>(std::max<std::int64_t>(tones.pixels(), 1));
+    task.report([this, share] { tone_chart_->show_blown_in_source(share); });
+  });
+}
+
 void InspectPanel::show_frame(const Frame& frame) {
+  if (counted_source_.lock() != frame.edit.source.owned().buffer) count_blown_in(frame.edit.source);
   if (frame.tones) {
     tone_chart_->show_tones(*frame.tones, frame.result.format.colour,
                             frame.shown != frame.result.size);

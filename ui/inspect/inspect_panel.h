@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/background.h"
 #include "ui/inspect/comparison_panel.h"
 #include "ui/inspect/pixel_panel.h"
 #include "ui/inspect/tone_chart.h"
@@ -18,9 +19,13 @@ class InspectPanel : public QWidget {
   void show_frame(const Frame& frame);
 
  private:
+  void count_blown_in(const Image& source);
+
   ToneChart* tone_chart_;
   ComparisonPanel* comparison_;
   QLabel* facts_;
+  std::weak_ptr<std::byte> counted_source_;
+  Background counting_;
 };
 
 }  // namespace warplight

@@ -24,8 +24,17 @@ void ToneChart::show_tones(const ToneCounts& tones, bool colour, bool estimated)
   tones_ = tones;
   colour_ = colour;
   estimated_ = estimated;
+  describe();
+}
+
+void ToneChart::show_blown_in_source(double share) {
+  in_source_ = share > 0 ? to_qt(concat(share_text(share), " blown in the source")) : QString();
+  describe();
+}
+
+void ToneChart::describe() {
   QStringList warnings = {warning(ToneCounts::black), warning(ToneCounts::blown),
-                          warning(ToneCounts::not_finite)};
+                          warning(ToneCounts::not_finite), in_source_};
   warnings.removeAll({});
   setAccessibleDescription(warnings.join(", "));
   update();
@@ -78,7 +87,8 @@ void ToneChart::paintEvent(QPaintEvent* /*event*/) {
   };
   warn(ToneCounts::black, Qt::AlignBottom | Qt::AlignLeft);
   warn(ToneCounts::blown, Qt::AlignBottom | Qt::AlignRight);
-  warn(ToneCounts::not_finite, Qt::AlignTop | Qt::AlignHCenter);
+  painter.drawText(plot.adjusted(0, 0, -4, 0), Qt::AlignTop | Qt::AlignRight, in_source_);
+  warn(ToneCounts::not_finite, Qt::AlignTop | Qt::AlignLeft);
 }
 
 }  // namespace warplight

@@ -17,6 +17,9 @@ class ToneChart : public QWidget {
   /// `estimated` counts are of a reduced picture.
   void show_tones(const ToneCounts& tones, bool colour, bool estimated);
 
+  /// The share of the source's pixels that are blown, which no edit brings back.
+  void show_blown_in_source(double share);
+
  signals:
   void clicked();
 
@@ -29,6 +32,9 @@ class ToneChart : public QWidget {
   [[nodiscard]] QString warning(ToneCounts::Slot slot) const;
   [[nodiscard]] QImage columns(QSize size) const;
 
+  void describe();
+
+  QString in_source_;
   ToneCounts tones_;
   bool colour_ = true;
   bool estimated_ = false;

@@ -27,7 +27,51 @@ Rect cells_of(const Line& line, Size size, int bits, LineGrid::Touches touches) 
 
 }  // namespace
 
-Constants LineGrid::lay_out(std::span<const Line> lines, Size size, Touches touches) {
+std::vector<Parameter> brush_parameters(std::string_view size) {
+  return {{.name = "strokes",
+           .help = "Each is the points of its path, as x,y",
+           .kind = ParameterKind::strokes},
+          {.name = "size",
+           .help = "The brush's diameter",
+           .initial = size,
+           .range = {0, 1},
+           .usual = {0.002, 0.3},
+           .unit = of_longer_side},
+          share_parameter("softness", "The share of its radius that fades", "0.5"),
+          share_parameter("opacity", "How much one stroke covers", "1")};
+}
+
+Strokes strokes_of(const Step& step) {
+  Strokes strokes = step.has("strokes") ? std::get<Strokes>(step.value("strokes")) : Strokes();
+  for (Stroke& stroke : strokes) {
+    stroke.size = stroke.size.value_or(step.number("size"));
+    stroke.softness = stroke.softness.value_or(step.number("softness"));
+    stroke.opacity = stroke.opacity.value_or(step.number("opacity"));
+  }
+  return strokes;
+}
+
+std::vector<Line> lines_of(const Strokes& strokes, Size size) {
+  std::vector<Line> lines;
+  for (std::size_t index = 0; index < strokes.size(); ++index) {
+    const Stroke& stroke = strokes[index];
+    const double radius = stroke.size.value_or(0) * std::max(size.width, size.height) / 2;
+    const std::size_t last = stroke.path.size() - 1;
+    for (std::size_t i = 0; radius > 0 && i < std::max<std::size_t>(last, 1); ++i) {
+      Line& line = lines.emplace_back(
+          Line::between(stroke.path[i], stroke.path[std::min(i + 1, last)], size));
+      // The hardest edge still fades over one pixel, centred on it, and so shows no stairs.
+      line.reach = static_cast<float>(radius + 0.5);
+      line.per_fade = static_cast<float>(1 / (stroke.softness.value_or(0) * radius + 1));
+      line.opacity = static_cast<float>(stroke.opacity.value_or(1) * (stroke.erases ? -1 : 1));
+      line.stroke = static_cast<float>(index);
+    }
+  }
+  return lines;
+}
+
+Constants LineGrid::lay_out(std::span<const Line> lines, Size size, Touches touches,
+                            std::span<const float> more) {
   // The lists are sent to the GPU beside the lines, and are made again at every edit.
   const std::int64_t most_entries = 32768 + 16 * std::ssize(lines);
   const auto count = [&](int side) { return ((side - 1) >> cell_bits) + 1; };
@@ -66,6 +110,8 @@ Constants LineGrid::lay_out(std::span<const Line> lines, Size size, Touches touc
   });
   for (const Line& line : lines)
     std::ranges::copy(std::bit_cast<LineNumbers>(line), std::back_inserter(numbers));
+
+  numbers.insert(numbers.end(), more.begin(), more.end());
 
   lines_in_a_cell = static_cast<double>(first_line - cells - 1) / static_cast<double>(cells);
   Constants laid_out = constants_of(std::move(numbers));

@@ -34,14 +34,20 @@ struct Line {
   float stroke = 0;
 };
 
+std::vector<Parameter> brush_parameters(std::string_view size);
+/// A step's strokes, each with its size, softness and opacity set.
+Strokes strokes_of(const Step& step);
+std::vector<Line> lines_of(const Strokes& strokes, Size size);
+
 /// A grid over the picture that lists, for each cell, the lines that can touch it. A pixel then
 /// visits only those, however many there are in all. The constants hold where each cell's list
 /// starts, then the lists, then the lines.
 struct LineGrid {
   enum class Touches { near, also_to_its_left };
 
-  /// Returns the constants, which `constants` then points into.
-  Constants lay_out(std::span<const Line> lines, Size size, Touches touches);
+  /// Returns the constants, which `constants` then points into. They end in `more`.
+  Constants lay_out(std::span<const Line> lines, Size size, Touches touches,
+                    std::span<const float> more = {});
 
   /// Calls `visit(line)` for each line that may touch the pixel, in the order that they were given.
   template <class Visit>
@@ -52,6 +58,28 @@ struct LineGrid {
       const float* n = numbers + static_cast<int>(numbers[entry]);
       visit(Line{n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8]});
     }
+  }
+
+  /// Calls `paint(stroke, cover)` for each stroke that touches the pixel, in order. It covers the
+  /// pixel once, from its nearest line, however often it passes.
+  template <class Paint>
+  WL_HD void for_each_stroke(const float* numbers, int x, int y, Paint paint) const {
+    Line nearest{};
+    float least = 0;
+    const auto finish = [&] {
+      if (nearest.reach > 0)
+        paint(static_cast<int>(nearest.stroke),
+              nearest.opacity * smoothstep((nearest.reach - sqrtf(least)) * nearest.per_fade));
+    };
+    for_each_line(numbers, x, y, [&](const Line& line) {
+      const float square = line.square_distance(static_cast<float>(x), static_cast<float>(y));
+      if (square >= line.reach * line.reach) return;
+      const bool goes_on = nearest.reach > 0 && line.stroke == nearest.stroke;
+      if (!goes_on) finish();
+      least = goes_on ? smaller(least, square) : square;
+      nearest = line;
+    });
+    finish();
   }
 
   [[nodiscard]] static Rect needs(Rect region) { return region; }

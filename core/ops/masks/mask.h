@@ -42,12 +42,6 @@ inline std::vector<Parameter> mask_parameters(std::vector<Parameter> own) {
 
 inline Shape mask_shape(const Shape& image) { return {image.size, {image.format.depth, false}}; }
 
-/// From 0 at or below 0 to 1 at or above 1, with no corner at either.
-WL_HD float smoothstep(float t) {
-  t = clamp_to(t, 0, 1);
-  return t * t * fmaf(-2, t, 3);
-}
-
 WL_HD Pixel mask_pixel(float share, float full) { return Pixel{.a = full}.with_gray(share * full); }
 
 /// Brings a gray picture to a mask's format and range.

@@ -46,7 +46,10 @@ struct RefineMask {
     } else {
       stages.need_gray();
       AsMask::convert(Depth::f32, stages);
-      GuidedResult::filter(mask, radius, std::pow(step.real("edge") / 255, 2.F), stages);
+      const GuidedWindows windows(size, radius);
+      const Node fits =
+          windows.fits(stages.node(), mask, {std::pow(step.real("edge") / 255, 2.F)}, stages);
+      stages.add(GuidedResult{{windows.reduced, size}}, Given{.images = {fits}});
     }
     AsMask::convert(depth, stages);
   }

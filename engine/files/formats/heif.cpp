@@ -5,7 +5,6 @@
 
 #include "core/text.h"
 #include "engine/files/formats/reading.h"
-#include "engine/files/formats/writing.h"
 #include "engine/files/metadata/binary.h"
 
 // libvips passes over a file's nclx colours and associated alpha, so libheif is asked directly.
@@ -107,75 +106,6 @@ void decode(const std::string& path, const Handle& handle, const Rows& rows) {
     undo_associated_alpha(rows);
 }
 
-void require(const heif_error& error) {
-  if (error.code != heif_error_Ok) throw Error(concat("the AVIF encoder failed: ", error.message));
-}
-
-Picture picture_of(const Encoding& encoding) {
-  const vips::VImage& pixels = encoding.pixels;
-  const heif_chroma layout =
-      pixels.bands() == 4 ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB;
-  heif_error error{};
-  Picture picture = made_by<heif_image>(
-      [&](auto** out) {
-        return heif_image_create(pixels.width(), pixels.height(), heif_colorspace_RGB, layout, out);
-      },
-      heif_image_release, error);
-  require(error);
-  require(heif_image_add_plane(picture.get(), heif_channel_interleaved, pixels.width(),
-                               pixels.height(), 8));
-  int pitch = 0;
-  std::uint8_t* out = heif_image_get_plane(picture.get(), heif_channel_interleaved, &pitch);
-  for_each_row(pixels, encoding.stop, [&](int y, std::string_view row) {
-    std::memcpy(out + std::ptrdiff_t{y} * pitch, row.data(), row.size());
-  });
-  if (!encoding.profile.empty())
-    require(heif_image_set_raw_color_profile(picture.get(), "prof", encoding.profile.data(),
-                                             encoding.profile.size()));
-  return picture;
-}
-
-Handle encode(const Context& context, const Encoding& encoding) {
-  heif_error error{};
-  const auto encoder = made_by<heif_encoder>(
-      [&](auto** out) {
-        return heif_context_get_encoder_for_format(context.get(), heif_compression_AV1, out);
-      },
-      heif_encoder_release, error);
-  require(error);
-  const int quality = encoding.quality.value_or(100);
-  require(heif_encoder_set_lossy_quality(encoder.get(), quality));
-  require(heif_encoder_set_lossless(encoder.get(), encoding.quality ? 0 : 1));
-  // Not every encoder has these. From a quality of 90 on, colour keeps its resolution, as in JPEG.
-  heif_encoder_set_parameter_integer(encoder.get(), "speed", 5);
-  heif_encoder_set_parameter_string(encoder.get(), "chroma", quality >= 90 ? "444" : "420");
-
-  const Codes codes(heif_nclx_color_profile_alloc(), heif_nclx_color_profile_free);
-  const bool is_srgb = encoding.profile.empty();
-  codes->color_primaries =
-      is_srgb ? heif_color_primaries_ITU_R_BT_709_5 : heif_color_primaries_unspecified;
-  codes->transfer_characteristics = is_srgb ? heif_transfer_characteristic_IEC_61966_2_1
-                                            : heif_transfer_characteristic_unspecified;
-  codes->matrix_coefficients =
-      encoding.quality ? heif_matrix_coefficients_ITU_R_BT_601_6 : heif_matrix_coefficients_RGB_GBR;
-  codes->full_range_flag = 1;
-  const std::shared_ptr<heif_encoding_options> options(heif_encoding_options_alloc(),
-                                                       heif_encoding_options_free);
-  options->output_nclx_profile = codes.get();
-  options->macOS_compatibility_workaround_no_nclx_profile = 0;
-  options->save_two_colr_boxes_when_ICC_and_nclx_available = 1;
-  const Picture picture = picture_of(encoding);
-  require(heif_image_set_nclx_color_profile(picture.get(), codes.get()));
-  Handle handle = made_by<heif_image_handle>(
-      [&](auto** out) {
-        return heif_context_encode_image(context.get(), picture.get(), encoder.get(), options.get(),
-                                         out);
-      },
-      heif_image_handle_release, error);
-  require(error);
-  return handle;
-}
-
 }  // namespace
 
 OpenedImage open_heif(const InputFile& file) {
@@ -208,27 +138,6 @@ OpenedImage open_heif(const InputFile& file) {
     decode(file.path, handle, rows);
   };
   return opened;
-}
-
-void write_avif(const Encoding& encoding, OutputFile& file) {
-  const Context context = new_context();
-  const Handle handle = encode(context, encoding);
-  const std::string exif = encoding.metadata.exif.bytes();
-  const std::string& xmp = encoding.metadata.xmp;
-  if (!exif.empty())
-    require(heif_context_add_exif_metadata(context.get(), handle.get(), exif.data(),
-                                           static_cast<int>(exif.size())));
-  if (!xmp.empty())
-    require(heif_context_add_XMP_metadata(context.get(), handle.get(), xmp.data(),
-                                          static_cast<int>(xmp.size())));
-  std::string bytes;
-  heif_writer writer{1,
-                     [](heif_context* /*context*/, const void* data, std::size_t size, void* to) {
-                       static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
-                       return heif_error{heif_error_Ok, heif_suberror_Unspecified, ""};
-                     }};
-  require(heif_context_write(context.get(), &writer, &bytes));
-  file.write(bytes);
 }
 
 }  // namespace warplight

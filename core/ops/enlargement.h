@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/ops/definition.h"
+
+namespace warplight {
+
+/// Interpolates a reduced image linearly at the pixels of a larger one.
+struct Enlargement {
+  Enlargement() = default;
+  Enlargement(Size small, Size large)
+      : size(small),
+        per_column(static_cast<float>(small.width) / static_cast<float>(large.width)),
+        per_row(static_cast<float>(small.height) / static_cast<float>(large.height)) {}
+
+  [[nodiscard]] static WL_HD float place(int index, float ratio, int side) {
+    return clamp_to(fmaf(static_cast<float>(index) + 0.5F, ratio, -0.5F), 0,
+                    static_cast<float>(side - 1));
+  }
+  [[nodiscard]] Rect needs(Rect region) const {
+    const auto column = [&](int x) { return static_cast<int>(place(x, per_column, size.width)); };
+    const auto row = [&](int y) { return static_cast<int>(place(y, per_row, size.height)); };
+    // A kernel's thread computes whole runs of pixels, some of them outside the region.
+    constexpr int overhang = 16;
+    return Rect::between(column(region.x - overhang), row(region.y),
+                         column(region.right() + overhang) + 2, row(region.bottom() - 1) + 2);
+  }
+  [[nodiscard]] WL_HD float at(const Site& site, int channel) const {
+    const float x = place(site.x, per_column, size.width);
+    const float y = place(site.y, per_row, size.height);
+    const auto left = static_cast<int>(x);
+    const auto top = static_cast<int>(y);
+    const float* corner = site.table.at(left, top) + channel;
+    const int across = left + 1 < size.width ? site.table.channels : 0;
+    const int down = top + 1 < size.height ? site.table.pitch : 0;
+    const auto along = [&](const float* entry) {
+      return fmaf(x - static_cast<float>(left), entry[across] - entry[0], entry[0]);
+    };
+    const float upper = along(corner);
+    return fmaf(y - static_cast<float>(top), along(corner + down) - upper, upper);
+  }
+  /// a · guide + b, where the table holds those two.
+  [[nodiscard]] WL_HD float fitted(const Site& site, float guide) const {
+    return fmaf(at(site, 0), guide, at(site, 1));
+  }
+
+  Size size;
+  float per_column = 1;
+  float per_row = 1;
+};
+
+}  // namespace warplight
