@@ -5,3 +5,8 @@ add_library(warplight_cpu STATIC
   convolve.cpp edge_preserving.cpp estimate.cpp geometry.cpp morphology.cpp rotate.cpp smoothing.cpp
   whole_image.cpp)
 target_link_libraries(warplight_cpu PUBLIC warplight_core PRIVATE OpenCV::imgproc TBB::tbb)
+
+# With its generic tuning, GCC leaves a loop that looks values up in a table unvectorised.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_source_files_properties(planar_row.cpp PROPERTIES COMPILE_OPTIONS -mtune=skylake)
+endif()

@@ -3,6 +3,7 @@
 #include "cpu/cpu_backend.h"
 #include "cpu/filters.h"
 #include "cpu/parallel.h"
+#include "cpu/vectorised.h"
 
 namespace warplight {
 namespace {
@@ -32,9 +33,39 @@ bool opencv_can_run(const Resize& filter, const PassJob& job) {
          (!filter.by_alpha || is_opaque_in_parallel(job.input)) && is_ordinary(job);
 }
 
+/// The definition for gray floats, which every guided filter shrinks, without its look at the
+/// format of each sample.
+WL_VECTORISED void resize_gray_floats(const Resize& filter, const Rows& input, const Rows& output) {
+  const Rect region = output.window;
+  const Size size = input.shape.size;
+  std::vector<Taps> columns;
+  for (int x = region.x; x < region.right(); ++x) columns.push_back(filter.across.taps(x));
+  std::vector<float> sums(region.width);
+  for (int y = region.y; y < region.bottom(); ++y) {
+    const Taps rows = filter.down.taps(y);
+    std::ranges::fill(sums, 0.F);
+    for (int tap = 0; tap < rows.count; ++tap) {
+      const float* row =
+          input.at<const float>(input.window.x, std::clamp(rows.first + tap, 0, size.height - 1));
+      const auto source = [&](int x, int /*y*/) {
+        return Pixel{row[std::clamp(x, 0, size.width - 1) - input.window.x]};
+      };
+      for (int i = 0; i < region.width; ++i)
+        sums[i] = fmaf(rows.weight(tap), sum_across(source, columns[i], 0, false).r, sums[i]);
+    }
+    for (int i = 0; i < region.width; ++i)
+      *output.at<float>(region.x + i, y) = filter.finish({sums[i]}).r;
+  }
+}
+
 }  // namespace
 
 void run_filter(const Resize& filter, const PassJob& job) {
+  if (filter.to_the_bit && job.input.channels == 1 && job.input.shape.format.depth == Depth::f32) {
+    return for_each_strip(job, 0, [&](Rect strip) {
+      resize_gray_floats(filter, job.input, job.output.rows.part(strip));
+    });
+  }
   if (!opencv_can_run(filter, job)) return define_in_strips(job);
   constexpr std::array<int, 5> rules = {cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_CUBIC,
                                         cv::INTER_LANCZOS4, cv::INTER_AREA};

@@ -52,6 +52,7 @@ struct Blend {
     const float share = alpha > 0 ? above / alpha : 0;
     Pixel result = pixel.map(site.other, [&](float a, float b) {
       // Where nothing lies below, the mode has nothing to act on.
+      if (clear == 1 && above > 0) return b;
       const float mixed = combine(a, b);
       return fmaf(fmaf(clear, b - mixed, mixed) - a, share, a);
     });

@@ -45,10 +45,13 @@ struct Curves {
   }
 
   static constexpr int cost = 40;
-  WL_HD float operator()(float value, const Site& site) const {
+  WL_HD float operator()(float value, const Site& site) const { return at<0>(value, site); }
+  template <int MostKnots>
+  [[nodiscard]] WL_HD float at(float value, const Site& site) const {
+    const float curved = curve_at<MostKnots>(site.constants, count, value);
     const bool passes = (keeps_below && value < 0) || (keeps_above && value > 1) ||
                         (channel >= 0 && channel != site.channel);
-    return passes ? value : curve_at(site.constants, count, value);
+    return passes ? value : curved;
   }
 
   int count;

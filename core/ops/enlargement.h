@@ -29,14 +29,17 @@ struct Enlargement {
     const float y = place(site.y, per_row, size.height);
     const auto left = static_cast<int>(x);
     const auto top = static_cast<int>(y);
-    const float* corner = site.table.at(left, top) + channel;
-    const int across = left + 1 < size.width ? site.table.channels : 0;
-    const int down = top + 1 < size.height ? site.table.pitch : 0;
-    const auto along = [&](const float* entry) {
-      return fmaf(x - static_cast<float>(left), entry[across] - entry[0], entry[0]);
+    // Rows, and then 32-bit indexes into them, which a vector unit can gather by.
+    const float* upper_row = site.table.at(site.table.left, top);
+    const float* lower_row = upper_row + (top + 1 < size.height ? site.table.pitch : 0);
+    const int first = (left - site.table.left) * site.table.channels + channel;
+    const int second =
+        (std::min(left + 1, size.width - 1) - site.table.left) * site.table.channels + channel;
+    const auto along = [&](const float* row) {
+      return fmaf(x - static_cast<float>(left), row[second] - row[first], row[first]);
     };
-    const float upper = along(corner);
-    return fmaf(y - static_cast<float>(top), along(corner + down) - upper, upper);
+    const float upper = along(upper_row);
+    return fmaf(y - static_cast<float>(top), along(lower_row) - upper, upper);
   }
   /// a · guide + b, where the table holds those two.
   [[nodiscard]] WL_HD float fitted(const Site& site, float guide) const {

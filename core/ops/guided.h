@@ -33,7 +33,7 @@ struct GuidedFit {
   }
 
   float epsilon;
-  /// Squares both terms, which parts texture from edges more clearly.
+  /// Squares both terms, which parts texture from edges more clearly, and keeps edges exactly.
   bool is_sharp = false;
 };
 
@@ -64,7 +64,11 @@ struct GuidedWindows {
     terms.add(GuidedTerms{}, terms.format().in_colour(), Given{.images = {values.node()}});
     terms.add(mean);
     terms.add(fit, Given{.images = {squares.node()}});
-    terms.add(mean);
+    // A pixel is interpolated between cells. If it met a window that has not seen the cells on both
+    // of its sides, an edge there would get a thin halo.
+    constexpr int margin = 2;
+    const int reach = fit.is_sharp ? radius - margin : radius;
+    if (reach > 0) terms.add(Box{2 * reach + 1, Border::reflect, false, {}});
     return terms.node();
   }
 

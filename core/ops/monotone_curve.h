@@ -29,15 +29,25 @@ inline std::vector<float> curve_knots(const Grid& points, double scale) {
   return knots;
 }
 
-/// Flat before the first of the `count` knots and after the last.
+/// Flat before the first of the `count` knots and after the last. With a `MostKnots` that is known
+/// to hold them all, it has no loop of varying length, and so can be vectorised.
+template <int MostKnots = 0>
 WL_HD float curve_at(const float* knots, int count, float x) {
-  const float* knot = knots;
-  for (int i = 2; i < count && x >= knot[3]; ++i) knot += 3;
-  const float width = knot[3] - knot[0];
-  const float t = clamp_to((x - knot[0]) / width, 0, 1);
-  const float rise = knot[4] - knot[1];
-  const float bend = (1 - t) * (knot[2] * width - rise) - t * (knot[5] * width - rise);
-  return fmaf(t, fmaf(1 - t, bend, rise), knot[1]);
+  int first = 0;
+  if constexpr (MostKnots == 0) {
+    for (int i = 2; i < count && x >= knots[first + 3]; ++i) first += 3;
+  } else {
+    for (int i = 1; i < MostKnots - 1; ++i) {
+      const int inner = 3 * std::min(i, count - 2);
+      first = x >= knots[inner] ? inner : first;
+    }
+  }
+  const auto knot = [&](int i) { return knots[first + i]; };
+  const float width = knot(3) - knot(0);
+  const float t = clamp_to((x - knot(0)) / width, 0, 1);
+  const float rise = knot(4) - knot(1);
+  const float bend = (1 - t) * (knot(2) * width - rise) - t * (knot(5) * width - rise);
+  return fmaf(t, fmaf(1 - t, bend, rise), knot(1));
 }
 
 }  // namespace warplight

@@ -24,6 +24,7 @@ template <class Visit>
 void for_each_row(const Plan& fused, const Plan& unfused, Visit visit) {
   for (const Pass& pass : fused.passes) {
     visit(pass, false);
+    if (pass.steps().size() < 2) continue;
     std::vector<const Pass*> parts;
     for (const Pass& part : unfused.passes) {
       if (std::ranges::count(pass.stages, part.key(), &Stage::result) > 0) parts.push_back(&part);

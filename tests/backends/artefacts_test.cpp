@@ -75,6 +75,8 @@ bool favours_a_side(const Step& step, const Shape& input) {
   return nearest || (has_value(step, "filter", "area") && mixed);
 }
 
+Exemption grain() { return {{"grain"}, "it is another pattern in every place"}; }
+
 Exemption placed_masks() {
   return {{"mask-linear", "mask-radial", "mask-polygon", "mask-brush"},
           "they lie where their places say"};
@@ -83,6 +85,9 @@ Exemption placed_masks() {
 std::vector<Exemption> lopsided_steps() {
   return {
       placed_masks(),
+      grain(),
+      {{"heal", "clone"}, "their strokes lie where their places say"},
+      {{"denoise"}, "its blocks are counted from the top left"},
       {{"box", "dilate", "erode", "open", "close"},
        "a window of even size has no middle pixel",
        [](const Step& step, const Shape&) { return step.integer("size") % 2 == 0; }},
@@ -178,7 +183,8 @@ TEST_P(Borders, TheEdgesOfAFlatImageEndLikeItsCentre) {
                   filled(output.shape(), load_pixel(output.rows(), centre.x, centre.y)));
   };
   expect_of_every_operation(
-      {{{45, 31}, {70, 18}}, uneven_steps_and({vignette(), placed_masks()}), holds}, random_);
+      {{{45, 31}, {70, 18}}, uneven_steps_and({vignette(), placed_masks(), grain()}), holds},
+      random_);
 }
 
 TEST_P(Borders, AnImageSmallerThanTheKernelEndsLikeTheCentreOfALargeOne) {
@@ -194,7 +200,7 @@ TEST_P(Borders, AnImageSmallerThanTheKernelEndsLikeTheCentreOfALargeOne) {
   };
   const Exemption clahe{{"clahe"}, "its limit is a whole count, which depends on a tile's area"};
   expect_of_every_operation({{{1, 1}, {1, 8}, {7, 1}, {2, 3}},
-                             uneven_steps_and({vignette(), placed_masks(), clahe}),
+                             uneven_steps_and({vignette(), placed_masks(), grain(), clahe}),
                              holds},
                             random_);
 }
@@ -247,11 +253,14 @@ ON_ALL_BACKENDS(Borders);
 // Bleeding of hidden colour.
 
 std::vector<Exemption> steps_that_see_hidden_colour() {
-  return {{{"convolve", "median", "bilateral", "sobel", "laplacian", "dilate", "erode", "open",
-            "close", "adaptive-threshold", "canny"},
-           "as in OpenCV, a neighbour counts whatever its alpha"},
-          {{"auto-levels", "equalize", "clahe", "otsu"}, "a histogram counts every pixel"},
-          {{"mask-range", "mask-refine"}, "a mask has no alpha, and is made from every pixel"}};
+  return {
+      {{"convolve", "median", "bilateral", "sobel", "laplacian", "dilate", "erode", "open", "close",
+        "adaptive-threshold", "canny"},
+       "as in OpenCV, a neighbour counts whatever its alpha"},
+      {{"auto-levels", "equalize", "clahe", "otsu"}, "a histogram counts every pixel"},
+      {{"tone", "dehaze", "denoise"}, "they measure a pixel's surroundings whatever their alpha"},
+      {{"heal", "clone"}, "they take pixels from elsewhere, clear or not"},
+      {{"mask-range", "mask-refine"}, "a mask has no alpha, and is made from every pixel"}};
 }
 
 /// The image, with `gray` as the colour of every fully transparent pixel.

@@ -258,9 +258,9 @@ TEST_P(Photographic, ACloneCopiesAndHealingMatchesTheLightRoundIt) {
   EXPECT_EQ(load_pixel(backend_->run(concat("clone", stroke), spotted).rows(), 30, 25).r,
             light(70, 25).r);
   EXPECT_TRUE(identical(backend_->run(concat("heal", stroke), spotted), clean));
-  EXPECT_TRUE(within({.levels = 10},
-                     backend_->run("heal strokes=0.305,0.51 size=0.16 softness=0.2", spotted),
-                     clean));
+  // With no offset the source lies 22 pixels on, where the texture is in step too.
+  EXPECT_TRUE(
+      identical(backend_->run("heal strokes=0.305,0.51 size=0.15 softness=0.2", spotted), clean));
 }
 
 ON_ALL_BACKENDS(Photographic);

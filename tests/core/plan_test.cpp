@@ -28,14 +28,14 @@ TEST(Plan, NeighbouringPerPixelStepsFuseAndFiltersStandAlone) {
   EXPECT_EQ(names_of(plan_of("")), Names{"copy"});
 }
 
-TEST(Plan, PerSampleRunsFoldIntoOneTableOnIntegersOnly) {
-  const Plan plan =
-      plan_of("invert | gamma value=2 | add value=1 | depth to=float | invert | invert");
-  const std::vector<Segment>& segments = plan.passes.at(0).segments;
-  ASSERT_EQ(segments.size(), 4U);
-  EXPECT_TRUE(segments[0].table);
-  EXPECT_EQ(segments[0].count, 3U);
-  EXPECT_FALSE(segments[2].table);
+TEST(Plan, PerSampleRunsFoldIntoOneTableWhileTheyComeFromIntegers) {
+  const Plan plan = plan_of(
+      "invert | gamma value=2 | exposure stops=1 | levels black=9 | saturation amount=2 | levels "
+      "black=9");
+  const Pass& pass = plan.passes.at(0);
+  EXPECT_TRUE(pass.segments.at(0).table);
+  EXPECT_EQ(pass.last_of(pass.segments[0]).step, 3);
+  EXPECT_EQ(std::ranges::count_if(pass.segments, &Segment::table), 1);
 }
 
 TEST(Plan, HalosAddUpAndStopAtTheImagesEdge) {

@@ -106,7 +106,8 @@ TEST_F(Writing, EveryPairOfFormatsKeepsTheLookAndTheTags) {
 TEST_F(Writing, AColourOutsideSrgbIsKeptWhereverAProfileIs) {
   const Image green = tagged(image_of({{16, 16}, rgb8}, {0, 250, 0}), Stored::display_p3);
   for (const char* format : tagged_formats)
-    EXPECT_TRUE(within({.levels = 2}, through(green, format), green)) << format;
+    EXPECT_TRUE(within({.levels = 2}, through(green, format, {.depth = Depth::u8}), green))
+        << format;
 }
 
 TEST_F(Writing, GrayOfALinearImageKeepsItsLook) {
@@ -119,7 +120,7 @@ TEST_F(Writing, GrayOfALinearImageKeepsItsLook) {
 TEST_F(Writing, WhatIsPrivateOrOutdatedIsLeftOutAndTheRestIsKept) {
   const Image upright = photograph();
   for (const char* first : tagged_formats) {
-    const Image input = through(upright, first, {.keep_private = true});
+    const Image input = through(upright, first, {.keep_private = true, .depth = Depth::u8});
     EXPECT_TRUE(mentions(bytes_, {"SECRET-BODY", "SECRET-DATUM", "SECRET-PLACE"})) << first;
     for (const char* second : tagged_formats) {
       EXPECT_EQ(through(input, second).shape().size, (Size{16, 32}));

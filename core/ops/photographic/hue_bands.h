@@ -21,11 +21,13 @@ struct HueBands {
       numbers.push_back((values.at(below.at(i)) + values.at(above.at(i))) / 2);
   }
 
-  static WL_HD float at(const float* numbers, float degrees) {
+  /// From the values of the `which`th call to `append`.
+  static WL_HD float at(const float* numbers, float degrees, int which = 0) {
     const float place = clamp_to(degrees * (1.F / 30), 0, 12);
     const auto index = static_cast<int>(place);
-    return fmaf(place - static_cast<float>(index), numbers[index + 1] - numbers[index],
-                numbers[index]);
+    const float below = numbers[which * count + index];
+    return fmaf(place - static_cast<float>(index), numbers[which * count + index + 1] - below,
+                below);
   }
 };
 
@@ -75,7 +77,7 @@ struct Hsl {
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
     const HueAndChroma colour = hue_and_chroma(pixel);
     const auto amount = [&](int which) {
-      return HueBands::at(site.constants + which * HueBands::count, colour.degrees);
+      return HueBands::at(site.constants, colour.degrees, which);
     };
     const Pixel turned = pure_hue(fmaf(30, amount(0), colour.degrees));
     const float chroma = colour.chroma * (1 + amount(1));
