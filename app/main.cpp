@@ -259,7 +259,9 @@ int run(int argc, char** argv) {
   const bool needs_chain = apply->parsed() || batch->parsed() || profile->parsed() ||
                            (compare->parsed() && !compare_arguments.against);
   if (needs_chain && !job.chain.given()) {
-    throw Error("no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME");
+    throw Error(
+        "no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME, or --chain '' "
+        "for no steps");
   }
   if (apply->parsed()) return apply_command(job, apply_arguments);
   if (batch->parsed()) return batch_command(job, batch_arguments);

@@ -37,9 +37,15 @@ struct ChangeDepth {
     // Mending the product by its remainder gives the true quotient of a whole number. So level n of
     // 8 bits is the very float that `from_levels(n)` gives.
     const float product = value * factor;
-    return divisor == 1 ? product : fmaf(fmaf(-product, divisor, value), factor, product);
+    const float quotient = fmaf(fmaf(-product, divisor, value), factor, product);
+    return divisor == 1 ? product : quotient;
   }
-  [[nodiscard]] WL_HD float alpha(float value) const { return quantize((*this)(value, {}), to); }
+  [[nodiscard]] WL_HD float alpha(float value) const {
+    const float scaled = (*this)(value, {});
+    const float whole =
+        round_sample(scaled, to == Depth::u8 ? full_scale(Depth::u8) : full_scale(Depth::u16));
+    return to == Depth::f32 ? scaled : whole;
+  }
 
   float factor;
   Depth to;

@@ -21,9 +21,11 @@ struct Mix {
     const float share = weight(site.mask);
     const auto mixed = [&](float after, float before) {
       // Beside the bias the sum has no fraction, so it is rounded only once.
-      if (on_integers) return fmaf(after - before, share, before + rounding_bias) - rounding_bias;
+      const float bias = on_integers ? rounding_bias : 0;
+      const float between = fmaf(after - before, share, before + bias) - bias;
       // A sample that is not finite must not show where its weight is 0.
-      return share <= 0 ? before : share >= 1 ? after : fmaf(after - before, share, before);
+      const float unless_none = share < 1 ? between : after;
+      return share > 0 ? unless_none : before;
     };
     Pixel result = pixel.map(site.other, mixed);
     result.a = mixed(pixel.a, site.other.a);

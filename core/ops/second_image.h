@@ -30,7 +30,12 @@ struct SecondImage {
   static SecondImage numbers(const Step& step, auto& stages) {
     const bool as_stored = !ColourSpace::of(stages.format().space).recoded;
     return fitted(stages.image(step, "image", as_stored), step, stages,
-                  [](Depth depth, auto& second) { second.convert(depth); });
+                  [&](Depth depth, auto& second) {
+                    second.convert(depth);
+                    // Its alpha plays no part, so it must not weigh the numbers as they are
+                    // stretched.
+                    if (step.choice<Fit>("fit") == Fit::stretch) second.drop_alpha();
+                  });
   }
 
   /// A picture is brought into the first image's colours.

@@ -67,6 +67,11 @@ void Lowering::need_colour() {
   if (!format().colour) add(Copy{}, format().in_colour());
 }
 
+void Lowering::drop_alpha() {
+  Format opaque = format();
+  if (std::exchange(opaque.alpha, false)) add(Copy{}, opaque);
+}
+
 void Lowering::make_data() { node_.shape.format = format().as_data(); }
 
 void Lowering::leave_table(Depth depth) {

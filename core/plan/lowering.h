@@ -66,6 +66,7 @@ class Lowering {
   void need_gray();
   /// Promotes gray first, for an operation that can make colour of it.
   void need_colour();
+  void drop_alpha();
   /// Says that the image is data from here on, such as a mask, and stands for no colours.
   void make_data();
 

@@ -6,6 +6,7 @@
 #include "core/on_exit.h"
 #include "cpu/cpu_backend.h"
 #include "engine/batch/batch_record.h"
+#include "engine/editing/rearranging.h"
 #include "engine/files/chain_file.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
@@ -164,8 +165,8 @@ bool Batch::has_saved_chain(const Item& item) const {
 
 Recipe Batch::recipe_for(const Item& item) const try {
   if (!has_saved_chain(item)) return common_;
-  Chain chain = StepFiles().load(load_chain(chain_beside(item.file->input)));
-  chain.insert(chain.end(), common_.chain.begin(), common_.chain.end());
+  const Chain chain =
+      followed_by(StepFiles().load(load_chain(chain_beside(item.file->input))), common_.chain);
   return {chain, recipe_of(chain, options_.save)};
 } catch (const Error& error) {
   throw Error(concat(item.file->input.string(), ": ", error.what()));

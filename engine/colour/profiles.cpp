@@ -46,14 +46,23 @@ Curve curve_of(const TransferCurve& curve) {
   return {cmsBuildParametricToneCurve(nullptr, is_power ? 1 : 4, terms.data()), cmsFreeToneCurve};
 }
 
-std::string rgb_profile(const Primaries& primaries, const Curve& curve) {
+std::string rgb_profile(const Primaries& primaries, const Curve& curve,
+                        const char* name = "Warplight RGB") {
   const auto point = [&](int i) { return cmsCIExyY{primaries.at(i)[0], primaries.at(i)[1], 1}; };
   const cmsCIExyY white = point(3);
   const cmsCIExyYTRIPLE colours{point(0), point(1), point(2)};
   const std::array curves = {curve.get(), curve.get(), curve.get()};
   return bytes_of({white.y > 0 ? cmsCreateRGBProfile(&white, &colours, curves.data()) : nullptr,
                    cmsCloseProfile},
-                  "Warplight RGB");
+                  name);
+}
+
+/// What other programs show the profile as.
+const char* name_of(const Primaries& primaries, const TransferCurve& curve) {
+  if (primaries == display_p3_primaries && curve == srgb_curve) return "Display P3 (Warplight)";
+  if (primaries == adobe_rgb_primaries && curve == adobe_rgb_curve)
+    return "Compatible with Adobe RGB (1998)";
+  return "Warplight RGB";
 }
 
 std::string gray_profile(const Curve& curve) {
@@ -264,7 +273,8 @@ const ColourSpace* space_of_profile(std::string_view icc) {
 }
 
 const ColourSpace* space_of(const Primaries& primaries, const TransferCurve& curve) {
-  const ColourSpace* space = space_of_profile(rgb_profile(primaries, curve_of(curve)));
+  const ColourSpace* space =
+      space_of_profile(rgb_profile(primaries, curve_of(curve), name_of(primaries, curve)));
   return space->is_srgb() ? nullptr : space;
 }
 

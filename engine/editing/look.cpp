@@ -11,7 +11,8 @@ bool belongs_to_its_picture(const Step& step) {
   return (operation.group == Group::geometry && operation.name != "resize") ||
          operation.group == Group::retouching || operation.name == "mask-brush" ||
          operation.name == "mask-polygon" || std::holds_alternative<File>(step.value("mask")) ||
-         (operation.name == "mask-refine" && std::holds_alternative<File>(step.value("image")));
+         (operation.find_parameter("image") && std::holds_alternative<File>(step.value("image")) &&
+          (operation.makes_mask() || step.text("fit") == "exact"));
 }
 
 }  // namespace

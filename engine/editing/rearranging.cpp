@@ -1,6 +1,7 @@
 #include "engine/editing/rearranging.h"
 
 #include <algorithm>
+#include <span>
 
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
@@ -152,6 +153,23 @@ Chain with_value(const Chain& chain, int step, std::size_t parameter, Value valu
   }
   changed[step].set(parameter, std::move(value));
   return changed;
+}
+
+Chain followed_by(Chain first, const Chain& second) {
+  const std::vector<std::string> taken = names_before(first, first.size());
+  first.push_back(showing(Unset{}));
+  const std::size_t start = first.size();
+  first.insert(first.end(), second.begin(), second.end());
+  for (const std::string& old : taken) {
+    const Value fresh = unused_name(first, old);
+    if (old == source_name) first[start - 1].set("as", fresh);
+    for (Step& step : std::span(first).subspan(start)) {
+      for (std::size_t i = 0; i < step.values().size(); ++i) {
+        if (step.values()[i] == Value(Name{old})) step.set(i, fresh);
+      }
+    }
+  }
+  return first;
 }
 
 Chain up_to_step(const Chain& chain, int step) {

@@ -19,6 +19,10 @@ Chain with_step_reset(Chain chain, int step);
 /// A new name is also given to every step that uses the old one.
 Chain with_value(const Chain& chain, int step, std::size_t parameter, Value value);
 
+/// One chain and then another, to which the first one's result is the source. Names that both give
+/// are told apart.
+Chain followed_by(Chain first, const Chain& second);
+
 /// The chain as far as a step, whose result is that step's own even if it is a mask.
 Chain up_to_step(const Chain& chain, int step);
 /// The chain whose result a step works on.

@@ -260,6 +260,9 @@ std::vector<std::string> save_image(const Image& image, const fs::path& path,
   Image stored = converted(image, space_to_store(format, file, options),
                            depth_to_store(format.depth, file, options, !is_lossless), options.stop);
   std::vector<std::string> notices;
+  if (file.write == write_avif && stored.shape().format.depth == Depth::u16 &&
+      (options.depth || is_lossless))
+    notices.emplace_back("avif holds 10 bits, so the 16-bit samples were rounded to those");
   if (format.alpha && !file.alpha) {
     notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
     stored = laid_on_white(stored, options.stop);
@@ -272,9 +275,12 @@ std::vector<std::string> save_image(const Image& image, const fs::path& path,
     Encoding encoding = encoding_of(stored, file, options, notices);
     if (options.max_kb) {
       const int quality = quality_that_fits(encoding, file, *options.max_kb);
+      constexpr int poor_quality = 40;
       if (std::exchange(encoding.quality, quality) != quality)
-        notices.push_back(
-            concat("it was written at quality ", quality, " to fit in ", *options.max_kb, " kB"));
+        notices.push_back(concat(
+            "it was written at quality ", quality, " to fit in ", *options.max_kb, " kB",
+            quality < poor_quality ? "; it may look better made smaller with resize long-edge="
+                                   : ""));
     }
     file.write(encoding, output);
   } catch (const Error& error) {

@@ -253,14 +253,13 @@ ON_ALL_BACKENDS(Borders);
 // Bleeding of hidden colour.
 
 std::vector<Exemption> steps_that_see_hidden_colour() {
-  return {
-      {{"convolve", "median", "bilateral", "sobel", "laplacian", "dilate", "erode", "open", "close",
-        "adaptive-threshold", "canny"},
-       "as in OpenCV, a neighbour counts whatever its alpha"},
-      {{"auto-levels", "equalize", "clahe", "otsu"}, "a histogram counts every pixel"},
-      {{"tone", "dehaze", "denoise"}, "they measure a pixel's surroundings whatever their alpha"},
-      {{"heal", "clone"}, "they take pixels from elsewhere, clear or not"},
-      {{"mask-range", "mask-refine"}, "a mask has no alpha, and is made from every pixel"}};
+  return {{{"convolve", "median", "bilateral", "sobel", "laplacian", "dilate", "erode", "open",
+            "close", "adaptive-threshold", "canny"},
+           "as in OpenCV, a neighbour counts whatever its alpha"},
+          {{"auto-levels", "equalize", "clahe", "otsu"}, "a histogram counts every pixel"},
+          {{"denoise"}, "a block holds its pixels whatever their alpha"},
+          {{"heal", "clone"}, "they take pixels from elsewhere, clear or not"},
+          {{"mask-range", "mask-refine"}, "a mask has no alpha, and is made from every pixel"}};
 }
 
 /// The image, with `gray` as the colour of every fully transparent pixel.

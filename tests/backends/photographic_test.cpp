@@ -240,10 +240,40 @@ TEST_P(Photographic, DenoisingSuitsTheNoiseThatItFindsAndKeepsFineTexture) {
     EXPECT_LT(distance(result("denoise", with_noise(clean, deviation)), samples_of(clean)),
               deviation / 3);
   }
-  EXPECT_TRUE(identical(backend_->run("denoise", clean), clean));
   const Samples coloured =
       result("denoise luminance=0", with_noise(image_of({{96, 96}, rgb8}, {128}), 12));
   EXPECT_NEAR(deviation_of(coloured), 12 / std::sqrt(3.), 0.5);
+}
+
+TEST_P(Photographic, DenoisingFindsTheNoiseBesideBlankPartsAndInTheDark) {
+  const Image noisy = with_noise(image_of({{128, 128}, rgb8}, {128}), 15);
+  const Image barred = painted(noisy.shape(), [&](int x, int y) {
+    return y < 64 ? gray(200) : load_pixel(noisy.rows(), x, y);
+  });
+  EXPECT_LT(deviation_of(result("denoise | crop y=72", barred)), 4);
+  EXPECT_LT(deviation_of(result("denoise", with_noise(image_of({{96, 96}, rgb8}, {14}), 15))), 4);
+  const Image smooth = painted({{96, 96}, rgb8}, [](int x, int y) {
+    return gray(static_cast<float>(std::hypot(x, y)) + 30);
+  });
+  EXPECT_TRUE(within({.levels = 1}, backend_->run("denoise", smooth), smooth));
+}
+
+TEST_P(Photographic, ALongStrokeTakesFromJustBesideItself) {
+  const Image wire = painted({{100, 100}, gray8}, [](int x, int y) {
+    return gray(x == y || std::abs(x - y) > 30 ? 0 : 99);
+  });
+  EXPECT_EQ(
+      result(
+          "clone size=0.04 softness=0 strokes='0.2,0.2 0.8,0.8' | crop x=45 y=45 width=9 height=9",
+          wire),
+      Samples(81, 99));
+}
+
+TEST_P(Photographic, HealingRemovesANanAndSpreadsNone) {
+  const Image input = image_of({{60, 30}, gray_float}, {0.5});
+  for (const int x : {15, 22}) *input.rows().at<float>(x, 15) = std::nanf("");
+  const Samples healed = result("heal size=0.2 softness=0 strokes='dx=0.5 0.2583,0.5167'", input);
+  EXPECT_EQ(std::ranges::count_if(healed, [](float sample) { return std::isnan(sample); }), 1);
 }
 
 TEST_P(Photographic, ACloneCopiesAndHealingMatchesTheLightRoundIt) {

@@ -52,7 +52,7 @@ std::vector<Row> photographic_rows() {
           {"`hsl`", "hsl blue-lightness=-30"},
           {"`grain`", "grain"},
           {"`heal`, two spots", "heal strokes='0.3,0.3; 0.6,0.7'"},
-          {"`denoise`", "denoise luminance=20 color=20"}};
+          {"`denoise`", "denoise"}};
 }
 
 void print_rows(Report& report, const char* title, const std::vector<Row>& rows) {

@@ -59,6 +59,12 @@ TEST(Rearranging, ALookLeavesBehindWhatBelongsToOnePicture) {
       "long-edge=9");
 }
 
+TEST(Rearranging, ASecondChainHasNamesAndASourceOfItsOwn) {
+  expect_chain(
+      followed_by(parse_chain("crop as=m"), parse_chain("blur as=m | add from=@source image=@m")),
+      "crop as=m | !invert as=source1 | blur as=m1 | add from=@source1 image=@m1");
+}
+
 TEST(Rearranging, ANewNameFollowsItsUses) {
   const Chain chain = parse_chain("gray as=g | invert mask=@g from=@g as=i");
   const std::size_t as = *chain[0].operation().find_parameter("as");

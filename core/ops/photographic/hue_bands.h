@@ -13,9 +13,8 @@ struct HueBands {
   static constexpr int count = 14;
 
   static void append(const std::array<float, 8>& values, std::vector<float>& numbers) {
-    // The bands that each entry is the mean of. Green, aqua and red each have 60° on one side or
-    // both.
-    constexpr std::array<int, count> below = {0, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 7, 0, 1};
+    // The bands that each entry is the mean of. Skies lie about 210°, and are all blue's.
+    constexpr std::array<int, count> below = {0, 1, 2, 2, 3, 3, 4, 5, 5, 6, 7, 7, 0, 1};
     constexpr std::array<int, count> above = {0, 1, 2, 3, 3, 4, 4, 5, 5, 6, 7, 0, 0, 1};
     for (int i = 0; i < count; ++i)
       numbers.push_back((values.at(below.at(i)) + values.at(above.at(i))) / 2);
@@ -52,7 +51,8 @@ struct Hsl {
         .group = Group::colour,
         .help = "Changes the hue, saturation and lightness of each colour",
         .meaning =
-            "The bands lie at the HSV hues 0, 30, 60, 120, 180, 240, 270 and 300, and a pixel "
+            "The bands lie at the HSV hues 0, 30, 60, 120, 180, 210 to 240, 270 and 300, and a "
+            "pixel "
             "between two gets a share of each. Hue and saturation keep the luma. Lightness is a "
             "gain that grows with the pixel's chroma, so gray stays as it is.",
         .parameters = parameters,

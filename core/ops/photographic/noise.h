@@ -28,7 +28,7 @@ constexpr int blotch_scale = 4;
 struct PatchNoise {
   static constexpr int side = blotch_scale * block_side;
   static constexpr int most_across = 32;
-  /// Stands for a patch that is clipped, and so has lost its noise.
+  /// Stands for a patch that is blown, blank or mostly clipped, and so has lost its noise.
   static constexpr float unknown = 1e6;
 
   static PatchNoise over(Size size) {
@@ -83,16 +83,17 @@ struct PatchNoise {
       const int axis = is_reduced ? block - 11 : block / 4;
       const int across = is_reduced ? 0 : block % 2 * block_side;
       const int down = is_reduced ? 0 : block / 2 % 2 * block_side;
-      energies[is_reduced ? 2
-               : axis > 0 ? 1
-                          : 0] +=
+      const float own =
           energy(source, left + across, top + down, is_reduced ? blotch_scale : 1, axis);
+      constexpr float blank = 1e-12F;
+      if (axis == 0 && own < blank) return {unknown, unknown, unknown, 1};
+      energies[is_reduced ? 2 : axis > 0 ? 1 : 0] += own;
     }
     for (int i = 0; i < block_side * block_side; ++i) {
       const Pixel pixel = source(left + i % block_side * 2, top + i / block_side * 2);
       for (int c = 0; c < 3; ++c) clipped += pixel.channel(c) == 0 || pixel.channel(c) == 1 ? 1 : 0;
     }
-    if (clipped > 16) return {unknown, unknown, unknown, 1};
+    if (clipped > 3 * block_side * block_side / 2) return {unknown, unknown, unknown, 1};
     return {sqrtf(energies[0] / 4), sqrtf(energies[1] / 8), sqrtf(energies[2] / 2), 1};
   }
 

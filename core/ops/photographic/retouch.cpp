@@ -68,9 +68,9 @@ Retouch::Patch box_round(std::span<const Line> lines) {
   return patch;
 }
 
-/// Without an offset, the source lies just beside the stroke's narrower way, towards the picture's
-/// middle.
-void set_offset(Retouch::Patch& patch, const Stroke& stroke, const Step& step, Size size) {
+/// Without an offset, the source lies just beside the stroke, on the side of the picture's middle.
+void set_offset(Retouch::Patch& patch, std::span<const Line> lines, const Stroke& stroke,
+                const Step& step, Size size) {
   if (stroke.dx || stroke.dy || step.has("dx") || step.has("dy")) {
     const auto offset = [&](std::optional<double> own, std::string_view name, int side) {
       return static_cast<float>(
@@ -80,14 +80,26 @@ void set_offset(Retouch::Patch& patch, const Stroke& stroke, const Step& step, S
     patch.dy = offset(stroke.dy, "dy", size.height);
     return;
   }
-  const auto beside = [](float start, float end, int side) {
-    return std::rint(start + end < static_cast<float>(side) ? end - start : start - end);
+  const Line& first = lines.front();
+  const float across = lines.back().x2 - first.x1;
+  const float down = lines.back().y2 - first.y1;
+  const float length = std::hypot(across, down);
+  const Point normal = length < 1 ? Point{1, 0} : Point{down / length, -across / length};
+  const auto aside = [&](float x, float y) {
+    return (x - first.x1) * normal[0] + (y - first.y1) * normal[1];
   };
-  if (patch.right - patch.left <= patch.bottom - patch.top + 1) {
-    patch.dx = beside(patch.left, patch.right, size.width);
-  } else {
-    patch.dy = beside(patch.top, patch.bottom, size.height);
+  float least = 0;
+  float most = 0;
+  for (const Line& line : lines) {
+    least = std::min(least, aside(line.x2, line.y2));
+    most = std::max(most, aside(line.x2, line.y2));
   }
+  const float middle =
+      aside(static_cast<float>(size.width) / 2, static_cast<float>(size.height) / 2);
+  const float distance =
+      std::copysign(most - least + 2 * (first.reach + 3), middle - (most + least) / 2);
+  patch.dx = std::rint(distance * normal[0]);
+  patch.dy = std::rint(distance * normal[1]);
 }
 
 }  // namespace
@@ -115,7 +127,7 @@ Constants Retouch::bind(const Step& step, Size size, bool heals) {
   for (std::size_t i = 0; i < strokes.size(); ++i) {
     const std::vector<Line> lines = lines_of({strokes[i]}, size);
     Patch patch = box_round(lines);
-    set_offset(patch, strokes[i], step, size);
+    set_offset(patch, lines, strokes[i], step, size);
     patch.rim_start = static_cast<float>(numbers.size());
     for (const Point point : heals ? rim_of(lines, size) : std::vector<Point>()) {
       numbers.insert(numbers.end(), point.begin(), point.end());

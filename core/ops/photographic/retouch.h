@@ -47,15 +47,20 @@ struct Retouch : LineGrid {
         const float weight = 1 / (square * sqrtf(square));
         const auto column = static_cast<int>(point[0]);
         const auto row = static_cast<int>(point[1]);
-        sum = add_weighted(add_weighted(sum, weight, source(column, row)), -weight,
-                           source(column + dx, row + dy));
+        const Pixel difference =
+            add_weighted(source(column, row), -1, source(column + dx, row + dy));
+        // Only a finite number gives 0 when it is multiplied by 0.
+        if (luma(difference) * 0 != 0) continue;
+        sum = add_weighted(sum, weight, difference);
+
         total += weight;
       }
       Pixel taken = source(x + dx, y + dy);
       if (total > 0)
         taken = taken.map(
             sum, [=](float value, float difference) { return value + difference / total; });
-      pixel = add_weighted(add_weighted({}, 1 - cover, pixel), cover, taken);
+      if (cover > 0)
+        pixel = cover < 1 ? add_weighted(add_weighted({}, 1 - cover, pixel), cover, taken) : taken;
     });
     return pixel;
   }

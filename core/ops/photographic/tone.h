@@ -23,8 +23,11 @@ struct Brightness {
   static constexpr int cost = 8;
   static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& /*site*/) const {
-    return Pixel{.a = 1}.with_gray(is_least_colour ? clamp_to(least_colour(pixel), 0, 1)
-                                                   : of(pixel));
+    // A clear pixel is unlike any other, so the outline of a cut-out is an edge whatever lies
+    // hidden.
+    constexpr float clear = -2;
+    const float gray = is_least_colour ? clamp_to(least_colour(pixel), 0, 1) : of(pixel);
+    return Pixel{.a = 1}.with_gray(pixel.a == 0 ? (is_least_colour ? -clear : clear) : gray);
   }
 
   bool is_least_colour;
