@@ -38,16 +38,6 @@ WL_VECTORISED void apply(Op op, Site site, const PlanarRow* __restrict others, i
   }
 }
 
-/// The same as `Curves`, for one with few points.
-struct ShortCurve {
-  static constexpr int most_knots = 8;
-  float operator()(float value, const Site& site) const {
-    return curves.at<most_knots>(value, site);
-  }
-
-  Curves curves;
-};
-
 WL_VECTORISED void round_colours(PlanarRow& planar, int count, float full) {
   for (int i = 0; i < count; ++i) {
     planar.r[i] = round_sample(planar.r[i], full);
@@ -82,8 +72,9 @@ void PlanarRow::store(const Rows& piece) const {
 void PlanarRow::run(const Instruction& instruction, const Places& places, Rect piece) {
   const Site site = instruction.site(piece.x, piece.y);
   const auto* curves = std::get_if<Curves>(&instruction.op);
-  if (curves != nullptr && curves->count <= ShortCurve::most_knots && instruction.output.colour)
-    return apply<true>(ShortCurve{*curves}, site, nullptr, piece.width, *this);
+  constexpr int few_points = 8;
+  if (curves != nullptr && curves->count <= few_points && instruction.output.colour)
+    return apply<true>(ShortCurve<few_points>{*curves}, site, nullptr, piece.width, *this);
   visit_op(instruction.op, [&]<class Op>(const Op& op) {
     if constexpr (ReadsSecondImage<Op>) {
       std::array<PlanarRow, ReadsMask<Op> ? 2 : 1> others;

@@ -40,17 +40,18 @@ struct Curves {
     const auto keeps = [&](int point, double level) {
       return points.at(0, point) == level && points.at(1, point) == level;
     };
-    stages.add(Curves{points.rows(), channel, keeps(0, 0), keeps(last, 255)},
-               Given{constants_of(curve_knots(points, stages.format().full() / 255.))});
+    stages.add(Curves{points.rows(), channel, keeps(0, 0) ? 0 : -INFINITY,
+                      keeps(last, 255) ? 1 : INFINITY},
+               Given{constants_of(curve_pieces(points, stages.format().full() / 255.))});
   }
 
   static constexpr int cost = 40;
   WL_HD float operator()(float value, const Site& site) const { return at<0>(value, site); }
-  template <int MostKnots>
+  template <int MostPoints>
   [[nodiscard]] WL_HD float at(float value, const Site& site) const {
-    const float curved = curve_at<MostKnots>(site.constants, count, value);
-    const bool passes = (keeps_below && value < 0) || (keeps_above && value > 1) ||
-                        (channel >= 0 && channel != site.channel);
+    const float curved = curve_at<MostPoints>(site.constants, count, value);
+    const bool passes =
+        value < passes_below || value > passes_above || (channel >= 0 && channel != site.channel);
     return passes ? value : curved;
   }
 
@@ -58,8 +59,18 @@ struct Curves {
   int channel;  ///< Negative for all.
   /// Highlights, and colours outside sRGB, lie above 1 or below 0. An end that stays put lets them
   /// through.
-  bool keeps_below;
-  bool keeps_above;
+  float passes_below;
+  float passes_above;
+};
+
+/// The same as `Curves`, for one with few points.
+template <int MostPoints>
+struct ShortCurve {
+  WL_HD float operator()(float value, const Site& site) const {
+    return curves.at<MostPoints>(value, site);
+  }
+
+  Curves curves;
 };
 
 }  // namespace warplight

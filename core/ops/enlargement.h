@@ -24,7 +24,9 @@ struct Enlargement {
     return Rect::between(column(region.x - overhang), row(region.y),
                          column(region.right() + overhang) + 2, row(region.bottom() - 1) + 2);
   }
-  [[nodiscard]] WL_HD float at(const Site& site, int channel) const {
+  /// The table's first `Count` channels.
+  template <int Count>
+  [[nodiscard]] WL_HD std::array<float, Count> at(const Site& site) const {
     const float x = place(site.x, per_column, size.width);
     const float y = place(site.y, per_row, size.height);
     const auto left = static_cast<int>(x);
@@ -32,18 +34,24 @@ struct Enlargement {
     // Rows, and then 32-bit indexes into them, which a vector unit can gather by.
     const float* upper_row = site.table.at(site.table.left, top);
     const float* lower_row = upper_row + (top + 1 < size.height ? site.table.pitch : 0);
-    const int first = (left - site.table.left) * site.table.channels + channel;
-    const int second =
-        (std::min(left + 1, size.width - 1) - site.table.left) * site.table.channels + channel;
+    const int first = (left - site.table.left) * site.table.channels;
+    const int second = (std::min(left + 1, size.width - 1) - site.table.left) * site.table.channels;
     const auto along = [&](const float* row) {
       return fmaf(x - static_cast<float>(left), row[second] - row[first], row[first]);
     };
-    const float upper = along(upper_row);
-    return fmaf(y - static_cast<float>(top), along(lower_row) - upper, upper);
+    std::array<float, Count> values{};
+    for (int channel = 0; channel < Count; ++channel) {
+      const float upper = along(upper_row + channel);
+      values[channel] =
+          fmaf(y - static_cast<float>(top), along(lower_row + channel) - upper, upper);
+    }
+    return values;
   }
+
   /// a · guide + b, where the table holds those two.
   [[nodiscard]] WL_HD float fitted(const Site& site, float guide) const {
-    return fmaf(at(site, 0), guide, at(site, 1));
+    const std::array<float, 2> fit = at<2>(site);
+    return fmaf(fit[0], guide, fit[1]);
   }
 
   Size size;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ops/approximate.h"
 #include "core/ops/definition.h"
 
 namespace warplight {
@@ -44,7 +45,7 @@ struct Vignette {
     const float dx = (static_cast<float>(site.x) - centre_x) * per_column;
     const float dy = (static_cast<float>(site.y) - centre_y) * per_row;
     const float gain =
-        fmaf(-amount, smoothstep((sqrtf(fmaf(dx, dx, dy * dy)) - start) * per_softness), 1);
+        fmaf(-amount, smoothstep((square_root(fmaf(dx, dx, dy * dy)) - start) * per_softness), 1);
     return pixel.map([=](float value) { return value * gain; });
   }
 

@@ -27,11 +27,18 @@ template <class... Ops, class... More>
 auto pointwise(TypeList<Ops...>, TypeList<More...>)
     -> decltype(as_variant(std::tuple_cat(IfPointwise<Ops>{}..., std::tuple<More...>{})));
 
-template <class Variant, class Function, std::size_t... Index>
-WL_HD void visit(const Variant& variant, Function& function,
-                 std::index_sequence<Index...> /*all*/) {
-  static_cast<void>(
-      ((variant.index() == Index && (function(*std::get_if<Index>(&variant)), true)) || ...));
+/// Finds the alternative, from `First` to before `End`, by halving.
+template <std::size_t First, std::size_t End, class Variant, class Function>
+WL_HD void visit(const Variant& variant, Function& function) {
+  if constexpr (End - First == 1) {
+    const auto* op = std::get_if<First>(&variant);
+    if (op == nullptr) __builtin_unreachable();
+    function(*op);
+  } else if (constexpr std::size_t middle = (First + End) / 2; variant.index() < middle) {
+    visit<First, middle>(variant, function);
+  } else {
+    visit<middle, End>(variant, function);
+  }
 }
 
 }  // namespace detail
@@ -53,7 +60,7 @@ const Filter* filter_of(const Pass& pass);
 /// std::visit without its table of function pointers, which a kernel cannot use.
 template <class Function>
 WL_HD void visit_op(const PixelOp& op, Function function) {
-  detail::visit(op, function, std::make_index_sequence<std::variant_size_v<PixelOp>>{});
+  detail::visit<0, std::variant_size_v<PixelOp>>(op, function);
 }
 
 /// One step of a per-pixel program. It is plain data, so a program is a kernel's argument, and

@@ -2,8 +2,8 @@
 // powers. A thread slides down each column of the round window in turn, making results that lie one
 // below another, so each pixel that it converts serves them all.
 
+#include "core/ops/approximate.h"
 #include "core/ops/bilateral.h"
-#include "kernels/access/approximate.cuh"
 #include "kernels/access/by_pixel.cuh"
 #include "kernels/access/slide.cuh"
 

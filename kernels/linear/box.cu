@@ -6,8 +6,8 @@
 // leaves. A scan along the row then makes each window the difference of two running totals. Those
 // may wrap round, since only the difference has to fit.
 
+#include "core/ops/approximate.h"
 #include "core/ops/box.h"
-#include "kernels/access/approximate.cuh"
 #include "kernels/access/bordered.cuh"
 #include "kernels/access/walk.cuh"
 #include "kernels/access/writer.cuh"

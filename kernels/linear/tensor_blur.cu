@@ -7,8 +7,8 @@
 // Up to that radius a block runs down a strip, and a warp keeps in registers the squares that it
 // has filtered across and that its next results need. Past it they go through device memory.
 
+#include "core/ops/approximate.h"
 #include "core/ops/smoothing.h"
-#include "kernels/access/approximate.cuh"
 #include "kernels/access/tile.cuh"
 #include "kernels/access/writer.cuh"
 #include "kernels/linear/tensor.cuh"

@@ -110,6 +110,29 @@ __device__ __forceinline__ void execute(const Op& op, const Instruction& instruc
   }
 }
 
+/// Sums and differences of bytes have instructions that take four at once. Outside what it covers
+/// the second image is black, which changes none of them.
+template <class T, int RowCount, class Rule>
+requires(!std::is_same_v<Rule, Product>) __device__ __forceinline__
+    void execute(const Arithmetic<Rule>& op, const Instruction& instruction,
+                 const Thread<T, RowCount>& thread, PackedRun<T> (&runs)[RowCount]) {
+  PackedRun<T> others[RowCount];
+  thread.fetch(instruction.wiring.others[0], others);
+#pragma unroll
+  for (int row = 0; row < RowCount; ++row) {
+    PackedRun<T> results;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const std::uint32_t a = runs[row].word[i];
+      const std::uint32_t b = others[row].word[i];
+      results.word[i] = std::is_same_v<Rule, Sum>         ? __vaddus4(a, b)
+                        : std::is_same_v<Rule, Remainder> ? __vsubus4(a, b)
+                                                          : __vabsdiffu4(a, b);
+    }
+    runs[row] = results.with_alpha_of(runs[row]);
+  }
+}
+
 /// A byte under the rounding bias is the very float that the definition adds to, and the sum's low
 /// byte is the result. So a sample takes two shuffles, a subtraction and a multiply-add.
 template <class T, int RowCount, bool Masked>

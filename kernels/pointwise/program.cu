@@ -52,11 +52,16 @@ __device__ __forceinline__ void load_pixels(const Rows& rows, int x, const int* 
 
 constexpr std::size_t slot_bytes = sizeof(Pixels) * program_threads;
 
-/// This thread's pixel `index` in a slot.
-__device__ __forceinline__ float4& kept(int place, int index) {
-  return reinterpret_cast<float4*>(
-      shared_memory())[((place - max_inputs) * thread_pixels + index) * program_threads +
-                       threadIdx.x];
+/// One channel of this thread's pixel `index` in a slot. A mask is read without the other three.
+__device__ __forceinline__ float& kept(int place, int index, int channel) {
+  const int plane = ((place - max_inputs) * thread_pixels + index) * 4 + channel;
+  return reinterpret_cast<float*>(shared_memory())[plane * program_threads + threadIdx.x];
+}
+
+__device__ __forceinline__ void keep(int place, const Pixels& pixels) {
+#pragma unroll
+  for (int i = 0; i < 4 * thread_pixels; ++i)
+    kept(place, i / 4, i % 4) = pixels[i / 4].channel(i % 4);
 }
 
 /// Some of this thread's rows, from an input or a slot.
@@ -66,8 +71,27 @@ __device__ __forceinline__ void fetch(const Program& program, int from, const Pl
   if (from < max_inputs)
     return load_pixels<RowCount>(program.inputs[from], place.x, place.y + row, pixels);
 #pragma unroll
-  for (int i = 0; i < 4 * RowCount; ++i)
-    pixels[i] = reinterpret<Pixel>(float4(kept(from, 4 * row + i)));
+  for (int i = 0; i < 4 * RowCount; ++i) {
+    const auto sample = [&](int channel) { return kept(from, 4 * row + i, channel); };
+    pixels[i] = {sample(0), sample(1), sample(2), sample(3)};
+  }
+}
+
+/// A table of floats that reads opaque 8-bit colour takes its indexes straight from the bytes.
+__device__ __forceinline__ void load_through(const void* table, const Rows& rows,
+                                             const Place& place, Pixels& pixels) {
+  Run<Rgba8, 4> quads[thread_rows];
+#pragma unroll
+  for (int row = 0; row < thread_rows; ++row)
+    quads[row] = load_quad<Rgba8>(rows, place.x, place.y[row]);
+#pragma unroll
+  for (int i = 0; i < thread_pixels; ++i) {
+    const auto entry = [&](int channel) {
+      const unsigned level = __byte_perm(quads[i / 4].at[i % 4].bits, 0, 0x4440 + channel);
+      return __ldg(static_cast<const float*>(table) + 256 * channel + level);
+    };
+    pixels[i] = {entry(0), entry(1), entry(2), 1};
+  }
 }
 
 template <class In, class Out>
@@ -95,33 +119,57 @@ __device__ __forceinline__ void look_up(const void* table, bool colour, Pixels& 
   }
 }
 
+template <bool Colour, class Op>
+__device__ __forceinline__ void apply(const Op& op, const Program& program,
+                                      const Instruction& instruction, const Place& place,
+                                      Pixels& pixels) {
+#pragma unroll
+  for (int row = 0; row < thread_rows; ++row) {
+    Pixel others[4];
+    Pixel masks[4];
+    if constexpr (ReadsMask<Op>) fetch<1>(program, instruction.wiring.others[1], place, row, masks);
+    if constexpr (ReadsSecondImage<Op>)
+      fetch<1>(program, instruction.wiring.others[0], place, row, others);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      Site site = instruction.site(place.x + i, place.y[row]);
+      site.other = others[i];
+      site.mask = masks[i].r;
+      pixels[4 * row + i] = apply_op(op, pixels[4 * row + i], site, Colour);
+    }
+  }
+}
+
+/// Each branch here is the same for all threads, and spares every sample a choice of its own.
 __device__ __forceinline__ void execute(const Program& program, const Instruction& instruction,
                                         const Place& place, Pixels& pixels) {
+  const auto in_colour = [&](const auto& op) {
+    apply<true>(op, program, instruction, place, pixels);
+  };
   visit_op(instruction.op, [&]<class Op>(const Op& op) {
-    const auto apply = [&](bool colour) {
+    if (PerSample<Op> && !instruction.output.colour)
+      return apply<false>(op, program, instruction, place, pixels);
+    if constexpr (std::is_same_v<Op, Curves>) {
+      if (op.count <= 4) return in_colour(ShortCurve<4>{op});
+      if (op.count <= 8) return in_colour(ShortCurve<8>{op});
+    } else if constexpr (std::is_same_v<Op, Mix<true>>) {
+      if (!op.on_integers) return in_colour(Op{op.strength, op.mask_full, false});
+    } else if constexpr (std::is_same_v<Op, ChangeDepth>) {
+      if (!instruction.output.alpha) {
+        op.divisor == 1 ? in_colour(Op{op.factor, op.to, 1}) : in_colour(op);
 #pragma unroll
-      for (int row = 0; row < thread_rows; ++row) {
-        Pixel others[4];
-        Pixel masks[4];
-        if constexpr (ReadsMask<Op>)
-          fetch<1>(program, instruction.wiring.others[1], place, row, masks);
-        if constexpr (ReadsSecondImage<Op>)
-          fetch<1>(program, instruction.wiring.others[0], place, row, others);
-#pragma unroll
-        for (int i = 0; i < 4; ++i) {
-          Site site = instruction.site(place.x + i, place.y[row]);
-          site.other = others[i];
-          site.mask = masks[i].r;
-          pixels[4 * row + i] = apply_op(op, pixels[4 * row + i], site, colour);
-        }
+        for (Pixel& pixel : pixels) pixel.a = instruction.output.full();
+        return;
       }
-    };
-    if (PerSample<Op> && !instruction.output.colour) return apply(false);
-    apply(true);
+    }
+    in_colour(op);
   });
-  if (instruction.output.depth == Depth::f32) return;
-  const float full = instruction.output.full();
-  if (!instruction.output.colour) {
+}
+
+__device__ __forceinline__ void round_to(Format format, Pixels& pixels) {
+  if (format.depth == Depth::f32) return;
+  const float full = format.full();
+  if (!format.colour) {
 #pragma unroll
     for (Pixel& pixel : pixels) pixel = pixel.with_gray(round_sample(pixel.r, full));
     return;
@@ -130,42 +178,52 @@ __device__ __forceinline__ void execute(const Program& program, const Instructio
   for (Pixel& pixel : pixels) pixel = pixel.map([=](float v) { return round_sample(v, full); });
 }
 
-__global__ void __launch_bounds__(program_threads, 7)
+__device__ __forceinline__ void run_instruction(const Program& program, int i, const Place& place,
+                                                Pixels& pixels) {
+  const Format format = program.code[i].output;
+  const int from = program.code[i].wiring.load;
+  const void* table = program.tables[i];
+  if (program.loads_through_table[i])
+    return load_through(table, program.inputs[from], place, pixels);
+  if (from != Wiring::none) fetch<thread_rows>(program, from, place, 0, pixels);
+  if (table == nullptr) {
+    execute(program, program.code[i], place, pixels);
+    // Storing rounds the last.
+    if (i + 1 < program.count) round_to(format, pixels);
+  } else if (format.depth == Depth::u8) {
+    look_up<std::uint8_t, std::uint8_t>(table, format.colour, pixels);
+  } else if (format.depth == Depth::u16) {
+    look_up<std::uint16_t, std::uint16_t>(table, format.colour, pixels);
+  } else if (program.table_depths[i] == Depth::u8) {
+    look_up<std::uint8_t, float>(table, format.colour, pixels);
+  } else {
+    look_up<std::uint16_t, float>(table, format.colour, pixels);
+  }
+}
+
+/// With more blocks resident, the operations that read three images spill.
+__global__ void __launch_bounds__(program_threads, 5)
     program_kernel(const __grid_constant__ Program program, const __grid_constant__ Target output,
                    const Tiling tiling) {
   const Rect tile = tiling.tile();
   const Rect region = output.region();
   const int top = tile.y + top_row_of_thread(thread_rows);
-  const Place place{tile.x + 4 * run_of_thread(), {top, min(top + row_step, region.bottom() - 1)}};
+  Place place{tile.x + 4 * run_of_thread(), {top, min(top + row_step, region.bottom() - 1)}};
   if (place.x >= region.right() || top >= region.bottom()) return;
 
   Pixels pixels;
+  __builtin_assume(program.count > 0);
   for (int i = 0; i < program.count; ++i) {
-    const Format format = program.code[i].output;
-    const Wiring& wiring = program.code[i].wiring;
-    if (wiring.load != Wiring::none) fetch<thread_rows>(program, wiring.load, place, 0, pixels);
-    if (program.tables[i] == nullptr) {
-      execute(program, program.code[i], place, pixels);
-    } else if (format.depth == Depth::u8) {
-      look_up<std::uint8_t, std::uint8_t>(program.tables[i], format.colour, pixels);
-    } else if (format.depth == Depth::u16) {
-      look_up<std::uint16_t, std::uint16_t>(program.tables[i], format.colour, pixels);
-    } else if (program.table_depths[i] == Depth::u8) {
-      look_up<std::uint8_t, float>(program.tables[i], format.colour, pixels);
-    } else {
-      look_up<std::uint16_t, float>(program.tables[i], format.colour, pixels);
-    }
-    if (wiring.keep == Wiring::none) continue;
-#pragma unroll
-    for (int p = 0; p < thread_pixels; ++p) kept(wiring.keep, p) = reinterpret<float4>(pixels[p]);
+    // Or the compiler would keep what every operation makes of the place in registers throughout.
+    asm volatile("" : "+r"(place.x), "+r"(place.y[0]), "+r"(place.y[1]));
+    run_instruction(program, i, place, pixels);
+    if (program.code[i].wiring.keep != Wiring::none) keep(program.code[i].wiring.keep, pixels);
   }
   by_format(output.rows, [&]<class T>(T) {
 #pragma unroll
     for (int row = 0; row < thread_rows; ++row) {
-      Run<T, 4> quad;
-#pragma unroll
-      for (int i = 0; i < 4; ++i) quad.at[i] = pack_texel<T>(pixels[4 * row + i]);
-      write(output, place.x, top + row_step * row, quad);
+      write(output, place.x, place.y[0] + row_step * row,
+            Packed<T, 4>::of([&](int i) { return pixels[4 * row + i]; }, true));
     }
   });
 }
@@ -240,6 +298,10 @@ void launch_program(const PassJob& work, const KernelJob& job) {
       table.output = pass.last_of(segment).output.format;
       table.wiring.load = pass.stages[segment.first].wiring.load;
       table.wiring.keep = pass.last_of(segment).wiring.keep;
+      const Format read = pass.stages[segment.first].input.format;
+      program.loads_through_table[program.count - 1] =
+          table.wiring.load != Wiring::none && table.wiring.load < max_inputs &&
+          read.depth == Depth::u8 && read.colour && !read.alpha && table.output.depth == Depth::f32;
     } else {
       append(program, work, segment, job.ring);
       cost += pass.cost(segment);

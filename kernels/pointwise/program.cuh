@@ -18,6 +18,7 @@ struct Program {
   /// Where one is set, it stands for its instruction: a table for each colour, in device memory.
   const void* tables[max_instructions] = {};
   Depth table_depths[max_instructions] = {};  ///< Of the integers that each is looked up from.
+  bool loads_through_table[max_instructions] = {};
 };
 
 static_assert(sizeof(Program) + sizeof(Target) + sizeof(Tiling) <= 4096,

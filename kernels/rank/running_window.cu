@@ -144,6 +144,45 @@ __global__ void __launch_bounds__(window_threads)
   }
 }
 
+constexpr Size small_tile{64, block_threads / 16};
+
+/// A window of floats that is smaller than a group goes both ways in one launch, through shared
+/// memory, and joins in the same order.
+template <class Rule, class T>
+__global__ void __launch_bounds__(block_threads)
+    small_windows_kernel(const Rule rule, const __grid_constant__ Columns<T> columns,
+                         const __grid_constant__ Target output, const Tiling tiling) {
+  static_assert(Cell<T>::texels == 1 && run_texels<T> == 4);
+  // A gap after every four columns keeps the threads of a row off each other's banks.
+  const auto place_of = [](int column) { return column + column / 4; };
+  __shared__ WordsOf<Cell<T>> down[small_tile.height][(small_tile.width + group_rows) * 5 / 4];
+  const Rect tile = tiling.tile();
+  const int row = threadIdx.x / 16;
+  const int y = tile.y + row;
+  for (int column = threadIdx.x % 16; column < small_tile.width + columns.size - 1; column += 16) {
+    const int x = columns.source.column(tile.x + column - columns.size / 2);
+    Cell<T> window{};
+    walk<8>(
+        x == outside_image ? 0 : columns.size, [&](int i) { return load(rule, columns, x, y + i); },
+        [&](int i, Cell<T> cell) { window = i == 0 ? cell : Rule::join(window, cell); });
+    store_vector(&down[row][place_of(column)], window);
+  }
+  __syncthreads();
+  const int first = threadIdx.x % 16 * 4;
+  if (!output.region().contains(max(tile.x + first, output.region().x), y) ||
+      tile.x + first + 4 <= output.region().x)
+    return;
+  const auto cell = [&](int i) { return load_vector<Cell<T>>(&down[row][place_of(first + i)]); };
+  Cell<T> windows[4] = {cell(0), cell(1), cell(2), cell(3)};
+  for (int k = 1; k < columns.size; ++k) {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) windows[i] = Rule::join(windows[i], cell(i + k));
+  }
+  write(output, tile.x + first, y, rule.finish(turned(windows, 0), [&] {
+    return load_vector<PackedRun<T>>(texel_at<T>(columns.source.rows, tile.x + first, y));
+  }));
+}
+
 constexpr Rect turned(Rect rect) { return {rect.y, rect.x, rect.height, rect.width}; }
 
 /// From the start of its first group.
@@ -216,6 +255,17 @@ struct FloatSum {
   Box filter;
 };
 
+template <class T>
+void launch_float_box(const Box& filter, const KernelJob& job) {
+  if (filter.size >= group_rows) return launch_both_ways<T>(FloatSum<T>{filter}, filter, job);
+  job.in_bands([&](const Target& band) {
+    const Tiling tiling(band.region(), small_tile);
+    launch(small_windows_kernel<FloatSum<T>, T>, {tiling.count}, job.stream, FloatSum<T>{filter},
+           Columns<T>{{job.input, filter.border}, filter.size, true, band.region(), {}}, band,
+           tiling);
+  });
+}
+
 template <bool Largest, class T>
 struct Extreme {
   static __device__ Cell<T> lift(Cell<T> cell) { return cell; }
@@ -231,10 +281,8 @@ struct Extreme {
 }  // namespace
 
 void launch_running_window(const Box& filter, const KernelJob& job) {
-  using Gray = Texel<float, 1>;
-  using Colour = Texel<float, 4>;
-  if (job.input.channels == 1) return launch_both_ways<Gray>(FloatSum<Gray>{filter}, filter, job);
-  launch_both_ways<Colour>(FloatSum<Colour>{filter}, filter, job);
+  if (job.input.channels == 1) return launch_float_box<Texel<float, 1>>(filter, job);
+  launch_float_box<Texel<float, 4>>(filter, job);
 }
 
 void launch_running_window(const Morphology& filter, const KernelJob& job) {

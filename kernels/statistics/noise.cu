@@ -1,5 +1,5 @@
-// Measuring noise. There are at most 1,024 patches, so these kernels are bound by latency: each
-// warp of patches gets a multiprocessor to itself, and one block ranks them all.
+// Measuring noise. There are at most 1,024 patches, so these kernels are bound by latency. A block
+// loads a patch at once and gives each measure to a thread, and then one block ranks them all.
 
 #include "core/ops/photographic/noise.h"
 #include "kernels/access/bordered.cuh"
@@ -10,44 +10,57 @@ namespace warplight {
 namespace {
 
 using Floats = Texel<float, 4>;
+constexpr int patch_threads = 64;
 constexpr int most_patches = PatchNoise::most_across * PatchNoise::most_across;
 
 template <class T>
 __global__ void patch_noise_kernel(const __grid_constant__ PatchNoise filter,
                                    const __grid_constant__ BorderedTexels<T> source,
                                    const __grid_constant__ Target output) {
-  const int x = output.region().x + threadIdx.x;
-  const int y = output.region().y + blockIdx.x;
-  write(output, x, y, pack_texel<Floats>(filter.at(source, x, y)));
+  constexpr int side = PatchNoise::side;
+  __shared__ float4 patch[side * side];
+  __shared__ std::array<float, PatchNoise::measures> measured;
+  const Rect region = output.region();
+  const int x = region.x + blockIdx.x % region.width;
+  const int y = region.y + blockIdx.x / region.width;
+  const int left = PatchNoise::start(x, filter.patches.width, filter.size.width);
+  const int top = PatchNoise::start(y, filter.patches.height, filter.size.height);
+#pragma unroll
+  for (int i = threadIdx.x; i < side * side; i += patch_threads)
+    patch[i] = reinterpret<float4>(source(left + i % side, top + i / side));
+  __syncthreads();
+  const auto in_patch = [&](int column, int row) {
+    return reinterpret<Pixel>(float4(patch[row * side + column]));
+  };
+  if (threadIdx.x < PatchNoise::measures)
+    measured[threadIdx.x] = PatchNoise::measure(in_patch, 0, 0, threadIdx.x);
+  __syncthreads();
+  if (threadIdx.x == 0) write(output, x, y, pack_texel<Floats>(PatchNoise::noise_of(measured)));
 }
 
 __global__ void __launch_bounds__(most_patches)
     typical_noise_kernel(const __grid_constant__ Rows input,
                          const __grid_constant__ Target output) {
-  __shared__ float values[3][most_patches];
-  __shared__ float typical[3];
-  const int own = threadIdx.x;
   const int width = input.shape.size.width;
-  const Pixel pixel = to_pixel(*texel_at<const Floats>(input, own % width, own / width));
-  for (int c = 0; c < 3; ++c) values[c][own] = pixel.channel(c);
-  const int known = __syncthreads_count(pixel.r < PatchNoise::unknown);
-  for (int c = 0; c < 3; ++c) {
-    const float value = pixel.channel(c);
-    int rank = 0;
-#pragma unroll 8
-    for (int other = 0; other < blockDim.x; ++other)
-      rank += values[c][other] < value || (values[c][other] == value && other < own) ? 1 : 0;
-    if (rank == TypicalNoise::rank_among(known)) typical[c] = TypicalNoise::deviation(value);
-  }
-  __syncthreads();
-  if (own == 0) write(output, 0, 0, pack_texel<Floats>({typical[0], typical[1], typical[2], 1}));
+  const Pixel pixel =
+      to_pixel(*texel_at<const Floats>(input, threadIdx.x % width, threadIdx.x / width));
+  const int rank = TypicalNoise::rank_among(__syncthreads_count(pixel.r < PatchNoise::unknown));
+  Pixel typical = pixel.map([&](float value) {
+    // Floats that are not negative have the order of their bits, which are found from the top down.
+    std::uint32_t found = 0;
+    for (std::uint32_t bit = 1U << 30; bit != 0; bit >>= 1) {
+      if (__syncthreads_count(__float_as_uint(value) < (found | bit)) <= rank) found |= bit;
+    }
+    return TypicalNoise::deviation(__uint_as_float(found));
+  });
+  typical.a = 1;
+  if (threadIdx.x == 0) write(output, 0, 0, pack_texel<Floats>(typical));
 }
 
 template <class T>
 void launch_patches(const PatchNoise& filter, const KernelJob& job) {
-  const Rect region = job.output.region();
   launch(patch_noise_kernel<T>,
-         {static_cast<unsigned>(region.height), static_cast<unsigned>(region.width)}, job.stream,
+         {static_cast<unsigned>(job.output.region().size().area()), patch_threads}, job.stream,
          filter, BorderedTexels<T>{job.input, filter.border}, job.output);
 }
 

@@ -210,11 +210,12 @@ void CurveEditor::paint_guides(QPainter& painter) const {
 }
 
 void CurveEditor::paint_curve(QPainter& painter) const {
-  const std::vector<float> knots = curve_knots(points_, 1);
+  const std::vector<float> pieces = curve_pieces(points_, 1);
   QPolygonF line;
   for (int column = 0; column <= plot().width(); ++column) {
     const double input = levels_at({plot().left() + column, 0}).x();
-    line << position_of({input, curve_at(knots.data(), points_.rows(), static_cast<float>(input))});
+    line << position_of(
+        {input, curve_at(pieces.data(), points_.rows(), static_cast<float>(input))});
   }
   painter.setPen(QPen(palette().text(), 1.5));
   painter.drawPolyline(line);

@@ -25,9 +25,9 @@ struct InNoiseUnits {
   static constexpr int cost = 20;
   static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
-    const float value =
-        is_undone ? pixel.r * unit(site)
-                  : (axis < 0 ? pixel.r : along_axis(opponent_axis(axis), pixel)) / unit(site);
+    const float value = is_undone ? pixel.r * unit(site)
+                                  : (axis < 0 ? pixel.r : along_axis(opponent_axis(axis), pixel)) *
+                                        (1 / unit(site));
     return Pixel{.a = 1}.with_gray(value);
   }
 
@@ -149,7 +149,7 @@ struct AddEnlarged {
   static constexpr int cost = 25;
   static constexpr bool not_for_bytes = true;
   WL_HD Pixel operator()(Pixel pixel, const Site& site) const {
-    return pixel.with_gray(pixel.r + enlargement.at(site, 0));
+    return pixel.with_gray(pixel.r + enlargement.at<1>(site)[0]);
   }
 
   Enlargement enlargement;

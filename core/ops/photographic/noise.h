@@ -55,10 +55,14 @@ struct PatchNoise {
   static WL_HD float energy(const Source& source, int left, int top, int scale, int axis) {
     constexpr int least_frequency = 5;
     Block block{};
-    for (int y = 0; y < block_side * scale; ++y) {
-      for (int x = 0; x < block_side * scale; ++x)
-        block[y / scale * block_side + x / scale] +=
-            along_axis(opponent_axis(axis), source(left + x, top + y));
+    for (int i = 0; i < block_side * block_side; ++i) {
+      float sum = 0;
+      for (int y = 0; y < scale; ++y) {
+        for (int x = 0; x < scale; ++x)
+          sum += along_axis(opponent_axis(axis), source(left + i % block_side * scale + x,
+                                                        top + i / block_side * scale + y));
+      }
+      block[i] = sum;
     }
     to_cosines(block);
     float sum = 0;
@@ -71,30 +75,47 @@ struct PatchNoise {
     return sum / static_cast<float>(count * scale * scale * scale * scale);
   }
 
+  /// What is measured in a patch, each by itself. They are the energies of four blocks of
+  /// brightness, of four for each axis of colour and of the two reduced ones, and then the clipped
+  /// samples.
+  static constexpr int measures = 15;
+
   template <class Source>
-  [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {
-    const int left = start(x, patches.width, size.width);
-    const int top = start(y, patches.height, size.height);
-    std::array<float, 3> energies{};
-    int clipped = 0;
-    // Four blocks for the brightness, four for each axis of colour, and then the two reduced ones.
-    for (int block = 0; block < 14; ++block) {
-      const bool is_reduced = block >= 12;
-      const int axis = is_reduced ? block - 11 : block / 4;
-      const int across = is_reduced ? 0 : block % 2 * block_side;
-      const int down = is_reduced ? 0 : block / 2 % 2 * block_side;
-      const float own =
-          energy(source, left + across, top + down, is_reduced ? blotch_scale : 1, axis);
-      constexpr float blank = 1e-12F;
-      if (axis == 0 && own < blank) return {unknown, unknown, unknown, 1};
-      energies[is_reduced ? 2 : axis > 0 ? 1 : 0] += own;
+  static WL_HD float measure(const Source& source, int left, int top, int index) {
+    if (index < 12) {
+      return energy(source, left + index % 2 * block_side, top + index / 2 % 2 * block_side, 1,
+                    index / 4);
     }
+    if (index < 14) return energy(source, left, top, blotch_scale, index - 11);
+    float clipped = 0;
     for (int i = 0; i < block_side * block_side; ++i) {
       const Pixel pixel = source(left + i % block_side * 2, top + i / block_side * 2);
       for (int c = 0; c < 3; ++c) clipped += pixel.channel(c) == 0 || pixel.channel(c) == 1 ? 1 : 0;
     }
-    if (clipped > 3 * block_side * block_side / 2) return {unknown, unknown, unknown, 1};
+    return clipped;
+  }
+
+  static WL_HD Pixel noise_of(const std::array<float, measures>& measured) {
+    constexpr float blank = 1e-12F;
+    constexpr float half_the_samples = 1.5F * block_side * block_side;
+    bool is_known = measured.back() <= half_the_samples;
+    std::array<float, 3> energies{};
+    for (int i = 0; i + 1 < measures; ++i) {
+      is_known &= i >= 4 || measured[i] >= blank;
+      energies[i < 4 ? 0 : i < 12 ? 1 : 2] += measured[i];
+    }
+    if (!is_known) return {unknown, unknown, unknown, 1};
     return {sqrtf(energies[0] / 4), sqrtf(energies[1] / 8), sqrtf(energies[2] / 2), 1};
+  }
+
+  template <class Source>
+  [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {
+    std::array<float, measures> measured{};
+    for (int i = 0; i < measures; ++i) {
+      measured[i] = measure(source, start(x, patches.width, size.width),
+                            start(y, patches.height, size.height), i);
+    }
+    return noise_of(measured);
   }
 
   static constexpr Border border = Border::reflect;

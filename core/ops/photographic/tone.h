@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ops/approximate.h"
 #include "core/ops/guided.h"
 #include "core/ops/photographic/amount.h"
 
@@ -87,7 +88,7 @@ struct Tone {
       constexpr float strength = 0.9F;
       const float midtone = clamp_to(4 * around * (1 - around), 0, 1);
       gain *= larger(fmaf(strength * clarity * midtone,
-                          (own - around) / larger(larger(own, around), 0.05F), 1),
+                          (own - around) * reciprocal(larger(larger(own, around), 0.05F)), 1),
                      0);
     }
     if (whites != 0) {
@@ -107,10 +108,11 @@ struct Tone {
     constexpr float headroom = 0.52F;  // At its strongest, all that is lighter fits in this.
     constexpr float shadows_end = 0.55F;
     const float above = larger(around - middle, 0);
-    const float squeezed = above / sqrtf(fmaf(above, above * (1 / (headroom * headroom)), 1));
+    const float squeezed =
+        above * reciprocal(square_root(fmaf(above, above * (1 / (headroom * headroom)), 1)));
     const float dark = larger(fmaf(around, -1 / shadows_end, 1), 0);
     const float lift = fmaf(shadows * (shadows > 0 ? 1.8F : 0.65F), dark * dark, 1);
-    return lift * fmaf(highlights, (above - squeezed) / larger(around, middle), 1);
+    return lift * fmaf(highlights, (above - squeezed) * reciprocal(larger(around, middle)), 1);
   }
 
   /// A spark that is too small to have surroundings of its own is brought under white too.
@@ -118,7 +120,7 @@ struct Tone {
     constexpr float knee = 0.9F;
     const float above = clamp_to(largest - knee, 0, 1e6F);
     // It loses above² / (above + 1 − knee), which leaves less than 1 − knee.
-    return fmaf(highlights, above * above / ((above + (1 - knee)) * (above + knee)), 1);
+    return fmaf(highlights, above * above * reciprocal((above + (1 - knee)) * (above + knee)), 1);
   }
 
   Enlargement fits;
