@@ -161,6 +161,46 @@ __device__ __forceinline__ void execute(const Mix<Masked>& op, const Instruction
   }
 }
 
+__device__ __forceinline__ float* mixed_table() {
+  __shared__ float table[byte_table_size];
+  return table;
+}
+
+/// A table of floats whose entries are mixed with the bytes that they are looked up from, and
+/// rounded. It computes just what its four instructions would.
+template <class T, int RowCount, bool Masked>
+__device__ __forceinline__ void mix_through(const float* entries, const Mix<Masked>& mix,
+                                            const Instruction& instruction,
+                                            const Thread<T, RowCount>& thread,
+                                            PackedRun<T> (&runs)[RowCount]) {
+  float* const table = mixed_table();
+  for (int i = threadIdx.x; i < byte_table_size; i += block_threads) table[i] = __ldg(entries + i);
+  PackedRun<T> masks[RowCount] = {};
+  if constexpr (Masked) thread.fetch(instruction.wiring.others[1], masks);
+  __syncthreads();
+  const int next = T::channels == 4 && instruction.output.colour ? 256 : 0;
+  const Mix<Masked> on_floats{mix.strength, mix.mask_full, false};
+#pragma unroll
+  for (int row = 0; row < RowCount; ++row) {
+    PackedRun<T> results;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const std::uint32_t word = runs[row].word[i];
+      const auto mixed = [&](int byte) {
+        Site site;
+        site.other.r =
+            ChangeDepth::between(Depth::u8, Depth::f32)(sample_of<std::uint8_t>(word, byte), site);
+        site.mask = sample_of<std::uint8_t>(masks[row].word[i], T::channels == 1 ? byte : 0);
+        const float after = table[byte * next + __byte_perm(word, 0, 0x4440 + byte)];
+        return on_floats({.r = after}, site).r * T::full;
+      };
+      results.word[i] =
+          round_to_bytes(mixed(0), mixed(1), mixed(2), mixed(T::channels == 1 ? 3 : 2));
+    }
+    runs[row] = results.with_alpha_of(runs[row]);
+  }
+}
+
 /// RGBA words stand for gray too, once a program has made its three colours equal.
 template <class T, int RowCount, bool Computes>
 __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
@@ -177,7 +217,13 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
   for (int i = 0; i < program.count; ++i) {
     const Wiring& wiring = program.code[i].wiring;
     if (wiring.load != Wiring::none) thread.fetch(wiring.load, runs);
-    if (const auto* table = static_cast<const std::uint32_t*>(program.tables[i])) {
+    if (Computes && i == program.mixed_table) {
+      visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
+        if constexpr (std::is_same_v<Op, Mix<true>> || std::is_same_v<Op, Mix<false>>)
+          mix_through(static_cast<const float*>(program.tables[i]), op, program.code[i], thread,
+                      runs);
+      });
+    } else if (const auto* table = static_cast<const std::uint32_t*>(program.tables[i])) {
       if (threadIdx.x < table_words) tables[i][threadIdx.x] = __ldg(table + threadIdx.x);
       __syncthreads();
       look_up<T>(reinterpret_cast<const std::uint8_t*>(tables[i]), program.code[i].output.colour,
@@ -217,9 +263,56 @@ void launch_as(const Program& program, const Target& output, cudaStream_t stream
          stream, program, output, tiling);
 }
 
+/// Per-sample steps under a mask leave 8 bits only for four instructions: the input as floats, a
+/// table of the same input, their mix, and its rounding. This makes the first such four into one.
+Program with_mixed_table(const Program& program) {
+  const auto changes_depth = [&](int i, Depth to) {
+    return program.tables[i] == nullptr &&
+           std::holds_alternative<ChangeDepth>(program.code[i].op) &&
+           program.code[i].output.depth == to;
+  };
+  int before = 0;
+  while (before < program.count && program.code[before].output.depth == Depth::u8) ++before;
+  int table = before + 1;
+  while (table < program.count && program.code[table].output.depth == Depth::u8) ++table;
+  if (table + 2 >= program.count) return program;
+  const Instruction& mix = program.code[table + 1];
+  const Instruction& rounding = program.code[table + 2];
+  const Wiring& input = program.code[before].wiring;
+  const Instruction& next = program.code[before + 1];
+  const bool next_starts_anew = next.wiring.load != Wiring::none ||
+                                std::holds_alternative<LinearMask>(next.op) ||
+                                std::holds_alternative<RadialMask>(next.op);
+  const bool fits =
+      changes_depth(before, Depth::f32) && input.load != Wiring::none && input.load < max_inputs &&
+      next_starts_anew && program.tables[table] != nullptr &&
+      program.code[table].wiring.load == input.load &&
+      program.code[table].wiring.keep == Wiring::none &&
+      (std::holds_alternative<Mix<true>>(mix.op) || std::holds_alternative<Mix<false>>(mix.op)) &&
+      mix.wiring.load == Wiring::none && mix.wiring.others[0] == input.keep &&
+      mix.wiring.others[1] != input.keep && mix.wiring.keep == Wiring::none &&
+      changes_depth(table + 2, Depth::u8) && rounding.wiring.load == Wiring::none;
+  if (!fits) return program;
+
+  Program joined = program;
+  joined.count = 0;
+  for (int i = 0; i < program.count; ++i) {
+    if (i == before || i == table + 1 || i == table + 2) continue;
+    joined.tables[joined.count] = program.tables[i];
+    joined.code[joined.count++] = program.code[i];
+  }
+  joined.mixed_table = table - 1;
+  Instruction& one = joined.code[joined.mixed_table] = mix;
+  one.output = rounding.output;
+  one.wiring.load = input.load;
+  one.wiring.keep = rounding.wiring.keep;
+  return joined;
+}
+
 }  // namespace
 
-bool launch_byte_program(const Program& program, const Target& output, cudaStream_t stream) {
+bool launch_byte_program(const Program& whole, const Target& output, cudaStream_t stream) {
+  const Program program = with_mixed_table(whole);
   bool gray = true;
   for (const Rows& input : program.inputs) {
     if (input.data == nullptr) continue;
@@ -236,7 +329,8 @@ bool launch_byte_program(const Program& program, const Target& output, cudaStrea
   }
   // Gray has four times the pixels in a run. It computes fewer rows, so that they stay in
   // registers, and a table alone is too short to hide the loads unless more blocks are resident.
-  const bool only_table = program.count == 1 && program.tables[0] != nullptr;
+  const bool only_table =
+      program.count == 1 && program.tables[0] != nullptr && program.mixed_table < 0;
   const auto launch_it = !gray        ? launch_as<Rgba8, 4>
                          : only_table ? launch_as<Gray8, 4, false>
                                       : launch_as<Gray8, 2>;

@@ -19,6 +19,7 @@ struct Program {
   const void* tables[max_instructions] = {};
   Depth table_depths[max_instructions] = {};  ///< Of the integers that each is looked up from.
   bool loads_through_table[max_instructions] = {};
+  int mixed_table = -1;  ///< The instruction of an 8-bit program that is both a table and a mix.
 };
 
 static_assert(sizeof(Program) + sizeof(Target) + sizeof(Tiling) <= 4096,

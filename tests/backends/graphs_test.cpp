@@ -36,6 +36,20 @@ TEST_P(Graphs, FusedEqualsUnfused) {
   }
 }
 
+TEST_P(Graphs, AMaskedTableOfBytesEqualsItsStepsRunApart) {
+  for (const Format format : {gray8, rgb8, rgba8}) {
+    const Image input = noise_image({{533, 150}, format}, random_);
+    for (const char* text :
+         {"mask-radial as=m | exposure stops=1.5 mask=@m", "white-balance temperature=40 mix=0.3",
+          "mask-polygon feather=0.2 as=m | exposure stops=2 mask=@m mix=0.9 | invert",
+          "mask-linear as=m | levels black=40 mask=@m | depth to=8 | exposure stops=1 mask=@m"}) {
+      const Chain chain = parse_chain(text);
+      EXPECT_TRUE(identical(backend_->run(chain, input), backend_->run(chain, input, Fusion::off)))
+          << text << " on " << to_text(input.shape());
+    }
+  }
+}
+
 TEST_P(Graphs, EveryStepAgreesWithReferenceAndTheWholeWithItsSteps) {
   ChainRunner own(GetParam());
   ChainRunner reference(BackendKind::reference);
