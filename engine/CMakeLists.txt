@@ -15,7 +15,10 @@ add_library(warplight_engine STATIC
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/words.cpp
-  editing/editing.cpp editing/look.cpp editing/pyramid.cpp editing/rearranging.cpp
+  editing/adjustments.cpp editing/editing.cpp editing/geometry.cpp editing/local_edits.cpp
+  editing/look.cpp editing/preset_layer.cpp editing/pyramid.cpp editing/range_sketch.cpp
+  editing/rearranging.cpp editing/shape_sketches.cpp editing/sketch.cpp editing/step_order.cpp
+  editing/stroke_sketches.cpp editing/vocabulary.cpp
   files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/image_load.cpp
   files/image_save.cpp files/output_file.cpp files/sample_image.cpp
   files/formats/avif_write.cpp
@@ -23,7 +26,7 @@ add_library(warplight_engine STATIC
   files/formats/jpeg.cpp files/formats/png.cpp files/formats/pnm.cpp files/formats/reading.cpp
   files/formats/tiff_read.cpp files/formats/tiff_samples.cpp files/formats/tiff_write.cpp
   files/formats/vips.cpp files/formats/webp.cpp files/formats/writing.cpp
-  files/metadata/exif.cpp files/metadata/iptc.cpp files/metadata/outgoing.cpp
+  files/metadata/camera.cpp files/metadata/exif.cpp files/metadata/iptc.cpp files/metadata/outgoing.cpp
   files/metadata/tiff_structure.cpp files/metadata/xmp.cpp
   profiling/baseline.cpp profiling/checks.cpp profiling/csv.cpp profiling/json.cpp
   profiling/measurement.cpp profiling/profile.cpp profiling/profiler.cpp profiling/sampler.cpp

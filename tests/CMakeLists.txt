@@ -37,7 +37,8 @@ add_executable(warplight_tests
   backends/artefacts_test.cpp backends/graphs_test.cpp backends/photographic_test.cpp
   backends/huge_image_test.cpp backends/sweeps_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
-  engine/editing_test.cpp engine/operation_report_test.cpp engine/workspace_test.cpp
+  engine/adjustments_test.cpp engine/editing_test.cpp
+  engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp
   engine/reading_test.cpp engine/rearranging_test.cpp engine/writing_test.cpp
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp

@@ -4,6 +4,7 @@
 
 #include "core/chain/chain_text.h"
 #include "core/plan/timeline.h"
+#include "engine/editing/local_edits.h"
 #include "engine/editing/rearranging.h"
 #include "ui/qt_text.h"
 
@@ -71,7 +72,9 @@ void Document::open(Image image, const QString& source, Chain chain) {
   saved_ = chain_ = std::move(chain);
   last_shown_.reset();
   preview_.reset();
+  selected_mask_.clear();
   emit steps_replaced();
+  emit selection_changed();
   emit image_replaced();
   emit edited();
   announce(false);
@@ -93,7 +96,6 @@ void Document::replace_image(Image image) {
 
 void Document::mark_saved() {
   saved_ = chain_;
-  history_.setClean();
   emit saved();
 }
 
@@ -126,6 +128,13 @@ void Document::apply(const Chain& chain) {
     last_shown_.reset();
     emit steps_replaced();
   }
+  const bool is_gone = !selected_mask_.empty() && !maker_of(chain_, selected_mask_);
+  // The tint would hide what the first slider does.
+  const bool comes_into_use =
+      tints_mask() && !is_in_use(before, selected_mask_) && is_in_use(chain_, selected_mask_);
+  if (is_gone) selected_mask_.clear();
+  if (comes_into_use) tints_mask_ = false;
+  if (is_gone || comes_into_use) emit selection_changed();
   emit edited();
   announce(continuous_);
 }
@@ -136,12 +145,19 @@ void Document::announce(bool continuous) {
 
 QString Document::name_of_step(int step) const { return to_qt(chain_.at(step).operation().name); }
 
-void Document::set_chain(Chain chain, const QString& what) { push(std::move(chain), what); }
+void Document::replace(Chain chain, const QString& what, const QString& control) {
+  const auto lost = std::ranges::count_if(
+      chain_, [&](const Step& step) { return std::ranges::count(chain, step) == 0; });
+  if (2 * lost > step_count()) emit chain_discarded(chain_);
+  push(std::move(chain), what, control);
+}
 
-void Document::type_chain(Chain chain) { push(std::move(chain), "Edit the text", "text"); }
+void Document::set_chain(Chain chain, const QString& what) { replace(std::move(chain), what, {}); }
 
-void Document::try_push(const std::function<Chain()>& edit, const QString& what,
-                        const QString& control) try {
+void Document::type_chain(Chain chain) { replace(std::move(chain), "Edit the text", "text"); }
+
+void Document::change(const std::function<Chain()>& edit, const QString& what,
+                      const QString& control) try {
   push(edit(), what, control);
 } catch (const Error& error) {
   emit refused(error.what());
@@ -152,11 +168,11 @@ void Document::add_step(const Operation& operation) {
 }
 
 void Document::remove_step(int step) {
-  try_push([&] { return without_step(chain_, step); }, "Remove " + name_of_step(step));
+  change([&] { return without_step(chain_, step); }, "Remove " + name_of_step(step));
 }
 
 void Document::move_step(int from, int to) {
-  try_push([&] { return with_step_moved(chain_, from, to); }, "Move " + name_of_step(from));
+  change([&] { return with_step_moved(chain_, from, to); }, "Move " + name_of_step(from));
 }
 
 void Document::duplicate_step(int step) {
@@ -181,13 +197,28 @@ void Document::set_value(int step, std::size_t parameter, Value value) {
   const QString what = capitalised(concat(chain_.at(step).operation().name, " ", row.name,
                                           is_short ? concat(" ", value_text(row, value)) : ""));
   const bool dragged = std::holds_alternative<double>(value) || row.kind == ParameterKind::curve;
-  try_push([&] { return with_value(chain_, step, parameter, std::move(value)); }, what,
-           dragged ? to_qt(concat(step, ".", parameter)) : QString());
+  change([&] { return with_value(chain_, step, parameter, std::move(value)); }, what,
+         dragged ? to_qt(concat(step, ".", parameter)) : QString());
 }
 
 Chain Document::shown_chain() const {
   if (preview_) return *preview_;
+  if (tints_mask() && !last_shown_) return with_mask_tinted(chain_, selected_mask_);
   return last_shown_ ? up_to_step(chain_, *last_shown_) : Chain(chain_.begin(), chain_.end());
+}
+
+void Document::select_mask(const std::string& name) {
+  const bool was_tinted = tints_mask();
+  if (std::exchange(selected_mask_, name) == name) return;
+  tints_mask_ = !is_in_use(chain_, name);
+  emit selection_changed();
+  if (was_tinted || tints_mask()) announce(false);
+}
+
+void Document::tint_mask(bool on) {
+  if (std::exchange(tints_mask_, on) == on) return;
+  emit selection_changed();
+  announce(false);
 }
 
 bool Document::shows_another_picture(int step) const {
@@ -200,6 +231,7 @@ void Document::show_up_to(std::optional<int> step) {
 }
 
 void Document::set_preview(std::optional<Chain> chain) {
+  if (!chain && !preview_) return;
   const bool continuous = chain && preview_;
   preview_ = std::move(chain);
   announce(continuous);

@@ -37,6 +37,9 @@ class Document : public QObject {
 
   /// `what` is its entry in the history.
   void set_chain(Chain chain, const QString& what = "Replace the chain");
+  /// Makes the edit, or says why it cannot. Those of one `control` are one entry while its drag
+  /// lasts.
+  void change(const std::function<Chain()>& edit, const QString& what, const QString& control = {});
   /// A run of these is one entry, as a drag is.
   void type_chain(Chain chain);
   /// Appends a step with the operation's starting values.
@@ -49,10 +52,18 @@ class Document : public QObject {
   void set_enabled(int step, bool enabled);
   void set_value(int step, std::size_t parameter, Value value);
 
+  /// The mask that is being drawn, and that the sliders work under. Empty for the whole picture.
+  [[nodiscard]] const std::string& selected_mask() const { return selected_mask_; }
+  [[nodiscard]] bool tints_mask() const { return tints_mask_ && !selected_mask_.empty(); }
+  /// It is tinted until something works under it. Neither of these is an edit.
+  void select_mask(const std::string& name);
+  void tint_mask(bool on);
+
   /// What the canvas is to show: a preview, or the chain as far as the view reaches.
   [[nodiscard]] Chain shown_chain() const;
   [[nodiscard]] std::optional<int> last_shown_step() const { return last_shown_; }
-  [[nodiscard]] bool has_preview() const { return preview_.has_value(); }
+  /// Whether the canvas shows steps that are not the chain's.
+  [[nodiscard]] bool has_preview() const { return preview_.has_value() || tints_mask(); }
   /// Whether the view up to that step is not the result. For a mask's step it is the mask.
   [[nodiscard]] bool shows_another_picture(int step) const;
   /// Neither of these is an edit. Changing a later step, or the order, shows the whole chain again.
@@ -66,7 +77,11 @@ class Document : public QObject {
   void step_changed(int step);
   /// Follows each of those.
   void edited();
+  /// Most of that chain is about to go, in one edit.
+  void chain_discarded(const warplight::Chain& chain);
   void saved();
+  /// Another mask is selected, or its tint is switched.
+  void selection_changed();
   /// An edit was not made, because it would have broken a name or the limits of a chain.
   void refused(const QString& why);
   /// The image has another path, and is otherwise the same.
@@ -83,9 +98,7 @@ class Document : public QObject {
 
   /// Changes with one `control` merge while the gesture lasts.
   void push(Chain chain, const QString& what, const QString& control = {});
-  /// Says that it was refused, if `edit` throws an Error.
-  void try_push(const std::function<Chain()>& edit, const QString& what,
-                const QString& control = {});
+  void replace(Chain chain, const QString& what, const QString& control);
   void apply(const Chain& chain);
   void announce(bool continuous);
   [[nodiscard]] QString name_of_step(int step) const;
@@ -96,6 +109,8 @@ class Document : public QObject {
   Chain saved_;
   std::optional<int> last_shown_;
   std::optional<Chain> preview_;
+  std::string selected_mask_;
+  bool tints_mask_ = false;
   QUndoStack history_;
   bool has_broken_text_ = false;
 

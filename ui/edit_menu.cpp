@@ -40,7 +40,7 @@ void EditMenu::add_history(QToolBar* bar) {
   QAction* redo = add_item(this, "&Redo", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}}, [&] { history.redo(); });
   for (QAction* item : {undo, redo}) {
     item->setEnabled(false);
-    add_to_bar(bar, item->text().mid(1), item);
+    add_to_bar(bar, item->text().mid(1), item, Qt::ToolButtonIconOnly);
   }
   connect(&history, &QUndoStack::canUndoChanged, undo, &QAction::setEnabled);
   connect(&history, &QUndoStack::canRedoChanged, redo, &QAction::setEnabled);

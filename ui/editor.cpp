@@ -12,9 +12,11 @@
 namespace warplight {
 namespace {
 
-/// A camera's 24 megapixels for a GPU, and what a CPU can follow a slider at.
-std::string built_in_sample(BackendChoice backend) {
-  return gets_gpu(backend) ? "sample:6000x4000:float" : "sample:2400x1600:float";
+/// The image that was open last. It is empty if there is none, or it no longer opens.
+Image last_image() try {
+  return Opener::last().isEmpty() ? Image() : load_image(Opener::last().toStdString());
+} catch (const Error&) {
+  return {};
 }
 
 }  // namespace
@@ -24,9 +26,13 @@ int run_editor(const EditorOptions& options, char* program_name) {
   if (options.processing.backend) make_backend(*options.processing.backend);
   const bool is_profile = is_profile_path(options.image);
   if (is_profile) load_profile(options.image);
-  const bool named = !options.image.empty() && !is_profile;
-  const std::string source = named ? options.image : built_in_sample(options.processing.backend);
-  Image image = load_image(source);
+  std::string source = is_profile ? "" : options.image;
+  // A chain that is given by itself is for the sample, and not for someone's photograph.
+  Image image = options.image.empty() && !options.chain ? last_image() : Image();
+  if (!image.empty()) source = Opener::last().toStdString();
+  const bool named = !source.empty();
+  if (!named) source = built_in_sample(options.processing.backend).toStdString();
+  if (image.empty()) image = load_image(source);
 
   const Application<QApplication> application(program_name);
   QApplication::setApplicationName("warplight");

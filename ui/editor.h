@@ -7,7 +7,7 @@
 namespace warplight {
 
 struct EditorOptions {
-  std::string image;           ///< A path, `sample:WIDTHxHEIGHT`, or empty for the built-in sample.
+  std::string image;           ///< A path, `sample:WIDTHxHEIGHT`, or empty for the last one.
   std::optional<Chain> chain;  ///< Without one, the image's saved chain is restored.
   Processing processing;
 };

@@ -28,13 +28,16 @@ void list_keys(QTreeWidget* list, const QMenuBar& bar) {
     group->setHidden(group->childCount() == 0);
   }
   auto* canvas = new QTreeWidgetItem(list, {"On the canvas"});
-  for (const QStringList& row :
-       QList<QStringList>{{"Zoom about the cursor", "Wheel or pinch"},
-                          {"Fit or 100%", "Double-click"},
-                          {"Pan, or move the crop", "Drag or arrows"},
-                          {"Move the probe, or size the crop", "Shift+arrows"},
-                          {"Move the wipe", "Ctrl+arrows"},
-                          {"Apply the crop, or pick at the probe", "Enter"}}) {
+  for (const QStringList& row : QList<QStringList>{
+           {"Zoom about the cursor", "Wheel or pinch"},
+           {"Fit or 100%", "Double-click"},
+           {"Pan, or move the crop", "Drag or arrows"},
+           {"Move the probe, or size the crop", "Shift+arrows"},
+           {"Move the wipe", "Ctrl+arrows"},
+           {"Pan while a tool is in use", "Drag with the right or the middle button"},
+           {"Size the brush", "[ and ]"},
+           {"Delete the mask", "Del"},
+           {"Apply the crop, place a mask, or click at the probe", "Enter"}}) {
     new QTreeWidgetItem(canvas, row);
   }
 }

@@ -5,15 +5,17 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QVBoxLayout>
+#include <QWindow>
 
 #include "engine/files/chain_file.h"
 #include "engine/profiling/reports.h"
 #include "kernels/runtime/device.h"
+#include "render/monitor_profile.h"
 #include "ui/charts/chart.h"
 #include "ui/device_menu.h"
 #include "ui/edit_menu.h"
 #include "ui/files/file_menu.h"
-#include "ui/files/filmstrip.h"
+
 #include "ui/files/places.h"
 #include "ui/help_menu.h"
 #include "ui/inspect/view_controls.h"
@@ -30,65 +32,77 @@ QString dropped_file(const QDropEvent& event) {
 
 }  // namespace
 
-MainWindow::MainWindow(const Processing& processing)
-    : processing_(processing), filmstrip_(std::make_unique<Filmstrip>(opener_, document_)) {
+MainWindow::MainWindow(const Processing& processing) : processing_(processing) {
   setAcceptDrops(true);
   lay_out();
   add_menus();
   wire_rendering();
   wire_panels();
   wire_files();
+  wire_workspaces();
+  use_monitor_profile(profile_of_monitor(screen()));
   canvas_.setFocus();
 }
 
 MainWindow::~MainWindow() {
   on_fatal_cuda_error({});
+  workspaces_.disconnect(this);
   document_.blockSignals(true);  // A control that loses the focus as it goes must not make an edit.
 }
 
 void MainWindow::lay_out() {
   setCentralWidget(new QWidget);
-  QVBoxLayout* column =
-      make_column(centralWidget(), {&banners_, &crop_tool_, &white_picker_, filmstrip_.get()});
+  QVBoxLayout* column = make_column(centralWidget(), {&banners_, &toolbox_, &shoot_panel_});
   column->setSpacing(0);
   auto* stage = new QGridLayout;
-  column->insertLayout(column->indexOf(filmstrip_.get()), stage, 1);
+  column->insertLayout(column->indexOf(&shoot_panel_), stage, 1);
   stage->addWidget(&canvas_, 0, 0);
   stage->addWidget(&banners_.passing, 0, 0, Qt::AlignTop);
-  docks_.add("Chain", &chain_tabs_, Qt::LeftDockWidgetArea);
-  docks_.add("Inspect", &inspect_panel_, Qt::RightDockWidgetArea);
-  docks_.add("Profiler", &profiler_panel_, Qt::BottomDockWidgetArea);
+  auto* editing = new QWidget;
+  make_column(editing, {&meter_panel_, &chain_tabs_})->setStretch(1, 1);
+  editing->setMinimumWidth(350);
+  workspaces_.add("Edits", editing, Activity::edit, Qt::RightDockWidgetArea);
+  workspaces_.add("Comparison", &inspect_panel_, Activity::compare, Qt::RightDockWidgetArea);
+  workspaces_.add("Profiler", &profiler_panel_, Activity::profile, Qt::LeftDockWidgetArea, 0.7);
+  workspaces_.add("Cost of each step", &cost_graph_, Activity::profile, Qt::BottomDockWidgetArea,
+                  0.52);
   setStatusBar(&status_bar_);
 }
 
 void MainWindow::add_menus() {
-  QToolBar* bar = addToolBar("Tool bar");
-  bar->setObjectName("Tool bar");
-  bar->setMovable(false);
-  bar->toggleViewAction()->setVisible(false);
-  menuBar()->addMenu(new FileMenu(document_, opener_, keeper_, exporter_, batch_, bar, this));
-  bar->addSeparator();
-  QMenu* edit = new EditMenu(document_, opener_, exporter_, banners_, bar, this);
-  menuBar()->addMenu(edit);
-  bar->addSeparator();
+  bar_ = addToolBar("Tool bar");
+  bar_->setObjectName("Tool bar");
+  bar_->setMovable(false);
+  bar_->setIconSize({18, 18});
+  bar_->toggleViewAction()->setVisible(false);
+  auto* file = new FileMenu(document_, opener_, keeper_, exporter_, batch_, shoot_panel_, this);
+  auto* view = new QMenu("&View", this);
+  auto* tools = new QMenu("&Tools", this);
+  workspaces_.add_switches(view, bar_);
+  view->addSeparator();
+  bar_->addSeparator();
+  add_to_bar(bar_, "Open", file->open_item(), Qt::ToolButtonIconOnly);
+  auto* edit = new EditMenu(document_, opener_, exporter_, banners_, bar_, this);
+  for (QMenu* menu : std::initializer_list<QMenu*>{file, edit, tools, view})
+    menuBar()->addMenu(menu);
+  bar_->addSeparator();
+  editing_buttons_ = toolbox_.add_items(tools, bar_);
+  editing_buttons_.append(bar_->addSeparator());
+  chain_tabs_.sliders().offer_white_picker(toolbox_.white_picker_item());
+  chain_panel().set_tools(toolbox_.items());
+  comparing_buttons_ = add_view_controls(view, bar_, viewing_, comparer_, canvas_);
+  auto* room = new QWidget;
+  room->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  bar_->addWidget(room);
   edit->addSeparator();
-  add_tools(edit, bar);
-  bar->addSeparator();
-
-  QMenu* view = menuBar()->addMenu("&View");
-  add_view_controls(view, bar, viewing_, comparer_, canvas_);
   view->addSeparator();
-  chain_tabs_.add_items(edit, view);
+  add_to_bar(bar_, "Search", chain_tabs_.add_items(edit, view), Qt::ToolButtonIconOnly);
+  add_to_bar(bar_, "Export", file->export_item());
   add_item(view, "Canvas", {{"Alt+0"}}, [this] { canvas_.setFocus(); });
+  edit->addSeparator();
   view->addSeparator();
-  const bool has_strip = settings().value("thumbnails", true).toBool();
-  filmstrip_->set_wanted(has_strip);
-  add_switch(view, "Thumbnails", {{"F6"}}, has_strip, [this](bool on) {
-    settings().setValue("thumbnails", on);
-    filmstrip_->set_wanted(on);
-  });
-  docks_.restore(view);
-
+  shoot_panel_.add_items(edit, view);
+  workspaces_.restore(view);
   add_device_menu(menuBar(), renderer_, [this](BackendKind backend, int device) {
     const CudaStatus status = cuda_status(device);
     if (backend != BackendKind::cuda || status.usable()) return use_device(backend, device);
@@ -100,28 +114,39 @@ void MainWindow::add_menus() {
   add_help_menu(menuBar());
 }
 
-void MainWindow::add_tools(QMenu* menu, QToolBar* bar) {
-  const auto add = [&](ToolBar& tool, ToolBar& other, const char* text, const char* name,
-                       const char* key) {
-    QAction* item = add_switch(menu, text, {{key}}, false, [&](bool on) { tool.set_active(on); });
-    add_to_bar(bar, name, item);
-    connect(&tool, &ToolBar::toggled, item, [this, item, &other](bool on) {
-      item->setChecked(on);
-      if (!on) return;
-      other.set_active(false);
-      viewing_.choose(&Viewing::Choices::mode, ViewMode::result);
-    });
-    connect(&viewing_, &Viewing::chosen, &tool, [this, &tool] {
-      if (viewing_.choices().mode != ViewMode::result) tool.set_active(false);
-    });
-  };
-  add(crop_tool_, white_picker_, "Crop and s&traighten", "Crop", "X");
-  add(white_picker_, crop_tool_, "Pick the white &balance", "Pick gray", "G");
-  add_item(menu, "Leave the tool, and show every step", {{"Esc"}}, [this] {
-    crop_tool_.set_active(false);
-    white_picker_.set_active(false);
-    document_.show_up_to({});
+void MainWindow::wire_workspaces() {
+  connect(&workspaces_, &Workspaces::changed, this, &MainWindow::show_workspace);
+  connect(time_strip_, &TimeStrip::clicked, this, [this] { workspaces_.go_to(Activity::profile); });
+  connect(&chain_tabs_, &ChainTabs::wanted, this,
+          [this] { workspaces_.reveal(chain_tabs_.parentWidget()); });
+  connect(&profiler_, &Profiler::profile_changed, this, [this] {
+    if (!profiler_.opened().isEmpty()) workspaces_.reveal(&profiler_panel_);
   });
+  connect(&toolbox_, &Toolbox::taken, this, [this] {
+    viewing_.choose(&Viewing::Choices::mode, ViewMode::result);
+    workspaces_.go_to(Activity::edit);
+  });
+  connect(&viewing_, &Viewing::chosen, this, [this] {
+    const ViewMode mode = viewing_.choices().mode;
+    if (mode != ViewMode::result) toolbox_.leave();
+    if (mode >= ViewMode::pair) workspaces_.go_to(Activity::compare);
+  });
+  show_workspace();
+}
+
+void MainWindow::show_workspace() {
+  const Activity activity = workspaces_.current();
+  for (QAction* button : editing_buttons_) button->setVisible(activity == Activity::edit);
+  for (QAction* button : comparing_buttons_) button->setVisible(activity == Activity::compare);
+  bar_->setVisible(!workspaces_.is_bare());
+  status_bar_.setVisible(!workspaces_.is_bare());
+  status_bar_.show_facts(activity != Activity::edit);
+  shoot_panel_.set_room(activity == Activity::edit && !workspaces_.is_bare());
+  if (activity != Activity::edit) toolbox_.leave();
+  const bool compares = activity == Activity::compare;
+  if ((viewing_.choices().mode >= ViewMode::pair) != compares)
+    viewing_.choose(&Viewing::Choices::mode, compares ? ViewMode::pair : ViewMode::result);
+  if (focusWidget() == nullptr || !focusWidget()->isVisible()) canvas_.setFocus();
 }
 
 void MainWindow::wire_rendering() {
@@ -150,7 +175,9 @@ void MainWindow::wire_panels() {
   connect(&profiler_, &Profiler::profile_changed, this, [this] {
     if (profiler_.is_of_the_picture()) chain_panel().show_profile(*profiler_.profile());
   });
-  connect(&profiler_panel_.chart(), &Chart::picked, this, [this](int step) {
+  connect(&profiler_panel_.chart(), &Chart::picked, this,
+          [this](int step) { cost_graph_.pick(step); });
+  connect(&cost_graph_, &CostGraph::picked, this, [this](int step) {
     if (profiler_.is_current() && profiler_.opened().isEmpty()) chain_panel().pick(step);
   });
   connect(&profile_menu_, &ProfileMenu::saved, this,
@@ -163,16 +190,17 @@ void MainWindow::wire_panels() {
   });
   connect(&inspect_panel_.comparison(), &ComparisonPanel::worst_wanted, this,
           [this] { viewing_.go_to_worst(); });
-  connect(&inspect_panel_.tone_chart(), &ToneChart::clicked, this,
+  connect(&meter_panel_.tone_chart(), &ToneChart::clicked, this,
           [this] { viewing_.choose(&Viewing::Choices::marks, !viewing_.choices().marks); });
 }
 
 void MainWindow::wire_files() {
   for (const auto change : {&Document::image_replaced, &Document::source_moved}) {
     connect(&document_, change, this, [this] {
-      // Qt shows the [*] only while there are unsaved edits.
-      setWindowTitle(QFileInfo(document_.source()).fileName().replace("[*]", "[*][*]") +
-                     "[*] – Warplight");
+      // Qt would take a single [*] for the place of a mark.
+      const QString name = is_sample(document_.source()) ? "The built-in sample"
+                                                         : QFileInfo(document_.source()).fileName();
+      setWindowTitle(QString(name).replace("[*]", "[*][*]") + " – Warplight");
     });
   }
   connect(&document_, &Document::refused, this, [this](const QString& why) {
@@ -187,11 +215,6 @@ void MainWindow::wire_files() {
     comparer_.forget_image();
     canvas_.fit();
   });
-  for (const auto change : {&Document::edited, &Document::saved}) {
-    connect(&document_, change, this, [this] {
-      if (!document_.image().empty()) setWindowModified(document_.is_modified());
-    });
-  }
   offer_recovery();
 }
 
@@ -252,6 +275,7 @@ void MainWindow::show_frame(const Frame& frame) {
   viewing_.show_frame(frame, shows_bare_source_ ? "As opened, because the chain cannot run" : "");
   repaint_.release();
   inspect_panel_.show_frame(frame);
+  if (!document_.tints_mask()) meter_panel_.show_frame(frame);
   show_reading_notices(frame.edit);
   status_bar_.show_frame(frame);
   exporter_.set_device(processing_.backend, frame.route.device);
@@ -259,9 +283,7 @@ void MainWindow::show_frame(const Frame& frame) {
   if (!renderer_.idle() || frame.repeats || shows_bare_source_) return;
   banners_.chain_error.say({});
   chain_panel().clear_errors();
-  for (ToolBar* tool : std::initializer_list<ToolBar*>{&crop_tool_, &white_picker_}) {
-    if (tool->is_active()) return tool->show_frame(frame);
-  }
+  if (document_.has_preview()) return toolbox_.show_frame(frame);
   chain_panel().show_frame(frame);
   profiler_.schedule(frame, document_.source());
   comparer_.schedule(frame);
@@ -291,6 +313,17 @@ void MainWindow::open_file(const QString& path) {
   is_profile_path(path.toStdString()) ? profile_menu_.open(path) : opener_.open(path);
 }
 
+void MainWindow::showEvent(QShowEvent* /*event*/) {
+  connect(windowHandle(), &QWindow::screenChanged, this, &MainWindow::follow_monitor,
+          Qt::UniqueConnection);
+  follow_monitor();
+}
+
+void MainWindow::follow_monitor() {
+  if (use_monitor_profile(profile_of_monitor(screen())) && !document_.image().empty())
+    render(false);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (exporter_.is_busy()) {
     // The window must still be there to say so if the export fails.
@@ -300,12 +333,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   }
   const bool drops_batch =
       !batch_.is_running() ||
-      QMessageBox::question(this, "Apply to many", "Some images are still to do. Stop?") ==
+      QMessageBox::question(this, "Export many", "Some images are still to do. Stop?") ==
           QMessageBox::Yes;
   event->setAccepted(drops_batch && keeper_.may_leave());
   if (!event->isAccepted()) return;
   recovery_.close();
-  docks_.remember();
+  workspaces_.remember();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

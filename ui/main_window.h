@@ -4,24 +4,26 @@
 
 #include "render/renderer.h"
 #include "ui/chain/chain_tabs.h"
-#include "ui/docks.h"
+
 #include "ui/files/batch_runner.h"
 #include "ui/files/opener.h"
 #include "ui/files/recovery.h"
+#include "ui/files/shoot_panel.h"
 #include "ui/files/source_watcher.h"
 #include "ui/inspect/inspect_panel.h"
+#include "ui/inspect/meter_panel.h"
 #include "ui/inspect/viewing.h"
+#include "ui/profile/cost_graph.h"
 #include "ui/profile/profile_menu.h"
 #include "ui/profile/profiler.h"
 #include "ui/profile/profiler_panel.h"
+#include "ui/profile/time_strip.h"
 #include "ui/repaint_hold.h"
 #include "ui/status_bar.h"
-#include "ui/tools/crop_tool.h"
-#include "ui/tools/white_picker.h"
+#include "ui/tools/toolbox.h"
+#include "ui/workspaces.h"
 
 namespace warplight {
-
-class Filmstrip;
 
 /// Wires the document to the renderer, and the renderer to the views.
 class MainWindow : public QMainWindow {
@@ -40,10 +42,13 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] ProfileMenu& profile_menu() { return profile_menu_; }
   [[nodiscard]] ProfilerPanel& profiler_panel() { return profiler_panel_; }
 
+  [[nodiscard]] Workspaces& workspaces() { return workspaces_; }
+
   /// An image, a chain or a profile.
   void open_file(const QString& path);
 
  protected:
+  void showEvent(QShowEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
@@ -51,7 +56,9 @@ class MainWindow : public QMainWindow {
  private:
   void lay_out();
   void add_menus();
-  void add_tools(QMenu* menu, QToolBar* bar);
+  void wire_workspaces();
+  void show_workspace();
+  void follow_monitor();
   void wire_rendering();
   void wire_panels();
   void wire_files();
@@ -79,16 +86,22 @@ class MainWindow : public QMainWindow {
   Recovery recovery_{document_, banners_};
   Canvas canvas_{renderer_.has_gl()};
   Viewing viewing_{canvas_, comparer_};
-  CropTool crop_tool_{document_, canvas_};
-  WhitePicker white_picker_{document_, canvas_, banners_};
+  Toolbox toolbox_{document_, canvas_, banners_};
+  MeterPanel meter_panel_;
   ChainTabs chain_tabs_{document_, banners_};
   InspectPanel inspect_panel_{canvas_, comparer_};
   ProfilerPanel profiler_panel_{profiler_};
   ProfileMenu profile_menu_{profiler_, profiler_panel_, this};
-  StatusBar status_bar_;
-  Docks docks_{*this};
+  CostGraph cost_graph_{profiler_};
+  TimeStrip* time_strip_ = new TimeStrip(profiler_);
+  StatusBar status_bar_{time_strip_};
+  ShootPanel shoot_panel_{opener_, document_, banners_};
+  Workspaces workspaces_{*this};
   RepaintHold repaint_{*this};
-  std::unique_ptr<Filmstrip> filmstrip_;
+  QToolBar* bar_ = nullptr;
+  /// What hides the buttons that only one workspace has.
+  QList<QAction*> editing_buttons_;
+  QList<QAction*> comparing_buttons_;
   std::vector<std::string> reading_notices_;
   /// Since the image was opened. Until then, a chain that fails leaves no good picture to keep.
   bool has_picture_ = false;

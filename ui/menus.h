@@ -2,6 +2,9 @@
 
 #include <QMenu>
 #include <QToolBar>
+#include <QToolButton>
+
+#include "ui/icons.h"
 
 namespace warplight {
 
@@ -24,11 +27,20 @@ QAction* add_switch(QMenu* menu, const QString& text, const QList<QKeySequence>&
   return item;
 }
 
-/// Under a shorter name, with its key in its tooltip.
-inline void add_to_bar(QToolBar* bar, const QString& name, QAction* item) {
+/// Under a shorter name, with that name's icon, and with its key in its tooltip. Returns what hides
+/// the button, and leaves the key working.
+inline QAction* add_to_bar(QToolBar* bar, const QString& name, QAction* item,
+                           Qt::ToolButtonStyle style = Qt::ToolButtonTextBesideIcon) {
   item->setIconText(name);
+  item->setIcon(icon_of(name));
+  item->setIconVisibleInMenu(false);
   item->setToolTip(item->text().remove('&') + "  (" + item->shortcut().toString() + ")");
-  bar->addAction(item);
+  auto* button = new QToolButton;
+  button->setDefaultAction(item);
+  button->setToolButtonStyle(item->icon().isNull() ? Qt::ToolButtonTextOnly : style);
+
+  button->setFocusPolicy(Qt::TabFocus);
+  return bar->addWidget(button);
 }
 
 }  // namespace warplight

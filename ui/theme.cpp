@@ -20,7 +20,6 @@ constexpr const char* style_sheet = R"(
   QToolBar { background: #282828; border: none; border-bottom: 1px solid #121212; spacing: 3px; padding: 2px 4px; }
   QToolBar::separator { background: #404040; width: 1px; margin: 4px 5px; }
   QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 4px; }
-  QToolBar QCheckBox::indicator:unchecked { border: 1px solid #767676; background: #1b1b1b; }
   QToolBar QToolButton:hover { background: #3c3c3c; }
   QToolBar QToolButton:checked { background: #34506a; color: white; }
   QToolBar QToolButton:focus { border-color: #4f8fc0; }
@@ -34,13 +33,22 @@ constexpr const char* style_sheet = R"(
   QTabBar::tab:hover { color: #dadada; }
   QTabBar::tab:selected { color: #dadada; border-bottom: 2px solid #4f8fc0; }
   QTabBar::tab:selected:focus { background: #3c3c3c; }
-  QListView[role="filmstrip"]::item:selected { background: #4f8fc0; }
+  QListView[role="filmstrip"]::item:selected { background: #4f8fc0; color: black; }
   QTabWidget::pane { border: none; }
   QFrame[role="banner"] { background: #323232; border-bottom: 1px solid #121212; }
   QLabel[role="muted"] { color: #9c9c9c; }
   QLabel[role="warning"] { color: #e6b455; }
   QLabel[role="error"] { color: #f09a86; }
-  QLabel[role="verdict"] { font-size: 13px; }
+  QLabel[role="verdict"] { font-size: 15px; color: #f0f0f0; }
+  QToolBar QToolButton[role="workspace"] { border: none; border-radius: 0; padding: 5px 9px; color: #9c9c9c; font-weight: bold; }
+  QToolBar QToolButton[role="workspace"]:checked { background: none; color: white; border-bottom: 2px solid #4f8fc0; }
+  QToolBar QToolButton[role="workspace"]:focus { background: #3c3c3c; }
+  QToolButton[role="section"] { border: none; color: #c8c8c8; font-weight: bold; padding: 3px 0; }
+  QToolButton[role="section"]:hover, QToolButton[role="section"]:focus { color: white; background: #343434; }
+  QAbstractSpinBox[role="amount"] { background: none; background-color: transparent; border: 1px solid transparent; border-radius: 3px; }
+  QAbstractSpinBox[role="amount"]:hover, QAbstractSpinBox[role="amount"]:focus { background: #1b1b1b; border-color: #4f8fc0; }
+  QCheckBox::indicator:unchecked { border: 1px solid #767676; border-radius: 2px; background: #1b1b1b; }
+  QListView[role="filmstrip"] { background: #202020; }
   QLabel[role="verdict"]:disabled, QLabel[role="muted"]:disabled { color: #767676; }
 )";
 

@@ -2,7 +2,11 @@
 
 #include <QPainter>
 
+#include "engine/editing/editing.h"
 #include "engine/editing/pyramid.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/image_file.h"
+#include "engine/run/chain_runner.h"
 #include "render/look.h"
 
 namespace warplight {
@@ -15,6 +19,32 @@ QImage thumbnail_of(const Image& image, QSize size) {
   framed.fill(Qt::transparent);
   QPainter(&framed).drawImage(framed.rect().center() - picture.rect().center(), picture);
   return framed;
+}
+
+QImage thumbnail_of_file(const std::string& path, QSize size, const std::stop_token& stop) {
+  constexpr std::int64_t most_pixels = 200'000'000;
+  ImageReader reader(path, ImageReader::Reading::roughly);
+  if (reader.shape().size.area() > most_pixels) throw Error("it is too large to glance at");
+  // It is larger than the thumbnail, so that a crop still fills that.
+  const Image small =
+      reduced_towards(reader.decode_into(Image(reader.shape()), stop), 4 * size.width(), stop);
+  try {
+    const Chain saved = load_chain(chain_beside(path));
+    const double reduction = 1. * ImageReader(path).shape().size.width / small.shape().size.width;
+    const Chain chain =
+        with_lengths_halved(saved, static_cast<int>(std::lround(std::log2(reduction))));
+    return thumbnail_of(ChainRunner(BackendKind::cpu).run(small, StepFiles().load(chain), stop),
+                        size);
+  } catch (const Error&) {
+    // It has no edits, or they do not fit the reduced copy, as a second image may not.
+    return thumbnail_of(small, size);
+  }
+}
+
+QIcon untinted(const QPixmap& picture) {
+  QIcon icon(picture);
+  icon.addPixmap(picture, QIcon::Selected);
+  return icon;
 }
 
 QPixmap blank_thumbnail(QSize size, const QString& sign) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <QIcon>
 #include <QPixmap>
+#include <stop_token>
 
 #include "core/image/image.h"
 
@@ -10,5 +12,11 @@ namespace warplight {
 /// Fitted into that size, and through its ICC profile. Any thread may call it.
 QImage thumbnail_of(const Image& image, QSize size);
 QPixmap blank_thumbnail(QSize size, const QString& sign = {});
+
+/// A file with its saved edits, which run on a reduced copy. Any thread may call it.
+QImage thumbnail_of_file(const std::string& path, QSize size, const std::stop_token& stop);
+
+/// A selection shows as a frame round it, and does not tint it.
+QIcon untinted(const QPixmap& picture);
 
 }  // namespace warplight

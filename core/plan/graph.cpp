@@ -75,11 +75,10 @@ class Fuser {
   void add_pass(Key key) {
     if (entry(key) == nullptr || !planned_.insert(key).second) return;
     Pass pass = pass_ending_in(entry(key)->stage);
-    std::vector<Node> inputs = pass.inputs;
-    std::ranges::stable_sort(inputs, std::greater(), [&](const Node& input) {
-      return entry(input.key) == nullptr ? 0 : entry(input.key)->depth;
-    });
-    for (const Node& input : inputs) add_pass(input.key);
+    std::multimap<int, Key, std::greater<>> inputs;
+    for (const Node& input : pass.inputs)
+      inputs.emplace(entry(input.key) == nullptr ? 0 : entry(input.key)->depth, input.key);
+    for (const auto& [depth, input] : inputs) add_pass(input);
     passes_.push_back(std::move(pass));
   }
 

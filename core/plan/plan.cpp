@@ -65,9 +65,9 @@ std::string Pass::name() const {
 
 Plan Plan::up_to(Key last) const {
   std::set<Key> needed = {last, sources.front().node.key};
-  for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
-    if (!needed.contains(pass->key())) continue;
-    for (const Node& input : pass->inputs) needed.insert(input.key);
+  for (std::size_t i = passes.size(); i-- > 0;) {
+    if (!needed.contains(passes[i].key())) continue;
+    for (const Node& input : passes[i].inputs) needed.insert(input.key);
   }
   Plan part;
   std::ranges::copy_if(sources, std::back_inserter(part.sources),

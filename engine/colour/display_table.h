@@ -4,7 +4,7 @@
 
 namespace warplight {
 
-/// What a colour space makes of each colour on an sRGB screen.
+/// What a colour space makes of each colour on the monitor.
 struct DisplayTable {
   /// Points a side, five levels apart.
   static constexpr int side = 52;
@@ -19,5 +19,9 @@ struct DisplayTable {
 };
 
 std::shared_ptr<const DisplayTable> display_table_of(Format format);
+
+/// For the tables that are asked for from now on. Without a profile the monitor is taken to be
+/// sRGB. Returns whether that is a change.
+bool use_monitor_profile(const std::string& icc);
 
 }  // namespace warplight

@@ -284,6 +284,22 @@ const ColourSpace* recoded_space(const Primaries& primaries) {
   return interned("recoded " + space.rgb_profile, [&] { return space; });
 }
 
+void convert_for_monitor(std::span<std::uint16_t> samples, const ColourSpace* space,
+                         std::string_view monitor_icc) {
+  const std::string& own = ColourSpace::of(space).rgb_profile;
+  const Profile from =
+      own.empty() ? Profile(cmsCreate_sRGBProfile(), cmsCloseProfile) : opened(own);
+  const Profile to = opened(monitor_icc);
+  const std::unique_ptr<void, decltype(&cmsDeleteTransform)> transform(
+      from && to ? cmsCreateTransform(from.get(), TYPE_RGB_16, to.get(), TYPE_RGB_16,
+                                      INTENT_RELATIVE_COLORIMETRIC,
+                                      cmsFLAGS_BLACKPOINTCOMPENSATION | cmsFLAGS_NOOPTIMIZE)
+                 : nullptr,
+      cmsDeleteTransform);
+  if (!transform) throw Error("it is damaged, or not for RGB");
+  cmsDoTransform(transform.get(), samples.data(), samples.data(), samples.size() / 3);
+}
+
 std::string cicp_of_profile(std::string_view icc) {
   constexpr auto cicp_tag = static_cast<cmsTagSignature>(0x63696370);
   const Profile profile = opened(icc);

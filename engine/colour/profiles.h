@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/image/colour_space.h"
@@ -29,6 +31,11 @@ const ColourSpace* space_of(const Primaries& primaries, const TransferCurve& cur
 
 /// For light that is given the sRGB curve as it is read.
 const ColourSpace* recoded_space(const Primaries& primaries);
+
+/// Takes 16-bit RGB samples of a colour space, or of sRGB if it is null, to a monitor's. An Error,
+/// which gives the cause alone, if the monitor's profile is not sound.
+void convert_for_monitor(std::span<std::uint16_t> samples, const ColourSpace* space,
+                         std::string_view monitor_icc);
 
 /// The four code points of a profile's `cicp` tag, or nothing.
 std::string cicp_of_profile(std::string_view icc);

@@ -166,6 +166,26 @@ std::array<std::string, 4> cells_of(const StepComparison& step) {
           brief(step.accumulated)};
 }
 
+std::string verdict_of(const Comparison& comparison) {
+  const auto called = [](const std::string& name) {
+    return name == "cuda"        ? "the GPU"
+           : name == "cpu"       ? "the CPU"
+           : name == "reference" ? "the reference"
+                                 : name;
+  };
+  const std::string both =
+      concat(called(comparison.names[0]), " and ", called(comparison.names[1]));
+  const std::string extent = extent_text(comparison.whole);
+  if (comparison.agreement() == Agreement::identical)
+    return concat(both, " give identical pixels.");
+  if (comparison.agreement() == Agreement::within_tolerance)
+    return concat(both, " agree within tolerance, and differ by ", extent, ".");
+  const StepComparison* culprit = comparison.trail ? comparison.trail->culprit() : nullptr;
+  if (culprit == nullptr) return concat(both, " differ by ", extent, ".");
+  return concat(both, " differ by ", extent, ", because of step ", culprit->step + 1, " (",
+                culprit->name, ").");
+}
+
 std::vector<std::string> account_of(const Comparison& comparison) {
   std::vector<std::string> sentences;
   if (comparison.trail) sentences = account_of(*comparison.trail, comparison.whole);

@@ -18,6 +18,9 @@ std::string bin_text(std::size_t bin);
 std::vector<std::array<std::string, 2>> figures_of(const Comparison& comparison);
 /// A step's number and name, its own error, what it is allowed, and the error so far.
 std::array<std::string, 4> cells_of(const StepComparison& step);
+/// One sentence: whether the two agree, by how much they differ, and which step is to blame.
+std::string verdict_of(const Comparison& comparison);
+
 /// Which step or which slip did it, in sentences.
 std::vector<std::string> account_of(const Comparison& comparison);
 

@@ -1,13 +1,13 @@
 #include "engine/editing/editing.h"
 
-#include <numeric>
-
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
 #include "core/image/colour_space.h"
 #include "core/image/tone_counts.h"
-#include "core/plan/plan.h"
+
 #include "engine/colour/conversion.h"
+#include "engine/editing/geometry.h"
+#include "engine/editing/preset_layer.h"
 
 namespace warplight {
 namespace {
@@ -16,14 +16,9 @@ bool is(const Step& step, std::string_view name) {
   return step.enabled && step.operation().name == name;
 }
 
-bool is_geometry(const Step& step) {
-  return step.enabled && step.operation().group == Group::geometry;
-}
-
-bool frames(const Step& step) { return is_geometry(step) && !is(step, "resize"); }
-
 /// Whether it would do something else to a picture that was cropped before it.
 bool fixes_frame(const Step& step) {
+  if (is_of_preset(step)) return false;
   const auto is_an_image = [&](const Parameter& row) {
     return row.kind == ParameterKind::image && step.has(row.name);
   };
@@ -36,16 +31,10 @@ bool is_plain(const Step& step, std::string_view name) {
   return is(step, name) && !step.has_common_values();
 }
 
-std::vector<int> main_line_of(const Chain& chain) try {
-  return Links(chain).main_line();
-} catch (const Error&) {
-  // While a name is wrong the chain has no result, but its crop is still worth keeping.
-  std::vector<int> line(chain.size());
-  std::iota(line.begin(), line.end(), 0);
-  return line;
+const Value& source_value() {
+  static const Value source = Name{std::string(source_name)};
+  return source;
 }
-
-Value source_value() { return Name{std::string(source_name)}; }
 
 bool uses_source(const Step& step) { return std::ranges::count(step.values(), source_value()) > 0; }
 
@@ -60,17 +49,6 @@ void put_first(Chain& chain, Step first) {
   chain.insert(chain.begin(), std::move(first));
 }
 
-/// The steps from index `first` on that give the result its size and place, as a straight chain.
-Chain geometry_of(const Chain& chain, std::ptrdiff_t first = 0) {
-  Chain geometry;
-  for (const int index : main_line_of(chain)) {
-    if (index < first || !is_geometry(chain[index])) continue;
-    Step& step = geometry.emplace_back(chain[index]);
-    for (const Parameter& common : common_parameters()) step.set(common.name, Unset{});
-  }
-  return geometry;
-}
-
 bool straightens(const Step& step) {
   return is_plain(step, "rotate") && !step.toggle("expand") &&
          std::abs(step.number("degrees")) <= 45;
@@ -82,7 +60,8 @@ void append(Chain& chain, const std::string& text) { chain.push_back(parse_chain
 std::ptrdiff_t balance_index(const Chain& chain) {
   for (const int index : main_line_of(chain)) {
     const Step& step = chain[index];
-    if (is(step, "white-balance") && !step.has("from") && !step.has("mask") && !step.has("mix"))
+    if (is(step, "white-balance") && !step.has("from") && !step.has("mask") && !step.has("mix") &&
+        !is_of_preset(step))
       return index;
   }
   return std::ssize(chain);
@@ -135,6 +114,8 @@ FramedChain::FramedChain(const Chain& chain)
 Chain FramedChain::uncropped() const {
   FramedChain turned = *this;
   turned.framing.crop.reset();
+  // A preset may resize, and the crop comes before it.
+  for (Step& step : turned.tail) step.enabled &= !is_geometry(step);
   return turned.whole();
 }
 
@@ -150,16 +131,6 @@ Chain FramedChain::whole() const {
   }
   chain.insert(chain.end(), tail.begin(), tail.end());
   return chain;
-}
-
-Chain framed_like(const Chain& chain, const Chain& preset) {
-  if (std::ranges::any_of(preset, frames)) return with_steps(chain, preset);
-  Chain framed = geometry_of(chain);
-  framed.erase(std::ranges::find_if_not(framed, frames), framed.end());
-  // The source is not framed, so a preset that goes back to it comes first.
-  framed.insert(std::ranges::any_of(preset, uses_source) ? framed.begin() : framed.end(),
-                preset.begin(), preset.end());
-  return with_steps(chain, framed);
 }
 
 Chain before_white_balance(const Chain& chain) {
@@ -203,10 +174,6 @@ BalancedChain balanced_on(Chain chain, const Image& patch) {
     put_first(chain, balance);
   }
   return {chain, std::max(std::abs(temperature), std::abs(tint)) > most};
-}
-
-Size result_size(const Chain& chain, const Shape& source) {
-  return plan_chain(geometry_of(chain), source).output().size;
 }
 
 Chain output_steps(std::string_view side, double length) {

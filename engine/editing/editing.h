@@ -34,10 +34,6 @@ Chain with_steps(Chain chain, const Chain& steps);
 /// `fresh` with the comments of the step that it replaces.
 Step in_place_of(const Step& old, Step fresh);
 
-/// The preset, after the crops, turns and flips that `chain` makes before any resize. A preset that
-/// has some of its own is left as it is.
-Chain framed_like(const Chain& chain, const Chain& preset);
-
 /// What the chain's white balance is given, with the geometry of the steps after it.
 Chain before_white_balance(const Chain& chain);
 
@@ -49,9 +45,6 @@ struct BalancedChain {
 /// The chain whose white balance turns the mean of `patch`, a part of that picture, gray. Where it
 /// has none, one is put first. An Error if the patch says nothing of the light.
 BalancedChain balanced_on(Chain chain, const Image& patch);
-
-/// That of the chain's result, without reading the files that it names. An Error if it has none.
-Size result_size(const Chain& chain, const Shape& source);
 
 /// The steps that give an output its size. `side` is a parameter of resize, or empty for none.
 Chain output_steps(std::string_view side, double length);

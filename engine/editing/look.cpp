@@ -3,6 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "core/chain/links.h"
+#include "engine/editing/editing.h"
+#include "engine/editing/geometry.h"
+#include "engine/editing/preset_layer.h"
+#include "engine/editing/rearranging.h"
+#include "engine/editing/step_order.h"
+
 namespace warplight {
 namespace {
 
@@ -15,11 +22,15 @@ bool belongs_to_its_picture(const Step& step) {
           (operation.makes_mask() || step.text("fit") == "exact"));
 }
 
-}  // namespace
+struct Parted {
+  Chain look;
+  Chain own;
+};
 
-Chain look_of(const Chain& chain) {
+Parted parted(const Chain& chain) {
   Chain look = chain;
   look.clear();
+  Chain own;
   // Drawn masks, and whatever is made of one.
   std::set<std::string> drawn;
   const auto is_drawn = [&](const Value& value) {
@@ -33,7 +44,12 @@ Chain look_of(const Chain& chain) {
     if (!works_on_drawn && !belongs_to_its_picture(step) &&
         std::ranges::none_of(step.values(), is_drawn)) {
       look.push_back(step);
-    } else if (makes_mask || works_on_drawn) {
+      // A later crop counts in the resized picture's pixels.
+      if (is_geometry(step)) own.push_back(step);
+      continue;
+    }
+    own.push_back(step);
+    if (makes_mask || works_on_drawn) {
       drawn.insert(step.text("as"));
     } else if (step.has("from") || step.has("as")) {
       // Switched off, it still hands on and names its input.
@@ -43,7 +59,25 @@ Chain look_of(const Chain& chain) {
       link.set("as", step.value("as"));
     }
   }
-  return look;
+  while (!own.empty() && own.back().operation().name == "resize") own.pop_back();
+  return {look, own};
+}
+
+}  // namespace
+
+Chain look_of(const Chain& chain) { return parted(chain).look; }
+
+Chain with_look(const Chain& chain, const Chain& look) {
+  const Chain own = named_apart(look, parted(without_preset(chain)).own);
+  Chain both = with_steps(chain, look);
+  both.insert(both.begin() + static_cast<std::ptrdiff_t>(place_for_mask(both)), own.begin(),
+              own.end());
+  try {
+    const Links resolved(both);
+  } catch (const Error&) {
+    throw Error("its own edits refer to a step that the look would replace");
+  }
+  return both;
 }
 
 }  // namespace warplight

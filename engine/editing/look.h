@@ -8,4 +8,8 @@ namespace warplight {
 /// and drawn masks, and the steps that use such masks or a file of this picture's size.
 Chain look_of(const Chain& chain);
 
+/// Another picture's look in place of the chain's own. What belongs to this picture stays, and an
+/// Error says if it cannot.
+Chain with_look(const Chain& chain, const Chain& look);
+
 }  // namespace warplight

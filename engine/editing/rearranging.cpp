@@ -5,6 +5,7 @@
 
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
+#include "engine/editing/geometry.h"
 
 namespace warplight {
 namespace {
@@ -41,6 +42,19 @@ void check_unused(const Chain& chain, int maker) {
                "change that step first");
 }
 
+/// Returns whether any of the steps had that name.
+bool rename(std::span<Step> steps, std::string_view old, const Name& fresh) {
+  bool found = false;
+  for (Step& step : steps) {
+    for (std::size_t i = 0; i < step.values().size(); ++i) {
+      if (step.values()[i] != Value(Name{std::string(old)})) continue;
+      step.set(i, fresh);
+      found = true;
+    }
+  }
+  return found;
+}
+
 bool starts_branch(const Step& step) { return step.has("from") && !step.operation().makes_mask(); }
 
 /// Makes the steps from `index` on work on that picture. Returns whether any took it up.
@@ -52,15 +66,14 @@ bool start_branch_at(Chain& chain, std::size_t index, const Value& from) {
   return false;
 }
 
-/// A step that changes nothing, and makes that picture the result.
+}  // namespace
+
 Step showing(const Value& from) {
   Step step(operation_named("invert"));
   step.enabled = false;
   step.set("from", from);
   return step;
 }
-
-}  // namespace
 
 Chain with_step_added(Chain chain, const Operation& operation) {
   Step step = fresh_step(operation);
@@ -155,21 +168,39 @@ Chain with_value(const Chain& chain, int step, std::size_t parameter, Value valu
   return changed;
 }
 
-Chain followed_by(Chain first, const Chain& second) {
-  const std::vector<std::string> taken = names_before(first, first.size());
-  first.push_back(showing(Unset{}));
-  const std::size_t start = first.size();
-  first.insert(first.end(), second.begin(), second.end());
-  for (const std::string& old : taken) {
-    const Value fresh = unused_name(first, old);
-    if (old == source_name) first[start - 1].set("as", fresh);
-    for (Step& step : std::span(first).subspan(start)) {
-      for (std::size_t i = 0; i < step.values().size(); ++i) {
-        if (step.values()[i] == Value(Name{old})) step.set(i, fresh);
-      }
-    }
+Chain named_apart(const Chain& other, Chain chain) {
+  Chain both = other;
+  both.insert(both.end(), chain.begin(), chain.end());
+  for (const std::string& old : names_before(other, other.size())) {
+    if (old != source_name)
+      rename(std::span(both).subspan(other.size()), old, unused_name(both, old));
   }
+  chain.assign(both.begin() + std::ssize(other), both.end());
+  return chain;
+}
+
+Chain followed_by(Chain first, const Chain& second) {
+  const auto start = std::ssize(first);
+  std::ranges::copy(named_apart(first, second), std::back_inserter(first));
+  const Name result = unused_name(first, source_name);
+  if (start > 0 && rename(std::span(first).subspan(start), source_name, result))
+    first.insert(first.begin() + start, showing(Unset{}))->set("as", result);
   return first;
+}
+
+Chain with_step_inserted(Chain chain, std::size_t place, Step step) {
+  const std::vector<int> line = main_line_of(chain);
+  const auto next = std::ranges::lower_bound(line, static_cast<int>(place));
+  // Where the picture goes on from a name, it now goes on from this step's.
+  for (std::size_t i = next == line.end() ? chain.size() : *next + 1;
+       i-- > place && !step.operation().makes_mask();) {
+    if (!starts_branch(chain[i])) continue;
+    step.set("as", unused_name(chain, "edited"));
+    chain[i].set("from", step.value("as"));
+    break;
+  }
+  chain.insert(chain.begin() + static_cast<std::ptrdiff_t>(place), std::move(step));
+  return chain;
 }
 
 Chain up_to_step(const Chain& chain, int step) {

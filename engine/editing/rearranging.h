@@ -6,6 +6,12 @@
 // meaning. An Error says why one cannot be made.
 namespace warplight {
 
+/// A step that changes nothing, and makes that picture the result.
+Step showing(const Value& from);
+
+/// The picture goes through the new step. Its place is at the start, or after a step that the
+/// picture goes through.
+Chain with_step_inserted(Chain chain, std::size_t place, Step step);
 /// With a new step at its end, which has the operation's starting values. A mask gets a name.
 Chain with_step_added(Chain chain, const Operation& operation);
 /// A step that starts a branch leaves its `from` to the next.
@@ -19,6 +25,8 @@ Chain with_step_reset(Chain chain, int step);
 /// A new name is also given to every step that uses the old one.
 Chain with_value(const Chain& chain, int step, std::size_t parameter, Value value);
 
+/// With other names in place of those that `other` gives too.
+Chain named_apart(const Chain& other, Chain chain);
 /// One chain and then another, to which the first one's result is the source. Names that both give
 /// are told apart.
 Chain followed_by(Chain first, const Chain& second);

@@ -75,4 +75,22 @@ void add_times(std::vector<PassFigures>& passes, BackendKind backend, const Time
   });
 }
 
+std::map<int, double> step_costs(const Steps& steps) {
+  std::map<int, double> costs;
+  for (auto pass = steps.passes.begin(); pass != steps.passes.end();) {
+    const auto next = std::find_if(pass + 1, steps.passes.end(),
+                                   [](const PassFigures& each) { return !each.alone; });
+    const std::span parts(pass + 1 == next ? pass : pass + 1, next);
+    double sum = 0;
+    for (const PassFigures& part : parts) sum += part.steps.empty() ? 0 : part.time().median;
+    for (const PassFigures& part : parts) {
+      for (const int step : part.steps)
+        costs[step] += pass->time().median * part.time().median / std::max(sum, 1e-12) /
+                       static_cast<double>(part.steps.size());
+    }
+    pass = next;
+  }
+  return costs;
+}
+
 }  // namespace warplight

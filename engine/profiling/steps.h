@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/plan/plan.h"
 #include "engine/profiling/profile.h"
 
@@ -8,6 +10,10 @@ namespace warplight {
 /// The fused plan's passes, each followed by its parts in the unfused plan if it has several. They
 /// have no times yet.
 std::vector<PassFigures> passes_of(const Plan& fused, const Plan& unfused);
+
+/// The time of each step that ran, by its index. A pass that steps share is parted among them as
+/// their times alone are, so the times add up to the whole.
+std::map<int, double> step_costs(const Steps& steps);
 
 /// A plan, and one backend's resident phases for it.
 struct TimedPlan {

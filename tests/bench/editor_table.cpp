@@ -4,7 +4,7 @@
 #include <QApplication>
 #include <QMouseEvent>
 #include <QSlider>
-#include <QTabBar>
+
 #include <QTest>
 #include <numeric>
 #include <set>
@@ -12,12 +12,13 @@
 #include "bench/tables.h"
 #include "bench/timing.h"
 #include "core/chain/chain_text.h"
+#include "engine/editing/adjustments.h"
 #include "engine/files/chain_file.h"
 #include "kernels/runtime/device.h"
 #include "render/display.h"
 #include "support/random_edits.h"
 #include "support/scratch_folder.h"
-#include "ui/chain/step_card.h"
+
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
@@ -77,12 +78,10 @@ class Editor {
   std::unique_ptr<MainWindow> window;
 };
 
-void print_drag(Editor& editor, int step, int pace_ms) {
+/// `path` gives the place of each move, by its number. The button goes down at that of move 0.
+void print_drag(Editor& editor, const std::string& what, int pace_ms, QWidget* widget,
+                const std::function<QPoint(int)>& path) {
   constexpr int frames = 300;
-  auto* slider = editor.window->chain_panel().cards().at(step)->findChild<QSlider*>();
-  const QPoint handle(7 + (slider->width() - 14) * (slider->value() - slider->minimum()) /
-                              (slider->maximum() - slider->minimum()),
-                      slider->height() / 2);
   std::set<double> inputs;
   Samples drawn;
   Samples rendering;
@@ -90,12 +89,11 @@ void print_drag(Editor& editor, int step, int pace_ms) {
   QTimer mouse;
   mouse.setTimerType(Qt::PreciseTimer);
   QObject::connect(&mouse, &QTimer::timeout, [&] {
-    const QPoint place =
-        handle + QPoint(8 + 2 * std::abs(static_cast<int>(inputs.size()) % 40 - 20), 0);
-    QMouseEvent move(QEvent::MouseMove, place, slider->mapToGlobal(place), Qt::NoButton,
+    const QPoint place = path(static_cast<int>(inputs.size()) + 1);
+    QMouseEvent move(QEvent::MouseMove, place, widget->mapToGlobal(place), Qt::NoButton,
                      Qt::LeftButton, {});
     inputs.insert(now_ms());
-    QCoreApplication::sendEvent(slider, &move);
+    QCoreApplication::sendEvent(widget, &move);
   });
   QObject::connect(&editor.window->canvas(), &Canvas::presented, &mouse,
                    [&](const FrameTime& time) {
@@ -105,11 +103,11 @@ void print_drag(Editor& editor, int step, int pace_ms) {
                      rendering.add(std::reduce(time.phase_ms.begin(), time.phase_ms.end()));
                      display.add(time.display_ms);
                    });
-  QTest::mousePress(slider, Qt::LeftButton, {}, handle);
+  QTest::mousePress(widget, Qt::LeftButton, {}, path(0));
   mouse.start(pace_ms);
   Editor::run_until([&] { return drawn.count() >= frames; });
   mouse.stop();
-  QTest::mouseRelease(slider, Qt::LeftButton, {}, handle);
+  QTest::mouseRelease(widget, Qt::LeftButton, {}, path(0));
   Editor::run_until([&] { return editor.window->renderer().idle(); });
 
   const Frame& frame = editor.frame;
@@ -119,23 +117,52 @@ void print_drag(Editor& editor, int step, int pace_ms) {
   const auto passes = std::ranges::count_if(plan.passes, [&](const Pass& pass) {
     return std::ranges::count(frame.timeline.spans, pass.name(), &Span::name) > 0;
   });
-  Report::row({Report::code(frame.edit.chain.at(step).operation().name), concat(pace_ms, " ms"),
-               figure_text(drawn.median()), Report::at_most(drawn.median(), 4),
-               figure_text(drawn.quantile(0.99)), Report::at_most(drawn.quantile(0.99), 8),
-               figure_text(rendering.median()), figure_text(display.median()),
-               concat(frame.traffic.uploads), concat(passes, " of ", plan.passes.size())});
+  Report::row({what, concat(pace_ms, " ms"), figure_text(drawn.median()),
+               Report::at_most(drawn.median(), 4), figure_text(drawn.quantile(0.99)),
+               Report::at_most(drawn.quantile(0.99), 8), figure_text(rendering.median()),
+               figure_text(display.median()), concat(frame.traffic.uploads),
+               concat(passes, " of ", plan.passes.size())});
+}
+
+void print_slider(Editor& editor, const char* name, int pace_ms) {
+  const QList<QSlider*> sliders = editor.window->findChildren<QSlider*>();
+  QSlider* slider = *std::ranges::find(sliders, QString(name), &QSlider::accessibleName);
+  print_drag(editor, name, pace_ms, slider, [slider](int move) {
+    return slider->rect().center() + QPoint(10 + std::abs(move % 40 - 20), 0);
+  });
+}
+
+/// A stop darker under a mask that starts as Enter places it.
+void print_drawing(Editor& editor, const std::string& tool,
+                   const std::function<QPoint(int)>& path) {
+  Document& document = editor.window->document();
+  const Chain before = document.chain();
+  const QList<QAction*> items = editor.window->findChildren<QAction*>();
+  (*std::ranges::find(items, QString::fromStdString(tool), &QAction::text))->trigger();
+  QTest::keyClick(&editor.window->canvas(), Qt::Key_Return);
+  document.set_chain(
+      with_amount(document.chain(), adjustments().front(), document.selected_mask(), -1));
+  Editor::run_until([&] { return editor.is_quiet(); });
+  print_drag(editor, tool, 33, &editor.window->canvas(), path);
+  document.set_chain(before);
 }
 
 void print_drags(Editor& editor) {
-  constexpr int live_tab = 3;
-  editor.window->profiler_panel().findChild<QTabBar*>()->setCurrentIndex(live_tab);
   Report::heading(
-      "Dragging a slider of `photo` at 6000×4000, " + editor.frame.route.path,
-      {"Step", "A move every", "Input to drawn, median ms", "Goal", "99th percentile, ms", "Goal",
+      "Dragging under `photo` at 6000×4000, " + editor.frame.route.path,
+      {"What", "A move every", "Input to drawn, median ms", "Goal", "99th percentile, ms", "Goal",
        "Of it rendering, ms", "Then to the screen, ms", "Uploads", "Passes rerun"},
       2);
-  for (const int pace_ms : {33, 8}) print_drag(editor, 0, pace_ms);
-  print_drag(editor, editor.window->document().step_count() - 1, 33);
+  for (const int pace_ms : {33, 8}) print_slider(editor, "Sharpness", pace_ms);
+  print_slider(editor, "Vibrance", 33);
+  const auto on_canvas = [&](double x, double y) {
+    return editor.window->canvas().to_canvas().map(QPointF(x, y)).toPoint();
+  };
+  print_drawing(editor, "Gradient",
+                [&](int move) { return on_canvas(3000, 1600 + 400 * std::sin(move / 9.)); });
+  print_drawing(editor, "Brush", [&](int move) {
+    return on_canvas(3000 + 2500 * std::sin(move / 19.), 2000 + 1500 * std::cos(move / 13.));
+  });
 }
 
 void print_stalls(Editor& editor) {
@@ -204,7 +231,7 @@ void print_soak(Editor& editor) {
     Editor::run_until([&] { return renderer.idle(); });
     // The last image's textures go with the second frame.
     editor.window->document().set_chain(parse_chain("invert"));
-    Editor::run_until([&] { return editor.is_quiet() && editor.window->comparer().is_current(); });
+    Editor::run_until([&] { return editor.is_quiet(); });
     Editor::run_until([until = now_ms() + 300] { return now_ms() > until; });
     const std::size_t card = cuda_status().memory_bytes;
     const auto heap = mallinfo2();

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "core/chain/chain_text.h"
+#include "engine/editing/geometry.h"
+#include "engine/editing/preset_layer.h"
 
 namespace warplight {
 namespace {
@@ -23,11 +25,12 @@ TEST(Framing, GoesAsEarlyAsItCanWithoutMovingWhatOtherStepsReferTo) {
   }
 }
 
-TEST(Framing, OutlastsAPresetUnlessThatHasItsOwn) {
-  const Chain edited = parse_chain("invert | flip | crop x=9 | resize scale=2 | crop x=5");
-  EXPECT_EQ(chain_line(framed_like(edited, parse_chain("gray"))),
-            spelled_out("flip | crop x=9 | gray"));
-  EXPECT_EQ(chain_line(framed_like(edited, parse_chain("crop y=1"))), spelled_out("crop y=1"));
+TEST(Framing, ComesBeforeAPresetThatResizes) {
+  FramedChain chain(with_preset(parse_chain("invert"), "small", parse_chain("resize width=9")));
+  EXPECT_EQ(result_size(chain.uncropped(), {{60, 40}, {}}), (Size{60, 40}));
+  chain.framing.crop = Rect{1, 2, 30, 4};
+  EXPECT_EQ(chain_line(chain.whole()),
+            spelled_out("crop x=1 y=2 width=30 height=4 | invert | resize width=9"));
 }
 
 }  // namespace

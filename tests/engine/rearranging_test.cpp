@@ -2,6 +2,7 @@
 
 #include "core/chain/chain_text.h"
 #include "engine/editing/editing.h"
+#include "engine/editing/geometry.h"
 #include "engine/editing/look.h"
 #include "support/errors.h"
 
@@ -89,7 +90,7 @@ TEST(Rearranging, OnlyThePicturesOwnBranchFramesIt) {
   const Chain chain = parse_chain(
       "crop width=10 as=c | resize width=3 as=small | blend from=@c image=@small fit=stretch");
   EXPECT_EQ(result_size(chain, {{60, 40}, {}}), (Size{10, 40}));
-  expect_chain(framed_like(chain, parse_chain("invert")), "crop width=10 | invert");
+
   FramedChain framed(parse_chain("mask-radial as=m | invert mask=@m | gray"));
   framed.framing.crop = {1, 1, 5, 5};
   expect_chain(framed.whole(),

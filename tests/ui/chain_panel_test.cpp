@@ -20,6 +20,10 @@ namespace {
 class ChainPanelTest : public WindowTest {
  protected:
   using WindowTest::click;
+  void open_flat(const std::vector<float>& rgb, std::string_view chain) {
+    WindowTest::open_flat(rgb, chain);
+    show_steps();
+  }
   void click(int step, const char* name) { control<QAbstractButton>(step, name).click(); }
   void type(int step, const char* name, const QString& text) {
     auto& box = control<QAbstractSpinBox>(step, name);
@@ -132,9 +136,9 @@ TEST_F(ChainPanelTest, TheSearchFindsAnOperationByItsHelp) {
   EXPECT_LE(QApplication::activePopupWidget()->width(), 1000);
   type_text("qqq");
   press("Return");
-  EXPECT_TRUE(says("No operation matches"));
+  EXPECT_TRUE(says("Nothing matches"));
   press("Ctrl+A");
-  type_text("colour cast");
+  type_text("adds a colour cast");
   press("Return");
   EXPECT_EQ(step(0).operation().name, "white-balance");
 }
@@ -230,17 +234,18 @@ TEST_F(ChainPanelTest, AChainThatNeverRanLeavesTheImageAsOpened) {
 
 TEST_F(ChainPanelTest, ShowsTheLevelFoundEvenWhenItsPassIsSkipped) {
   open(image_of({{64, 48}, gray8}, {50, 200}), "add value=0 | otsu | blur | add value=0");
+  show_steps();
   EXPECT_TRUE(says("level 50"));
   type(0, "value", "17");
   settle();
-  EXPECT_TRUE(says("level 67"));
+  EXPECT_TRUE(says("Found level 67"));
   for (const char* value : {"1", "2"}) {
     type(3, "value", value);
     settle();
   }
   add("invert");
   settle();
-  EXPECT_EQ(control<QLabel>(1, "finding").text(), "level 67");
+  EXPECT_EQ(control<QLabel>(1, "finding").text(), "Found level 67");
   click(1, "enabled");
   settle();
   EXPECT_FALSE(control<QLabel>(1, "finding").isVisible());
@@ -304,7 +309,7 @@ TEST_F(ChainPanelTest, AStepInErrorIsMarkedAndThePictureStays) {
   EXPECT_EQ(middle_colour(), levels(245, 235, 225));
   EXPECT_TRUE(control<QLabel>(1, "error").text().contains("divisor is zero"));
   EXPECT_FALSE(control<QLabel>(0, "error").isVisible());
-  EXPECT_TRUE(says("Not measured: the chain cannot run"));
+  EXPECT_EQ(window_->profiler().status(), "Not measured: the chain cannot run");
   type(1, "divisor", "5");
   EXPECT_EQ(middle_colour(), levels(49, 47, 45));
   EXPECT_FALSE(says("divisor is zero"));

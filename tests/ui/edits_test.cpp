@@ -24,6 +24,14 @@ class EditsTest : public WindowTest {
     }
   }
   void edit(std::string_view chain) { window_->document().set_chain(parse_chain(chain)); }
+  /// One that stays unsaved, as if the editor ended before the edits paused.
+  void edit_and_freeze(std::string_view chain) {
+    QTest::qWait(600);  // Journals are written no more often than this.
+    const qsizetype before = journals();
+    edit(chain);
+    for (int tries = 0; tries < 3000 && journals() == before; ++tries) QTest::qSleep(10);
+    ASSERT_EQ(journals(), before + 1);
+  }
   [[nodiscard]] qsizetype journals() const {
     return QDir(QString::fromStdString(home_ / "warplight/recovery")).entryList({"*.json"}).size();
   }
@@ -43,7 +51,7 @@ TEST_F(EditsTest, ADragIsOneEntryAndTheHistoryGoesBackToAny) {
   EXPECT_EQ(chain_text(), second);
   press("Ctrl+Z, Ctrl+Z");
   EXPECT_EQ(middle_colour(), levels(10, 20, 30));
-  EXPECT_FALSE(window_->isWindowModified());
+
   press("Ctrl+Shift+Z");
   EXPECT_EQ(chain_text(), first);
   press("Alt+4");
@@ -107,34 +115,6 @@ TEST_F(EditsTest, AChainThatAnotherEditorSavedMeanwhileIsKept) {
   EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 2\ninvert\n");
 }
 
-TEST_F(EditsTest, MovingOnOrClosingWithUnsavedEditsAsksFirst) {
-  open_file("a.png");
-  ASSERT_TRUE(eventually([this] { return !window_->opener().neighbours().isEmpty(); }));
-  edit("invert");
-  answer_with("Cancel");
-  press("N");
-  settle_open();
-  EXPECT_EQ(window_->document().source(), path("a.png"));
-  answer_with("Save");
-  press("N");
-  settle_open();
-  EXPECT_EQ(chain_text(), "");
-  press("P");
-  settle_open();
-  EXPECT_EQ(chain_text(), "invert");
-
-  edit("gray");
-  answer_with("Cancel");
-  press("Ctrl+Q");
-  EXPECT_TRUE(window_->isVisible());
-  ASSERT_TRUE(eventually([this] { return journals() == 1; }));
-  answer_with("Discard");
-  press("Ctrl+Q");
-  EXPECT_FALSE(window_->isVisible());
-  EXPECT_EQ(journals(), 0);
-  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 2\ninvert\n");
-}
-
 TEST_F(EditsTest, TextWithAnErrorIsNotDroppedUnasked) {
   open_file("a.png");
   press("Alt+2");
@@ -150,21 +130,26 @@ TEST_F(EditsTest, AFailedSaveKeepsTheWindowOpen) {
   open_file("a.png");
   edit("invert");
   std::filesystem::create_directory(folder_ / "a.png.chain");
-  answer_with("Save");
+  answer_with("Cancel");
   press("Ctrl+Q");
   EXPECT_TRUE(window_->isVisible());
   EXPECT_TRUE(says("The chain was not saved"));
+  answer_with("Discard");
+  press("Ctrl+Q");
+  EXPECT_FALSE(window_->isVisible());
+  EXPECT_EQ(journals(), 0);
 }
 
 TEST_F(EditsTest, EditsOfAnEditorThatDidNotCloseAreOfferedBack) {
   open_file("a.png");
-  edit("invert");
-  ASSERT_TRUE(eventually([this] { return journals() == 1; }));
+  std::filesystem::create_directory(folder_ / "a.png.chain");
+  edit_and_freeze("invert");
   std::unique_ptr<MainWindow> running = std::move(window_);
   running->hide();
   open_file("b.png");
   EXPECT_FALSE(says("unsaved edits"));
   running.reset();
+  std::filesystem::remove(folder_ / "a.png.chain");
   open_file("b.png");
   EXPECT_TRUE(says("unsaved edits to " + path("a.png")));
   std::filesystem::rename(folder_ / "a.png", folder_ / "moved.png");
@@ -178,15 +163,14 @@ TEST_F(EditsTest, EditsOfAnEditorThatDidNotCloseAreOfferedBack) {
   settle_open();
   EXPECT_EQ(window_->document().source(), path("a.png"));
   EXPECT_EQ(middle_colour(), levels(245, 235, 225));
-  EXPECT_TRUE(window_->isWindowModified());
-  EXPECT_EQ(journals(), 1);
+  ASSERT_TRUE(eventually([this] { return journals() == 0; }));
+  EXPECT_EQ(folder_.read("a.png.chain"), "# warplight chain 2\ninvert\n");
 }
 
 TEST_F(EditsTest, ADoubleClickOnDiscardCannotReachTheNextJournal) {
-  for (const int count : {1, 2}) {
+  for (const char* chain : {"invert", "gray"}) {
     open_file("a.png");
-    edit("invert");
-    ASSERT_TRUE(eventually([&] { return journals() == count; }));
+    edit_and_freeze(chain);
   }
   open_file("b.png");
   EXPECT_TRUE(says(path("a.png") + ", from 20"));
@@ -198,17 +182,13 @@ TEST_F(EditsTest, ADoubleClickOnDiscardCannotReachTheNextJournal) {
 
 TEST_F(EditsTest, AnEditIsJournalledThoughTheWindowThenHangs) {
   open_file("a.png");
-  QTest::qWait(600);
-  edit("invert");
-  // No event is handled from here on.
-  for (int tries = 0; tries < 3000 && journals() == 0; ++tries) QTest::qSleep(10);
+  edit_and_freeze("invert");
   EXPECT_EQ(journals(), 1);
 }
 
 TEST_F(EditsTest, RestoringOnAFullDiskKeepsTheJournal) {
   open_file("a.png");
-  edit("invert");
-  ASSERT_TRUE(eventually([this] { return journals() == 1; }));
+  edit_and_freeze("invert");
   window_.reset();
   open_file("b.png");
   rlimit usual{};

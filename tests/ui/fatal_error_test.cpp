@@ -201,7 +201,7 @@ TEST_F(FatalErrorTest, InABatchLetsItBeTriedAgainOnTheCpu) {
     save_image(source_, folder_ / "a.png");
     start_editing();
     end_cuda({"cudaStreamSynchronize"});
-    answer_with("Apply");
+    answer_with("Export");
     press("Ctrl+B");
     ASSERT_TRUE(eventually([this] { return says("The chain was not applied"); }));
     expect_the_cpu_shows(levels(15, 25, 35));

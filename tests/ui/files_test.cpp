@@ -33,7 +33,7 @@ class WindowFilesTest : public WindowTest {
     }
   }
   void apply_to_folder() {
-    answer_with("Apply");
+    answer_with("Export");
     press("Ctrl+B");
   }
   void choose(const QString& box, const QString& item) {

@@ -29,8 +29,9 @@ class FinishTest : public WindowTest {
 TEST_F(FinishTest, PanelsFloatAndDockAgainAndThePictureStillFollows) {
   open_flat({10, 20, 30}, "add value=0");
   int value = 0;
+  press("F8, F9");
   for (const bool floating : {true, false}) {
-    for (const char* name : {"Chain", "Inspect", "Profiler"}) {
+    for (const char* name : {"Edits", "Comparison", "Profiler"}) {
       QTest::mouseClick(dock(name).findChild<QWidget*>("qt_dockwidget_floatbutton"),
                         Qt::LeftButton);
       ASSERT_EQ(dock(name).isFloating(), floating) << name;
@@ -39,21 +40,6 @@ TEST_F(FinishTest, PanelsFloatAndDockAgainAndThePictureStillFollows) {
       EXPECT_EQ(middle_colour(), levels(10 + value, 20 + value, 30 + value)) << name;
     }
   }
-}
-
-TEST_F(FinishTest, DocksAndGeometryAreRemembered) {
-  open_flat({10, 20, 30}, "");
-  press("F8");
-  window_->addDockWidget(Qt::RightDockWidgetArea, &dock("Chain"));
-  window_->resize(900, 560);
-  press("Ctrl+Q");
-  open_flat({10, 20, 30}, "");
-  EXPECT_EQ(window_->height(), 560);
-  EXPECT_FALSE(dock("Inspect").isVisible());
-  EXPECT_EQ(window_->dockWidgetArea(&dock("Chain")), Qt::RightDockWidgetArea);
-  press("Alt+V, L");
-  EXPECT_TRUE(dock("Inspect").isVisible());
-  EXPECT_EQ(window_->dockWidgetArea(&dock("Chain")), Qt::LeftDockWidgetArea);
 }
 
 TEST_F(FinishTest, TheDeviceMenuChangesTheBackendAndKeepsTheEdits) {
@@ -103,7 +89,7 @@ TEST_F(FinishTest, TabReachesEveryStepInOrderAndEachStopHasAName) {
 TEST_F(FinishTest, NothingIsClippedOnASmallScreen) {
   open_every_operation();
   window_->resize(1366, 700);
-  for (const char* key : {"X", "D"}) {
+  for (const char* key : {"Alt+1", "X", "K", "Alt+5", "B", "D", "F4"}) {
     press(key);
     settle();
     ASSERT_EQ(window_->size(), QSize(1366, 700));

@@ -57,7 +57,7 @@ TEST_F(LostWorkTest, AChangedImageCanBeReadAgainUnderTheSameEdits) {
   click("Read it again");
   settle_open();
   EXPECT_EQ(middle_colour(), levels(200, 200, 200));
-  EXPECT_TRUE(window_->document().is_modified());
+  EXPECT_TRUE(window_->document().history().canUndo());
 }
 
 TEST_F(LostWorkTest, AChainThatCouldNotBeLoadedAgainIsNeverMade) {

@@ -17,6 +17,10 @@ namespace {
 
 class ProfilerTest : public WindowTest {
  protected:
+  void open_flat(const std::vector<float>& rgb, std::string_view chain) {
+    WindowTest::open_flat(rgb, chain);
+    press("F4");
+  }
   Chart& chart() { return window_->profiler_panel().chart(); }
   QWidget& plot() { return *chart().findChild<QWidget*>(); }
   QPushButton& button() { return *window_->profiler_panel().findChild<QPushButton*>(); }

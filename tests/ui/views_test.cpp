@@ -20,6 +20,7 @@ class ViewsTest : public WindowTest {
     store_pixel(file.rows(), odd.x(), odd.y(), value);
     save_image(file, folder_ / "theirs.ppm");
     open(image_of({size, rgb8}, {90, 100, 110}), "add value=10");
+    press("F8");
     window_->comparer().set_sides_compared({{}, path("theirs.ppm")});
     wait_for_comparison();
   }
@@ -72,6 +73,7 @@ TEST_F(ViewsTest, BeforeAndAfterAsAWipeSideBySideAndAFlicker) {
 TEST_F(ViewsTest, ThePairShowsEachSideAndTheInspectorTheirValues) {
   open_against({300, 200}, {100, 150}, {103, 110, 118});
   press("C");
+  settle();
   EXPECT_EQ(sides().back().label, "theirs.ppm");
   EXPECT_EQ(colour_at(place_of({100, 150})), levels(100, 110, 120));
   press("Ctrl+Left, Ctrl+Left, Ctrl+Left, Ctrl+Left");
@@ -80,7 +82,7 @@ TEST_F(ViewsTest, ThePairShowsEachSideAndTheInspectorTheirValues) {
   EXPECT_EQ(inspected(0), "100, 150 R G B");
   EXPECT_EQ(inspected(2), "theirs.ppm 103 110 118");
   EXPECT_EQ(inspected(3), "Δ -3 0 2");
-  EXPECT_TRUE(says(": differs") && says("3 at 100,150"));
+  EXPECT_TRUE(says("theirs.ppm differ by") && says("3 at 100,150"));
 }
 
 TEST_F(ViewsTest, TheDifferenceHasGainSignAndChannelAndRerunsNothing) {
@@ -128,6 +130,8 @@ TEST_F(ViewsTest, NeitherTheLabelNorTheLegendHidesTheWorstPixel) {
   // At 100% the picture reaches every edge of the canvas.
   const Size size{1600, 1200};
   open(image_of({size, rgb8}, {0, 0, 0}), "");
+  press("D");
+  settle();
   const QRect canvas = window_->canvas().rect();
   for (const QPoint place : {QPoint(30, 20), canvas.bottomLeft() + QPoint(100, -35)}) {
     const QPoint odd = place - canvas.center() + QPoint(size.width / 2, size.height / 2);
@@ -142,7 +146,7 @@ TEST_F(ViewsTest, AStaleSideIsMarkedAndNeverCompared) {
   open_against({300, 200}, {0, 0}, {100, 110, 120});
   press("C");
   move_mouse(window_->canvas(), place_of({200, 150}));
-  EXPECT_TRUE(says(": identical"));
+  EXPECT_TRUE(says("give identical pixels"));
   window_->document().set_chain(parse_chain("add value=15"));
   EXPECT_EQ(sides().back().label, "theirs.ppm · out of date");
   EXPECT_EQ(levels(canvas_now().pixelColor(place_of({200, 150}))), levels(40, 44, 48));
@@ -172,7 +176,8 @@ TEST_F(ViewsTest, PickingAStepShowsItsOutputAndKeepsTheTable) {
   press("C");
   wait_for_comparison();
   const bool on_gpu = frame_.route.backend == BackendKind::cuda;
-  EXPECT_TRUE(says(on_gpu ? "cuda and cpu: identical" : "cpu and reference: identical"));
+  EXPECT_TRUE(says(on_gpu ? "The GPU and the CPU give identical pixels."
+                          : "The CPU and the reference give identical pixels."));
   auto& steps = named<QListWidget>("Errors by step");
   QTest::mouseClick(steps.viewport(), Qt::LeftButton, {},
                     steps.visualItemRect(steps.item(1)).center());

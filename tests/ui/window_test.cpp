@@ -1,5 +1,6 @@
 #include "tests/ui/window_test.h"
 
+#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QLabel>
 #include <QOpenGLWidget>
@@ -116,6 +117,21 @@ void WindowTest::press(const QString& keys) {
 void WindowTest::type_text(const QString& text) {
   press({});
   QTest::keyClicks(QApplication::focusWidget(), text);
+}
+
+void WindowTest::show_steps() {
+  auto* tabs = window_->findChild<ChainTabs*>();
+  if (tabs->currentWidget() == &window_->chain_panel()) return;
+  tabs->setCurrentWidget(&window_->chain_panel());
+  QApplication::processEvents();
+}
+
+void WindowTest::type_amount(const QString& name, const QString& amount) {
+  auto& box = named<QAbstractSpinBox>(name);
+  box.setFocus(Qt::TabFocusReason);
+  box.selectAll();
+  type_text(amount);
+  press("Return");
 }
 
 void WindowTest::click(const QString& name) { QTest::mouseClick(&named(name), Qt::LeftButton); }

@@ -23,6 +23,8 @@ class WindowTest : public testing::Test {
   /// As `warplight FILE` does, for a file in the test's folder.
   void open_file(const char* name, const std::optional<Chain>& given = {});
   void open_flat(const std::vector<float>& rgb, std::string_view chain);
+  /// Brings their tab to the front, and leaves the focus where it is.
+  void show_steps();
 
   /// Runs the event loop until `done`. False only after a time that no sound run takes.
   [[nodiscard]] static bool eventually(const std::function<bool()>& done);
@@ -42,6 +44,7 @@ class WindowTest : public testing::Test {
   /// The part of a step's card with that object name, or the first such control inside that part.
   template <class Control>
   Control& control(int step, const char* name) {
+    show_steps();
     QWidget* part = window_->chain_panel().cards().at(step)->findChild<QWidget*>(name);
     auto* found = qobject_cast<Control*>(part);
     if (found == nullptr && part != nullptr) found = part->findChild<Control*>();
@@ -69,6 +72,8 @@ class WindowTest : public testing::Test {
   // Input goes where the user's would: keys to whatever has the focus.
   static void press(const QString& keys);
   static void type_text(const QString& text);
+  /// Into the box of the slider with that name.
+  void type_amount(const QString& name, const QString& amount);
   void click(const QString& name);
   static void move_mouse(QWidget& widget, QPoint position, Qt::MouseButton held = Qt::NoButton);
   /// By way of a few places between.

@@ -39,15 +39,11 @@ Canvas::Canvas(bool has_gl) {
   grabGesture(Qt::PinchGesture);
 }
 
-bool Canvas::is_bare() const {
-  return tool_ == nullptr && !has_overlay(scene_, devicePixelRatioF());
-}
-
 void Canvas::paint_over(QWidget& surface) const {
   if (scene_.content().sides.empty()) {
     return QPainter(&surface).drawText(rect(), Qt::AlignCenter, "Preparing the picture…");
   }
-  if (is_bare()) return;
+  if (tool_ == nullptr && !has_overlay(scene_, devicePixelRatioF())) return;
   QPainter painter(&surface);
   if (tool_ != nullptr) tool_->paint(painter, to_canvas());
   paint_overlay(painter, scene_, probed_);
@@ -84,7 +80,7 @@ void Canvas::show_content(CanvasContent content, const Frame* frame) {
   redraw();
   if (frame != nullptr) {
     clock_.arrived(frame->edit.made_ms, frame->timeline);
-    if (is_bare()) surface_->draw_ahead();
+    surface_->draw_ahead();
   }
   emit readings_changed();
 }
@@ -154,6 +150,7 @@ void Canvas::probe(QPoint pixel) {
 void Canvas::hover(QPointF position) {
   const QPointF point = point_under(position);
   probe({qFloor(point.x()), qFloor(point.y())});
+  if (tool_ != nullptr && tool_->hover(point)) surface_->invalidate();
   setCursor(tool_ != nullptr       ? tool_->cursor_at(point, reach())
             : is_on_wipe(position) ? Qt::SplitHCursor
                                    : Qt::OpenHandCursor);
@@ -207,7 +204,9 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
           : tool_ != nullptr                ? Drag::tool
           : is_on_wipe(dragged_from_)       ? Drag::wipe
                                             : Drag::pan;
-  if (drag_ == Drag::tool) tool_->press(point_under(dragged_from_), reach());
+  if (drag_ != Drag::tool) return;
+  tool_->press(point_under(dragged_from_), reach());
+  redraw();
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {

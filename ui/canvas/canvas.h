@@ -61,7 +61,6 @@ class Canvas : public QWidget {
  private:
   enum class Drag { pan, wipe, tool };
 
-  [[nodiscard]] bool is_bare() const;
   void paint_over(QWidget& surface) const;
   void zoom_about(double zoom, QPointF anchor);
   void hover(QPointF position);

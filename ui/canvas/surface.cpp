@@ -82,6 +82,7 @@ class GlSurface final : public QOpenGLWidget, public Surface {
   void paintGL() override {
     painted_size_ = size() * devicePixelRatioF();
     if (!std::exchange(is_drawn_, false)) draw();
+    calls_.paint_over(*this);
   }
 
  private:
@@ -98,7 +99,6 @@ class GlSurface final : public QOpenGLWidget, public Surface {
     shader_->end();
     // Composing would wait for it anyway.
     if (last != nullptr) last->wait_for_fence();
-    calls_.paint_over(*this);
     tiles_.trim();
     calls_.on_drawn();
   }

@@ -25,7 +25,7 @@ class Surface {
   virtual bool make_current() { return true; }
   /// The scene has changed.
   virtual void invalidate() { widget().update(); }
-  /// Draws a scene without an overlay now, and not in its turn among the window's other widgets.
+  /// Draws the scene now, and not in its turn among the window's other widgets. Its overlay waits.
   virtual void draw_ahead() {}
 
  protected:

@@ -22,6 +22,8 @@ class Tool {
   [[nodiscard]] virtual Qt::CursorShape cursor_at(QPointF point, double reach) const = 0;
   virtual void press(QPointF point, double reach) = 0;
   virtual void drag(QPointF /*point*/) {}
+  /// Returns whether what it paints has changed.
+  virtual bool hover(QPointF /*point*/) { return false; }
   /// Returns whether it took the key. `probed` is the pixel that the inspector shows.
   virtual bool key(const QKeyEvent& event, QPoint probed) = 0;
   virtual void paint(QPainter& /*painter*/, const QTransform& /*to_canvas*/) const {}

@@ -17,6 +17,8 @@ class AddStepPopup : public QFrame {
  public:
   explicit AddStepPopup(QWidget* parent);
 
+  /// Ways to draw on the picture, which the search finds by their text and their status tips.
+  void offer_tools(const QList<QAction*>& tools);
   void show_under(const QWidget& anchor);
 
  signals:
@@ -32,6 +34,7 @@ class AddStepPopup : public QFrame {
   QLineEdit* search_;
   QTreeWidget* list_;
   QLabel* meaning_;
+  QList<QAction*> tools_;
 };
 
 }  // namespace warplight

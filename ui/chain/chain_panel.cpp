@@ -26,8 +26,8 @@ ChainPanel::ChainPanel(Document& document)
       add_(new QPushButton("+ Add a step")),
       list_(new QWidget),
       empty_(make_paragraph("muted",
-                            "\nNo steps yet, so this is the image as it is.\nAdd a step, or try "
-                            "one of the presets.")),
+                            "\nNo steps yet, so this is the image as it is.\nMove a slider under "
+                            "Adjust, add a step, or try a preset.")),
       gap_mark_(new QWidget(list_)),
       column_(make_column(list_, {empty_})),
       scroll_(make_scroll_area(list_)) {
@@ -69,6 +69,7 @@ void ChainPanel::show_links() {
 void ChainPanel::offer_steps() {
   if (popup_ == nullptr) {
     popup_ = new AddStepPopup(this);
+    popup_->offer_tools(tools_);
     connect(popup_, &AddStepPopup::chosen, this, [this](const Operation& operation) {
       document_.add_step(operation);
       cards_.back()->grip().setFocus();

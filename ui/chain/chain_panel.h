@@ -24,6 +24,8 @@ class ChainPanel : public QWidget {
 
   [[nodiscard]] const std::vector<StepCard*>& cards() const { return cards_; }
 
+  /// Its search finds these too.
+  void set_tools(const QList<QAction*>& tools) { tools_ = tools; }
   void offer_steps();
   /// Shows what a frame of the document's own chain says of each step.
   void show_frame(const Frame& frame);
@@ -48,6 +50,7 @@ class ChainPanel : public QWidget {
   Document& document_;
   QPushButton* add_;
   AddStepPopup* popup_ = nullptr;
+  QList<QAction*> tools_;
   QWidget* list_;
   QLabel* empty_;
   QWidget* gap_mark_;

@@ -9,35 +9,45 @@
 
 namespace warplight {
 
-ChainTabs::ChainTabs(Document& document, Banners& banners) : steps_(new ChainPanel(document)) {
+ChainTabs::ChainTabs(Document& document, Banners& banners)
+    : sliders_(new AdjustPanel(document)), steps_(new ChainPanel(document)) {
   auto* history = new QUndoView(&document.history());
   history->setAccessibleName("History");
   history->setEmptyLabel("As opened");
   history->setFrameShape(QFrame::NoFrame);
   tabBar()->setAccessibleName("Ways to the chain");
   tabBar()->setDrawBase(false);
+  tabBar()->setUsesScrollButtons(false);
+  auto* text = new ChainTextPanel(document);
+  auto* presets = new PresetPanel(document, banners);
+  addTab(sliders_, "Adjust");
+  addTab(presets, "Presets");
   addTab(steps_, "Steps");
-  addTab(new ChainTextPanel(document), "Text");
-  addTab(new PresetPanel(document, banners), "Presets");
+  addTab(text, "Text");
   addTab(history, "History");
-}
-
-void ChainTabs::go_to(int tab) {
-  parentWidget()->show();
-  parentWidget()->raise();
-  setCurrentIndex(tab);
-  currentWidget()->setFocus();
-}
-
-void ChainTabs::add_items(QMenu* edit, QMenu* view) {
-  add_item(edit, "&Add a step…", {{"A"}, {"Ctrl+K"}}, [this] {
-    go_to(0);
-    steps_->offer_steps();
+  by_key_ = {steps_, text, presets, history, sliders_};
+  // A new mask is there to be adjusted.
+  connect(&document, &Document::selection_changed, this, [this, &document] {
+    if (document.tints_mask()) setCurrentWidget(sliders_);
   });
-  for (int tab = 0; tab < count(); ++tab) {
-    add_item(view, tabText(tab), {{"Alt+" + QString::number(tab + 1)}},
+}
+
+void ChainTabs::go_to(QWidget* tab) {
+  emit wanted();
+  setCurrentWidget(tab);
+  tab->setFocus();
+}
+
+QAction* ChainTabs::add_items(QMenu* edit, QMenu* view) {
+  for (std::size_t i = 0; i < by_key_.size(); ++i) {
+    QWidget* tab = by_key_[i];
+    add_item(view, tabText(indexOf(tab)), {{"Alt+" + QString::number(i + 1)}},
              [this, tab] { go_to(tab); });
   }
+  return add_item(edit, "Search for a tool, or &add a step…", {{"A"}, {"Ctrl+K"}}, [this] {
+    go_to(steps_);
+    steps_->offer_steps();
+  });
 }
 
 }  // namespace warplight

@@ -7,6 +7,7 @@
 #include <QSpinBox>
 #include <QTableWidget>
 
+#include "engine/editing/vocabulary.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -38,7 +39,7 @@ GridEditor::GridEditor(const Parameter& parameter)
   auto* layout = new QGridLayout(this);
   layout->setContentsMargins({});
   layout->setColumnStretch(0, 1);
-  layout->addWidget(new QLabel(to_qt(parameter.name)), 0, 0);
+  layout->addWidget(new QLabel(to_qt(title_of(parameter))), 0, 0);
   layout->addWidget(columns_, 0, 1);
   layout->addWidget(new QLabel("×"), 0, 2);
   layout->addWidget(rows_, 0, 3);

@@ -5,6 +5,7 @@
 #include <QHBoxLayout>
 #include <QLabel>
 
+#include "engine/editing/vocabulary.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -15,7 +16,7 @@ ImageEditor::ImageEditor(const Parameter& parameter) : parameter_(parameter), li
   guard_wheel(list_);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
-  row->addWidget(new QLabel(to_qt(parameter.name)), 1);
+  row->addWidget(new QLabel(to_qt(title_of(parameter))), 1);
   row->addWidget(list_);
   connect(list_, &QComboBox::activated, this, &ImageEditor::choose);
   fill_list();

@@ -7,6 +7,7 @@
 #include <QSlider>
 #include <cmath>
 
+#include "engine/editing/vocabulary.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 
@@ -34,10 +35,10 @@ double positions_per_unit(const Parameter& parameter) {
 
 }  // namespace
 
-NumberEditor::NumberEditor(const Parameter& parameter)
+NumberEditor::NumberEditor(const Parameter& parameter, Lines lines)
     : parameter_(parameter),
       positions_per_unit_(positions_per_unit(parameter)),
-      slider_(new QSlider(Qt::Horizontal)),
+      slider_(new AmountSlider),
       box_(new NumberBox) {
   const Range usual = parameter.usual_range();
   slider_->setRange(position_of(usual.low), position_of(usual.high));
@@ -48,25 +49,22 @@ NumberEditor::NumberEditor(const Parameter& parameter)
   box_->setKeyboardTracking(false);
   box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
   box_->setAlignment(Qt::AlignRight);
-  box_->setFixedWidth(64);
+  box_->setProperty("role", "amount");
+  box_->setFixedWidth(lines == Lines::one ? 62 : 72);
   for (QWidget* control : std::initializer_list<QWidget*>{slider_, box_}) {
     control->setAccessibleName(to_qt(parameter.name));
     guard_wheel(control);
   }
   // What an unset parameter becomes when it is switched on.
   const double middle = allowed(number_at(position_of((usual.low + usual.high) / 2)));
-  show_number(parameter.unset_means.value_or(usual.contains(0) ? 0 : middle));
+  const double neutral =
+      read_number(parameter.initial)
+          .value_or(parameter.unset_means.value_or(usual.contains(0) ? 0 : middle));
+  show_number(neutral);
+  slider_->set_neutral(position_of(neutral));
+  lay_out(lines);
 
-  auto* grid = new QGridLayout(this);
-  grid->setContentsMargins({});
-  grid->setVerticalSpacing(0);
-  grid->setColumnStretch(0, 1);
-  grid->addWidget(make_name(), 0, 0);
-  const std::string_view unit = parameter.unit.text == parameter.name ? "" : parameter.unit.text;
-  grid->addWidget(make_label("muted", to_qt(unit)), 0, 1);
-  grid->addWidget(slider_, 1, 0, 1, 2);
-  grid->addWidget(box_, 0, 2, 2, 1, Qt::AlignBottom);
-
+  connect(slider_, &AmountSlider::reset_wanted, this, [this, neutral] { emit edited(neutral); });
   connect(slider_, &QSlider::valueChanged, this,
           [this](int position) { emit edited(allowed(number_at(position))); });
   connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double typed) {
@@ -76,9 +74,28 @@ NumberEditor::NumberEditor(const Parameter& parameter)
   });
 }
 
+void NumberEditor::lay_out(Lines lines) {
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins({});
+  grid->setSpacing(0);
+  grid->addWidget(make_name(), 0, 0);
+  const QString unit = to_qt(parameter_.unit.text);
+  if (lines == Lines::one) {
+    grid->setColumnMinimumWidth(0, fontMetrics().horizontalAdvance("Temperature  "));
+    grid->setColumnStretch(1, 1);
+    grid->addWidget(slider_, 0, 1);
+    if (!unit.isEmpty()) box_->setSuffix(' ' + unit);
+  } else {
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(make_label("muted", unit), 0, 1);
+    grid->addWidget(slider_, 1, 0, 1, 3);
+  }
+  grid->addWidget(box_, 0, 2);
+}
+
 QWidget* NumberEditor::make_name() {
-  if (!parameter_.initial.empty()) return new QLabel(to_qt(parameter_.name));
-  is_set_ = new QCheckBox(to_qt(parameter_.name));
+  if (!parameter_.initial.empty()) return new QLabel(to_qt(title_of(parameter_)));
+  is_set_ = new QCheckBox(to_qt(title_of(parameter_)));
   connect(is_set_, &QCheckBox::clicked, this,
           [this](bool set) { emit edited(set ? Value(box_->value()) : Value()); });
   return is_set_;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/chain/amount_slider.h"
 #include "ui/chain/parameter_editor.h"
 
 class QCheckBox;
 class QDoubleSpinBox;
-class QSlider;
 
 namespace warplight {
 
@@ -12,12 +12,18 @@ namespace warplight {
 /// has a check box for its name.
 class NumberEditor final : public ParameterEditor {
  public:
-  explicit NumberEditor(const Parameter& parameter);
+  /// A short name fits on one line with its slider.
+  enum class Lines { two, one };
+
+  explicit NumberEditor(const Parameter& parameter, Lines lines = Lines::two);
+
+  [[nodiscard]] AmountSlider& slider() const { return *slider_; }
 
   void show_value(const Value& value) override;
 
  private:
   QWidget* make_name();
+  void lay_out(Lines lines);
   void show_number(double number);
   [[nodiscard]] double number_at(int position) const;
   [[nodiscard]] int position_of(double number) const;
@@ -26,7 +32,7 @@ class NumberEditor final : public ParameterEditor {
 
   const Parameter& parameter_;
   double positions_per_unit_;
-  QSlider* slider_;
+  AmountSlider* slider_;
   QDoubleSpinBox* box_;
   QCheckBox* is_set_ = nullptr;
 };

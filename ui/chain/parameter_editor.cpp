@@ -8,6 +8,7 @@
 #include <QLineEdit>
 
 #include "core/chain/chain_text.h"
+#include "engine/editing/vocabulary.h"
 #include "ui/chain/curve_editor.h"
 #include "ui/chain/grid_editor.h"
 #include "ui/chain/image_editor.h"
@@ -32,7 +33,7 @@ class ChoiceEditor final : public ParameterEditor {
     box_->setAccessibleName(to_qt(parameter.name));
     guard_wheel(box_);
     QHBoxLayout* row = make_row(this);
-    row->addWidget(new QLabel(to_qt(parameter.name)), 1);
+    row->addWidget(new QLabel(to_qt(title_of(parameter))), 1);
     row->addWidget(box_);
     connect(box_, &QComboBox::activated, this, [this](int index) { emit edited(Choice{index}); });
   }
@@ -48,7 +49,8 @@ class ChoiceEditor final : public ParameterEditor {
 
 class ToggleEditor final : public ParameterEditor {
  public:
-  explicit ToggleEditor(const Parameter& parameter) : box_(new QCheckBox(to_qt(parameter.name))) {
+  explicit ToggleEditor(const Parameter& parameter)
+      : box_(new QCheckBox(to_qt(title_of(parameter)))) {
     make_row(this)->addWidget(box_);
     connect(box_, &QCheckBox::clicked, this, [this](bool on) { emit edited(on); });
   }
@@ -72,7 +74,7 @@ class TextEditor final : public ParameterEditor {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setColumnStretch(0, 1);
-    grid->addWidget(new QLabel(to_qt(parameter.name)), 0, 0);
+    grid->addWidget(new QLabel(to_qt(title_of(parameter))), 0, 0);
     grid->addWidget(line_, 0, 1);
     grid->addWidget(error_, 1, 0, 1, 2);
     connect(line_, &QLineEdit::editingFinished, this, &TextEditor::read_line);
@@ -153,7 +155,8 @@ bool ParameterEditor::eventFilter(QObject* watched, QEvent* event) {
 ParameterEditor* make_parameter_editor(const Parameter& parameter) {
   ParameterEditor* editor = editor_of_kind(parameter);
   editor->setObjectName(to_qt(parameter.name));
-  editor->setToolTip(to_qt(concat(parameter.help, "\nTakes ", allowed_text(parameter))));
+  editor->setToolTip(
+      to_qt(concat(parameter.help, "\n", parameter.name, "= takes ", allowed_text(parameter))));
   return editor;
 }
 

@@ -4,12 +4,14 @@
 #include <QInputDialog>
 #include <QListWidget>
 #include <QMessageBox>
+#include <QMouseEvent>
 #include <QPushButton>
 
-#include "engine/editing/editing.h"
+#include "engine/editing/preset_layer.h"
 #include "engine/editing/pyramid.h"
 #include "engine/files/chain_file.h"
 #include "engine/run/chain_runner.h"
+#include "ui/chain/number_editor.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
@@ -18,7 +20,7 @@
 namespace warplight {
 namespace {
 
-constexpr QSize picture_size{126, 84};
+constexpr QSize picture_size{132, 88};
 constexpr int sample_side = 320;
 
 /// Empty for one that is built in.
@@ -26,14 +28,36 @@ QString path_of(const QListWidgetItem* item) {
   return item == nullptr ? QString() : item->data(Qt::UserRole).toString();
 }
 
-Chain preset_chain(const QString& name, const QString& path) {
-  return path.isEmpty() ? preset_named(name.toStdString()) : load_chain(path.toStdString());
+/// As the chain's comments have it. Empty for the item that stands for none.
+std::string name_of(const QListWidgetItem& item) {
+  return item.data(Qt::UserRole + 1).toString().toStdString();
+}
+
+Chain preset_chain(const std::string& name, const QString& path) {
+  if (name.empty()) return {};
+  return path.isEmpty() ? preset_named(name) : load_chain(path.toStdString());
+}
+
+const Parameter& strength_parameter() {
+  static const Parameter strength{.name = "Strength",
+                                  .help = "",
+                                  .kind = ParameterKind::integer,
+                                  .initial = "100",
+                                  .range = {1, 100},
+                                  .unit = "%"};
+  return strength;
 }
 
 }  // namespace
 
 PresetPanel::PresetPanel(Document& document, Banners& banners)
-    : document_(document), banners_(banners), list_(new QListWidget) {
+    : document_(document),
+      banners_(banners),
+      list_(new QListWidget),
+      strength_(new NumberEditor(strength_parameter(), NumberEditor::Lines::one)) {
+  list_->setMouseTracking(true);
+  list_->setFrameShape(QFrame::NoFrame);
+  list_->viewport()->installEventFilter(this);
   list_->setAccessibleName("Presets");
   list_->setViewMode(QListView::IconMode);
   list_->setMovement(QListView::Static);
@@ -46,7 +70,7 @@ PresetPanel::PresetPanel(Document& document, Banners& banners)
   auto* row = new QHBoxLayout;
   row->addWidget(save, 1);
   row->addWidget(remove);
-  QVBoxLayout* column = make_column(this, {list_});
+  QVBoxLayout* column = make_column(this, {strength_, list_});
   column->setContentsMargins(8, 8, 8, 8);
   column->addLayout(row);
   setFocusProxy(list_);
@@ -55,6 +79,12 @@ PresetPanel::PresetPanel(Document& document, Banners& banners)
   connect(list_, &QListWidget::itemActivated, this, &PresetPanel::use);
   connect(list_, &QListWidget::currentItemChanged, remove,
           [remove](const QListWidgetItem* item) { remove->setEnabled(!path_of(item).isEmpty()); });
+  connect(strength_, &NumberEditor::edited, this, [this](const Value& value) {
+    const auto percent = static_cast<int>(std::get<double>(value));
+    document_.change([&] { return with_preset_strength(document_.chain(), percent); },
+                     QString("Preset at %1%").arg(percent), "strength");
+  });
+  connect(&document, &Document::edited, this, &PresetPanel::show_applied);
   connect(save, &QPushButton::clicked, this, &PresetPanel::save);
   connect(remove, &QPushButton::clicked, this, &PresetPanel::remove);
   connect(&document, &Document::image_replaced, this, &PresetPanel::refresh);
@@ -62,19 +92,24 @@ PresetPanel::PresetPanel(Document& document, Banners& banners)
 
 void PresetPanel::refresh() {
   background_.stop();
+  preview(nullptr);
   if (!isVisible()) return;
   list_->clear();
   const QIcon blank(blank_thumbnail(picture_size));
+  list_->addItem(new QListWidgetItem(blank, "No preset"));
   for (const Preset& preset : presets()) {
-    auto* item = new QListWidgetItem(blank, capitalised(preset.name), list_);
+    auto* item = new QListWidgetItem(blank, capitalised(preset.name).replace('-', ' '), list_);
+    item->setData(Qt::UserRole + 1, to_qt(preset.name));
     // A built-in preset's second line is a comment on what it is for.
     item->setToolTip(plain_tip(to_qt(split(preset.text, '\n').at(1)).mid(2)));
   }
   for (const QFileInfo& file : own_folder("presets").entryInfoList({"*.chain"}, QDir::Files)) {
     auto* item = new QListWidgetItem(blank, file.completeBaseName(), list_);
     item->setData(Qt::UserRole, file.filePath());
+    item->setData(Qt::UserRole + 1, item->text().simplified());
     item->setToolTip(plain_tip(file.filePath()));
   }
+  show_applied();
   if (!document_.image().empty()) draw_thumbnails();
 }
 
@@ -87,13 +122,13 @@ void PresetPanel::draw_thumbnails() {
   for (int row = 0; row < list_->count(); ++row) {
     QListWidgetItem* item = list_->item(row);
     background_.queue(
-        [small, item, name = item->text(), path = path_of(item)](const Background::Task& task) {
+        [small, item, name = name_of(*item), path = path_of(item)](const Background::Task& task) {
           if (small->empty()) return;
           const Image result =
               ChainRunner(BackendKind::cpu)
                   .run(*small, StepFiles().load(preset_chain(name, path)), task.stop);
           task.report([item, picture = thumbnail_of(result, picture_size)] {
-            item->setIcon(QPixmap::fromImage(picture));
+            item->setIcon(untinted(QPixmap::fromImage(picture)));
           });
         },
         // A crop, for one, does not fit the small copy.
@@ -103,9 +138,44 @@ void PresetPanel::draw_thumbnails() {
   }
 }
 
+void PresetPanel::show_applied() {
+  preview(nullptr);
+  const std::optional<AppliedPreset> applied = preset_in(document_.chain());
+  strength_->show_value(applied ? applied->percent * 1. : 100.);
+  strength_->setEnabled(applied.has_value());
+  for (int row = 0; row < list_->count(); ++row) {
+    if (name_of(*list_->item(row)) == (applied ? applied->name : "")) list_->setCurrentRow(row);
+  }
+}
+
+Chain PresetPanel::chain_with(const QListWidgetItem& item) const {
+  return with_preset(document_.chain(), name_of(item), preset_chain(name_of(item), path_of(&item)));
+}
+
+bool PresetPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::Leave) preview(nullptr);
+  if (const auto* mouse =
+          event->type() == QEvent::MouseMove ? dynamic_cast<QMouseEvent*>(event) : nullptr) {
+    const QListWidgetItem* item = list_->itemAt(mouse->position().toPoint());
+    preview(item != list_->currentItem() ? item : nullptr);
+  }
+  return false;
+}
+
+void PresetPanel::preview(const QListWidgetItem* item) try {
+  if (std::exchange(previewed_, item) == item) return;
+  // A tool's preview is left alone.
+  if (document_.has_preview() && document_.shown_chain() != preview_) return;
+  if (item != nullptr) preview_ = chain_with(*item);
+  document_.set_preview(item != nullptr ? std::optional(preview_) : std::nullopt);
+} catch (const Error&) {
+  document_.set_preview({});  // A click on it says why it cannot be read.
+}
+
 void PresetPanel::use(const QListWidgetItem* item) try {
-  document_.set_chain(framed_like(document_.chain(), preset_chain(item->text(), path_of(item))),
-                      "Preset " + item->text());
+  preview(nullptr);
+  document_.set_chain(chain_with(*item),
+                      name_of(*item).empty() ? item->text() : "Preset " + item->text());
 } catch (const Error& error) {
   banners_.error.say(error.what());
 }

@@ -11,6 +11,7 @@
 
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
+#include "engine/editing/vocabulary.h"
 #include "engine/files/chain_file.h"
 #include "ui/chain/parameter_editor.h"
 #include "ui/chain/step_grip.h"
@@ -58,7 +59,7 @@ QLayout* StepCard::make_header() {
   bold.setBold(true);
   enabled_->setFont(bold);
   enabled_->setObjectName("enabled");
-  enabled_->setText(capitalised(operation.name));
+  enabled_->setText(to_qt(title_of(operation)));
   enabled_->setToolTip(to_qt(concat("<b>", operation.help, "</b><p>")) +
                        to_qt(operation.meaning).toHtmlEscaped());
   connect(enabled_, &QCheckBox::clicked, this,
@@ -172,13 +173,13 @@ void StepCard::show_links(bool is_used) {
 
 void StepCard::show_time(double ms, bool fused, bool repeats) {
   if (!is_used_) return;
-  time_->setText(repeats ? "same pass" : ms_text(ms));
+  time_->setText(repeats ? "fused" : ms_text(ms));
   time_->setToolTip(fused ? "The time of the pass that this step shares with its neighbours"
                           : "The time of this step's pass");
 }
 
 void StepCard::show_finding(std::optional<float> level) {
-  finding_->setText(level ? "level " + QString::number(*level) : QString());
+  finding_->setText(level ? "Found level " + QString::number(*level) : QString());
   finding_->setVisible(level.has_value());
 }
 

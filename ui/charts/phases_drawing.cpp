@@ -49,9 +49,10 @@ void add_shares(Drawing& drawing, Panel& panel, const Way& way) {
   const auto row = static_cast<double>(panel.rows.size());
   panel.rows.append("");
   if (way.phases.empty() && way.startup_ms == 0) {
-    panel.bars.push_back({.area = Bar::in_row(row, 0, 0),
-                          .colour = Qt::transparent,
-                          .after = "timed only as a whole"});
+    panel.bars.push_back(
+        {.area = Bar::in_row(row, 0, 0),
+         .colour = Qt::transparent,
+         .after = way.on_gpu ? "its phases overlap, so only the total is timed" : ""});
     return;
   }
   double parts_ms = way.startup_ms;

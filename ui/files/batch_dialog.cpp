@@ -13,7 +13,7 @@
 namespace warplight {
 
 BatchDialog::BatchDialog(QWidget* parent)
-    : OutputDialog("Apply the chain to many images", "Apply", parent),
+    : OutputDialog("Export many images", "Export", parent),
       chain_(new QComboBox),
       overwrite_(new QCheckBox("&Replace every file of a result's name, whatever wrote it")) {
   const auto pick_folder = [this] {
@@ -34,10 +34,10 @@ BatchDialog::BatchDialog(QWidget* parent)
   inputs_ = add_path("&Images", {{"Folder…", pick_folder}, {"Files…", pick_files}});
   folder_ = add_path("In&to", {{"Browse…", pick_output}});
   chain_->addItems({"This look, without its crop, turns, retouching and drawn masks",
-                    "Every step of this chain", "Each image's own saved chain"});
+                    "Every step of the open image's chain", "Each image's own edits"});
   chain_->setObjectName("Chain");
   chain_->setAccessibleName("Chain");
-  form_->insertRow(2, "C&hain", chain_);
+  form_->insertRow(2, "&Edits", chain_);
   setTabOrder(format_, chain_);
   setTabOrder(chain_, format_);
   format_->insertItem(0, "Each image's own", QString());
@@ -54,10 +54,16 @@ void BatchDialog::set_inputs(const QStringList& paths) {
   folder_->setText((first.isDir() ? first.filePath() : first.path()) + "/edited");
 }
 
-bool BatchDialog::ask(const QString& source) {
+bool BatchDialog::ask(const QString& source, const QStringList& selection) {
   const QDir folder = folder_of(source);
   if (std::exchange(base_, folder) != folder || inputs_->text().isEmpty()) {
     set_inputs({folder.absolutePath()});
+  }
+  if (!selection.isEmpty()) {
+    const QString results = folder_->text();
+    set_inputs(selection);
+    folder_->setText(results);
+    chain_->setCurrentIndex(static_cast<int>(BatchChain::saved));
   }
   inputs_->setFocus();
   inputs_->selectAll();

@@ -11,7 +11,8 @@ class BatchDialog final : public OutputDialog {
   explicit BatchDialog(QWidget* parent);
 
   /// Whether it was accepted.
-  bool ask(const QString& source);
+  /// With a `selection`, it starts on those images and their own edits.
+  bool ask(const QString& source, const QStringList& selection = {});
   void accept() override;
   [[nodiscard]] QStringList inputs() const;
   [[nodiscard]] QString folder() const;

@@ -6,6 +6,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "ui/files/earlier_chains.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
 
@@ -39,35 +40,76 @@ void commit_typing() {
   }
 }
 
+ChainKeeper::ChainKeeper(Document& document, Banners& banners)
+    : document_(document), banners_(banners) {
+  constexpr int pause_ms = 800;
+  pause_.setSingleShot(true);
+  pause_.setInterval(pause_ms);
+  connect(&pause_, &QTimer::timeout, this, &ChainKeeper::save_edits);
+  connect(&document, &Document::edited, &pause_, qOverload<>(&QTimer::start));
+  connect(&document, &Document::chain_discarded, this, &ChainKeeper::keep_earlier);
+}
+
 std::optional<Chain> ChainKeeper::saved_for(const QString& source) try {
   const fs::path path = saved_chain_path(source);
   seen_.clear();
+  found_.reset();
   cannot_save_beside_ = false;
-  if (!is_there(path)) return std::nullopt;
-  Chain chain = load_chain(path);
+  wants_file_ = is_there(path);
+  if (!wants_file_) return std::nullopt;
+  found_ = load_chain(path);
   seen_ = read_file(path, max_chain_bytes);
-  return chain;
+  return found_;
 } catch (const Error& error) {
   banners_.error.say("The saved chain was not restored: " + QString(error.what()));
   return std::nullopt;
 }
 
-bool ChainKeeper::save() try {
-  commit_typing();
+void ChainKeeper::keep_earlier(const Chain& chain) try {
+  keep_earlier_chain(document_.source(), chain);
+} catch (const Error& error) {
+  banners_.error.say("No copy of the earlier edits could be kept: " + QString(error.what()));
+}
+
+bool ChainKeeper::write(bool removes) try {
   const fs::path path = saved_chain_path(document_.source());
   const QString notice = keep_if_unseen(path, seen_);
-  seen_ = save_chain(document_.chain(), path);
+  if (!notice.isEmpty() || std::exchange(cannot_save_beside_, false)) banners_.error.say(notice);
+  if (found_) keep_earlier(*std::exchange(found_, std::nullopt));
+  if (removes && notice.isEmpty() && QFile::remove(to_qt(path.string()))) {
+    seen_.clear();
+  } else {
+    seen_ = save_chain(document_.chain(), path);
+  }
   document_.mark_saved();
-  banners_.error.say(notice);
-  banners_.news.mention(
-      to_qt(concat("Saved ", path.string(),
-                   document_.has_broken_text() ? ", without the text that has an error" : "")));
   return true;
 } catch (const Error& error) {
   cannot_save_beside_ = true;
   banners_.error.say("The chain was not saved: " + QString(error.what()) +
                      ". File > Save the chain as can put it elsewhere.");
   return false;
+}
+
+bool ChainKeeper::save_edits() {
+  const QUndoStack& history = document_.history();
+  // A chain also counts as modified when its image is renamed.
+  if (!document_.is_modified() || (history.count() == 0 && seen_.empty())) return true;
+  return write(!wants_file_ && history.index() == 0 && document_.chain().empty());
+}
+
+bool ChainKeeper::save() {
+  commit_typing();
+  wants_file_ = true;
+  if (!write(false)) return false;
+  banners_.news.mention(
+      to_qt(concat("Saved ", saved_chain_path(document_.source()).string(),
+                   document_.has_broken_text() ? ", without the text that has an error" : "")));
+  return true;
+}
+
+bool ChainKeeper::save_unless_there() {
+  const bool is_given = seen_.empty() && (wants_file_ || !document_.chain().empty());
+  return is_given ? write(false) : save_edits();
 }
 
 void ChainKeeper::save_as(const QString& path) try {
@@ -103,16 +145,17 @@ bool ChainKeeper::may_leave() {
           QMessageBox::Discard | QMessageBox::Cancel) != QMessageBox::Discard) {
     return false;
   }
-  if (!document_.is_modified()) return true;
-  QMessageBox question(QMessageBox::Question, "Unsaved edits",
-                       "Save the edits to " + QFileInfo(document_.source()).fileName() + "?",
-                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
-                       banners_.window());
+  if (save_edits()) return true;
+  QMessageBox question(
+      QMessageBox::Warning, "Unsaved edits",
+      "The edits to " + QFileInfo(document_.source()).fileName() + " cannot be saved beside it.",
+      QMessageBox::Discard | QMessageBox::Cancel, banners_.window());
   question.setTextFormat(Qt::PlainText);
-  question.setInformativeText("They are saved as a chain. The image itself is never changed.");
-  question.setDefaultButton(QMessageBox::Save);
-  const int answer = question.exec();
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+  question.setInformativeText("Cancel, and File > Save the chain as can put them elsewhere.");
+  question.setDefaultButton(QMessageBox::Cancel);
+  if (question.exec() != QMessageBox::Discard) return false;
+  keep_earlier(document_.chain());
+  return true;
 }
 
 }  // namespace warplight

@@ -3,22 +3,14 @@
 #include <QFileInfo>
 #include <QScrollBar>
 
-#include "engine/files/image_file.h"
 #include "ui/qt_text.h"
 #include "ui/thumbnail.h"
 
 namespace warplight {
 namespace {
 
-constexpr QSize picture_size{72, 48};
-constexpr std::int64_t most_pixels = 200'000'000;
-
-/// The selection shows as a frame round it, and does not tint it.
-QIcon untinted(const QPixmap& picture) {
-  QIcon icon(picture);
-  icon.addPixmap(picture, QIcon::Selected);
-  return icon;
-}
+constexpr QSize picture_size{108, 72};
+constexpr QSize cell_size{116, 94};
 
 }  // namespace
 
@@ -26,17 +18,16 @@ QVariant Filmstrip::Thumbnails::data(const QModelIndex& index, int role) const {
   const QString path = QStringListModel::data(index, Qt::EditRole).toString();
   if (role == Qt::EditRole) return path;
   if (role == Qt::ToolTipRole) return plain_tip(QFileInfo(path).fileName());
-  if (role == Qt::AccessibleTextRole) return QFileInfo(path).fileName();
-  if (role == Qt::SizeHintRole) return picture_size + QSize(8, 8);
+  if (role == Qt::DisplayRole) return QFileInfo(path).fileName();
+  if (role == Qt::SizeHintRole) return cell_size;
   if (role != Qt::DecorationRole) return {};
   if (const QPixmap* picture = pictures_.object(path)) return untinted(*picture);
   // Being painted is the only sign that a view gives of what it needs.
-  const_cast<Thumbnails*>(this)->request(path);
+  if (!requested_.contains(path)) const_cast<Thumbnails*>(this)->request(path);
   return QIcon(blank_thumbnail(picture_size));
 }
 
 void Filmstrip::Thumbnails::request(const QString& path) {
-  if (requested_.contains(path)) return;
   requested_.insert(path);
   const auto keep = [this, path](const QPixmap& picture) {
     requested_.remove(path);
@@ -46,18 +37,17 @@ void Filmstrip::Thumbnails::request(const QString& path) {
   };
   background_.queue(
       [=](const Background::Task& task) {
-        ImageReader reader(path.toStdString(), ImageReader::Reading::roughly);
-        if (reader.shape().size.area() > most_pixels) throw Error("it is too large to glance at");
         task.report(
-            [keep, picture = thumbnail_of(reader.decode_into(Image(reader.shape())),
-                                          picture_size)] { keep(QPixmap::fromImage(picture)); });
+            [keep, picture = thumbnail_of_file(path.toStdString(), picture_size, task.stop)] {
+              keep(QPixmap::fromImage(picture));
+            });
       },
       [=](const QString& /*cause*/) { keep(blank_thumbnail(picture_size, "?")); });
 }
 
 void Filmstrip::Thumbnails::drop_requests() {
   background_.stop();
-  requested_.clear();
+  for (const QString& path : std::exchange(requested_, {})) pictures_.remove(path);
 }
 
 Filmstrip::Filmstrip(Opener& opener, const Document& document)
@@ -74,14 +64,21 @@ Filmstrip::Filmstrip(Opener& opener, const Document& document)
   setFrameShape(NoFrame);
   setFocusPolicy(Qt::TabFocus);
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  setFixedHeight(picture_size.height() + 8 + horizontalScrollBar()->sizeHint().height());
-  hide();
+  setSelectionMode(ExtendedSelection);
+  setTextElideMode(Qt::ElideMiddle);
+  setToolTip("Ctrl or Shift and a click select several");
+  setFixedHeight(cell_size.height() + horizontalScrollBar()->sizeHint().height());
 
   const auto open = [this](const QModelIndex& index) {
     const QString path = index.data(Qt::EditRole).toString();
     if (path != document_.source()) opener_.open(path);
   };
-  connect(this, &QListView::clicked, this, open);
+  connect(this, &QListView::clicked, this, [this, open](const QModelIndex& index) {
+    if (selectedIndexes() == QModelIndexList{index}) open(index);
+  });
+  connect(&document, &Document::saved, this, [this] {
+    if (opener_.neighbours().contains(document_.source())) redraw(document_.source());
+  });
   connect(this, &QListView::activated, this, open);
   connect(horizontalScrollBar(), &QScrollBar::valueChanged, this, [this] {
     thumbnails_.drop_requests();
@@ -91,9 +88,12 @@ Filmstrip::Filmstrip(Opener& opener, const Document& document)
   connect(&opener, &Opener::settled, this, &Filmstrip::refresh);
 }
 
-void Filmstrip::set_wanted(bool wanted) {
-  wanted_ = wanted;
-  refresh();
+QStringList Filmstrip::selected() const {
+  QModelIndexList indexes = selectedIndexes();
+  std::sort(indexes.begin(), indexes.end());
+  QStringList paths;
+  for (const QModelIndex& index : indexes) paths.append(index.data(Qt::EditRole).toString());
+  return paths.isEmpty() ? QStringList(document_.source()) : paths;
 }
 
 void Filmstrip::refresh() {
@@ -102,8 +102,10 @@ void Filmstrip::refresh() {
     thumbnails_.drop_requests();
     thumbnails_.setStringList(paths);
   }
-  setVisible(wanted_ && paths.size() > 1);
-  setCurrentIndex(thumbnails_.index(static_cast<int>(paths.indexOf(document_.source()))));
+  const QModelIndex open = thumbnails_.index(static_cast<int>(paths.indexOf(document_.source())));
+  // Several that were selected while it was on its way stay so.
+  if (!selectionModel()->isSelected(open))
+    selectionModel()->setCurrentIndex(open, QItemSelectionModel::ClearAndSelect);
 }
 
 }  // namespace warplight

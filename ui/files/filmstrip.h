@@ -8,13 +8,15 @@
 
 namespace warplight {
 
-/// The folder's images as a row of thumbnails. Only those in view are read.
+/// The folder's images as a row of thumbnails, with their saved edits. Only those in view are read.
 class Filmstrip : public QListView {
  public:
   Filmstrip(Opener& opener, const Document& document);
 
-  /// It shows only where there are two images or more.
-  void set_wanted(bool wanted);
+  /// In the folder's order. The open image stands in for an empty selection.
+  [[nodiscard]] QStringList selected() const;
+  /// Its edits have changed.
+  void redraw(const QString& path) { thumbnails_.request(path); }
 
  private:
   class Thumbnails : public QStringListModel {
@@ -22,10 +24,9 @@ class Filmstrip : public QListView {
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     /// Those that are still wanted are asked for again when they are painted.
     void drop_requests();
-
-   private:
     void request(const QString& path);
 
+   private:
     QCache<QString, QPixmap> pictures_{500};
     QSet<QString> requested_;
     Background background_;
@@ -36,7 +37,6 @@ class Filmstrip : public QListView {
   Opener& opener_;
   const Document& document_;
   Thumbnails thumbnails_;
-  bool wanted_ = true;
 };
 
 }  // namespace warplight

@@ -20,12 +20,18 @@ QString full_name(const QString& source) {
 
 }  // namespace
 
+QString built_in_sample(BackendChoice backend) {
+  return gets_gpu(backend) ? "sample:6000x4000:float" : "sample:2400x1600:float";
+}
+
 Opener::Opener(Document& document, ChainKeeper& keeper, Banners& banners)
     : document_(document), keeper_(keeper), banners_(banners) {
   connect(&document, &Document::source_moved, this, &Opener::look_around);
 }
 
 QStringList Opener::recent() { return settings().value("recent").toStringList(); }
+
+QString Opener::last() { return settings().value("last").toString(); }
 
 void Opener::start(Image image, const QString& source, const std::optional<Chain>& given,
                    const Chain& if_neither) {
@@ -34,7 +40,7 @@ void Opener::start(Image image, const QString& source, const std::optional<Chain
   document_.open(std::move(image), full_name(source), given.value_or(saved.value_or(if_neither)));
   if (given && saved && given != saved) {
     keeper_.pass_over_saved();
-    banners_.news.say("This image has a saved chain, which saving would move to a .bak file.",
+    banners_.news.say("This image has saved edits. An edit here would move them to a .bak file.",
                       {{"Use the saved chain", [this, saved] { document_.set_chain(*saved); }}});
   }
   look_around();
@@ -123,6 +129,7 @@ void Opener::look_around() {
     neighbours_ = paths;
     emit neighbours_changed();
   };
+  settings().setValue("last", is_sample(source) ? QString() : source);
   if (is_sample(source)) return found({});
   listing_.queue(
       [=](const Background::Task& task) {

@@ -1,9 +1,13 @@
 #pragma once
 
+#include "engine/run/backends.h"
 #include "ui/background.h"
 #include "ui/files/chain_keeper.h"
 
 namespace warplight {
+
+/// A camera's 24 megapixels for a GPU, and what a CPU can follow a slider at.
+QString built_in_sample(BackendChoice backend);
 
 /// Brings images into the document, each with its chain, and knows their neighbours in the folder.
 class Opener : public QObject {
@@ -16,6 +20,8 @@ class Opener : public QObject {
   /// The open image's folder, in order. Empty for a sample.
   [[nodiscard]] const QStringList& neighbours() const { return neighbours_; }
   [[nodiscard]] static QStringList recent();
+  /// The image that was open last. Empty if that was a sample.
+  [[nodiscard]] static QString last();
   /// Whether an image without a saved chain gets the last image's.
   [[nodiscard]] bool keeps_chain() const { return keeps_chain_; }
   void set_keeps_chain(bool keeps) { keeps_chain_ = keeps; }

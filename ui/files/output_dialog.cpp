@@ -56,11 +56,11 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
                            {"PNM", "pnm"}})),
       quality_(new QualityBox),
       depth_(make_choice(
-          {{"The result's", ""}, {"8-bit", "8"}, {"16-bit", "16"}, {"Float", "float"}})),
-      colours_(
-          make_choice({{"The result's", ""}, {"sRGB", ""}, {"Display P3", ""}, {"Adobe RGB", ""}})),
+          {{"As the picture", ""}, {"8-bit", "8"}, {"16-bit", "16"}, {"Float", "float"}})),
+      colours_(make_choice(
+          {{"As the picture", ""}, {"sRGB", ""}, {"Display P3", ""}, {"Adobe RGB", ""}})),
       max_kb_(new QSpinBox),
-      side_(make_choice({{"The result's", ""},
+      side_(make_choice({{"Full size", ""},
                          {"Long edge", "long-edge"},
                          {"Width", "width"},
                          {"Height", "height"},
@@ -101,6 +101,10 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
 
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   buttons->button(QDialogButtonBox::Ok)->setText(verb);
+  QPushButton* web = buttons->addButton("Set for the &web", QDialogButtonBox::ResetRole);
+  web->setAutoDefault(false);
+  web->setToolTip("JPEG of quality 85 in sRGB, at most 2048 pixels long");
+  connect(web, &QPushButton::clicked, this, &OutputDialog::set_for_the_web);
   auto* column = new QVBoxLayout(this);
   column->addLayout(form_);
   column->addWidget(refusal_, 1);
@@ -121,6 +125,18 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
   refresh();
 }
 
+void OutputDialog::set_for_the_web() {
+  constexpr int web_quality = 85;
+  format_->setCurrentIndex(format_->findData("jpg"));
+  emit format_->activated(format_->currentIndex());
+  quality_->setValue(web_quality);
+  colours_->setCurrentIndex(static_cast<int>(OutputColours::srgb));
+  depth_->setCurrentIndex(0);
+  // Choosing the side again sets its usual length.
+  side_->setCurrentIndex(0);
+  side_->setCurrentIndex(side_->findData("long-edge"));
+}
+
 void OutputDialog::refresh() {
   quality_->setEnabled(chosen(format_).empty() || is_lossy(chosen(format_)));
   max_kb_->setEnabled(quality_->isEnabled());
@@ -132,7 +148,7 @@ void OutputDialog::refresh() {
 
 void OutputDialog::set_result_size(Size size) {
   result_ = size;
-  side_->setItemText(0, to_qt("The result's, " + to_text(size)));
+  side_->setItemText(0, to_qt("Full size, " + to_text(size)));
 }
 
 QLineEdit* OutputDialog::add_path(const QString& label, const std::vector<Browse>& buttons) {

@@ -39,6 +39,7 @@ class OutputDialog : public QDialog {
 
  private:
   void refresh();
+  void set_for_the_web();
 
   QSpinBox* quality_;
   QComboBox* depth_;

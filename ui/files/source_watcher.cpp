@@ -51,7 +51,7 @@ void SourceWatcher::look() {
     if (document_.source() != before || QFileInfo::exists(before)) return;
     document_.move_source(path);
     as_last_seen_ = as_read_;
-    banners_.source.say(name + " is now " + path + ". Saving puts the chain beside it.");
+    banners_.source.say(name + " is now " + path + ". Its edits are saved beside it.");
   });
 }
 

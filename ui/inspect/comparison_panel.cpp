@@ -9,6 +9,7 @@
 #include <QPushButton>
 
 #include "engine/comparison/words.h"
+#include "engine/editing/vocabulary.h"
 #include "kernels/runtime/device.h"
 #include "ui/inspect/error_bars.h"
 #include "ui/qt_text.h"
@@ -45,14 +46,16 @@ ComparisonPanel::ComparisonPanel(Comparer& comparer)
   steps_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   steps_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   steps_->setAlternatingRowColors(true);
+  steps_->setSpacing(2);
   figures_->setVerticalSpacing(1);
 
   auto* row = new QHBoxLayout;
   row->addWidget(sides_compared_, 1);
   row->addWidget(button_);
-  make_column(figures_part_, {verdict_, account_, worst_, bars_})->insertLayout(2, figures_);
-  make_column(results_, {figures_part_, steps_});
-  make_column(this, {ignores_alpha_, status_, results_})->insertLayout(0, row);
+  make_column(figures_part_, {make_label("heading", "How far apart they are"), worst_, bars_})
+      ->insertLayout(1, figures_);
+  make_column(results_, {account_, steps_, figures_part_});
+  make_column(this, {verdict_, status_, results_, ignores_alpha_})->insertLayout(0, row);
 
   connect(sides_compared_, &QComboBox::activated, this, &ComparisonPanel::choose);
   connect(button_, &QPushButton::clicked, this, [this] {
@@ -91,6 +94,8 @@ void ComparisonPanel::refresh() {
   status_->setVisible(!comparer_.status().isEmpty());
   results_->setVisible(comparer_.compared() != nullptr);
   figures_part_->setEnabled(comparer_.is_current());
+  account_->setEnabled(comparer_.is_current());
+  verdict_->setVisible(comparer_.compared() != nullptr);
   steps_->setEnabled(comparer_.trail().has_value());
   if (!comparer_.is_current()) return verdict_->setText("Out of date");
   show_figures(comparer_.compared()->comparison);
@@ -99,8 +104,7 @@ void ComparisonPanel::refresh() {
 
 void ComparisonPanel::show_figures(const Comparison& comparison) {
   const bool undecided = comparer_.sides_compared().file.isEmpty() && !comparison.trail;
-  verdict_->setText(to_qt(concat(join(comparison.names, " and "), ": ",
-                                 undecided ? "no verdict yet" : name_of(comparison.agreement()))));
+  verdict_->setText(undecided ? "No verdict yet" : capitalised(verdict_of(comparison)));
   account_->setText(to_qt(join(account_of(comparison), " ")));
   account_->setVisible(!account_->text().isEmpty());
   while (figures_->rowCount() > 0) figures_->removeRow(0);
@@ -114,22 +118,32 @@ void ComparisonPanel::show_figures(const Comparison& comparison) {
 void ComparisonPanel::show_steps(const Trail& trail) {
   const int row = steps_->currentRow();
   steps_->clear();
+  const auto first = std::ranges::find_if(
+      trail.steps, [](const StepComparison& step) { return step.own.differing > 0; });
   for (const StepComparison& step : trail.steps) {
-    const auto [name, own, allowed, so_far] = cells_of(step);
-    // The panel is narrow, so an error and its extent get a line each.
-    const auto lines = [](const std::string& cell) {
-      return to_qt(cell).replace(" in ", "\n      in ");
-    };
-    auto* item = new QListWidgetItem(
-        to_qt(name) + "\n   own " + lines(own) + "\n   so far " + lines(so_far), steps_);
+    QString text = to_qt(concat(step.step + 1, ". ", title_of(operation_named(step.name))));
+    if (&step == trail.culprit()) {
+      text += "  ◀ to blame";
+    } else if (first != trail.steps.end() && &step == &*first) {
+      text += "  ◀ the first to differ";
+    }
+    if (step.own.differing > 0) text += "\n    It differs by " + to_qt(extent_text(step.own));
+    if (step.own.differing == 0) text += ": exact";
+    if (step.accumulated.differing != step.own.differing ||
+        step.accumulated.max_error != step.own.max_error)
+      text += "\n    With those before: " +
+              to_qt(step.accumulated.differing > 0 ? extent_text(step.accumulated) : "identical");
+    auto* item = new QListWidgetItem(text, steps_);
     item->setData(Qt::UserRole, step.step);
-    item->setToolTip(to_qt(concat("Allowed: ", allowed, "\nClick to see this step's output")));
+    item->setToolTip(
+        to_qt(concat("Allowed: ", cells_of(step)[2], "\nClick to see this step's output")));
     if (step.own.differing > 0) item->setForeground(warning_colour);
     if (!step.within_tolerance()) item->setForeground(error_colour);
   }
   steps_->setCurrentRow(row);
   int height = 0;
-  for (int i = 0; i < steps_->count(); ++i) height += steps_->sizeHintForRow(i);
+  for (int i = 0; i < steps_->count(); ++i)
+    height += steps_->sizeHintForRow(i) + 2 * steps_->spacing();
   steps_->setFixedHeight(height);
 }
 

@@ -87,7 +87,13 @@ void ToneChart::paintEvent(QPaintEvent* /*event*/) {
   };
   warn(ToneCounts::black, Qt::AlignBottom | Qt::AlignLeft);
   warn(ToneCounts::blown, Qt::AlignBottom | Qt::AlignRight);
-  painter.drawText(plot.adjusted(0, 0, -4, 0), Qt::AlignTop | Qt::AlignRight, in_source_);
+  const int corner = Qt::AlignTop | Qt::AlignRight;
+  // Until an edit changes it, the count below says the same.
+  const bool is_news =
+      !in_source_.isEmpty() && !in_source_.startsWith(warning(ToneCounts::blown) + ' ');
+  const QRect note = painter.boundingRect(plot.adjusted(0, 0, -4, 0), corner, in_source_);
+  if (is_news) painter.fillRect(note.adjusted(-4, 0, 4, 0), QColor(0x1b, 0x1b, 0x1b, 215));
+  if (is_news) painter.drawText(note, corner, in_source_);
   warn(ToneCounts::not_finite, Qt::AlignTop | Qt::AlignLeft);
 }
 

@@ -22,23 +22,29 @@ QString pair_title(const ComparedSides& sides_compared) {
       concat(name_of(sides_compared.backends[0]), "/", name_of(sides_compared.backends[1])));
 }
 
-void add_modes(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer) {
+QList<QAction*> add_modes(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer) {
   auto* group = new QActionGroup(menu);
+  QList<QAction*> comparing;
   for (const auto& [text, key] : {std::pair("Result", "R"), std::pair("Before/After", "B"),
-                                  std::pair("", "C"), std::pair("Difference", "D")}) {
+                                  std::pair("CPU/GPU", "C"), std::pair("Difference", "D")}) {
     const auto mode = static_cast<ViewMode>(group->actions().size());
-    bar->addAction(
-        group->addAction(add_switch(menu, text, {{key}}, mode == ViewMode::result,
-                                    [&, mode] { viewing.choose(&Choices::mode, mode); })));
+    QAction* item = add_switch(menu, text, {{key}}, mode == ViewMode::result, [&, mode] {
+      const bool ends = mode == ViewMode::before_after && viewing.choices().mode == mode;
+      viewing.choose(&Choices::mode, ends ? ViewMode::result : mode);
+    });
+    QAction* button = add_to_bar(bar, text, group->addAction(item));
+    if (mode != ViewMode::before_after) comparing.append(button);
   }
   const auto name_pair = [&, pair = group->actions().at(static_cast<int>(ViewMode::pair))] {
     pair->setText(pair_title(comparer.sides_compared()));
+    pair->setIconText(pair->text());
   };
   name_pair();
   QObject::connect(&comparer, &Comparer::changed, menu, name_pair);
   QObject::connect(&viewing, &Viewing::chosen, menu, [&, group] {
     group->actions().at(static_cast<int>(viewing.choices().mode))->setChecked(true);
   });
+  return comparing;
 }
 
 template <class Choose>
@@ -86,9 +92,9 @@ void add_options(QToolBar* bar, Viewing& viewing) {
 
 }  // namespace
 
-void add_view_controls(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer,
-                       Canvas& canvas) {
-  add_modes(menu, bar, viewing, comparer);
+QList<QAction*> add_view_controls(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer,
+                                  Canvas& canvas) {
+  QList<QAction*> comparing = add_modes(menu, bar, viewing, comparer);
   add_options(bar, viewing);
   menu->addSeparator();
   add_item(menu, "Flicker between the two", {{"F"}}, [&] { viewing.flicker(); });
@@ -102,6 +108,7 @@ void add_view_controls(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& c
   add_item(menu, "&100%", {{"Ctrl+1"}}, [&] { canvas.zoom_to(1); });
   add_item(menu, "Zoom &in", {{"Ctrl++"}, {"Ctrl+="}}, [&] { canvas.zoom_by(zoom_step); });
   add_item(menu, "Zoom &out", {{"Ctrl+-"}}, [&] { canvas.zoom_by(1 / zoom_step); });
+  return comparing;
 }
 
 }  // namespace warplight

@@ -8,7 +8,8 @@ class QToolBar;
 namespace warplight {
 
 /// The views and their options, in a menu and on the tool bar, and the canvas's zoom.
-void add_view_controls(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer,
-                       Canvas& canvas);
+/// Returns what hides the buttons of the views that compare two results.
+QList<QAction*> add_view_controls(QMenu* menu, QToolBar* bar, Viewing& viewing, Comparer& comparer,
+                                  Canvas& canvas);
 
 }  // namespace warplight

@@ -3,6 +3,8 @@
 #include <QFileInfo>
 
 #include "engine/comparison/levels.h"
+#include "engine/editing/geometry.h"
+#include "engine/run/chain_runner.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -50,13 +52,23 @@ void Viewing::go_to_worst() {
 }
 
 void Viewing::prepare_before() {
-  if (!before_source_.empty()) return;
+  // It is cropped and turned as the result is, so that the two line up.
+  const Chain geometry = geometry_of(frame_->edit.chain);
+  if (!before_source_.empty() && geometry == before_geometry_) return;
   before_source_ = frame_->edit.source;
-  background_.queue([this, source = before_source_](const Background::Task& task) {
-    task.report([this, pyramid = std::make_shared<Pyramid>(source, task.stop)] {
-      before_ = pyramid;
-      show();
-    });
+  before_geometry_ = geometry;
+  before_shape_ = {frame_->result.size, before_source_.shape().format};
+  before_.reset();
+  background_.stop();
+  background_.queue([this, source = before_source_, geometry](const Background::Task& task) {
+    const Image framed =
+        geometry.empty() ? source : ChainRunner(BackendKind::cpu).run(source, geometry, task.stop);
+    task.report(
+        [this, shape = framed.shape(), pyramid = std::make_shared<Pyramid>(framed, task.stop)] {
+          before_ = pyramid;
+          before_shape_ = shape;
+          show();
+        });
   });
 }
 
@@ -122,8 +134,8 @@ void Viewing::show(const Frame* arrived) {
     prepare_before();
     const Side after = result_side("After");
     Look look = after.look;
-    look.colours = display_table_of(before_source_.shape().format);
-    content.sides = {{"Before", before_source_.shape(), {nullptr, before_}, look}, after};
+    look.colours = display_table_of(before_shape_.format);
+    content.sides = {{"Before", before_shape_, {nullptr, before_}, look}, after};
   } else {
     content.sides = pair_sides();
     if (choices_.mode == ViewMode::difference) content.difference = difference_side(content.sides);

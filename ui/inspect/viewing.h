@@ -56,6 +56,8 @@ class Viewing : public QObject {
   QString caption_;
   bool seeks_worst_ = false;
   Image before_source_;
+  Chain before_geometry_;
+  Shape before_shape_;
   std::shared_ptr<const Pyramid> before_;
   Background background_;
 };

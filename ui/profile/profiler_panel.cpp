@@ -44,14 +44,12 @@ ProfilerPanel::ProfilerPanel(Profiler& profiler)
       verdict_(make_paragraph("verdict")),
       warnings_(make_paragraph("warning")),
       notes_(make_paragraph("muted")) {
-  auto* left = new QVBoxLayout;
-  left->setSpacing(2);
-  left->addLayout(make_header());
-  left->addWidget(make_scroll_area(chart_), 1);
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins(4, 2, 4, 0);
-  row->addLayout(left, 13);
-  row->addWidget(make_words(), 5);
+  QVBoxLayout* column = make_column(this, {verdict_, warnings_});
+  column->setContentsMargins(12, 10, 8, 0);
+  column->addLayout(make_header());
+  column->addWidget(make_scroll_area(chart_), 5);
+  notes_->setAlignment(Qt::AlignTop);
+  column->addWidget(make_scroll_area(notes_), 1);
 
   live_pace_.setSingleShot(true);
   live_pace_.setInterval(live_pace_ms);
@@ -94,14 +92,6 @@ QLayout* ProfilerPanel::make_header() {
   row->addWidget(progress_);
   row->addWidget(button_);
   return row;
-}
-
-QWidget* ProfilerPanel::make_words() {
-  auto* words = new QWidget;
-  QVBoxLayout* column = make_column(words, {verdict_, warnings_, notes_});
-  column->setContentsMargins(8, 4, 4, 4);
-  column->addStretch();
-  return make_scroll_area(words);
 }
 
 std::optional<ProfileView> ProfilerPanel::view() const {

@@ -18,7 +18,7 @@ namespace warplight {
 class Chart;
 class Profiler;
 
-/// The six views under their tabs, with the verdict beside them.
+/// The six views under their tabs, with the verdict above them.
 class ProfilerPanel : public QWidget {
  public:
   explicit ProfilerPanel(Profiler& profiler);
@@ -26,13 +26,13 @@ class ProfilerPanel : public QWidget {
   [[nodiscard]] Chart& chart() const { return *chart_; }
   /// Nothing for Live, which is no view of a profile.
   [[nodiscard]] std::optional<ProfileView> view() const;
-  [[nodiscard]] QSize sizeHint() const override { return {900, 222}; }
+  [[nodiscard]] QSize sizeHint() const override { return {900, 600}; }
 
   void add_frame(const FrameTime& frame);
 
  private:
   QLayout* make_header();
-  QWidget* make_words();
+
   void look();
   void fill_choices();
   void show_profile();

@@ -52,7 +52,7 @@ CropTool::CropTool(Document& document, Canvas& canvas)
   connect(angle_, &QDoubleSpinBox::valueChanged, this, &CropTool::turn_to);
 }
 
-Chain CropTool::begin() {
+std::optional<Chain> CropTool::begin() {
   chain_ = FramedChain(document_.chain());
   box_.reset();
   aspect_->setCurrentIndex(0);

@@ -19,7 +19,7 @@ class CropTool final : public ToolBar {
  private:
   enum class Grip { sides, inside, turn };
 
-  Chain begin() override;
+  std::optional<Chain> begin() override;
   [[nodiscard]] Qt::CursorShape cursor_at(QPointF point, double reach) const override;
   void press(QPointF point, double reach) override;
   void drag(QPointF point) override;

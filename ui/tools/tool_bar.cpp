@@ -9,18 +9,25 @@
 namespace warplight {
 
 ToolBar::ToolBar(Document& document, Canvas& canvas)
-    : document_(document), canvas_(canvas), row_(new QHBoxLayout(this)), hint_(make_paragraph()) {
+    : document_(document),
+      canvas_(canvas),
+      rows_(new QVBoxLayout(this)),
+      row_(new QHBoxLayout),
+      hint_(make_elided_label()) {
   setProperty("role", "banner");
-  row_->setContentsMargins(12, 4, 4, 4);
+  rows_->setContentsMargins(12, 4, 4, 4);
+  rows_->setSpacing(2);
+  rows_->addLayout(row_);
   row_->addWidget(hint_, 1);
-  connect(&document, &Document::edited, this, [this] { set_active(false); });
+  connect(&document, &Document::edited, this, &ToolBar::follow_edit);
   hide();
 }
 
-void ToolBar::add_button(const QString& text, const std::function<void()>& action) {
+QPushButton* ToolBar::add_button(const QString& text, const std::function<void()>& action) {
   auto* button = new QPushButton(text);
   connect(button, &QPushButton::clicked, this, action);
   row_->addWidget(button);
+  return button;
 }
 
 void ToolBar::set_active(bool active) {
@@ -30,7 +37,7 @@ void ToolBar::set_active(bool active) {
   setVisible(active);
   canvas_.set_tool(active ? this : nullptr);
   canvas_.setFocus();
-  document_.set_preview(active ? std::optional(begin()) : std::nullopt);
+  document_.set_preview(active ? begin() : std::nullopt);
 }
 
 }  // namespace warplight

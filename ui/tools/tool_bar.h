@@ -7,11 +7,12 @@
 
 class QHBoxLayout;
 class QLabel;
+class QPushButton;
+class QVBoxLayout;
 
 namespace warplight {
 
-/// A tool's bar above the canvas. While it shows, the tool has the canvas, and a preview stands in
-/// for the chain. Any edit ends it.
+/// A tool's bar above the canvas. While it shows, the tool has the canvas.
 class ToolBar : public QFrame, protected Tool {
   Q_OBJECT
 
@@ -27,13 +28,16 @@ class ToolBar : public QFrame, protected Tool {
  protected:
   ToolBar(Document& document, Canvas& canvas);
 
-  /// Returns the preview.
-  virtual Chain begin() = 0;
-  void add_button(const QString& text, const std::function<void()>& action);
+  /// Returns the preview that is to stand in for the chain, if it has one.
+  virtual std::optional<Chain> begin() = 0;
+  /// An edit would leave a preview out of date.
+  virtual void follow_edit() { set_active(false); }
+  QPushButton* add_button(const QString& text, const std::function<void()>& action);
 
   Document& document_;
   Canvas& canvas_;
-  QHBoxLayout* row_;
+  QVBoxLayout* rows_;
+  QHBoxLayout* row_;  ///< The first of them.
   QLabel* hint_;
 
  private:

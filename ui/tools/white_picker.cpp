@@ -13,7 +13,7 @@ WhitePicker::WhitePicker(Document& document, Canvas& canvas, Banners& banners)
   add_button("Cancel", [this] { set_active(false); });
 }
 
-Chain WhitePicker::begin() {
+std::optional<Chain> WhitePicker::begin() {
   is_shown_ = false;
   hint_->setText(
       "Click something that should be gray or white. This is the image before its white balance.");

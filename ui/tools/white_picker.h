@@ -14,7 +14,7 @@ class WhitePicker final : public ToolBar {
   void show_frame(const Frame& /*frame*/) override { is_shown_ = true; }
 
  private:
-  Chain begin() override;
+  std::optional<Chain> begin() override;
   [[nodiscard]] Qt::CursorShape cursor_at(QPointF /*point*/, double /*reach*/) const override {
     return is_shown_ ? Qt::CrossCursor : Qt::BusyCursor;
   }

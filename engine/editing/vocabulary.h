@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/chain/operation.h"
+
+// What people call operations and their parameters, where a chain's text has shorter names.
+namespace warplight {
+
+/// "White balance", or "Colour mixer" for hsl.
+std::string title_of(const Operation& operation);
+std::string title_of(const Parameter& parameter);
+
+/// Other words under which someone may look for it.
+std::string_view synonyms_of(const Operation& operation);
+
+}  // namespace warplight
