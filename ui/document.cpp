@@ -29,7 +29,10 @@ class Document::Change final : public QUndoCommand {
         gesture_(document.gesture_) {}
 
   void undo() override { document_.apply(before_); }
-  void redo() override { document_.apply(after_); }
+  void redo() override {
+    if (!document_.is_restoring_) document_.apply(after_);
+  }
+  [[nodiscard]] const Chain& before() const { return before_; }
   [[nodiscard]] int id() const override { return control_.isEmpty() ? -1 : 1; }
   bool mergeWith(const QUndoCommand* command) override {
     const auto& next = dynamic_cast<const Change&>(*command);
@@ -64,12 +67,37 @@ bool Document::eventFilter(QObject* /*watched*/, QEvent* event) {
   return false;
 }
 
+void Document::keep_history() {
+  constexpr int most_kept = 100;
+  if (history_.index() == 0) return;
+  std::vector<Past>& past = pasts_[source_];
+  for (int i = std::max(history_.index() - most_kept, 0); i < history_.index(); ++i)
+    past.push_back({history_.text(i), dynamic_cast<const Change&>(*history_.command(i)).before()});
+  past.push_back({"Changed while it was not open", chain_});
+}
+
+void Document::restore_history() {
+  const auto found = pasts_.extract(source_);
+  if (found.empty()) return;
+  const std::vector<Past>& past = found.mapped();
+  is_restoring_ = true;
+  for (std::size_t i = 0; i < past.size(); ++i) {
+    chain_ = past[i].before;
+    const Chain& after = i + 1 < past.size() ? past[i + 1].before : saved_;
+    if (after != chain_) history_.push(new Change(*this, after, past[i].what, {}));
+  }
+  chain_ = saved_;
+  is_restoring_ = false;
+}
+
 void Document::open(Image image, const QString& source, Chain chain) {
+  if (source != source_) keep_history();
   history_.clear();
   has_broken_text_ = false;
   image_ = std::move(image);
   source_ = source;
   saved_ = chain_ = std::move(chain);
+  restore_history();
   last_shown_.reset();
   preview_.reset();
   selected_mask_.clear();
@@ -81,10 +109,10 @@ void Document::open(Image image, const QString& source, Chain chain) {
 }
 
 void Document::move_source(const QString& source) {
-  source_ = source;
+  const QString from = std::exchange(source_, source);
   // Whatever was saved lies beside the old name.
   saved_ = {};
-  emit source_moved();
+  emit source_moved(from);
   emit edited();
 }
 
@@ -118,25 +146,25 @@ void Document::apply(const Chain& chain) {
   const Chain before = std::exchange(chain_, chain);
   has_broken_text_ = false;
   if (!continuous_) ++gesture_;
-  if (std::ranges::equal(before, chain_, same_operation)) {
-    for (int step = 0; step < step_count(); ++step) {
-      if (before[step] == chain_[step]) continue;
-      if (last_shown_ && step > *last_shown_) last_shown_.reset();
-      emit step_changed(step);
-    }
-  } else {
-    last_shown_.reset();
-    emit steps_replaced();
+  const bool keeps_steps = std::ranges::equal(before, chain_, same_operation);
+  std::vector<int> changed;
+  for (int step = 0; keeps_steps && step < step_count(); ++step) {
+    if (before[step] != chain_[step]) changed.push_back(step);
   }
-  const bool is_gone = !selected_mask_.empty() && !maker_of(chain_, selected_mask_);
+  if (!keeps_steps || (!changed.empty() && changed.back() > last_shown_)) last_shown_.reset();
+  const bool is_gone = !selected_mask_.empty() && !mask_step(chain_, selected_mask_);
   // The tint would hide what the first slider does.
   const bool comes_into_use =
       tints_mask() && !is_in_use(before, selected_mask_) && is_in_use(chain_, selected_mask_);
   if (is_gone) selected_mask_.clear();
   if (comes_into_use) tints_mask_ = false;
+
+  // The picture is asked for first, so that the panels catch up while it is rendered.
+  announce(continuous_);
+  if (!keeps_steps) emit steps_replaced();
+  for (const int step : changed) emit step_changed(step);
   if (is_gone || comes_into_use) emit selection_changed();
   emit edited();
-  announce(continuous_);
 }
 
 void Document::announce(bool continuous) {
@@ -145,16 +173,22 @@ void Document::announce(bool continuous) {
 
 QString Document::name_of_step(int step) const { return to_qt(chain_.at(step).operation().name); }
 
-void Document::replace(Chain chain, const QString& what, const QString& control) {
-  const auto lost = std::ranges::count_if(
-      chain_, [&](const Step& step) { return std::ranges::count(chain, step) == 0; });
-  if (2 * lost > step_count()) emit chain_discarded(chain_);
-  push(std::move(chain), what, control);
+void Document::announce_loss(const std::function<bool(const Step&)>& survives) {
+  if (2 * std::ranges::count_if(chain_, survives) < step_count()) emit chain_discarded(chain_);
 }
 
-void Document::set_chain(Chain chain, const QString& what) { replace(std::move(chain), what, {}); }
+void Document::set_chain(Chain chain, const QString& what) {
+  announce_loss([&](const Step& step) { return std::ranges::count(chain, step) > 0; });
+  push(std::move(chain), what);
+}
 
-void Document::type_chain(Chain chain) { replace(std::move(chain), "Edit the text", "text"); }
+void Document::type_chain(Chain chain) {
+  // Typing another value loses no step.
+  announce_loss([&](const Step& step) {
+    return std::ranges::any_of(chain, std::bind_front(same_operation, std::cref(step)));
+  });
+  push(std::move(chain), "Edit the text", "text");
+}
 
 void Document::change(const std::function<Chain()>& edit, const QString& what,
                       const QString& control) try {
@@ -216,7 +250,7 @@ void Document::select_mask(const std::string& name) {
 }
 
 void Document::tint_mask(bool on) {
-  if (std::exchange(tints_mask_, on) == on) return;
+  if (selected_mask_.empty() || std::exchange(tints_mask_, on) == on) return;
   emit selection_changed();
   announce(false);
 }

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QUndoStack>
+#include <map>
 
 #include "core/chain/chain.h"
 
@@ -28,7 +29,7 @@ class Document : public QObject {
   [[nodiscard]] bool has_broken_text() const { return has_broken_text_; }
   void set_broken_text(bool broken) { has_broken_text_ = broken; }
 
-  /// Starts a new history.
+  /// An image that was open earlier gets its history back.
   void open(Image image, const QString& source, Chain chain);
   void mark_saved();
   void move_source(const QString& source);
@@ -62,8 +63,9 @@ class Document : public QObject {
   /// What the canvas is to show: a preview, or the chain as far as the view reaches.
   [[nodiscard]] Chain shown_chain() const;
   [[nodiscard]] std::optional<int> last_shown_step() const { return last_shown_; }
-  /// Whether the canvas shows steps that are not the chain's.
-  [[nodiscard]] bool has_preview() const { return preview_.has_value() || tints_mask(); }
+  [[nodiscard]] bool has_preview() const { return preview_.has_value(); }
+  /// Whether every step that the canvas shows is the chain's own.
+  [[nodiscard]] bool shows_own_steps() const { return !preview_ && !tints_mask(); }
   /// Whether the view up to that step is not the result. For a mask's step it is the mask.
   [[nodiscard]] bool shows_another_picture(int step) const;
   /// Neither of these is an edit. Changing a later step, or the order, shows the whole chain again.
@@ -79,14 +81,17 @@ class Document : public QObject {
   void edited();
   /// Most of that chain is about to go, in one edit.
   void chain_discarded(const warplight::Chain& chain);
+  /// The image is about to be left, so whatever is still being made must become an edit now.
+  void leaving();
   void saved();
   /// Another mask is selected, or its tint is switched.
   void selection_changed();
   /// An edit was not made, because it would have broken a name or the limits of a chain.
   void refused(const QString& why);
   /// The image has another path, and is otherwise the same.
-  void source_moved();
-  /// Once there is an image. More are likely to follow one that is `continuous`.
+  void source_moved(const QString& from);
+  /// Once there is an image, and before any of those. More are likely to follow one that is
+  /// `continuous`.
   void shown_changed(bool continuous);
 
  protected:
@@ -95,10 +100,17 @@ class Document : public QObject {
 
  private:
   class Change;
+  /// An entry of a history, and the chain before it.
+  struct Past {
+    QString what;
+    Chain before;
+  };
+  void keep_history();
+  void restore_history();
 
   /// Changes with one `control` merge while the gesture lasts.
   void push(Chain chain, const QString& what, const QString& control = {});
-  void replace(Chain chain, const QString& what, const QString& control);
+  void announce_loss(const std::function<bool(const Step&)>& survives);
   void apply(const Chain& chain);
   void announce(bool continuous);
   [[nodiscard]] QString name_of_step(int step) const;
@@ -112,6 +124,9 @@ class Document : public QObject {
   std::string selected_mask_;
   bool tints_mask_ = false;
   QUndoStack history_;
+  /// Of the images that were left. The last entry of each has the chain as it was left.
+  std::map<QString, std::vector<Past>> pasts_;
+  bool is_restoring_ = false;
   bool has_broken_text_ = false;
 
   int gesture_ = 0;

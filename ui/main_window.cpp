@@ -195,14 +195,14 @@ void MainWindow::wire_panels() {
 }
 
 void MainWindow::wire_files() {
-  for (const auto change : {&Document::image_replaced, &Document::source_moved}) {
-    connect(&document_, change, this, [this] {
-      // Qt would take a single [*] for the place of a mark.
-      const QString name = is_sample(document_.source()) ? "The built-in sample"
-                                                         : QFileInfo(document_.source()).fileName();
-      setWindowTitle(QString(name).replace("[*]", "[*][*]") + " – Warplight");
-    });
-  }
+  const auto name_window = [this] {
+    const QString& source = document_.source();
+    QString name = is_sample(source) ? "The built-in sample" : QFileInfo(source).fileName();
+    // Qt would take a single [*] for the place of a mark.
+    setWindowTitle(name.replace("[*]", "[*][*]") + " – Warplight");
+  };
+  connect(&document_, &Document::image_replaced, this, name_window);
+  connect(&document_, &Document::source_moved, this, name_window);
   connect(&document_, &Document::refused, this, [this](const QString& why) {
     banners_.error.say("That edit was not made: " + why);
     // The next edit may renumber or rename what the message speaks of.
@@ -283,8 +283,9 @@ void MainWindow::show_frame(const Frame& frame) {
   if (!renderer_.idle() || frame.repeats || shows_bare_source_) return;
   banners_.chain_error.say({});
   chain_panel().clear_errors();
-  if (document_.has_preview()) return toolbox_.show_frame(frame);
+  if (!document_.shows_own_steps()) return toolbox_.show_frame(frame);
   chain_panel().show_frame(frame);
+  time_strip_->show_frame(frame);
   profiler_.schedule(frame, document_.source());
   comparer_.schedule(frame);
 }
@@ -299,7 +300,7 @@ void MainWindow::show_reading_notices(const Edit& edit) {
 
 void MainWindow::show_failure(const RenderFailure& failure) {
   const QString message = to_qt(failure.message);
-  const bool has_card = failure.step && !document_.has_preview();
+  const bool has_card = failure.step && document_.shows_own_steps();
   has_card ? chain_panel().show_error(*failure.step, message) : chain_panel().clear_errors();
   profiler_.give_up("the chain cannot run");
   comparer_.give_up("the chain cannot run");

@@ -95,7 +95,7 @@ class MainWindow : public QMainWindow {
   CostGraph cost_graph_{profiler_};
   TimeStrip* time_strip_ = new TimeStrip(profiler_);
   StatusBar status_bar_{time_strip_};
-  ShootPanel shoot_panel_{opener_, document_, banners_};
+  ShootPanel shoot_panel_{opener_, document_, keeper_, banners_};
   Workspaces workspaces_{*this};
   RepaintHold repaint_{*this};
   QToolBar* bar_ = nullptr;

@@ -21,6 +21,16 @@ QImage thumbnail_of(const Image& image, QSize size) {
   return framed;
 }
 
+Image edited_copy(const Image& small, Size full, const Chain& chain,
+                  const std::stop_token& stop) try {
+  const auto halvings =
+      static_cast<int>(std::lround(std::log2(1. * full.width / small.shape().size.width)));
+  return ChainRunner(BackendKind::cpu)
+      .run(small, StepFiles().load(with_lengths_halved(chain, halvings)), stop);
+} catch (const Error&) {
+  return small;
+}
+
 QImage thumbnail_of_file(const std::string& path, QSize size, const std::stop_token& stop) {
   constexpr std::int64_t most_pixels = 200'000'000;
   ImageReader reader(path, ImageReader::Reading::roughly);
@@ -30,13 +40,9 @@ QImage thumbnail_of_file(const std::string& path, QSize size, const std::stop_to
       reduced_towards(reader.decode_into(Image(reader.shape()), stop), 4 * size.width(), stop);
   try {
     const Chain saved = load_chain(chain_beside(path));
-    const double reduction = 1. * ImageReader(path).shape().size.width / small.shape().size.width;
-    const Chain chain =
-        with_lengths_halved(saved, static_cast<int>(std::lround(std::log2(reduction))));
-    return thumbnail_of(ChainRunner(BackendKind::cpu).run(small, StepFiles().load(chain), stop),
-                        size);
+    return thumbnail_of(edited_copy(small, ImageReader(path).shape().size, saved, stop), size);
   } catch (const Error&) {
-    // It has no edits, or they do not fit the reduced copy, as a second image may not.
+    // It has no edits that can be read.
     return thumbnail_of(small, size);
   }
 }

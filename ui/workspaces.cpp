@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::array titles = {"Edit", "Compare", "Profile"};
 
+constexpr std::array purposes = {"Edit the picture", "Check the GPU's pixels against the CPU's",
+                                 "See where the time goes, and whether the GPU is worth it"};
+
 QString setting_of(std::size_t activity) { return QString("layouts/") + titles.at(activity); }
 
 }  // namespace
@@ -33,14 +36,16 @@ void Workspaces::add_switches(QMenu* menu, QToolBar* bar) {
                                [this, i] { go_to(static_cast<Activity>(i)); });
     switches_.append(group->addAction(item));
     bar->widgetForAction(add_to_bar(bar, titles.at(i), item))->setProperty("role", "workspace");
+    item->setToolTip(purposes.at(i) + ("  (" + item->shortcut().toString() + ")"));
   }
 }
 
 void Workspaces::restore(QMenu* menu) {
   constexpr QSize preferred_size{1600, 1000};
+  constexpr QSize title_bar{0, 40};
   window_.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   window_.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-  window_.resize(preferred_size.boundedTo(window_.screen()->availableSize() * 0.95));
+  window_.resize(preferred_size.boundedTo(window_.screen()->availableSize() - title_bar));
   first_layout_ = window_.saveState();
   window_.restoreGeometry(settings().value("geometry").toByteArray());
   for (std::size_t i = 0; i < layouts_.size(); ++i)

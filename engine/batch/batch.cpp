@@ -8,6 +8,7 @@
 #include "engine/batch/batch_record.h"
 #include "engine/editing/rearranging.h"
 #include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
 #include "engine/run/streamer_pool.h"
@@ -96,6 +97,7 @@ class Batch {
   void start_processors(StreamerPool& streamers, std::size_t threads);
   void process(Item& item, StreamerPool& streamers, Room& room, bool pinned);
   [[nodiscard]] bool has_saved_chain(const Item& item) const;
+  [[nodiscard]] bool is_being_edited(const Item& item) const;
   [[nodiscard]] Recipe recipe_for(const Item& item) const;
   [[nodiscard]] Plan plan_for(const Item& item, const Recipe& recipe, const Shape& shape) const;
   [[nodiscard]] bool is_current(const Item& item, const Recipe& recipe) const;
@@ -160,13 +162,19 @@ void Batch::give_up(Item& item, const std::string& why, int BatchProgress::*coun
 
 bool Batch::has_saved_chain(const Item& item) const {
   std::error_code missing;
-  return options_.saved && std::filesystem::exists(chain_beside(item.file->input), missing);
+  return options_.saved && (is_being_edited(item) ||
+                            std::filesystem::exists(chain_beside(item.file->input), missing));
+}
+
+bool Batch::is_being_edited(const Item& item) const {
+  return options_.being_edited && is_same_place(options_.being_edited->first, item.file->input);
 }
 
 Recipe Batch::recipe_for(const Item& item) const try {
   if (!has_saved_chain(item)) return common_;
-  const Chain chain =
-      followed_by(StepFiles().load(load_chain(chain_beside(item.file->input))), common_.chain);
+  const Chain own = is_being_edited(item) ? options_.being_edited->second
+                                          : load_chain(chain_beside(item.file->input));
+  const Chain chain = followed_by(StepFiles().load(own), common_.chain);
   return {chain, recipe_of(chain, options_.save)};
 } catch (const Error& error) {
   throw Error(concat(item.file->input.string(), ": ", error.what()));

@@ -18,6 +18,8 @@ struct BatchOptions {
   bool overwrite = false;  ///< Writes every output, whatever is there.
   /// Each image first gets the chain that is saved beside it.
   bool saved = false;
+  /// With `saved`, an image that gets this chain instead, as the one that is being edited does.
+  std::optional<std::pair<std::filesystem::path, Chain>> being_edited = {};
   int threads = 0;              ///< Files at once. 0 is one for each core.
   std::size_t host_memory = 0;  ///< For all of them together. 0 is half of the computer's.
   /// Whether to decode into pinned memory. By default, where there are files enough to pay for it.

@@ -14,7 +14,7 @@ std::string place_text(Rect pixel) { return concat(pixel.x, ",", pixel.y); }
 
 std::string levels_text(double levels) {
   if (std::isinf(levels)) return "a value that is not finite";
-  return concat(level_text(levels), levels == 1 ? " level" : " levels");
+  return concat(level_text(levels), level_text(levels) == "1" ? " level" : " levels");
 }
 
 std::string brief(const Discrepancy& difference) {
@@ -179,7 +179,7 @@ std::string verdict_of(const Comparison& comparison) {
   if (comparison.agreement() == Agreement::identical)
     return concat(both, " give identical pixels.");
   if (comparison.agreement() == Agreement::within_tolerance)
-    return concat(both, " agree within tolerance, and differ by ", extent, ".");
+    return concat(both, " differ by ", extent, ", which is within tolerance.");
   const StepComparison* culprit = comparison.trail ? comparison.trail->culprit() : nullptr;
   if (culprit == nullptr) return concat(both, " differ by ", extent, ".");
   return concat(both, " differ by ", extent, ", because of step ", culprit->step + 1, " (",

@@ -190,7 +190,7 @@ Chain with_amount(Chain chain, const Adjustment& adjustment, std::string_view ma
     return chain;
   }
   if (step == start) return chain;
-  const std::optional<int> maker = maker_of(chain, mask);
+  const std::optional<int> maker = mask_step(chain, mask);
   const std::size_t place = maker ? place_under_mask(chain, step.operation(), *maker)
                                   : place_for(chain, step.operation());
   return with_step_inserted(std::move(chain), place, std::move(step));

@@ -8,6 +8,7 @@
 #include "engine/colour/conversion.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/preset_layer.h"
+#include "engine/editing/step_order.h"
 
 namespace warplight {
 namespace {
@@ -36,13 +37,16 @@ const Value& source_value() {
   return source;
 }
 
-bool uses_source(const Step& step) { return std::ranges::count(step.values(), source_value()) > 0; }
+/// A mask that is measured on the source is meant to stay as it is.
+bool uses_source(const Step& step) {
+  return !step.operation().makes_mask() && std::ranges::count(step.values(), source_value()) > 0;
+}
 
 /// Puts a step before all others, so that even those which go back to the source get its result.
 void put_first(Chain& chain, Step first) {
   if (std::ranges::any_of(chain, uses_source)) first.set("as", unused_name(chain, "base"));
   for (Step& step : chain) {
-    for (std::size_t i = 0; i < step.values().size(); ++i) {
+    for (std::size_t i = 0; i < step.values().size() && uses_source(step); ++i) {
       if (step.values()[i] == source_value()) step.set(i, first.value("as"));
     }
   }
@@ -98,9 +102,12 @@ Step in_place_of(const Step& old, Step fresh) {
 FramedChain::FramedChain(const Chain& chain)
     : head(chain), turn(parse_chain("rotate expand=false").front()), crop(operation_named("crop")) {
   const auto last = std::find_if(chain.rbegin(), chain.rend(), fixes_frame);
-  head.assign(chain.begin(), last.base());
-  tail.assign(last.base(), chain.end());
-  if (head.empty() || !is_plain(*last, "crop")) return;
+  const bool is_framed = last != chain.rend() && is_plain(*last, "crop");
+  const auto place =
+      is_framed ? last.base() : std::find_if_not(last.base(), chain.end(), precedes_framing);
+  head.assign(chain.begin(), place);
+  tail.assign(place, chain.end());
+  if (!is_framed) return;
   crop = head.back();
   head.pop_back();
   const auto side = [&](const char* name) { return last->has(name) ? last->integer(name) : 0; };

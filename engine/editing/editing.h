@@ -14,8 +14,8 @@ struct Framing {
   std::optional<Rect> crop;  ///< A side of 0 reaches the image's edge.
 };
 
-/// A chain parted at its last framing. A new one goes as early as it can without moving what other
-/// steps refer to, so that a threshold stays crisp and a vignette follows the crop.
+/// A chain parted at its last framing. A new one goes after light, colour and whatever refers to
+/// places, and before the rest, so that a threshold stays crisp and a vignette follows the crop.
 struct FramedChain {
   Chain head;
   Framing framing;

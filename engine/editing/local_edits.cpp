@@ -21,12 +21,13 @@ bool works_under(const Step& step, std::string_view mask) {
 std::vector<std::string> masks_in(const Chain& chain) {
   std::vector<std::string> names;
   for (const Step& step : chain) {
-    if (step.operation().makes_mask() && step.has("as")) names.push_back(step.text("as"));
+    if (step.operation().makes_mask() && step.has("as") && !is_of_preset(step))
+      names.push_back(step.text("as"));
   }
   return names;
 }
 
-std::optional<int> maker_of(const Chain& chain, std::string_view mask) {
+std::optional<int> mask_step(const Chain& chain, std::string_view mask) {
   const auto found =
       std::ranges::find_if(chain, [name = Value(Name{std::string(mask)})](const Step& step) {
         return step.operation().makes_mask() && step.value("as") == name;
@@ -44,7 +45,17 @@ std::optional<int> healing_step(const Chain& chain) {
 Chain with_local_step(Chain chain, Step step) {
   const std::size_t place =
       step.operation().makes_mask() ? place_for_mask(chain) : place_for(chain, step.operation());
-  return with_step_inserted(std::move(chain), place, std::move(step));
+  chain = with_step_inserted(std::move(chain), place, std::move(step));
+  // A mask that is measured on the source would have a hole wherever a spot was healed.
+  const std::optional<int> healing = healing_step(chain);
+  for (std::size_t i = healing ? *healing + 1 : chain.size(); i < chain.size(); ++i) {
+    if (!chain[i].operation().makes_mask() ||
+        chain[i].value("from") != Value(Name{std::string(source_name)}))
+      continue;
+    if (!chain[*healing].has("as")) chain[*healing].set("as", unused_name(chain, "healed"));
+    chain[i].set("from", chain[*healing].value("as"));
+  }
+  return chain;
 }
 
 bool is_in_use(const Chain& chain, std::string_view mask) {
@@ -52,7 +63,7 @@ bool is_in_use(const Chain& chain, std::string_view mask) {
 }
 
 Chain without_mask(Chain chain, std::string_view mask) {
-  const std::optional<int> maker = maker_of(chain, mask);
+  const std::optional<int> maker = mask_step(chain, mask);
   for (auto step = static_cast<int>(chain.size()); step-- > 0;) {
     if (step == maker || works_under(chain[step], mask)) chain = without_step(chain, step);
   }
@@ -60,7 +71,7 @@ Chain without_mask(Chain chain, std::string_view mask) {
 }
 
 Chain with_mask_tinted(Chain chain, std::string_view mask) {
-  const std::optional<int> maker = maker_of(chain, mask);
+  const std::optional<int> maker = mask_step(chain, mask);
   if (!maker) return chain;
   Step tint = parse_chain("color-matrix matrix='0.5,0,0,125; 0,0.5,0,15; 0,0,0.5,15'").front();
   tint.set("mask", chain[*maker].value("as"));

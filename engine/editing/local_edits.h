@@ -5,9 +5,10 @@
 // A chain's healing, and its masks, each known by its name.
 namespace warplight {
 
+/// A preset's are left out, since they go with it.
 std::vector<std::string> masks_in(const Chain& chain);
 /// The index of the step that makes that mask.
-std::optional<int> maker_of(const Chain& chain, std::string_view mask);
+std::optional<int> mask_step(const Chain& chain, std::string_view mask);
 /// The index of the step that heals the picture itself.
 std::optional<int> healing_step(const Chain& chain);
 /// Whether any step works under it.

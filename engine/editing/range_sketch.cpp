@@ -41,7 +41,8 @@ class RangeSketch final : public Sketch {
     const bool has_hue = colour.chroma >= clearly_coloured;
     // A hue narrows the choice, so the lightness can be wider.
     const double levels = has_hue ? 60 : 20;
-    if (!step) step = parse_chain("mask-range from=@source").front();
+    if (!step)
+      step = parse_chain("mask-range feather=40 hue-width=30 hue-feather=40 from=@source").front();
     step->set("low", std::max(std::round(luma(pixel) - levels), 0.));
     step->set("high", std::min(std::round(luma(pixel) + levels), 255.));
     step->set("hue", has_hue ? Value(double{std::round(colour.degrees)}) : Value());

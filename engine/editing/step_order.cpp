@@ -49,6 +49,10 @@ std::size_t place_under_mask(const Chain& chain, const Operation& operation, int
   return place;
 }
 
+bool precedes_framing(const Step& step) {
+  return !is_of_preset(step) && rank_of(step.operation().name) < rank_of(framing);
+}
+
 std::size_t place_for_mask(const Chain& chain) {
   std::size_t place = place_of(chain, local, true);
   while (place < chain.size() && chain[place].operation().makes_mask() &&

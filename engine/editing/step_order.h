@@ -11,6 +11,7 @@ namespace warplight {
 std::size_t place_for(const Chain& chain, const Operation& operation);
 /// The same for one that works under the mask that step `maker` makes.
 std::size_t place_under_mask(const Chain& chain, const Operation& operation, int maker);
+bool precedes_framing(const Step& step);
 /// Where a new mask belongs.
 std::size_t place_for_mask(const Chain& chain);
 

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <map>
 
+#include "engine/editing/preset_layer.h"
+
 namespace warplight {
 namespace {
 
@@ -32,6 +34,10 @@ std::string title_of(const Operation& operation) {
                                {"mask-range", "Range mask"},
                                {"mask-refine", "Refined mask"}};
   return title_in(titles, operation.name);
+}
+
+std::string title_of(const Step& step) {
+  return title_of(step.operation()) + (is_of_preset(step) ? " (preset)" : "");
 }
 
 std::string title_of(const Parameter& parameter) {

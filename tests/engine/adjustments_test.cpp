@@ -61,6 +61,14 @@ TEST(Adjustments, OneUnderAMaskIsAStepOfItsOwn) {
   expect_chain(without_mask(chain, "m"), "exposure stops=1 | crop x=1");
 }
 
+TEST(Adjustments, ARangeIsMeasuredOnTheHealedPictureWhicheverCameFirst) {
+  const Chain steps = parse_chain("heal strokes='0.5,0.5' | mask-range from=@source as=m");
+  for (const int first : {0, 1}) {
+    expect_chain(with_local_step(with_local_step({}, steps[first]), steps[1 - first]),
+                 "heal strokes='0.5,0.5' as=healed1 | mask-range from=@healed1 as=m");
+  }
+}
+
 TEST(Adjustments, ReachThePictureOfAChainThatBranches) {
   expect_chain(slid(parse_chain("blur as=b | add from=@source image=@b"), "Exposure", 1),
                "exposure stops=1 as=edited1 | blur as=b | add from=@edited1 image=@b");

@@ -14,6 +14,7 @@ std::string spelled_out(std::string_view chain) { return chain_line(parse_chain(
 TEST(Framing, GoesAsEarlyAsItCanWithoutMovingWhatOtherStepsReferTo) {
   for (const auto& [before, after] :
        {std::pair("threshold | vignette", "crop x=1 y=2 width=3 height=4 | threshold | vignette"),
+        {"tone | vignette", "tone | crop x=1 y=2 width=3 height=4 | vignette"},
         {"gray | flip | invert", "gray | flip | crop x=1 y=2 width=3 height=4 | invert"},
         {"add image=a.png | gray", "add image=a.png | crop x=1 y=2 width=3 height=4 | gray"},
         {"rotate degrees=2 expand=false filter=nearest | crop",

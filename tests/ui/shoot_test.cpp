@@ -52,6 +52,20 @@ TEST_F(ShootTest, ThreePhotographsKeepTheirEditsThroughARestartWithoutAQuestion)
   }
 }
 
+TEST_F(ShootTest, MovingOnAppliesACropAndComingBackCanUndoIt) {
+  open_shoot();
+  type_amount("Exposure", "1");
+  go("X");
+  drag(window_->canvas(), place_of({95, 32}), place_of({49, 32}));
+  go("N");
+  go("P");
+  EXPECT_EQ(frame_.result.size, (Size{50, 64}));
+  press("Ctrl+Z");
+  EXPECT_EQ(chain_text(), "exposure stops=1");
+  press("Ctrl+Z");
+  EXPECT_EQ(chain_text(), "");
+}
+
 TEST_F(ShootTest, OnlyAnEditWritesAFileAndUndoingItAllTakesThatAway) {
   open_shoot(preset_named("photo"));
   go("N");
@@ -109,6 +123,21 @@ TEST_F(ShootTest, ALookIsPastedOnSeveralWhichAreExportedWithTheirOwnEdits) {
   for (const auto& [name, width] : {std::pair("edited/a.jpg", 96), {"edited/c.jpg", 10}})
     EXPECT_TRUE(
         within({.levels = 1}, load_image(folder_ / name), image_of({{width, 64}, rgb8}, {138})));
+}
+
+TEST_F(ShootTest, ExportingWritesNoChainAndPastingOnlyWhereTheSelectionShows) {
+  folder_.write("a.png.chain", "gray");
+  open_shoot(parse_chain("invert"));
+  press("Ctrl+A");
+  answer_with("Export");
+  press("Ctrl+E");
+  ASSERT_TRUE(eventually([this] { return says("Wrote 3 files"); }));
+  EXPECT_EQ(samples_of(load_image(folder_ / "edited/a.png")).front(), 155);
+  EXPECT_EQ(folder_.read("a.png.chain"), "gray");
+  press("H, Ctrl+Alt+C, Ctrl+Alt+V");
+  EXPECT_EQ(chain_line(load_chain(folder_ / "a.png.chain")), "invert");
+  EXPECT_EQ(folder_.read("a.png.chain.bak"), "gray");
+  EXPECT_FALSE(has("b.png.chain"));
 }
 
 TEST_F(ShootTest, APresetPreviewsOnHoverAddsToTheEditsAndHasAStrength) {

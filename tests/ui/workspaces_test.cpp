@@ -74,7 +74,8 @@ TEST_F(WorkspacesTest, EachIsAKeyAwayAndRemembersItsOwnLayout) {
 TEST_F(WorkspacesTest, TheStripOfTimesLeadsToTheCostOfEachStepOnItsGraph) {
   open_flat({10, 20, 30},
             "blur as=wide | mask-radial as=m | subtract from=@source image=@wide mask=@m");
-  ASSERT_TRUE(eventually([this] { return named("Times").text().contains("CPU"); }));
+  ASSERT_TRUE(eventually([this] { return window_->profiler().is_current(); }));
+  EXPECT_TRUE(named("Times").text().contains(QRegularExpression("CPU [0-9.]+ ms")));
   click("Times");
   const auto& graph = named<CostGraph>("Cost of each step");
   EXPECT_EQ(graph.edges(),

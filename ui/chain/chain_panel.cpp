@@ -11,6 +11,7 @@
 
 #include "core/chain/links.h"
 #include "engine/profiling/profile.h"
+#include "engine/profiling/steps.h"
 #include "render/frame.h"
 #include "ui/chain/add_step_popup.h"
 #include "ui/chain/step_card.h"
@@ -169,25 +170,19 @@ void ChainPanel::show_frame(const Frame& frame) {
 void ChainPanel::show_times(const std::vector<StepTime>& times) {
   for (const StepTime& time : times) {
     if (time.step >= 0 && time.step < document_.step_count()) {
-      const bool repeats = time.fused && std::ranges::any_of(times, [&](const StepTime& other) {
-                             return other.step < time.step && other.fused && other.ms == time.ms;
-                           });
-      cards_.at(time.step)->show_time(time.ms, time.fused, repeats);
+      const std::optional<double> own = time.fused ? std::nullopt : std::optional(time.ms);
+      cards_.at(time.step)->show_time(
+          own, own ? "What this step took in the last frame"
+                   : "It ran in one pass with its neighbours, which took " + ms_text(time.ms));
     }
   }
 }
 
 void ChainPanel::show_profile(const Profile& profile) {
-  std::vector<StepTime> times;
-  for (const PassFigures& pass : profile.steps.passes) {
-    for (const int step : pass.alone ? std::vector<int>() : pass.steps) {
-      const auto earlier = std::ranges::find(times, step, &StepTime::step);
-      StepTime& time = earlier == times.end() ? times.emplace_back(StepTime{step}) : *earlier;
-      time.ms += pass.time().median;
-      time.fused |= pass.steps.size() > 1;
-    }
+  for (const auto& [step, ms] : step_costs(profile.steps)) {
+    if (step >= 0 && step < document_.step_count())
+      cards_.at(step)->show_time(ms, "This step's part of the profiled time");
   }
-  show_times(times);
 }
 
 void ChainPanel::pick(int step) {

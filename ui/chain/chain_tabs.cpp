@@ -13,7 +13,7 @@ ChainTabs::ChainTabs(Document& document, Banners& banners)
     : sliders_(new AdjustPanel(document)), steps_(new ChainPanel(document)) {
   auto* history = new QUndoView(&document.history());
   history->setAccessibleName("History");
-  history->setEmptyLabel("As opened");
+  history->setEmptyLabel("Before these edits");
   history->setFrameShape(QFrame::NoFrame);
   tabBar()->setAccessibleName("Ways to the chain");
   tabBar()->setDrawBase(false);

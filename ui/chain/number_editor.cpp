@@ -111,6 +111,7 @@ void NumberEditor::show_value(const Value& value) {
 }
 
 void NumberEditor::show_number(double number) {
+  if (number == box_->value() && position_of(number) == slider_->value()) return;
   const QSignalBlocker quiet_slider(slider_);
   const QSignalBlocker quiet_box(box_);
   slider_->setValue(position_of(number));

@@ -1,12 +1,14 @@
 #include "ui/chain/preset_panel.h"
 
-#include <QHBoxLayout>
+#include <QAction>
 #include <QInputDialog>
 #include <QListWidget>
 #include <QMessageBox>
 #include <QMouseEvent>
 #include <QPushButton>
+#include <QVBoxLayout>
 
+#include "engine/editing/look.h"
 #include "engine/editing/preset_layer.h"
 #include "engine/editing/pyramid.h"
 #include "engine/files/chain_file.h"
@@ -65,14 +67,12 @@ PresetPanel::PresetPanel(Document& document, Banners& banners)
   list_->setIconSize(picture_size);
   list_->setGridSize(picture_size + QSize(10, 2 * fontMetrics().height()));
   auto* save = new QPushButton("Save as a preset…");
-  auto* remove = new QPushButton("Delete");
+  save->setToolTip("This look, without its crop, healing, brushes and polygons");
+  // A right-click picks a preset without using it.
+  QAction* remove = list_->addAction("Delete this preset…");
   remove->setEnabled(false);
-  auto* row = new QHBoxLayout;
-  row->addWidget(save, 1);
-  row->addWidget(remove);
-  QVBoxLayout* column = make_column(this, {strength_, list_});
-  column->setContentsMargins(8, 8, 8, 8);
-  column->addLayout(row);
+  list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  make_column(this, {strength_, list_, save})->setContentsMargins(8, 8, 8, 8);
   setFocusProxy(list_);
 
   connect(list_, &QListWidget::itemClicked, this, &PresetPanel::use);
@@ -86,7 +86,7 @@ PresetPanel::PresetPanel(Document& document, Banners& banners)
   });
   connect(&document, &Document::edited, this, &PresetPanel::show_applied);
   connect(save, &QPushButton::clicked, this, &PresetPanel::save);
-  connect(remove, &QPushButton::clicked, this, &PresetPanel::remove);
+  connect(remove, &QAction::triggered, this, &PresetPanel::remove);
   connect(&document, &Document::image_replaced, this, &PresetPanel::refresh);
 }
 
@@ -107,7 +107,7 @@ void PresetPanel::refresh() {
     auto* item = new QListWidgetItem(blank, file.completeBaseName(), list_);
     item->setData(Qt::UserRole, file.filePath());
     item->setData(Qt::UserRole + 1, item->text().simplified());
-    item->setToolTip(plain_tip(file.filePath()));
+    item->setToolTip(plain_tip(file.filePath() + "\nA right-click can delete it"));
   }
   show_applied();
   if (!document_.image().empty()) draw_thumbnails();
@@ -115,8 +115,10 @@ void PresetPanel::refresh() {
 
 void PresetPanel::draw_thumbnails() {
   const auto small = std::make_shared<Image>();
-  background_.queue([small, source = document_.image()](const Background::Task& task) {
-    *small = reduced_towards(source, sample_side, task.stop);
+  background_.queue([small, source = document_.image(),
+                     own = without_preset(document_.chain())](const Background::Task& task) {
+    *small = edited_copy(reduced_towards(source, sample_side, task.stop), source.shape().size, own,
+                         task.stop);
     small->metadata = source.metadata;
   });
   for (int row = 0; row < list_->count(); ++row) {
@@ -195,7 +197,7 @@ void PresetPanel::save() try {
   }
   const QString path = own_folder("presets").filePath(name + ".chain");
   if (QFile::exists(path) && !confirms("Replace the preset " + name + "?")) return;
-  save_chain(document_.chain(), path.toStdString());
+  save_chain(look_of(document_.chain()), path.toStdString());
   refresh();
 } catch (const Error& error) {
   banners_.error.say("The preset was not saved: " + QString(error.what()));

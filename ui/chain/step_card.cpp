@@ -59,7 +59,7 @@ QLayout* StepCard::make_header() {
   bold.setBold(true);
   enabled_->setFont(bold);
   enabled_->setObjectName("enabled");
-  enabled_->setText(to_qt(title_of(operation)));
+
   enabled_->setToolTip(to_qt(concat("<b>", operation.help, "</b><p>")) +
                        to_qt(operation.meaning).toHtmlEscaped());
   connect(enabled_, &QCheckBox::clicked, this,
@@ -139,6 +139,7 @@ void StepCard::show_step(int index) {
   step_ = index;
   const Step& step = shown_ = document_.chain().at(index);
   enabled_->setChecked(step.enabled);
+  enabled_->setText(to_qt(title_of(step)));
   if (!step.enabled) time_->clear();
   const bool follows_mask = index > 0 && document_.chain()[index - 1].operation().makes_mask() &&
                             !step.operation().makes_mask();
@@ -171,11 +172,10 @@ void StepCard::show_links(bool is_used) {
                              : "Nothing in the result comes from this step, so it does not run");
 }
 
-void StepCard::show_time(double ms, bool fused, bool repeats) {
+void StepCard::show_time(std::optional<double> ms, const QString& explanation) {
   if (!is_used_) return;
-  time_->setText(repeats ? "fused" : ms_text(ms));
-  time_->setToolTip(fused ? "The time of the pass that this step shares with its neighbours"
-                          : "The time of this step's pass");
+  time_->setText(ms ? ms_text(*ms) : "fused");
+  time_->setToolTip(explanation);
 }
 
 void StepCard::show_finding(std::optional<float> level) {

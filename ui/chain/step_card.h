@@ -34,8 +34,8 @@ class StepCard : public QFrame {
   /// Its step is gone, so nothing that it still holds may reach the document.
   void retire();
   void move_by(int places);
-  /// One that `repeats` is the time of the step before, whose pass it shares.
-  void show_time(double ms, bool fused, bool repeats);
+  /// It has no time of its own while it is fused with its neighbours.
+  void show_time(std::optional<double> ms, const QString& explanation);
   /// The level that the step found in the image, if it looks for one.
   void show_finding(std::optional<float> level);
   [[nodiscard]] bool wants_histogram() const;

@@ -49,10 +49,9 @@ void add_shares(Drawing& drawing, Panel& panel, const Way& way) {
   const auto row = static_cast<double>(panel.rows.size());
   panel.rows.append("");
   if (way.phases.empty() && way.startup_ms == 0) {
-    panel.bars.push_back(
-        {.area = Bar::in_row(row, 0, 0),
-         .colour = Qt::transparent,
-         .after = way.on_gpu ? "its phases overlap, so only the total is timed" : ""});
+    panel.bars.push_back({.area = Bar::in_row(row, 0, 0),
+                          .colour = Qt::transparent,
+                          .after = "only its total is measured"});
     return;
   }
   double parts_ms = way.startup_ms;

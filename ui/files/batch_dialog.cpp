@@ -15,7 +15,7 @@ namespace warplight {
 BatchDialog::BatchDialog(QWidget* parent)
     : OutputDialog("Export many images", "Export", parent),
       chain_(new QComboBox),
-      overwrite_(new QCheckBox("&Replace every file of a result's name, whatever wrote it")) {
+      overwrite_(new QCheckBox("&Replace files of the same name that are already in that folder")) {
   const auto pick_folder = [this] {
     const QString folder =
         QFileDialog::getExistingDirectory(this, "A folder of images", base_.path());

@@ -18,7 +18,13 @@ void BatchRunner::run(const QStringList& inputs, const QString& folder, const Ou
   const Chain chain = which == BatchChain::look    ? look_of(whole)
                       : which == BatchChain::whole ? whole
                                                    : output.ending;
-  start({paths, folder, output, chain, overwrite, which == BatchChain::saved});
+  start({paths,
+         folder,
+         output,
+         chain,
+         overwrite,
+         which == BatchChain::saved,
+         {exporter_.source().toStdString(), exporter_.chain_with({})}});
 }
 
 void BatchRunner::start(const Request& request) {
@@ -30,7 +36,8 @@ void BatchRunner::start(const Request& request) {
       .fusion = exporter_.processing().fusion,
       .save = request.output.save,
       .overwrite = request.overwrite,
-      .saved = request.saved};
+      .saved = request.saved,
+      .being_edited = request.open_image};
   running_ = true;
   written_ = 0;
   banners_.error.say({});
@@ -51,6 +58,7 @@ void BatchRunner::work(const Request& request, const BatchOptions& options,
   const Chain loaded = StepFiles().load(request.chain);
   check_outputs(files, paths_in(loaded));
   if (request.saved) check_outputs(files, saved_chains_inputs(files));
+  if (request.saved) check_outputs(files, paths_in(request.open_image.second));
   make_folder(folder);
   QStringList notices;
   int failures = 0;  // Their lines come first.

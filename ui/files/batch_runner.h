@@ -25,6 +25,7 @@ class BatchRunner : public QObject {
     Chain chain;
     bool overwrite;
     bool saved;
+    std::pair<std::filesystem::path, Chain> open_image;
   };
 
   void start(const Request& request);

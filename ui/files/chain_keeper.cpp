@@ -48,6 +48,8 @@ ChainKeeper::ChainKeeper(Document& document, Banners& banners)
   connect(&pause_, &QTimer::timeout, this, &ChainKeeper::save_edits);
   connect(&document, &Document::edited, &pause_, qOverload<>(&QTimer::start));
   connect(&document, &Document::chain_discarded, this, &ChainKeeper::keep_earlier);
+  connect(&document, &Document::source_moved, this,
+          [this](const QString& from) { move_earlier_chains(from, document_.source()); });
 }
 
 std::optional<Chain> ChainKeeper::saved_for(const QString& source) try {
@@ -107,11 +109,6 @@ bool ChainKeeper::save() {
   return true;
 }
 
-bool ChainKeeper::save_unless_there() {
-  const bool is_given = seen_.empty() && (wants_file_ || !document_.chain().empty());
-  return is_given ? write(false) : save_edits();
-}
-
 void ChainKeeper::save_as(const QString& path) try {
   if (path.isEmpty()) return;
   if (is_same_file(path, document_.source())) throw Error("that is the image itself");
@@ -138,6 +135,7 @@ void ChainKeeper::load(const QString& path) try {
 
 bool ChainKeeper::may_leave() {
   commit_typing();
+  emit document_.leaving();
   if (document_.has_broken_text() &&
       QMessageBox::question(
           banners_.window(), "Text with an error",

@@ -20,8 +20,6 @@ class ChainKeeper : public QObject {
 
   /// Beside the image, edited or not. Returns whether it was written.
   bool save();
-  /// Sees that the file beside the image holds the chain on show, for a job that reads it there.
-  bool save_unless_there();
   void save_as(const QString& path);
   void load(const QString& path);
   /// Saves the edits now. Only if that fails does it ask what is to become of them.

@@ -33,6 +33,12 @@ void keep_earlier_chain(const QString& source, const Chain& chain) {
   for (const QFileInfo& file : kept.mid(most_kept - 1)) QFile::remove(file.filePath());
 }
 
+void move_earlier_chains(const QString& from, const QString& to) {
+  for (const QFileInfo& file : earlier_chains(from))
+    QFile::rename(file.filePath(),
+                  file.dir().filePath(file.fileName().replace(prefix_of(from), prefix_of(to))));
+}
+
 QFileInfoList earlier_chains(const QString& source) {
   return own_folder("earlier").entryInfoList({prefix_of(source) + "*.chain"}, QDir::Files,
                                              QDir::Name | QDir::Reversed);

@@ -30,6 +30,7 @@ class Exporter : public QObject {
   void set_device(BackendChoice backend, int device);
   [[nodiscard]] const Processing& processing() const { return processing_; }
   [[nodiscard]] GpuOptions gpu_options() const;
+  [[nodiscard]] const QString& source() const { return document_.source(); }
   [[nodiscard]] Chain chain_with(const Chain& ending) const;
 
   [[nodiscard]] bool is_busy() const { return exports_left_ > 0; }

@@ -37,9 +37,8 @@ FileMenu::FileMenu(Document& document, Opener& opener, ChainKeeper& keeper, Expo
   addSeparator();
   export_ = add_item(this, "&Export…", {{"Ctrl+E"}}, [this, &shoot] {
     commit_typing();
-    shoot.isVisible() && shoot.selected() != QStringList(document_.source())
-        ? export_many(shoot.selected())
-        : export_one();
+    shoot.selected() != QStringList(document_.source()) ? export_many(shoot.selected())
+                                                        : export_one();
   });
   connect(&shoot, &ShootPanel::export_wanted, export_, &QAction::trigger);
   add_item(this, "Export &many…", {{"Ctrl+B"}}, [this] { export_many({}); });
@@ -116,13 +115,6 @@ void FileMenu::export_many(const QStringList& selection) {
   if (batch_dialog_ == nullptr) batch_dialog_ = new BatchDialog(parentWidget());
   BatchDialog& dialog = *batch_dialog_;
   if (!dialog.ask(document_.source(), selection)) return;
-  const auto holds_open_image = [this](const QString& input) {
-    return is_same_file(input, document_.source()) ||
-           is_same_file(input, QFileInfo(document_.source()).path());
-  };
-  if (dialog.chain() == BatchChain::saved &&
-      std::ranges::any_of(dialog.inputs(), holds_open_image) && !keeper_.save_unless_there())
-    return;
   batch_.run(dialog.inputs(), dialog.folder(), dialog.output(), dialog.overwrites(),
              dialog.chain());
 }

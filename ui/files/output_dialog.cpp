@@ -73,7 +73,7 @@ OutputDialog::OutputDialog(const QString& title, const QString& verb, QWidget* p
   setMinimumWidth(600);
   quality_->setRange(0, 100);
   quality_->setSpecialValueText(
-      to_qt(concat(SaveOptions::usual_quality, ", or lossless like the image")));
+      to_qt(concat(SaveOptions::usual_quality, " (a lossless WebP or AVIF stays lossless)")));
   max_kb_->setRange(0, 1'000'000);
   max_kb_->setSingleStep(100);
   max_kb_->setSuffix(" kB");

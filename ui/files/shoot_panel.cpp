@@ -12,9 +12,10 @@
 
 namespace warplight {
 
-ShootPanel::ShootPanel(Opener& opener, Document& document, Banners& banners)
+ShootPanel::ShootPanel(Opener& opener, Document& document, ChainKeeper& keeper, Banners& banners)
     : opener_(opener),
       document_(document),
+      keeper_(keeper),
       banners_(banners),
       filmstrip_(new Filmstrip(opener, document)),
       paste_(new QPushButton),
@@ -59,6 +60,10 @@ void ShootPanel::add_items(QMenu* edit, QMenu* view) {
   });
 }
 
+QStringList ShootPanel::selected() const {
+  return isHidden() ? QStringList(document_.source()) : filmstrip_->selected();
+}
+
 void ShootPanel::set_room(bool has_room) {
   has_room_ = has_room;
   refresh();
@@ -89,6 +94,9 @@ void ShootPanel::paste_look() {
       if (path == document_.source()) {
         if (look_of(with_absolute_paths(document_.chain())) != *look_)
           document_.set_chain(with_look(document_.chain(), *look_), "Paste the look");
+        // It may have been opened with that look, and so have no file yet.
+        if (!look_->empty() && !keeper_.save())
+          failures.append(QFileInfo(path).fileName() + " could not be saved");
         continue;
       }
       const std::filesystem::path file = saved_chain_path(path);
@@ -103,21 +111,17 @@ void ShootPanel::paste_look() {
     } catch (const Error& error) {
       failures.append(QFileInfo(path).fileName() + " was left as it is: " + error.what());
     }
-  banners_.error.say(failures.join('\n'));
-  std::vector<Banner::Offer> offers;
-  if (!replaced.empty())
-    offers.push_back({"Undo on the others", [this, replaced] { take_back(replaced); }});
-  banners_.news.mention(
-      to_qt(concat("Pasted the look on ", counted(paths.size() - failures.size(), "picture"), ".")),
-      offers);
+  if (!failures.isEmpty()) banners_.error.say(failures.join('\n'));
+  const QString done =
+      to_qt(concat("Pasted the look on ", counted(paths.size() - failures.size(), "picture"), "."));
+  if (replaced.empty()) return banners_.news.mention(done);
+  // Opening another image dismisses the offer, so none of these is open by then.
+  banners_.news.say(done + " Each keeps what it had under File > Go back to earlier edits.",
+                    {{"Undo on the others", [this, replaced] { take_back(replaced); }}});
 }
 
 void ShootPanel::take_back(const Replaced& replaced) try {
   for (const auto& [path, own] : replaced) {
-    if (path == document_.source()) {
-      document_.set_chain(own.value_or(Chain()), "Undo the look");
-      continue;
-    }
     if (own) save_chain(*own, saved_chain_path(path));
     if (!own) QFile::remove(to_qt(saved_chain_path(path).string()));
     filmstrip_->redraw(path);

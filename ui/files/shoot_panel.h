@@ -12,9 +12,10 @@ class ShootPanel : public QWidget {
   Q_OBJECT
 
  public:
-  ShootPanel(Opener& opener, Document& document, Banners& banners);
+  ShootPanel(Opener& opener, Document& document, ChainKeeper& keeper, Banners& banners);
 
-  [[nodiscard]] QStringList selected() const { return filmstrip_->selected(); }
+  /// While the filmstrip is out of sight, it is the open image alone.
+  [[nodiscard]] QStringList selected() const;
   void add_items(QMenu* edit, QMenu* view);
   /// It also needs two images or more, and not to have been switched off.
   void set_room(bool has_room);
@@ -33,6 +34,7 @@ class ShootPanel : public QWidget {
 
   Opener& opener_;
   Document& document_;
+  ChainKeeper& keeper_;
   Banners& banners_;
   Filmstrip* filmstrip_;
   QPushButton* paste_;

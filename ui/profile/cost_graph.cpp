@@ -25,6 +25,7 @@ constexpr std::array<QRgb, lanes> lane_colours = {0xdadada, 0x56b4e9, 0xf08080};
 CostGraph::CostGraph(const Profiler& profiler) : profiler_(profiler) {
   setAccessibleName("Cost of each step");
   setFrameShape(NoFrame);
+  setMinimumWidth(350);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setVerticalScrollMode(ScrollPerPixel);
   connect(&profiler, &Profiler::profile_changed, this, &CostGraph::show_profile);
@@ -50,7 +51,7 @@ void CostGraph::show_profile() try {
     const bool makes_mask = step.operation().makes_mask();
     const bool runs = std::ranges::count(used, i) > 0;
     Node& node = nodes_.emplace_back(
-        Node{to_qt(concat(i + 1, ". ", title_of(step.operation()), step.has("as") ? " as " : "",
+        Node{to_qt(concat(i + 1, ". ", title_of(step), step.has("as") ? " as " : "",
                           step.text("as"), runs ? "" : ", not run")),
              std::ranges::count(main_line, i) > 0 ? 0
              : makes_mask                         ? 2

@@ -47,7 +47,7 @@ ProfilerPanel::ProfilerPanel(Profiler& profiler)
   QVBoxLayout* column = make_column(this, {verdict_, warnings_});
   column->setContentsMargins(12, 10, 8, 0);
   column->addLayout(make_header());
-  column->addWidget(make_scroll_area(chart_), 5);
+  column->addWidget(make_scroll_area(chart_), 7);
   notes_->setAlignment(Qt::AlignTop);
   column->addWidget(make_scroll_area(notes_), 1);
 
@@ -131,7 +131,7 @@ void ProfilerPanel::fill_choices() {
 
 void ProfilerPanel::show_profile() {
   const Profile& profile = *profiler_.profile();
-  verdict_->setText(to_qt(profile.verdict));
+  verdict_->setText(to_qt(profile.verdict).replace(". ", ".\n"));
   show_lines(*warnings_, profile.warnings);
   std::vector<std::string> notes = profile.notes;
   const Machine& machine = profile.machine;

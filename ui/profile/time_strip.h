@@ -1,17 +1,22 @@
 #pragma once
 
 #include <QAbstractButton>
+#include <array>
+#include <span>
 
 namespace warplight {
 
 class Profiler;
+struct Frame;
 
-/// One line with the GPU's upload, kernels and download for the picture, against the CPU's time. It
-/// fades while it is of an earlier edit.
+/// One line with the GPU's upload, kernels and download for the picture, against the CPU's time. A
+/// figure fades while it is of an earlier edit.
 class TimeStrip final : public QAbstractButton {
  public:
   explicit TimeStrip(const Profiler& profiler);
 
+  /// Until its profile is there, the kernels are those that this frame ran.
+  void show_frame(const Frame& frame);
   [[nodiscard]] QSize sizeHint() const override;
 
  protected:
@@ -19,16 +24,24 @@ class TimeStrip final : public QAbstractButton {
 
  private:
   struct Part {
-    QString text;
+    const char* name;
     QColor colour;
-    double ms;
-    bool on_gpu;
+    std::optional<double> ms = {};
+    bool is_live = false;
+
+    [[nodiscard]] QString text() const;
   };
+  enum Slot { upload, kernels, download, cpu };
 
   void follow_profile();
+  void describe();
+  /// Without a GPU there is only the last.
+  [[nodiscard]] std::span<const Part> shown() const;
 
   const Profiler& profiler_;
-  std::vector<Part> parts_;
+  std::array<Part, 4> parts_;
+  bool has_gpu_ = false;
+  std::weak_ptr<std::byte> source_;
 };
 
 }  // namespace warplight

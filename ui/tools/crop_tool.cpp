@@ -47,7 +47,7 @@ CropTool::CropTool(Document& document, Canvas& canvas)
     canvas_.redraw();
   });
   add_button("Cancel", [this] { set_active(false); });
-  add_button("Apply", [this] { apply(); });
+  add_button("Apply", [this] { finish(); });
   connect(aspect_, &QComboBox::activated, this, &CropTool::use_aspect);
   connect(angle_, &QDoubleSpinBox::valueChanged, this, &CropTool::turn_to);
 }
@@ -86,8 +86,8 @@ void CropTool::use_aspect() {
   canvas_.redraw();
 }
 
-void CropTool::apply() {
-  if (box_) {
+void CropTool::finish() {
+  if (is_active() && box_) {
     const bool keeps_all = box_->pixels().size() == box_->picture();
     chain_.framing.crop = keeps_all ? std::nullopt : std::optional(from_qt(box_->pixels()));
     document_.set_chain(chain_.whole(), "Crop and straighten");
@@ -138,7 +138,7 @@ void CropTool::drag(QPointF point) {
 
 bool CropTool::key(const QKeyEvent& event, QPoint /*probed*/) {
   if (is_enter(event)) {
-    apply();
+    finish();
     return true;
   }
   if (!box_ || arrow_of(event).isNull()) return false;

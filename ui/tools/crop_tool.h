@@ -15,6 +15,7 @@ class CropTool final : public ToolBar {
   CropTool(Document& document, Canvas& canvas);
 
   void show_frame(const Frame& frame) override;
+  void finish() override;
 
  private:
   enum class Grip { sides, inside, turn };
@@ -31,7 +32,6 @@ class CropTool final : public ToolBar {
   [[nodiscard]] double bearing_of(QPointF point) const;
   void turn_to(double degrees);
   void use_aspect();
-  void apply();
 
   QComboBox* aspect_;
   QDoubleSpinBox* angle_;

@@ -97,7 +97,10 @@ void DrawingTool::add_options() {
 void DrawingTool::show_options() {
   sketch_->brush = brush();
   const std::optional<Step>& step = sketch_->step;
-  hint_->setText(to_qt(sketch_->hint()));
+  const bool has_others = !step && operation_named(kind_->operation).makes_mask() &&
+                          !masks_in(document_.chain()).empty();
+  hint_->setText(
+      to_qt(concat(sketch_->hint(), has_others ? " Earlier masks are under Adjusting." : "")));
   for (QWidget* control : std::initializer_list<QWidget*>{size_, softness_, erase_})
     control->setVisible(kind_->brush.has_value());
   size_->show_value(std::round(1000 * brush().size) / 10);
@@ -138,7 +141,7 @@ std::optional<Chain> DrawingTool::begin() {
 void DrawingTool::follow_selection() {
   const std::string mask = document_.selected_mask();
   if (!mask.empty() && mask == mask_ && is_active()) return follow_edit();
-  const std::optional<int> maker = maker_of(document_.chain(), mask);
+  const std::optional<int> maker = mask_step(document_.chain(), mask);
   const auto kind =
       std::ranges::find(sketch_kinds(), maker ? document_.chain()[*maker].operation().name : "",
                         &SketchKind::operation);
@@ -147,7 +150,7 @@ void DrawingTool::follow_selection() {
 
 std::optional<int> DrawingTool::step_index() const {
   const Chain& chain = document_.chain();
-  return operation_named(kind_->operation).makes_mask() ? maker_of(chain, mask_)
+  return operation_named(kind_->operation).makes_mask() ? mask_step(chain, mask_)
                                                         : healing_step(chain);
 }
 
@@ -183,7 +186,7 @@ void DrawingTool::commit() {
         return chain;
       },
       to_qt(kind_->title), "drawing");
-  if (is_new_mask && maker_of(document_.chain(), step.text("as")))
+  if (is_new_mask && mask_step(document_.chain(), step.text("as")))
     document_.select_mask(mask_ = step.text("as"));
   if (is_active()) hint_->setText(to_qt(sketch_->hint()));
 }

@@ -19,6 +19,8 @@ class ToolBar : public QFrame, protected Tool {
  public:
   [[nodiscard]] bool is_active() const { return active_; }
   void set_active(bool active);
+  /// Ends it, and keeps what it has made so far.
+  virtual void finish() { set_active(false); }
   /// Of the preview, once it is on the canvas.
   virtual void show_frame(const Frame& /*frame*/) {}
 

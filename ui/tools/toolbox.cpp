@@ -24,6 +24,7 @@ Toolbox::Toolbox(Document& document, Canvas& canvas, Banners& banners)
     });
   }
   connect(&document, &Document::selection_changed, this, &Toolbox::show_which);
+  connect(&document, &Document::leaving, this, &Toolbox::leave);
 }
 
 QList<QAction*> Toolbox::add_items(QMenu* menu, QToolBar* bar) {
@@ -36,20 +37,26 @@ QList<QAction*> Toolbox::add_items(QMenu* menu, QToolBar* bar) {
     item->setToolTip(purpose + "  (" + key + ")");
   };
   add("Crop and straighten", "Crop", "Crop the picture, or straighten a tilted horizon", "X",
-      [this](bool on) { crop_.set_active(on); });
+      [this](bool on) { on ? crop_.set_active(true) : crop_.finish(); });
   for (const SketchKind& kind : sketch_kinds()) {
     add(to_qt(kind.title), to_qt(kind.title), to_qt(kind.purpose), to_qt(kind.key),
         [this, &kind](bool on) {
+          crop_.finish();
           on ? drawing_.start(kind) : drawing_.set_active(false);
           show_which();
         });
   }
   add("Pick the white balance", {}, "Click something that should be gray, to remove a colour cast",
-      "G", [this](bool on) { white_picker_.set_active(on); });
+      "G", [this](bool on) {
+        crop_.finish();
+        white_picker_.set_active(on);
+        show_which();
+      });
   menu->addSeparator();
   add_item(menu, "Show or hide the mask's tint", {{"O"}},
            [this] { document_.tint_mask(!document_.tints_mask()); });
   add_item(menu, "Leave the tool, and show every step", {{"Esc"}}, [this] {
+    crop_.set_active(false);
     leave();
     document_.show_up_to({});
   });
@@ -57,7 +64,7 @@ QList<QAction*> Toolbox::add_items(QMenu* menu, QToolBar* bar) {
 }
 
 void Toolbox::leave() {
-  for (ToolBar* tool : tools()) tool->set_active(false);
+  for (ToolBar* tool : tools()) tool->finish();
   document_.select_mask({});
 }
 

@@ -22,6 +22,7 @@ class Toolbox : public QWidget {
   [[nodiscard]] const QList<QAction*>& items() const { return items_; }
   [[nodiscard]] QAction* white_picker_item() const { return items_.back(); }
 
+  /// A crop that has not been applied yet is applied.
   void leave();
   void show_frame(const Frame& frame);
 

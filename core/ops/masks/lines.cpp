@@ -80,34 +80,34 @@ Constants LineGrid::lay_out(std::span<const Line> lines, Size size, Touches touc
     for (const Line& line : lines) sum += cells_of(line, size, cell_bits, touches).size().area();
     return sum;
   };
+  // Cells much finer than the narrowest line would spare a pixel few visits.
   constexpr int least_bits = 5;
-  cell_bits = least_bits;
+  const float narrowest = lines.empty() ? 0 : std::ranges::min(lines, {}, &Line::reach).reach;
+  cell_bits = std::max(least_bits, std::ilogb(narrowest + 1));
   while (entries() > most_entries) ++cell_bits;
   columns = count(size.width);
 
   const std::size_t cells = std::size_t{1} * columns * count(size.height);
   const auto side = static_cast<float>(1 << cell_bits);
-  const auto each_entry = [&](auto visit) {
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      for_each_pixel(cells_of(lines[i], size, cell_bits, touches), [&](int x, int y) {
-        const auto centre = [&](int cell) { return (static_cast<float>(cell) + 0.5F) * side; };
-        const float within = lines[i].reach + side;  // More than half of a cell's diagonal.
-        if (touches != Touches::near ||
-            lines[i].square_distance(centre(x), centre(y)) < within * within)
-          visit(i, y * columns + x);
-      });
-    }
-  };
+  std::vector<std::pair<std::size_t, int>> lines_and_cells;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    for_each_pixel(cells_of(lines[i], size, cell_bits, touches), [&](int x, int y) {
+      const auto centre = [&](int cell) { return (static_cast<float>(cell) + 0.5F) * side; };
+      const float within = lines[i].reach + 0.75F * side;  // More than half of a cell's diagonal.
+      if (touches != Touches::near ||
+          lines[i].square_distance(centre(x), centre(y)) < within * within)
+        lines_and_cells.emplace_back(i, y * columns + x);
+    });
+  }
   std::vector<std::size_t> starts(cells + 1);
   starts[0] = starts.size();
-  each_entry([&](std::size_t /*line*/, int cell) { ++starts[cell + 1]; });
+  for (const auto& [line, cell] : lines_and_cells) ++starts[cell + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<float> numbers(starts.begin(), starts.end());
   const std::size_t first_line = starts.back();
   numbers.resize(first_line);
-  each_entry([&](std::size_t line, int cell) {
+  for (const auto& [line, cell] : lines_and_cells)
     numbers[starts[cell]++] = static_cast<float>(first_line + line * LineNumbers().size());
-  });
   for (const Line& line : lines)
     std::ranges::copy(std::bit_cast<LineNumbers>(line), std::back_inserter(numbers));
 
