@@ -201,16 +201,6 @@ __device__ __forceinline__ void run_instruction(const Program& program, int i, c
   }
 }
 
-/// A thread waits for its first load with nothing else to do. So each brings the pixels of a later
-/// block into the L2 cache.
-__device__ __forceinline__ void prefetch_below(const Rows& rows, const Place& place) {
-  constexpr int rows_ahead = 128;
-  if (rows.data == nullptr || !rows.window.contains(place.x, place.y[1] + rows_ahead)) return;
-  const auto* first = rows.at<const std::byte>(place.x, place.y[0] + rows_ahead);
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(first));
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(first + (place.y[1] - place.y[0]) * rows.pitch));
-}
-
 /// With more blocks resident, the operations that read three images spill.
 __global__ void __launch_bounds__(program_threads, 5)
     program_kernel(const __grid_constant__ Program program, const __grid_constant__ Target output,
@@ -221,7 +211,6 @@ __global__ void __launch_bounds__(program_threads, 5)
   Place place{tile.x + 4 * run_of_thread(), {top, min(top + row_step, region.bottom() - 1)}};
   if (place.x >= region.right() || top >= region.bottom()) return;
 
-  prefetch_below(program.inputs[0], place);
   Pixels pixels;
   __builtin_assume(program.count > 0);
   for (int i = 0; i < program.count; ++i) {

@@ -30,6 +30,7 @@ NumberEditor* make_percentage(Percentage which) {
   auto* editor =
       new NumberEditor(parameters.at(static_cast<std::size_t>(which)), NumberEditor::Lines::one);
   editor->setMaximumWidth(280);
+  editor->slider().set_neutral(editor->slider().minimum());
   return editor;
 }
 

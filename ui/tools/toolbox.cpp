@@ -14,6 +14,7 @@ Toolbox::Toolbox(Document& document, Canvas& canvas, Banners& banners)
       white_picker_(document, canvas, banners),
       drawing_(document, canvas) {
   make_column(this, {&crop_, &white_picker_, &drawing_})->setSpacing(0);
+  setMinimumWidth(1);  // A tool's options must not widen the window.
   for (ToolBar* tool : tools()) {
     connect(tool, &ToolBar::toggled, this, [this, tool](bool on) {
       for (ToolBar* other : tools()) {
