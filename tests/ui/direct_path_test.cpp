@@ -43,6 +43,7 @@ TEST_F(DirectPathTest, AHundredSliderChangesMoveAndAllocateNothing) {
   EXPECT_EQ(frame_.traffic.uploads, 1);
   EXPECT_EQ(frame_.traffic.downloads, 0);
   EXPECT_EQ(frame_.traffic.allocations, allocations);
+  press("F4");
   EXPECT_TRUE(says("uploads 1"));
   EXPECT_TRUE(texture_holds_the_result());
 }

@@ -82,17 +82,27 @@ class TextEditor final : public ParameterEditor {
 
   void show_value(const Value& value) override {
     // What is being typed, or still has to be put right, stays until the value itself changes.
-    if (std::exchange(shown_, value) != value) show_text();
+    if (std::exchange(shown_, value) == value) return;
+    // Laying out a long stroke takes longer than drawing it.
+    is_behind_ = true;
+    if (isVisible()) show_text();
+  }
+
+ protected:
+  void showEvent(QShowEvent* /*event*/) override {
+    if (is_behind_) show_text();
   }
 
  private:
   void show_text() {
+    is_behind_ = false;
     line_->setText(to_qt(value_text(parameter_, shown_)));
     line_->setCursorPosition(0);
     error_->hide();
   }
 
   void read_line() try {
+    if (is_behind_) return;
     const Value value = parse_value(parameter_, line_->text().toStdString());
     if (value != shown_) emit edited(value);
     // The edit may have been refused.
@@ -104,6 +114,7 @@ class TextEditor final : public ParameterEditor {
 
   const Parameter& parameter_;
   Value shown_;
+  bool is_behind_ = false;
   QLineEdit* line_ = new QLineEdit;
   QLabel* error_ = make_paragraph("error");
 };
