@@ -77,6 +77,7 @@ TEST_F(WorkspacesTest, TheStripOfTimesLeadsToTheCostOfEachStepOnItsGraph) {
   ASSERT_TRUE(eventually([this] { return window_->profiler().is_current(); }));
   EXPECT_TRUE(named("Times").text().contains(QRegularExpression("CPU [0-9.]+ ms")));
   click("Times");
+  EXPECT_TRUE(says("64×48 RGB 8-bit  ·  uploads"));
   const auto& graph = named<CostGraph>("Cost of each step");
   EXPECT_EQ(graph.edges(),
             (std::vector<CostGraph::Edge>{

@@ -33,8 +33,8 @@ void ImageEditor::show_names(const std::vector<std::string>& names) {
 
 void ImageEditor::fill_list() {
   values_ = {Unset{}};
-  for (auto name = names_.rbegin(); name != names_.rend(); ++name)
-    values_.emplace_back(Name{*name});
+  // The newest is first.
+  for (const std::string& name : names_) values_.emplace(values_.begin() + 1, Name{name});
   // A file, or a name that no earlier step gives.
   if (std::ranges::count(values_, shown_) == 0) values_.push_back(shown_);
   list_->clear();
