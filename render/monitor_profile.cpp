@@ -20,9 +20,10 @@ auto owned(Reply* reply) {
 }  // namespace
 
 std::string profile_of_monitor(const QScreen* screen) {
-  const auto* x11 = qGuiApp->nativeInterface<QNativeInterface::QX11Application>();
-  if (x11 == nullptr) return {};
-  xcb_connection_t* connection = x11->connection();
+  // Qt's offscreen platform has the X11 interface too, but no connection.
+  if (QGuiApplication::platformName() != "xcb") return {};
+  xcb_connection_t* connection =
+      qGuiApp->nativeInterface<QNativeInterface::QX11Application>()->connection();
   // The primary monitor comes first, and its property has no number.
   const qsizetype index = QGuiApplication::screens().indexOf(screen);
   const std::string name = index > 0 ? concat("_ICC_PROFILE_", index) : "_ICC_PROFILE";
