@@ -151,7 +151,9 @@ void Document::apply(const Chain& chain) {
   for (int step = 0; keeps_steps && step < step_count(); ++step) {
     if (before[step] != chain_[step]) changed.push_back(step);
   }
-  if (!keeps_steps || (!changed.empty() && changed.back() > last_shown_)) last_shown_.reset();
+  const bool changes_a_later_step =
+      last_shown_ && !changed.empty() && changed.back() > *last_shown_;
+  if (!keeps_steps || changes_a_later_step) last_shown_.reset();
   const bool is_gone = !selected_mask_.empty() && !mask_step(chain_, selected_mask_);
   // The tint would hide what the first slider does.
   const bool comes_into_use =

@@ -40,7 +40,7 @@ MainWindow::MainWindow(const Processing& processing) : processing_(processing) {
   wire_panels();
   wire_files();
   wire_workspaces();
-  use_monitor_profile(profile_of_monitor(screen()));
+  follow_monitor();
   canvas_.setFocus();
 }
 

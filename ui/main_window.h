@@ -42,8 +42,6 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] ProfileMenu& profile_menu() { return profile_menu_; }
   [[nodiscard]] ProfilerPanel& profiler_panel() { return profiler_panel_; }
 
-  [[nodiscard]] Workspaces& workspaces() { return workspaces_; }
-
   /// An image, a chain or a profile.
   void open_file(const QString& path);
 

@@ -1,13 +1,14 @@
 #include "engine/editing/editing.h"
 
 #include "core/chain/chain_text.h"
-#include "core/chain/links.h"
+
 #include "core/image/colour_space.h"
 #include "core/image/tone_counts.h"
 
 #include "engine/colour/conversion.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/preset_layer.h"
+#include "engine/editing/rearranging.h"
 #include "engine/editing/step_order.h"
 
 namespace warplight {
@@ -30,27 +31,6 @@ bool fixes_frame(const Step& step) {
 /// Whether it is that operation, on all of the last step's picture and with no name.
 bool is_plain(const Step& step, std::string_view name) {
   return is(step, name) && !step.has_common_values();
-}
-
-const Value& source_value() {
-  static const Value source = Name{std::string(source_name)};
-  return source;
-}
-
-/// A mask that is measured on the source is meant to stay as it is.
-bool uses_source(const Step& step) {
-  return !step.operation().makes_mask() && std::ranges::count(step.values(), source_value()) > 0;
-}
-
-/// Puts a step before all others, so that even those which go back to the source get its result.
-void put_first(Chain& chain, Step first) {
-  if (std::ranges::any_of(chain, uses_source)) first.set("as", unused_name(chain, "base"));
-  for (Step& step : chain) {
-    for (std::size_t i = 0; i < step.values().size() && uses_source(step); ++i) {
-      if (step.values()[i] == source_value()) step.set(i, first.value("as"));
-    }
-  }
-  chain.insert(chain.begin(), std::move(first));
 }
 
 bool straightens(const Step& step) {
@@ -142,7 +122,9 @@ Chain FramedChain::whole() const {
 
 Chain before_white_balance(const Chain& chain) {
   const auto found = chain.begin() + balance_index(chain);
-  const auto place = found == chain.end() ? chain.begin() : found;
+  const auto new_index =
+      static_cast<std::ptrdiff_t>(place_for(chain, operation_named("white-balance")));
+  const auto place = found == chain.end() ? chain.begin() + new_index : found;
   Chain shown(chain.begin(), place);
   std::ranges::copy(geometry_of(chain, place - chain.begin()), std::back_inserter(shown));
   return shown;
@@ -178,7 +160,7 @@ BalancedChain balanced_on(Chain chain, const Image& patch) {
     chain[index] = in_place_of(chain[index], balance);
     chain[index].set("as", name);
   } else {
-    put_first(chain, balance);
+    chain = with_step_inserted(chain, place_for(chain, balance.operation()), balance);
   }
   return {chain, std::max(std::abs(temperature), std::abs(tint)) > most};
 }

@@ -43,7 +43,8 @@ struct BalancedChain {
 };
 
 /// The chain whose white balance turns the mean of `patch`, a part of that picture, gray. Where it
-/// has none, one is put first. An Error if the patch says nothing of the light.
+/// has none, one is added where the sliders would put it. An Error if the patch says nothing of the
+/// light.
 BalancedChain balanced_on(Chain chain, const Image& patch);
 
 /// The steps that give an output its size. `side` is a parameter of resize, or empty for none.

@@ -57,6 +57,26 @@ bool rename(std::span<Step> steps, std::string_view old, const Name& fresh) {
 
 bool starts_branch(const Step& step) { return step.has("from") && !step.operation().makes_mask(); }
 
+/// Where the picture at `place` is taken up by a name, it is now taken up by `fresh`. Returns
+/// whether it was. A mask that is measured on the source stays so.
+bool redirect(Chain& chain, std::size_t place, const Name& fresh) {
+  if (place == 0) {
+    bool found = false;
+    for (Step& step : chain) {
+      if (!step.operation().makes_mask()) found |= rename({&step, 1}, source_name, fresh);
+    }
+    return found;
+  }
+  const std::vector<int> line = main_line_of(chain);
+  const auto next = std::ranges::lower_bound(line, static_cast<int>(place));
+  for (std::size_t i = next == line.end() ? chain.size() : *next + 1; i-- > place;) {
+    if (!starts_branch(chain[i])) continue;
+    chain[i].set("from", fresh);
+    return true;
+  }
+  return false;
+}
+
 /// Makes the steps from `index` on work on that picture. Returns whether any took it up.
 bool start_branch_at(Chain& chain, std::size_t index, const Value& from) {
   for (; index < chain.size() && !starts_branch(chain[index]); ++index) {
@@ -189,15 +209,9 @@ Chain followed_by(Chain first, const Chain& second) {
 }
 
 Chain with_step_inserted(Chain chain, std::size_t place, Step step) {
-  const std::vector<int> line = main_line_of(chain);
-  const auto next = std::ranges::lower_bound(line, static_cast<int>(place));
-  // Where the picture goes on from a name, it now goes on from this step's.
-  for (std::size_t i = next == line.end() ? chain.size() : *next + 1;
-       i-- > place && !step.operation().makes_mask();) {
-    if (!starts_branch(chain[i])) continue;
-    step.set("as", unused_name(chain, "edited"));
-    chain[i].set("from", step.value("as"));
-    break;
+  if (!step.operation().makes_mask()) {
+    const Name result = unused_name(chain, "base");
+    if (redirect(chain, place, result)) step.set("as", result);
   }
   chain.insert(chain.begin() + static_cast<std::ptrdiff_t>(place), std::move(step));
   return chain;

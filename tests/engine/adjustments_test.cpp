@@ -1,6 +1,7 @@
 #include "engine/editing/adjustments.h"
 
 #include "core/chain/chain_text.h"
+#include "engine/editing/editing.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/local_edits.h"
 #include "engine/editing/look.h"
@@ -69,9 +70,15 @@ TEST(Adjustments, ARangeIsMeasuredOnTheHealedPictureWhicheverCameFirst) {
   }
 }
 
+TEST(Adjustments, APickedWhiteBalanceComesAfterHealingAndSoMovesNoRange) {
+  const Chain chain = parse_chain("heal strokes='0.5,0.5' as=h | mask-range from=@h as=m");
+  expect_chain(balanced_on(chain, image_of({{1, 1}, rgb8}, {100})).chain,
+               "heal strokes='0.5,0.5' as=h | white-balance | mask-range from=@h as=m");
+}
+
 TEST(Adjustments, ReachThePictureOfAChainThatBranches) {
   expect_chain(slid(parse_chain("blur as=b | add from=@source image=@b"), "Exposure", 1),
-               "exposure stops=1 as=edited1 | blur as=b | add from=@edited1 image=@b");
+               "exposure stops=1 as=base1 | blur as=b | add from=@base1 image=@b");
 }
 
 TEST(Adjustments, ACurveOfAnotherShapeIsNotTheContrast) {
