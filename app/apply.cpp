@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "app/interrupt.h"
 #include "engine/files/chain_file.h"
+#include "engine/run/file_run.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
 
@@ -25,7 +26,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
                                   output.save, job.fusion());
 
   Forecast forecast;
-  forecast.add(plan);
+  forecast.add(plan, reader.suits_codec(), suits_codec(plan.output(), output.path, output.save));
   const BackendChoice asked = job.backend_choice();
   const bool cpu_is_sooner = !asked && forecast.sooner() == BackendKind::cpu;
   const BackendChoice choice = cpu_is_sooner ? BackendKind::cpu : asked;
@@ -33,26 +34,32 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
   // One image repays the start of a lane only by giving it this much to stage.
   constexpr std::size_t bytes_for_a_lane = 64 * megabyte;
   const std::size_t bytes = Image::bytes_of(plan.input()) + Image::bytes_of(plan.output());
-  auto starting = std::async(std::launch::async, [&] {
+  const std::shared_future<ChosenStreamer> starting = std::async(std::launch::async, [&] {
     GpuOptions gpu_options = job.gpu_options;
     gpu_options.most_threads =
         std::clamp(static_cast<int>(bytes / bytes_for_a_lane), 4, gpu_options.most_threads);
     return choose_streamer(choice, gpu_options);
   });
-  const Pipeline pipeline{reader.decode_into(Image(plan.input())), plan};
-  const auto [streamer, fallback_reason] = starting.get();
-  const Image result = streamer->render_image(pipeline, {}, job.strips);
+  const FileRun run = run_file({.plan = plan,
+                                .reader = &reader,
+                                .source = Image(plan.input()),
+                                .result = Image(plan.output()),
+                                .output = output.path,
+                                .save = output.save,
+                                .strips = job.strips,
+                                .expects_codec = allows_gpu(choice)},
+                               [&](const auto& work) { work(*starting.get().streamer); });
 
   // Notices wait for the write, so that a failure is the only line printed.
-  const auto notices = save_image(result, output.path, output.save);
+  const auto& [streamer, fallback_reason] = starting.get();
   if (!asked) {
     say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
   }
-  say_each(reading_notices(pipeline.source));
+  say_each(run.reading_notices);
   say_each(chain_notices(loaded));
   say_each(streamer->take_notices());
-  say_each(notices);
+  say_each(run.writing_notices);
   return exit_done;
 }
 

@@ -76,7 +76,7 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments, 
                                    }};
   std::vector<Subject> subjects;
   for (const std::string& image : arguments.images)
-    subjects.push_back({image, [image] { return load_image(image); }});
+    subjects.push_back({image, [image] { return load_image(image); }, image});
 
   Profile profile = profile_chain(subjects, chain, options);
   std::optional<BaselineReport> change;

@@ -3,6 +3,7 @@ add_library(warplight_core STATIC
   chain/chain.cpp chain/chain_text.cpp chain/links.cpp chain/number_input.cpp chain/operation.cpp
   chain/parameter.cpp chain/strokes.cpp
   image/colour_space.cpp image/format.cpp image/image.cpp image/pool.cpp
+  jpeg/header.cpp jpeg/huffman.cpp jpeg/scan.cpp
   ops/masks/lines.cpp ops/photographic/retouch.cpp
   plan/gathering.cpp plan/graph.cpp plan/lowering.cpp plan/plan.cpp plan/planner.cpp
   plan/program.cpp plan/schedule.cpp plan/stage.cpp)

@@ -33,7 +33,8 @@ add_library(warplight_engine STATIC
   profiling/statistics.cpp profiling/steps.cpp profiling/sweep.cpp profiling/table.cpp
   profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
   reports/machine.cpp reports/operation_report.cpp reports/report_files.cpp reports/text_table.cpp
-  run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/cutting.cpp run/forecast.cpp run/host_memory.cpp
+  run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/coded_run.cpp run/cutting.cpp
+  run/file_run.cpp run/forecast.cpp run/host_memory.cpp run/overlapped_run.cpp
   run/scheduler.cpp run/step_by_step.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine

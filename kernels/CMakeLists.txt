@@ -7,6 +7,7 @@ endif()
 add_library(warplight_kernels STATIC
   edges/bilateral.cu edges/canny.cu edges/denoise.cu
   geometry/remap.cu geometry/resize.cu geometry/resize_gather.cu geometry/rotate.cu
+  jpeg/decode.cu jpeg/encode.cu
   linear/box.cu linear/convolve.cu linear/smoothing.cu linear/stencil.cu linear/tensor_blur.cu
   pointwise/byte_program.cu pointwise/drawing.cu pointwise/program.cu
   probes/trial_kernels.cu probes/trials.cpp

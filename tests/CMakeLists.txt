@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 
@@ -6,10 +7,10 @@ add_library(warplight_test_support STATIC
   support/backend_test.cpp support/every_operation.cpp support/icc_profile.cpp
   support/images.cpp support/made_files.cpp
   support/made_up_profile.cpp support/mock_card.cpp support/random_steps.cpp
-  support/regions.cpp support/splits.cpp support/two_pages.cpp)
+  support/regions.cpp support/serial_jpeg_codec.cpp support/splits.cpp support/two_pages.cpp)
 target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warplight_test_support
-  PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES TIFF::TIFF)
+  PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF)
 
 precompile(warplight_test_support <gtest/gtest.h> <random>)
 
@@ -41,6 +42,7 @@ add_executable(warplight_tests
   engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp
   engine/reading_test.cpp engine/rearranging_test.cpp engine/writing_test.cpp
+  engine/file_run_test.cpp engine/jpeg_codec_test.cpp
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp

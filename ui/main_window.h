@@ -77,9 +77,9 @@ class MainWindow : public QMainWindow {
   Comparer comparer_{processing_, turns_};
   Banners banners_;
   ChainKeeper keeper_{document_, banners_};
-  Opener opener_{document_, keeper_, banners_};
-  SourceWatcher watcher_{document_, opener_, banners_};
   Exporter exporter_{processing_, document_, banners_};
+  Opener opener_{document_, keeper_, exporter_, banners_};
+  SourceWatcher watcher_{document_, opener_, banners_};
   BatchRunner batch_{exporter_, banners_};
   Recovery recovery_{document_, banners_};
   Canvas canvas_{renderer_.has_gl()};

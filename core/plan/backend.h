@@ -10,6 +10,7 @@
 
 namespace warplight {
 
+class JpegCodec;
 struct Pass;
 struct PassJob;
 
@@ -70,6 +71,8 @@ class Backend {
   /// An uploaded plane in the layout that every pass reads without converting.
   virtual OwnedRows unpack(const OwnedRows& owned) { return owned; }
   virtual void run(const PassJob& job) = 0;
+  /// Null unless it can decode and encode JPEG in its own memory.
+  [[nodiscard]] virtual JpegCodec* jpeg_codec() { return nullptr; }
 
   /// Pushes whatever earlier work left in the device's cache out of it.
   virtual void evict_cache() {}
@@ -79,8 +82,8 @@ class Backend {
   virtual Timeline advance() { return finish(); }
 
   [[nodiscard]] Target target_for(const OwnedRows& owned) const {
-    return {kind() == BackendKind::cuda ? Target::Kind::device_rows : Target::Kind::host_rows,
-            owned.rows};
+    if (kind() != BackendKind::cuda) return Target::host(owned.rows);
+    return {.kind = Target::Kind::device_rows, .rows = owned.rows, .padded = true};
   }
 };
 

@@ -16,6 +16,8 @@ struct Target {
   std::uint64_t surface = 0;
   /// Host memory to which a counting pass adds what it finds. `rows` then has only its window.
   std::uint64_t* counts = nullptr;
+  /// What follows the region in each row is a device's padding, which a vector store may overwrite.
+  bool padded = false;
 
   static Target host(const Rows& rows) { return {Kind::host_rows, rows}; }
   static Target over_surface(std::uint64_t surface, const Shape& shape) {
@@ -32,6 +34,7 @@ struct Target {
     Target part = *this;
     if (rows.data != nullptr) part.rows = rows.part(rect);
     part.rows.window = rect;
+    part.padded = padded && rect.right() == region().right();
     return part;
   }
 };

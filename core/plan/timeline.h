@@ -11,10 +11,21 @@
 
 namespace warplight {
 
-enum class SpanKind { allocate, upload, convert, kernel, present, download, release };
+enum class SpanKind {
+  allocate,
+  upload,
+  decode,
+  convert,
+  kernel,
+  encode,
+  present,
+  download,
+  release
+};
 
-constexpr std::array<std::string_view, 7> span_kind_names = {
-    "allocate", "upload", "convert", "kernel", "present", "download", "release"};
+constexpr std::array<std::string_view, 9> span_kind_names = {"allocate", "upload",   "decode",
+                                                             "convert",  "kernel",   "encode",
+                                                             "present",  "download", "release"};
 
 constexpr std::string_view name_of(SpanKind kind) {
   return span_kind_names.at(static_cast<std::size_t>(kind));

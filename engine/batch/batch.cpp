@@ -9,6 +9,7 @@
 #include "engine/editing/rearranging.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "engine/run/file_run.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
 #include "engine/run/streamer_pool.h"
@@ -112,7 +113,8 @@ class Batch {
   const BatchRecord record_;
   const double start_ms_ = now_ms();
   Threads threads_;
-  BackendKind backend_ = BackendKind::cpu;
+  /// It turns to `cpu` if a GPU that `auto` chose does not start.
+  std::atomic<BackendKind> backend_ = BackendKind::cpu;
   std::vector<Processor> processors_;  ///< Empty until they have started.
 
   std::mutex mutex_;  ///< Guards what follows, and the listener.
@@ -210,18 +212,20 @@ void Batch::read_header(Item& item) {
     ++progress_.skipped;
     return;
   }
-  const Shape shape = ImageReader(item.file->input).shape();
+  const ImageReader reader(item.file->input);
   try {
     check_output_path(item.file->output);
   } catch (const Error& error) {
     throw Error(
         concat(item.file->input.string(), ": ", error.what(), "; choose a format (--format)"));
   }
-  const Plan plan = plan_for(item, recipe, shape);
+  const Plan plan = plan_for(item, recipe, reader.shape());
   item = {item.file, plan.input().size.area(), host_bytes(plan)};
+  const bool decodes = reader.suits_codec();
+  const bool encodes = suits_codec(plan.output(), item.file->output, options_.save);
   const std::scoped_lock lock(mutex_);
   progress_.pixels_left += item.pixels;
-  forecast_.add(plan);
+  forecast_.add(plan, decodes, encodes);
   for (const Pass& pass : plan.passes) {
     if (!pass.sees_whole_image() || pass.gathers()) continue;
     if (unsplittable_.passes.empty() ||
@@ -238,44 +242,47 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   const Recipe recipe = recipe_for(item);
   const Plan plan = plan_for(item, recipe, reader.shape());
   const std::array<Image, 2> images = room.images_for(plan);
-  const Pipeline pipeline{reader.decode_into(images[0]), plan};
-  Image result = images[1];
-  result.metadata = pipeline.source.metadata;
-  const double decoded = now_ms();
-  double lent = 0;
   BackendKind backend{};
-  streamers.use([&](Streamer& streamer) {
-    lent = now_ms();
-    backend = streamer.backend().kind();
-    if (pinned && backend == BackendKind::cuda) room.pin_for(streamer.backend());
-    streamer.render(pipeline, result.rows(), stop_, options_.strips);
-  });
-  const double computed = now_ms();
-  throw_if_stopped(stop_);
-  SaveOptions save = options_.save;
-  save.stop = stop_;
-  save.before_replacing = [&](const std::filesystem::path& written) {
+  FileJob job{.plan = plan,
+              .reader = &reader,
+              .source = images[0],
+              .result = images[1],
+              .output = item.file->output,
+              .save = options_.save,
+              .strips = options_.strips,
+              .expects_codec = backend_ != BackendKind::cpu,
+              .alone = files_.size() == 1};
+  job.save.stop = stop_;
+  job.save.before_replacing = [&](const std::filesystem::path& written) {
     // The output may have been edited since the batch began.
     static_cast<void>(is_current(item, recipe));
     if (!written.empty()) record_.add(*item.file, input, recipe.digest, backend, written);
   };
-  const std::vector<std::string> notices = save_image(result, item.file->output, save);
-  const double end = now_ms();
+  job.before_streaming = [&](Streamer& streamer) {
+    if (pinned && backend == BackendKind::cuda) room.pin_for(streamer.backend());
+  };
+  const double opened = now_ms();
+  const FileRun run = run_file(job, [&](const auto& work) {
+    streamers.use([&](Streamer& streamer) {
+      backend = streamer.backend().kind();
+      work(streamer);
+    });
+  });
 
   item.finished = true;
   const std::scoped_lock lock(mutex_);
-  progress_.decode_ms += decoded - start;
-  progress_.wait_ms += lent - decoded;
-  progress_.compute_ms += computed - lent;
-  progress_.encode_ms += end - computed;
+  progress_.decode_ms += opened - start + run.decode_ms;
+  progress_.wait_ms += run.wait_ms;
+  progress_.compute_ms += run.compute_ms;
+  progress_.encode_ms += run.encode_ms;
   progress_.pixels_written += item.pixels;
   progress_.pixels_left -= item.pixels;
   ++progress_.written;
   say(streamers.take_notices());
-  say(reading_notices(pipeline.source));
+  say(run.reading_notices);
   if (options_.saved && !has_saved_chain(item))
     say({item.file->input.string() + " has no saved chain"});
-  say(notices, item.file->output.string() + ": ");
+  say(run.writing_notices, item.file->output.string() + ": ");
   listener_.written(*item.file, progress_);
 }
 

@@ -12,6 +12,9 @@
 
 namespace warplight {
 
+class JpegCodec;
+class RowProgress;
+struct CodedImage;
 struct OpenedImage;
 struct Plan;
 enum class Fusion;
@@ -45,8 +48,17 @@ class ImageReader {
   /// Upright, and at the file's own depth.
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] int pages() const { return pages_; }
-  /// Fills an image of that shape, and gives it the file's metadata. It can be done once.
-  Image decode_into(Image image, const std::stop_token& stop = {});
+  /// Without the notices that decoding may add. Only before that.
+  [[nodiscard]] std::shared_ptr<const Metadata> metadata() const;
+
+  /// Whether its header is that of a JPEG that a JpegCodec takes.
+  [[nodiscard]] bool suits_codec() const;
+  /// The file as such a codec takes it, if it does. It can still be decoded here afterwards.
+  [[nodiscard]] std::optional<CodedImage> coded() const;
+
+  /// Fills an image of that shape, and gives it the file's metadata. It can be done once. An
+  /// upright JPEG reports its rows as they come, and any other file at the end.
+  Image decode_into(Image image, const std::stop_token& stop = {}, RowProgress* progress = nullptr);
 
  private:
   std::string source_;
@@ -87,6 +99,8 @@ struct SaveOptions {
   std::function<void(const std::filesystem::path&)> before_replacing = {};
 };
 
+constexpr int longest_jpeg_side = 65500;
+
 /// The extensions that can be written, without their dot.
 std::vector<std::string_view> writable_extensions();
 
@@ -107,7 +121,29 @@ constexpr std::string_view private_notice =
 
 /// Writes beside `path` and renames, so a failure leaves the old file whole. The extension picks
 /// the format. Returns a notice for each thing that the format could not hold.
+/// With `progress`, the image is still being filled, and each row is waited for.
 std::vector<std::string> save_image(const Image& image, const std::filesystem::path& path,
-                                    const SaveOptions& options = {});
+                                    const SaveOptions& options = {},
+                                    const RowProgress* progress = nullptr);
+
+/// What `save_image` would write and return.
+struct EncodedImage {
+  std::string bytes;
+  std::vector<std::string> notices;
+};
+
+EncodedImage encode_image(const Image& image, const std::filesystem::path& path,
+                          const SaveOptions& options = {});
+
+/// Whether a JpegCodec can make that file of such an image.
+bool suits_codec(const Shape& shape, const std::filesystem::path& path, const SaveOptions& options);
+/// The same bytes, from such an image in the codec's memory.
+EncodedImage encode_image(JpegCodec& codec, const Rows& image,
+                          const std::shared_ptr<const Metadata>& metadata,
+                          const std::filesystem::path& path, const SaveOptions& options);
+
+/// As safely as `save_image` writes.
+void save_bytes(std::string_view bytes, const std::filesystem::path& path,
+                const SaveOptions& options);
 
 }  // namespace warplight

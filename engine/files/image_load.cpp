@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/jpeg/codec.h"
 #include "core/text.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/formats/reading.h"
@@ -125,9 +126,27 @@ ImageReader::ImageReader(std::string source, Reading reading) : source_(std::mov
 
 ImageReader::~ImageReader() = default;
 
-Image ImageReader::decode_into(Image image, const std::stop_token& stop) try {
+std::shared_ptr<const Metadata> ImageReader::metadata() const {
+  return opened_ ? std::make_shared<Metadata>(opened_->metadata) : nullptr;
+}
+
+bool ImageReader::suits_codec() const {
+  return opened_ && opened_->colours.signal == Signal::encoded &&
+         jpeg::Header::of(opened_->jpeg.bytes).has_value();
+}
+
+std::optional<CodedImage> ImageReader::coded() const {
+  std::optional<jpeg::Scan> scan =
+      suits_codec() ? jpeg::Scan::of(opened_->jpeg.bytes) : std::nullopt;
+  if (!scan || scan->header.frame.size != opened_->shape.size) return std::nullopt;
+  return CodedImage{std::move(*scan), shape_, opened_->orientation, metadata()};
+}
+
+Image ImageReader::decode_into(Image image, const std::stop_token& stop,
+                               RowProgress* progress) try {
   if (source_.starts_with(sample_prefix)) {
     draw_sample(image.rows());
+    if (progress != nullptr) progress->reach(shape_.size.height);
     return image;
   }
   const std::unique_ptr<OpenedImage> file = std::move(opened_);
@@ -135,12 +154,19 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop) try {
   const Image unturned = file->orientation == 1 ? image : Image({file->shape.size, shape_.format});
   const Image stored =
       file->shape.format.depth == shape_.format.depth ? unturned : Image(file->shape);
-  file->decode(stored.rows(), file->metadata.notices, stop);
+  if (file->decode_by_rows) {
+    const bool is_final = file->orientation == 1 && file->colours.signal == Signal::encoded;
+    file->decode_by_rows(stored.rows(), file->metadata.notices, stop,
+                         is_final ? progress : nullptr);
+  } else {
+    file->decode(stored.rows(), file->metadata.notices, stop);
+  }
   if (file->colours.signal != Signal::encoded)
     recode(file->colours.signal, stored.rows(), unturned.rows(), stop);
   if (file->orientation != 1) turn_upright(unturned.rows(), file->orientation, image.rows(), stop);
   add_vips_warnings(file->metadata.notices, source_);
   image.metadata = std::make_shared<Metadata>(std::move(file->metadata));
+  if (progress != nullptr) progress->reach(shape_.size.height);
   return image;
 } catch (const vips::VError&) {
   refuse_damaged(source_, vips_cause());

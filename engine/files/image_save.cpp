@@ -47,7 +47,7 @@ constexpr FileFormat jpeg{.extension = "jpg",
                           .alpha = false,
                           .loss = Loss::always,
                           .holds = Holds::all,
-                          .longest_side = 65500};
+                          .longest_side = longest_jpeg_side};
 constexpr FileFormat tiff{
     .extension = "tif", .write = write_tiff, .deepest = Depth::f32, .holds = Holds::all};
 constexpr FileFormat pnm{.extension = "pnm",
@@ -146,7 +146,7 @@ int quality_that_fits(Encoding encoding, const FileFormat& file, int max_kb) {
     OutputFile trial;
     encoding.quality = quality;
     file.write(encoding, trial);
-    bytes = trial.bytes_written();
+    bytes = trial.take_bytes().size();
     (bytes <= std::size_t{1000} * max_kb ? fits : too_high) = quality;
   }
   if (fits > 0) return fits;
@@ -156,9 +156,8 @@ int quality_that_fits(Encoding encoding, const FileFormat& file, int max_kb) {
 }
 
 /// The pixels as the file format can hold them, with a notice for each loss.
-VImage fitted(const Image& image, const FileFormat& file, std::vector<std::string>& notices) {
-  Format format = image.shape().format;
-  VImage pixels = vips_image_over(image.rows());
+VImage fitted(VImage pixels, Format format, const FileFormat& file,
+              std::vector<std::string>& notices) {
   const bool widens = file.colours == Colours::rgb && !format.colour;
   if (!format.colour && format.alpha && !widens) pixels = pixels[0].bandjoin(pixels[3]);
   if (widens && !format.alpha) pixels = VImage::bandjoin({pixels, pixels, pixels});
@@ -179,11 +178,20 @@ VImage fitted(const Image& image, const FileFormat& file, std::vector<std::strin
   return pixels.copy(VImage::option()->set("interpretation", meaning));
 }
 
-OutgoingMetadata metadata_for(const Image& image, const FileFormat& file,
+/// An image, ready for its format's writer.
+struct Outgoing {
+  VImage pixels;
+  Shape shape;
+  std::shared_ptr<const Metadata> metadata;
+  JpegCodec* codec = nullptr;
+  Rows on_device = {};
+};
+
+OutgoingMetadata metadata_for(const Outgoing& image, const FileFormat& file,
                               const SaveOptions& options, std::vector<std::string>& notices) {
   OutgoingMetadata metadata;
   if (image.metadata && !options.strip_metadata)
-    metadata = outgoing_metadata(*image.metadata, image.shape(), options.keep_private);
+    metadata = outgoing_metadata(*image.metadata, image.shape, options.keep_private);
   if (file.holds == Holds::all_but_iptc) fill_from_iptc(metadata.exif, metadata.iptc);
   std::vector<std::string_view> lost;
   if (file.holds == Holds::pixels_only && !metadata.exif.empty()) lost.emplace_back("EXIF");
@@ -204,10 +212,10 @@ OutgoingMetadata metadata_for(const Image& image, const FileFormat& file,
   return metadata;
 }
 
-Encoding encoding_of(const Image& image, const FileFormat& file, const SaveOptions& options,
+Encoding encoding_of(const Outgoing& image, const FileFormat& file, const SaveOptions& options,
                      std::vector<std::string>& notices) {
-  VImage pixels = fitted(image, file, notices);
-  const ColourSpace& space = ColourSpace::of(image.shape().format.space);
+  VImage pixels = fitted(image.pixels, image.shape.format, file, notices);
+  const ColourSpace& space = ColourSpace::of(image.shape.format.space);
   OutgoingMetadata metadata = metadata_for(image, file, options, notices);
   // PNG's saver always states a resolution, so where there is none it is given the customary one.
   const auto stated = [](double per_mm) { return per_mm > 0 ? std::min(per_mm, 1e5) : 72 / 25.4; };
@@ -221,7 +229,72 @@ Encoding encoding_of(const Image& image, const FileFormat& file, const SaveOptio
           std::move(metadata),
           options.quality || stays_lossless ? options.quality : SaveOptions::usual_quality,
           options.label,
-          options.stop};
+          options.stop,
+          image.codec,
+          image.on_device};
+}
+
+/// In the colours and at the depth that the file is to have, and with alpha only if that holds it.
+Image storable(const Image& image, const fs::path& path, const SaveOptions& options,
+               const RowProgress* progress, std::vector<std::string>& notices) {
+  const FileFormat& file = format_of(path);
+  const Format format = image.shape().format;
+  check_holds(file, image.shape(), path, options);
+  const bool is_lossless =
+      image.metadata && image.metadata->lossless && !options.quality && !options.max_kb;
+  const ColourSpace* space = space_to_store(format, file, options);
+  const Depth depth = depth_to_store(format.depth, file, options, !is_lossless);
+  const bool flattens = format.alpha && !file.alpha;
+  if (progress != nullptr && (flattens || space != format.space || depth != format.depth))
+    progress->wait_for(image.shape().size.height);
+  Image stored = converted(image, space, depth, options.stop);
+  if (file.write == write_avif && depth == Depth::u16 && (options.depth || is_lossless))
+    notices.emplace_back("avif holds 10 bits, so the 16-bit samples were rounded to those");
+  if (flattens) {
+    notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
+    stored = laid_on_white(stored, options.stop);
+  }
+  check_room_for_codec(file.working_bytes * image.shape().size.area(), "writing " + path.string());
+  return stored;
+}
+
+void write_image(const std::function<Outgoing()>& image, const fs::path& path,
+                 const SaveOptions& options, OutputFile& output,
+                 std::vector<std::string>& notices) try {
+  const FileFormat& file = format_of(path);
+  start_vips();
+  take_vips_warnings();
+  Encoding encoding = encoding_of(image(), file, options, notices);
+  if (options.max_kb) {
+    const int quality = quality_that_fits(encoding, file, *options.max_kb);
+    constexpr int poor_quality = 40;
+    if (std::exchange(encoding.quality, quality) != quality)
+      notices.push_back(
+          concat("it was written at quality ", quality, " to fit in ", *options.max_kb, " kB",
+                 quality < poor_quality ? "; it may look better made smaller with resize long-edge="
+                                        : ""));
+  }
+  file.write(encoding, output);
+  for (const std::string& warning : take_vips_warnings())
+    notices.push_back(concat("it was written with a warning: ", trimmed(warning)));
+} catch (const Error& error) {
+  const bool is_the_devices = error.blame() == Blame::backend;
+  if (is_the_devices || std::string_view(error.what()).starts_with("cannot write")) throw;
+  throw Error(concat("cannot write ", path.string(), ": ", error.what()));
+} catch (const vips::VError&) {
+  throw CodecError(concat("cannot write ", path.string(), ": ", vips_cause()));
+}
+
+Outgoing outgoing(const Image& stored, const RowProgress* progress) {
+  const VImage pixels = vips_image_over(stored.rows());
+  return {progress != nullptr ? as_rows_come(pixels, *progress) : pixels, stored.shape(),
+          stored.metadata};
+}
+
+void commit(OutputFile& output, const SaveOptions& options) {
+  throw_if_stopped(options.stop);
+  if (options.before_replacing) options.before_replacing(output.flushed());
+  output.commit();
 }
 
 }  // namespace
@@ -251,50 +324,53 @@ Plan plan_for_file(const Plan& plan, const fs::path& path, const SaveOptions& op
 }
 
 std::vector<std::string> save_image(const Image& image, const fs::path& path,
-                                    const SaveOptions& options) try {
-  const FileFormat& file = format_of(path);
-  const Format format = image.shape().format;
-  check_holds(file, image.shape(), path, options);
-  const bool is_lossless =
-      image.metadata && image.metadata->lossless && !options.quality && !options.max_kb;
-  Image stored = converted(image, space_to_store(format, file, options),
-                           depth_to_store(format.depth, file, options, !is_lossless), options.stop);
+                                    const SaveOptions& options, const RowProgress* progress) {
   std::vector<std::string> notices;
-  if (file.write == write_avif && stored.shape().format.depth == Depth::u16 &&
-      (options.depth || is_lossless))
-    notices.emplace_back("avif holds 10 bits, so the 16-bit samples were rounded to those");
-  if (format.alpha && !file.alpha) {
-    notices.push_back(concat(file.extension, " has no alpha, so the image was laid on white"));
-    stored = laid_on_white(stored, options.stop);
-  }
-  check_room_for_codec(file.working_bytes * image.shape().size.area(), "writing " + path.string());
-  start_vips();
-  take_vips_warnings();
+  const Image stored = storable(image, path, options, progress, notices);
   OutputFile output(path);
-  try {
-    Encoding encoding = encoding_of(stored, file, options, notices);
-    if (options.max_kb) {
-      const int quality = quality_that_fits(encoding, file, *options.max_kb);
-      constexpr int poor_quality = 40;
-      if (std::exchange(encoding.quality, quality) != quality)
-        notices.push_back(concat(
-            "it was written at quality ", quality, " to fit in ", *options.max_kb, " kB",
-            quality < poor_quality ? "; it may look better made smaller with resize long-edge="
-                                   : ""));
-    }
-    file.write(encoding, output);
-  } catch (const Error& error) {
-    if (std::string_view(error.what()).starts_with("cannot write")) throw;
-    throw Error(concat("cannot write ", path.string(), ": ", error.what()));
-  }
-  for (const std::string& warning : take_vips_warnings())
-    notices.push_back(concat("it was written with a warning: ", trimmed(warning)));
-  throw_if_stopped(options.stop);
-  if (options.before_replacing) options.before_replacing(output.flushed());
-  output.commit();
+  write_image([&] { return outgoing(stored, progress); }, path, options, output, notices);
+  // libvips can report success although one of its threads was refused a row.
+  if (progress != nullptr) progress->wait_for(image.shape().size.height);
+  commit(output, options);
   return notices;
-} catch (const vips::VError&) {
-  throw CodecError(concat("cannot write ", path.string(), ": ", vips_cause()));
+}
+
+EncodedImage encode_image(const Image& image, const fs::path& path, const SaveOptions& options) {
+  std::vector<std::string> notices;
+  const Image stored = storable(image, path, options, nullptr, notices);
+  OutputFile output;
+  write_image([&] { return outgoing(stored, nullptr); }, path, options, output, notices);
+  return {output.take_bytes(), notices};
+}
+
+bool suits_codec(const Shape& shape, const fs::path& path, const SaveOptions& options) {
+  const FileFormat& file = format_of(path);
+  const Format format = shape.format;
+  return file.write == write_jpeg && !format.alpha &&
+         space_to_store(format, file, options) == format.space &&
+         depth_to_store(format.depth, file, options, false) == format.depth;
+}
+
+EncodedImage encode_image(JpegCodec& codec, const Rows& image,
+                          const std::shared_ptr<const Metadata>& metadata, const fs::path& path,
+                          const SaveOptions& options) {
+  check_holds(format_of(path), image.shape, path, options);
+  const Image stand_in({{16, 16}, image.shape.format});
+  std::fill_n(stand_in.rows().data, stand_in.rows().bytes(), std::byte{});
+  std::vector<std::string> notices;
+  OutputFile output;
+  write_image(
+      [&] {
+        return Outgoing{vips_image_over(stand_in.rows()), image.shape, metadata, &codec, image};
+      },
+      path, options, output, notices);
+  return {output.take_bytes(), notices};
+}
+
+void save_bytes(std::string_view bytes, const fs::path& path, const SaveOptions& options) {
+  OutputFile output(path);
+  output.write(bytes);
+  commit(output, options);
 }
 
 }  // namespace warplight

@@ -96,10 +96,11 @@ void OutputFile::inherit() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  bytes_written_ += bytes.size();
-  if (path_.empty()) return;
-  if (!bytes.empty())
+  if (path_.empty()) {
+    bytes_ += bytes;
+  } else if (!bytes.empty()) {
     require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+  }
 }
 
 const fs::path& OutputFile::flushed() {

@@ -14,7 +14,7 @@ namespace warplight {
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
-  /// A trial, which only counts what is written.
+  /// One in memory.
   OutputFile() = default;
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -25,7 +25,8 @@ class OutputFile {
   /// Where all that has been written so far can be read. It is empty for a device or a pipe.
   [[nodiscard]] const std::filesystem::path& flushed();
   void commit();
-  [[nodiscard]] std::size_t bytes_written() const { return bytes_written_; }
+  /// What has been written to one in memory.
+  [[nodiscard]] std::string take_bytes() { return std::move(bytes_); }
 
  private:
   void require(bool succeeded) const;
@@ -39,7 +40,7 @@ class OutputFile {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
   /// Only root may give a file away, so another user's keeps its owner by being written in place.
   bool in_place_ = false;
-  std::size_t bytes_written_ = 0;
+  std::string bytes_;
 };
 
 /// The file that writing to `path` makes or replaces, as an absolute path without links.

@@ -53,6 +53,10 @@ std::string profile_csv(const Profile& profile, const ProfileViews& views) {
       sheet.add("phases", name_of(run.backend), name_of(phase.kind), phase.name, phase.time,
                 phase.bytes);
     }
+    for (const Phase& phase : run.jpeg_phases) {
+      sheet.add("jpeg", name_of(run.backend), name_of(phase.kind), phase.name, phase.time,
+                phase.bytes);
+    }
   }
   if (views.contains(ProfileView::steps)) {
     for (const PassFigures& pass : profile.steps.passes) {

@@ -78,12 +78,14 @@ void fields(auto& io, Run& run) {
   figure_fields(io, "pinned", run.pinned);
   figure_fields(io, "resident", run.resident);
   figure_fields(io, "presented", run.presented);
+  figure_fields(io, "jpeg", run.jpeg);
   io("strips", run.strips);
   io("phase_strips", run.phase_strips);
   io("phases", run.phases);
   io("first_phases", run.first_phases);
   io("resident_phases", run.resident_phases);
   io("presented_phases", run.presented_phases);
+  io("jpeg_phases", run.jpeg_phases);
 }
 
 void fields(auto& io, ProfiledImage& image) {

@@ -1,9 +1,24 @@
 #include "engine/profiling/measurement.h"
 
 #include "core/on_exit.h"
+#include "engine/comparison/discrepancy.h"
 #include "engine/profiling/checks.h"
+#include "engine/run/coded_run.h"
 
 namespace warplight {
+namespace {
+
+/// The file may have changed, or gone, since the image was read.
+bool is_jpeg_of(const std::string& file, const Image& image) try {
+  ImageReader reader(file);
+  return reader.suits_codec() && reader.shape() == image.shape() &&
+         discrepancy_of(reader.decode_into(Image(image.shape())).rows(), image.rows()).differing ==
+             0;
+} catch (const Error&) {
+  return false;
+}
+
+}  // namespace
 
 Measurement::Measurement(Sampler& sampler, Streamer& streamer, const Image& image,
                          const Chain& chain)
@@ -110,6 +125,54 @@ Trace Measurement::trace(std::string name, Memory memory, int strips) {
   Trace& typical = traces[traces.size() / 2];
   typical.name = std::move(name);
   return typical;
+}
+
+std::optional<Sampled> Measurement::from_jpeg_to_jpeg(const std::string& file) {
+  const std::filesystem::path output = "result.jpg";
+  const SaveOptions save{.stop = sampler_.options().stop};
+  if (!is_jpeg_of(file, pipeline_.source) || !suits_codec(plan().output(), output, save) ||
+      std::max(plan().output().size.width, plan().output().size.height) > longest_jpeg_side)
+    return std::nullopt;
+  const HostJob& job = job_in(Memory::ordinary);
+  const Image decoded(plan().input());
+  std::string bytes;
+  const auto on_the_host = [&] {
+    Timeline timeline;
+    Image result = job.result;
+    timeline.record(SpanKind::decode, "libjpeg", decoded.rows().bytes(), [&] {
+      result.metadata = ImageReader(file).decode_into(decoded, save.stop).metadata;
+    });
+    timeline.append(stream({{decoded, plan()}, result}, 1));
+    timeline.record(SpanKind::encode, "libjpeg", result.rows().bytes(),
+                    [&] { bytes = encode_image(result, output, save).bytes; });
+    return timeline;
+  };
+  const auto on_the_device = [&] {
+    Timeline timeline;
+    std::optional<CodedImage> coded;
+    timeline.record(SpanKind::decode, "JPEG markers, on the host", 0,
+                    [&] { coded = ImageReader(file).coded(); });
+    std::optional<CodedRun> run;
+    if (coded)
+      run =
+          run_coded(streamer_, {.plan = plan(), .coded = &*coded, .output = output, .save = save});
+    bytes = run ? std::move(run->encoded.bytes) : "";
+    if (run) timeline.append(run->timeline);
+    return timeline;
+  };
+  streamer_.set_timed(true);
+  sampler_.announce(title("from JPEG to JPEG"));
+  on_the_host();
+  check(job.result, "from its file");
+  const std::string expected = bytes;
+  const bool on_gpu = backend_ == BackendKind::cuda;
+  if (on_gpu) on_the_device();
+  if (bytes.empty()) return std::nullopt;
+  const Sampled sampled = sampler_.sample(title("from JPEG to JPEG"), streamer_.backend(),
+                                          [&] { return on_gpu ? on_the_device() : on_the_host(); });
+  if (bytes == expected) return sampled;
+  throw Error(concat("the JPEG that ", name_of(backend_), " wrote is wrong, so no time is shown"),
+              Blame::backend);
 }
 
 void Measurement::note_misfit() {

@@ -32,6 +32,10 @@ class Measurement {
   /// The run, of a few, whose total is the median.
   Trace trace(std::string name, Memory memory, int strips);
 
+  /// From the bytes of the image's file to those of its result, at the usual quality. On a CPU the
+  /// phases follow one another. Nothing unless the file is a JPEG that the GPU's codec takes.
+  std::optional<Sampled> from_jpeg_to_jpeg(const std::string& file);
+
   /// With the source in the backend's memory, and the result left there. Timed spans give only the
   /// phases, and untimed ones only the total. Nothing, with a note, if it does not fit.
   std::optional<Sampled> resident(Fusion fusion, Spans spans);

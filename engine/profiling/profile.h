@@ -52,6 +52,10 @@ struct Run {
   std::optional<Figure> presented;  ///< The same into a texture, as the editor does it.
   std::vector<Phase> presented_phases;
 
+  /// Only for JPEG files: from their bytes to those of the results, written as JPEG too.
+  std::optional<Figure> jpeg;
+  std::vector<Phase> jpeg_phases;
+
   /// The first image in a fresh process.
   [[nodiscard]] double cold_ms() const { return startup_ms + first_run_ms; }
 };

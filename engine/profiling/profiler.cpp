@@ -72,11 +72,13 @@ void add_run(Run& sum, const Run& more) {
   add_phases(sum.phases, more.phases);
   add_phases(sum.resident_phases, more.resident_phases);
   add_phases(sum.presented_phases, more.presented_phases);
-  for (const auto way : {&Run::pinned, &Run::resident, &Run::presented}) {
+  add_phases(sum.jpeg_phases, more.jpeg_phases);
+  for (const auto way : {&Run::pinned, &Run::resident, &Run::presented, &Run::jpeg}) {
     sum.*way = sum.*way && more.*way ? std::optional(*(sum.*way) += *(more.*way)) : std::nullopt;
   }
   if (!sum.resident) sum.resident_phases.clear();
   if (!sum.presented) sum.presented_phases.clear();
+  if (!sum.jpeg) sum.jpeg_phases.clear();
   sum.strips = std::max(sum.strips, more.strips);
   sum.phase_strips = std::max(sum.phase_strips, more.phase_strips);
 }
@@ -208,6 +210,10 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
       Run run = measure_run(measurement, options.strips, is_first);
       profile.images.back().wall.push_back(run.wall);
       if (is_first) measure_traces(measurement, sampler);
+      if (const auto coded = measurement.from_jpeg_to_jpeg(subject.file)) {
+        run.jpeg = coded->total;
+        run.jpeg_phases = coded->phases;
+      }
       for (const std::string& notice : streamers[i]->take_notices()) profile.note(notice);
       if (run.backend == BackendKind::cuda) {
         run.startup_ms = cuda_startup_ms();

@@ -48,6 +48,7 @@ struct ProfileOptions {
 struct Subject {
   std::string name;
   std::function<Image()> load;
+  std::string file = {};  ///< Where it came from, if it has a file.
 };
 
 // These measure with backends and buffers of their own, and check every result before they keep its

@@ -25,6 +25,14 @@ void add_figure(TextTable& table, const std::string& label, const Figure& time,
              time.count > 0 ? concat(time.count) : "", rate_cell(bytes, time)});
 }
 
+void add_phases(TextTable& table, const std::vector<Phase>& phases) {
+  for (const Phase& phase : phases) {
+    const std::string_view kind = name_of(phase.kind);
+    add_figure(table, phase.name == kind ? phase.name : concat(kind, ": ", phase.name), phase.time,
+               phase.bytes);
+  }
+}
+
 std::string once_text(const Run& run) {
   std::string text = "  once: ";
   if (run.backend == BackendKind::cuda)
@@ -46,11 +54,7 @@ std::string run_text(const Run& run, const Machine& machine) {
       run.backend == BackendKind::cuda
           ? "cuda"
           : concat(name_of(run.backend), " on ", threads, threads == 1 ? " thread" : " threads"));
-  for (const Phase& phase : run.phases) {
-    const std::string_view kind = name_of(phase.kind);
-    add_figure(table, phase.name == kind ? phase.name : concat(kind, ": ", phase.name), phase.time,
-               phase.bytes);
-  }
+  add_phases(table, run.phases);
   if (run.phased) add_figure(table, "total of the runs with those phases", *run.phased);
   add_figure(table,
              run.strips > 1 ? concat("total, host to host, in ", run.strips, " strips")
@@ -79,6 +83,13 @@ std::string phases_text(const Profile& profile) {
   std::vector<std::string> parts;
   if (profile.images.size() > 1) parts.push_back(images_text(profile));
   for (const Run& run : profile.runs) parts.push_back(run_text(run, profile.machine));
+  for (const Run& run : profile.runs) {
+    if (!run.jpeg) continue;
+    TextTable table = figures_table(concat(name_of(run.backend), ", from JPEG to JPEG"));
+    add_phases(table, run.jpeg_phases);
+    add_figure(table, "total, without the disk", *run.jpeg);
+    parts.push_back(table.text());
+  }
   return join(parts, "\n");
 }
 

@@ -5,11 +5,20 @@
 
 namespace warplight {
 
-void Forecast::add(const Plan& plan) {
+void Forecast::add(const Plan& plan, bool decodes, bool encodes) {
   constexpr double staged_bytes_per_ms = 4e6;  // By each thread.
   constexpr int staging_threads = 4;
   constexpr double operations_per_ms = 5e9;  // A modest card's.
-  cpu_ms += estimated_core_ms(plan) / cpu_threads();
+  // libjpeg-turbo's, on the one core that a file can use. The GPU's codec stages far fewer bytes,
+  // and is taken to cost what their pixels would.
+  constexpr double decoded_pixels_per_ms = 1.5e5;
+  constexpr double encoded_pixels_per_ms = 2.3e5;
+  const double decode_ms =
+      decodes ? static_cast<double>(plan.input().size.area()) / decoded_pixels_per_ms : 0;
+  const double encode_ms =
+      encodes ? static_cast<double>(plan.output().size.area()) / encoded_pixels_per_ms : 0;
+  cpu_ms = std::max({cpu_ms + (decode_ms + estimated_core_ms(plan) + encode_ms) / cpu_threads(),
+                     decode_ms, encode_ms});
   gpu_ms += static_cast<double>(Image::bytes_of(plan.input()) + Image::bytes_of(plan.output())) /
             (staged_bytes_per_ms * std::min(cpu_threads(), staging_threads));
   for (const Pass& pass : plan.passes) {

@@ -11,7 +11,8 @@ struct Forecast {
   double cpu_ms = 0;
   double gpu_ms = 300;  ///< Starting CUDA, and then the work.
 
-  void add(const Plan& plan);
+  /// A GPU also takes over the decoding and the encoding of files that suit its codec.
+  void add(const Plan& plan, bool decodes = false, bool encodes = false);
   [[nodiscard]] BackendKind sooner() const {
     return cpu_ms <= gpu_ms ? BackendKind::cpu : BackendKind::cuda;
   }

@@ -66,8 +66,8 @@ void Scheduler::trim() {
   }
 }
 
-bool Scheduler::fits_whole(const Job& job) {
-  return footprint(backend(), job.plan, job.target.region()) <= first_working().budget;
+bool Scheduler::fits_whole(const Plan& plan, Rect region) {
+  return footprint(backend(), plan, region) <= first_working().budget;
 }
 
 int Scheduler::lanes_wanted(const Job& job) {
@@ -141,6 +141,32 @@ Timeline Scheduler::run(const Job& job, const std::vector<Rect>& pieces, bool ma
   return backlog.timeline();
 }
 
+bool Scheduler::with_one_lane(const std::function<void(Workspace&)>& work) {
+  Member& member = first_working();
+  std::vector<Lane> lanes = {{&member, &member.lanes.front(), 0, 0}};
+  share_budgets(lanes);
+  Workspace& workspace = *member.lanes.front();
+  try {
+    const OnExit forgetting([&] { workspace.set_source({}); });
+    workspace.backend().enter(lanes.front().threads);
+    workspace.backend().set_timed(timed_);
+    try {
+      work(workspace);
+      return true;
+    } catch (...) {
+      // Nothing may be left reading or writing what the caller is about to free.
+      workspace.finish();
+      throw;
+    }
+  } catch (const OutOfMemory&) {
+    workspace.release();
+  } catch (const Error& error) {
+    if (error.blame() != Blame::backend) throw;
+    drop(member, error);
+  }
+  return false;
+}
+
 Timeline Scheduler::run_split(const Job& job, int strips, const std::stop_token& stop) {
   const Rect region = job.target.region();
   if (strips == 0) {
@@ -168,7 +194,7 @@ Timeline Scheduler::run_whole(const Job& job, const std::stop_token& stop) {
                               megabytes_text(footprint(backend(), job.plan, job.target.region())),
                               " of GPU memory for ", to_text(pass.input().size), "; ", room));
   };
-  if (!fits_whole(job)) {
+  if (!fits_whole(job.plan, job.target.region())) {
     throw too_large(concat("it has ", first_working().budget / megabyte,
                            " MB, so raise --gpu-memory or use --backend cpu"));
   }

@@ -44,7 +44,7 @@ class Scheduler {
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::size_t working_count() const;
   [[nodiscard]] std::size_t budget() const { return members_.front().budget; }
-  [[nodiscard]] bool fits_whole(const Job& job);
+  [[nodiscard]] bool fits_whole(const Plan& plan, Rect region);
 
   /// As for a backend, but it starts switched off.
   void set_timed(bool timed) { timed_ = timed; }
@@ -55,6 +55,10 @@ class Scheduler {
   Timeline run_split(const Job& job, int strips, const std::stop_token& stop);
   /// In one piece, with all of a card's budget. OutOfMemory says how much it needs.
   Timeline run_whole(const Job& job, const std::stop_token& stop);
+
+  /// Lends `work` the roomiest processor's first lane, with all of its budget. It returns false if
+  /// that ran out of memory, or failed and was dropped.
+  bool with_one_lane(const std::function<void(Workspace&)>& work);
 
   /// A line for each processor that has been dropped since the last call.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }

@@ -56,7 +56,7 @@ Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const st
   const std::vector<Pass>& passes = pipeline.plan.passes;
   // After a strong shrink a small halo stands for much of the source, and no piece would fit.
   const auto shrink = std::ranges::find_if(passes.begin(), passes.end() - 1, shrinks);
-  if (shrink != passes.end() - 1 && !scheduler_.fits_whole(job)) {
+  if (shrink != passes.end() - 1 && !scheduler_.fits_whole(job.plan, result.window)) {
     const Image small(shrink->output());
     Timeline timeline =
         render({pipeline.source, pipeline.plan.up_to(shrink->key())}, small.rows(), stop, strips);
@@ -80,6 +80,10 @@ Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const st
   Timeline timeline = make_splittable(rest, stop, strips);
   timeline.append(scheduler_.run_split({rest.source, rest.plan, job.target}, strips, stop));
   return timeline;
+}
+
+bool Streamer::in_one_piece(const Plan& plan, const std::function<void(Workspace&)>& work) {
+  return scheduler_.fits_whole(plan, plan.output().bounds()) && scheduler_.with_one_lane(work);
 }
 
 Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& stop, int strips) {

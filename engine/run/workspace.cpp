@@ -33,6 +33,12 @@ void Workspace::set_source(Image source) {
   if (keep_ != Keep::nothing && source.shape() != source_.shape()) backend_->trim();
   reserved_bytes_ = 0;
   source_ = std::move(source);
+  resident_ = {};
+}
+
+void Workspace::set_resident_source(OwnedRows source) {
+  set_source({});
+  resident_ = std::move(source);
 }
 
 void Workspace::set_keep(Keep keep) {
@@ -146,6 +152,7 @@ void Workspace::run_pieces(const Plan& plan, const Target& target, const std::se
 
 OwnedRows Workspace::source_rows(const Source& source, Rect needed) {
   const bool is_own = source.image.empty();
+  if (is_own && resident_.buffer) return resident_;
   const Image& image = is_own ? source_ : source.image;
   if (keep_ == Keep::nothing && !source.is_table) return backend_->upload(image, needed);
   auto kept = sources_.find(source.node.key);

@@ -44,6 +44,8 @@ class Workspace {
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
   void set_source(Image source);
+  /// One that is whole in the backend's memory already, and has no host image.
+  void set_resident_source(OwnedRows source);
   void set_keep(Keep keep);
   /// Frees all that it keeps in the backend's memory.
   void release();
@@ -72,6 +74,7 @@ class Workspace {
   std::unique_ptr<Backend> backend_;
   Keep keep_;
   Image source_;
+  OwnedRows resident_;
   Counters counters_;
   /// Whole images in the backend's memory.
   std::map<Key, OwnedRows> sources_;

@@ -68,7 +68,7 @@ __device__ __forceinline__ void write(const Target& target, int x, int y,
   if (y >= region.bottom() || x >= region.right()) return;
   if constexpr (Count == 1) {
     write(target, x, y, reinterpret<T>(run));
-  } else if (x < region.x || x + Count > region.right()) {
+  } else if (x < region.x || (x + Count > region.right() && !target.padded)) {
     write_each(target, x, y, run);
   } else if (target.kind == Target::Kind::surface) {
     write_surface(target, x * sizeof(T), y, run);

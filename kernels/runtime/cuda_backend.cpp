@@ -35,7 +35,8 @@ CudaBackend::CudaBackend(int device)
       device_pool_(recorded("device memory", allocate_device_memory)),
       pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
       transfers_(stream(), recorded("pinned memory", allocate_pinned_memory)),
-      ring_(stream(), device_pool_) {}
+      ring_(stream(), device_pool_),
+      jpeg_(stream(), device_pool_, transfers_, recorder_) {}
 
 CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
 

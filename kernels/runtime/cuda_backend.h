@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plan/backend.h"
+#include "kernels/jpeg/device_codec.h"
 #include "kernels/runtime/kernel_job.h"
 #include "kernels/runtime/span_recorder.h"
 #include "kernels/runtime/transfers.h"
@@ -35,6 +36,7 @@ class CudaBackend final : public Backend {
   OwnedRows upload(const Image& image, Rect window) override;
   OwnedRows unpack(const OwnedRows& owned) override;
   void run(const PassJob& job) override;
+  [[nodiscard]] JpegCodec* jpeg_codec() override { return &jpeg_; }
   void evict_cache() override;
   Timeline finish() override;
   Timeline advance() override;
@@ -51,6 +53,7 @@ class CudaBackend final : public Backend {
   Pool pinned_pool_;
   Transfers transfers_;
   ConstantRing ring_;
+  DeviceJpegCodec jpeg_;
   Buffer eviction_;
 };
 

@@ -4,6 +4,7 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfOutputFile.h>
+#include <jpeglib.h>
 #include <libheif/heif.h>
 #include <tiffio.h>
 #include <zlib.h>
@@ -132,6 +133,45 @@ PngChunk icc_chunk(const std::string& profile) {
   compress(reinterpret_cast<Bytef*>(packed.data()), &size,
            reinterpret_cast<const Bytef*>(profile.data()), profile.size());
   return {"iCCP", concat("icc", '\0', '\0', packed.substr(0, size))};
+}
+
+std::string jpeg_of(const Image& image, const MadeJpeg& jpeg) {
+  jpeg_error_mgr errors{};
+  jpeg_compress_struct writer{};
+  writer.err = jpeg_std_error(&errors);
+  errors.output_message = [](j_common_ptr /*writer*/) {};
+  jpeg_create_compress(&writer);
+  unsigned char* bytes = nullptr;
+  unsigned long size = 0;
+  jpeg_mem_dest(&writer, &bytes, &size);
+  const Rows& rows = image.rows();
+  writer.image_width = rows.window.width;
+  writer.image_height = rows.window.height;
+  writer.input_components = rows.channels;
+  writer.in_color_space = rows.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+  jpeg_set_defaults(&writer);
+  jpeg_set_quality(&writer, jpeg.quality, FALSE);
+  writer.comp_info[0].h_samp_factor = jpeg.across;
+  writer.comp_info[0].v_samp_factor = jpeg.down;
+  if (jpeg.rgb) jpeg_set_colorspace(&writer, JCS_RGB);
+  writer.restart_interval = jpeg.restart_interval;
+  writer.optimize_coding = jpeg.optimised ? TRUE : FALSE;
+  if (jpeg.progressive) jpeg_simple_progression(&writer);
+  jpeg_start_compress(&writer, TRUE);
+  for (int y = 0; y < rows.window.height; ++y) {
+    auto* row = rows.at<JSAMPLE>(0, y);
+    jpeg_write_scanlines(&writer, &row, 1);
+  }
+  jpeg_finish_compress(&writer);
+  jpeg_destroy_compress(&writer);
+  const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
+  return {reinterpret_cast<const char*>(bytes), size};
+}
+
+std::string exif_with_orientation(int orientation) {
+  using namespace std::string_literals;
+  return "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
+         static_cast<char>(orientation) + "\0\0\0\0\0\0"s;
 }
 
 std::string jpeg_with(const std::string& jpeg, int number, const std::string& segment) {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/image/image.h"
+
 // Files as other programs write them, made through each format's own library.
 namespace warplight {
 
@@ -49,6 +51,22 @@ using PngChunk = std::pair<std::string, std::string>;
 /// With those chunks after its header.
 std::string png_with(const std::string& png, const std::vector<PngChunk>& chunks);
 PngChunk icc_chunk(const std::string& profile);
+
+struct MadeJpeg {
+  int quality = 90;
+  int across = 2;  ///< The luma samples for each one of chroma.
+  int down = 2;
+  int restart_interval = 0;
+  bool optimised = false;
+  bool progressive = false;
+  bool rgb = false;  ///< Stored without conversion to YCbCr.
+};
+
+/// Of 8-bit gray or RGB.
+std::string jpeg_of(const Image& image, const MadeJpeg& jpeg = {});
+
+/// An APP1 segment's EXIF, which holds only that.
+std::string exif_with_orientation(int orientation);
 
 /// With an application segment after its start.
 std::string jpeg_with(const std::string& jpeg, int number, const std::string& segment);

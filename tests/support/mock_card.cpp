@@ -2,6 +2,7 @@
 
 #include "core/plan/pass_job.h"
 #include "cpu/reference_backend.h"
+#include "support/serial_jpeg_codec.h"
 
 namespace warplight {
 
@@ -28,6 +29,7 @@ class MockCard::Lane final : public Backend {
   void trim() override { pool_.trim(); }
   OwnedRows upload(const Image& image, Rect window) override {
     OwnedRows owned = allocate(image.shape(), window);
+    ++card_.uploads_;
     copy_rows(image.rows(), owned.rows);
     return owned;
   }
@@ -43,6 +45,7 @@ class MockCard::Lane final : public Backend {
     reference_.run(job);
     written_ = job.output.rows;
   }
+  [[nodiscard]] JpegCodec* jpeg_codec() override { return card_.has_codec ? &codec_ : nullptr; }
   Timeline finish() override {
     in_flight_ = {};
     return reference_.finish();
@@ -56,6 +59,7 @@ class MockCard::Lane final : public Backend {
   MockCard& card_;
   Pool pool_;
   ReferenceBackend reference_;
+  SerialJpegCodec codec_;
   Rows written_;
   Rows in_flight_;
 };

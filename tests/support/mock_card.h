@@ -18,6 +18,10 @@ class MockCard {
   /// Allocations fail past this, as they do when another program has taken the memory.
   std::size_t capacity = no_limit;
 
+  /// Its lanes decode and encode JPEG as `cuda` does.
+  bool has_codec = false;
+
+  [[nodiscard]] int uploads() const { return uploads_; }
   [[nodiscard]] int passes() const { return passes_; }
   /// The most that all lanes have held at once.
   [[nodiscard]] std::size_t peak_bytes() const;
@@ -28,6 +32,7 @@ class MockCard {
   Buffer allocate(std::size_t bytes);
 
   std::atomic<int> passes_ = 0;
+  std::atomic<int> uploads_ = 0;
   mutable std::mutex mutex_;
   std::size_t held_ = 0;
   std::size_t peak_ = 0;

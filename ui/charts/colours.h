@@ -7,13 +7,16 @@
 
 namespace warplight {
 
-/// The same in every chart. They are Okabe and Ito's, which colour-blind readers can tell apart.
+/// The same in every chart. They are Okabe and Ito's, and two of Paul Tol's, which colour-blind
+/// readers can tell apart.
 inline QColor colour_of(SpanKind kind) {
   constexpr std::array<QRgb, span_kind_names.size()> colours = {
       0xcc79a7,  // allocate
       0x56b4e9,  // upload
+      0x44aa99,  // decode
       0xf0e442,  // convert
       0xe69f00,  // kernel
+      0x999933,  // encode
       0x009e73,  // present
       0x0072b2,  // download
       0x999999,  // release

@@ -27,6 +27,8 @@ std::vector<Way> ways_of(const Profile& profile) {
       ways.push_back({concat(processor, profile.images.size() > 1 ? " cold, first image" : " cold"),
                       on_gpu, Figure::of({run.cold_ms()}), first, run.startup_ms});
     }
+    if (run.jpeg)
+      ways.push_back({concat(processor, ", JPEG to JPEG"), on_gpu, *run.jpeg, run.jpeg_phases});
     if (!on_gpu) {
       ways.push_back({concat(processor, " warm"), false, run.wall, run.phases});
       continue;

@@ -4,6 +4,7 @@
 #include <QGuiApplication>
 
 #include "engine/files/chain_file.h"
+#include "engine/run/file_run.h"
 #include "engine/run/host_memory.h"
 #include "kernels/runtime/device.h"
 #include "render/look.h"
@@ -14,19 +15,19 @@ namespace warplight {
 namespace {
 
 /// If a fatal error ends the GPU, before or meanwhile, the CPU does it all again.
-Image render_whole(const Pipeline& pipeline, BackendChoice backend, const GpuOptions& gpu_options,
+void with_streamer(const Plan& plan, BackendChoice backend, const GpuOptions& gpu_options,
                    const std::function<void(const std::string& why)>& on_fallback,
-                   const std::stop_token& stop) {
+                   const std::function<void(Streamer&)>& work) {
   const auto has_gpu = [&] { return cuda_status(gpu_options.devices.front()).usable(); };
   try {
-    check_fits_in_memory(pipeline.plan, backend);
+    check_fits_in_memory(plan, backend);
     const ChosenStreamer chosen = choose_streamer(backend, gpu_options);
     // Where the GPU cannot be used at all, the status bar has already said so.
     if (!chosen.fallback_reason.empty() && has_gpu()) on_fallback(chosen.fallback_reason);
-    return chosen.streamer->render_image(pipeline, stop);
+    work(*chosen.streamer);
   } catch (const Error& error) {
     if (error.blame() != Blame::backend || !allows_gpu(backend) || has_gpu()) throw;
-    return render_whole(pipeline, BackendKind::cpu, gpu_options, on_fallback, stop);
+    with_streamer(plan, BackendKind::cpu, gpu_options, on_fallback, work);
   }
 }
 
@@ -73,9 +74,9 @@ void Exporter::render(const QString& doing, const QString& on_failure, const Cha
           task.report(
               [this, why] { banners_.error.say("It runs on the CPU, because " + to_qt(why)); });
         };
-        task.report(use(
-            render_whole({source, plan}, processing.backend, gpu_options, on_fallback, task.stop),
-            task));
+        with_streamer(plan, processing.backend, gpu_options, on_fallback, [&](Streamer& streamer) {
+          task.report(use({source, plan}, streamer, task));
+        });
         task.report(end);
       },
       [this, end, on_failure](const QString& cause) {
@@ -95,11 +96,18 @@ void Exporter::export_to(const QString& path, const Output& output) {
       [path, save = output.save](const Plan& plan, Fusion fusion) {
         return plan_for_file(plan, path.toStdString(), save, fusion);
       },
-      [this, path, save = output.save](const Image& result, const Background::Task& task) {
+      [this, path, save = output.save](const Pipeline& pipeline, Streamer& streamer,
+                                       const Background::Task& task) {
         SaveOptions options = save;
         options.stop = task.stop;
         check_output_path(path.toStdString());
-        std::vector<std::string> lines = save_image(result, path.toStdString(), options);
+        const FileJob job{.plan = pipeline.plan,
+                          .source = pipeline.source,
+                          .result = Image(pipeline.plan.output()),
+                          .output = path.toStdString(),
+                          .save = options};
+        std::vector<std::string> lines =
+            run_file(job, [&](const auto& work) { work(streamer); }).writing_notices;
         std::erase(lines, private_notice);  // The dialog has said so.
         const QString notices = to_qt(join(lines, "\n"));
         return [this, path, notices] {
@@ -113,7 +121,8 @@ void Exporter::copy_to_clipboard() {
   render(
       "Copying the result", "Nothing was copied: ", {},
       [](const Plan& plan, Fusion fusion) { return converted(plan, nullptr, Depth::u8, fusion); },
-      [this](const Image& result, const Background::Task& /*task*/) {
+      [this](const Pipeline& pipeline, Streamer& streamer, const Background::Task& task) {
+        const Image result = streamer.render_image(pipeline, task.stop);
         QImage raster = to_raster(result, {});
         if (!result.shape().format.alpha) raster.reinterpretAsFormat(QImage::Format_RGB32);
         return [this, raster] {

@@ -42,8 +42,9 @@ class Exporter : public QObject {
   void copy_to_clipboard();
 
  private:
-  /// Is given the result, and returns what is to be done on the window's thread.
-  using Use = std::function<std::function<void()>(const Image&, const Background::Task&)>;
+  /// Runs the pipeline, and returns what is to be done on the window's thread.
+  using Use =
+      std::function<std::function<void()>(const Pipeline&, Streamer&, const Background::Task&)>;
 
   /// Takes the chain's plan on to the colours and the depth that are wanted.
   using Finish = std::function<Plan(const Plan&, Fusion)>;

@@ -6,7 +6,8 @@
 #include "engine/batch/batch_files.h"
 #include "engine/editing/look.h"
 #include "engine/files/file_bytes.h"
-#include "engine/files/image_file.h"
+#include "engine/run/coded_run.h"
+#include "ui/files/exporter.h"
 #include "ui/files/places.h"
 
 namespace warplight {
@@ -24,8 +25,8 @@ QString built_in_sample(BackendChoice backend) {
   return gets_gpu(backend) ? "sample:6000x4000:float" : "sample:2400x1600:float";
 }
 
-Opener::Opener(Document& document, ChainKeeper& keeper, Banners& banners)
-    : document_(document), keeper_(keeper), banners_(banners) {
+Opener::Opener(Document& document, ChainKeeper& keeper, const Exporter& exporter, Banners& banners)
+    : document_(document), keeper_(keeper), exporter_(exporter), banners_(banners) {
   connect(&document, &Document::source_moved, this, &Opener::look_around);
 }
 
@@ -46,16 +47,22 @@ void Opener::start(Image image, const QString& source, const std::optional<Chain
   look_around();
 }
 
+Opener::Load Opener::load_of(const QString& source) const {
+  if (!allows_gpu(exporter_.processing().backend))
+    return std::bind_front(load_image, source.toStdString());
+  return std::bind_front(load_image_with, exporter_.gpu_options(), source.toStdString());
+}
+
 void Opener::open(const QString& path, const std::function<void()>& then) {
   if (path.isEmpty()) return;
   const QString source = full_name(path);
-  begin(source, std::bind_front(load_image, path.toStdString()), [=, this](Image image) {
+  begin(source, load_of(path), [=, this](Image image) {
     if (adopt(std::move(image), source) && then) then();
   });
 }
 
 void Opener::reload() {
-  begin(document_.source(), std::bind_front(load_image, document_.source().toStdString()),
+  begin(document_.source(), load_of(document_.source()),
         [this](Image image) { document_.replace_image(std::move(image)); });
 }
 

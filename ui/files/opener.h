@@ -6,6 +6,8 @@
 
 namespace warplight {
 
+class Exporter;
+
 /// A camera's 24 megapixels for a GPU, and what a CPU can follow a slider at.
 QString built_in_sample(BackendChoice backend);
 
@@ -14,7 +16,8 @@ class Opener : public QObject {
   Q_OBJECT
 
  public:
-  Opener(Document& document, ChainKeeper& keeper, Banners& banners);
+  /// It decodes on the device that the exporter works on.
+  Opener(Document& document, ChainKeeper& keeper, const Exporter& exporter, Banners& banners);
 
   [[nodiscard]] bool is_opening() const { return !awaited_.isEmpty(); }
   /// The open image's folder, in order. Empty for a sample.
@@ -47,6 +50,7 @@ class Opener : public QObject {
  private:
   using Load = std::function<Image(const std::stop_token&)>;
 
+  [[nodiscard]] Load load_of(const QString& source) const;
   void begin(const QString& source, const Load& load, const std::function<void(Image)>& use);
   void end();
   bool adopt(Image image, const QString& source);
@@ -54,6 +58,7 @@ class Opener : public QObject {
 
   Document& document_;
   ChainKeeper& keeper_;
+  const Exporter& exporter_;
   Banners& banners_;
   bool keeps_chain_ = false;
   QString awaited_;

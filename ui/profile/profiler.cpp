@@ -81,7 +81,8 @@ void Profiler::measure() {
 void Profiler::measure_files(const QStringList& paths) {
   std::vector<Subject> subjects;
   for (const QString& path : paths) {
-    subjects.push_back({path.toStdString(), [path] { return load_image(path.toStdString()); }});
+    subjects.push_back({path.toStdString(), [path] { return load_image(path.toStdString()); },
+                        path.toStdString()});
   }
   if (!subjects.empty()) measure(subjects);
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/jpeg/codec.h"
 #include "core/text.h"
 #include "engine/files/formats/reading.h"
 #include "engine/files/formats/writing.h"
@@ -137,17 +138,21 @@ OpenedImage open_jpeg(const InputFile& file) {
   // A progressive file's coefficients are all held at once, at 16 bits.
   if (header.get_typeof("jpeg-multiscan") != 0 && header.get_int("jpeg-multiscan") != 0)
     opened.working_bytes = 2 * Image::bytes_of(opened.shape);
-  opened.decode = [file, shrink, strictly = opened.decode](const Rows& rows,
-                                                           std::vector<std::string>& notices,
-                                                           const std::stop_token& stop) {
+  if (shrink == 1) opened.jpeg = file;
+  opened.decode_by_rows = [file, shrink, header](
+                              const Rows& rows, std::vector<std::string>& notices,
+                              const std::stop_token& stop, RowProgress* progress) {
     try {
-      strictly(rows, notices, stop);
+      copy_pixels(as_gray_or_rgb(header), rows, stop, progress);
     } catch (const vips::VError&) {
       // Some cameras write files that libjpeg warns about and reads well.
-      const std::string cause = vips_cause();
-      if (contains(lower_case(cause), "premature end")) refuse_damaged(file.path, cause);
-      opened_by_vips(file, header_of(file, shrink, true)).decode(rows, notices, stop);
+      constexpr std::string_view cut_short = "premature end";
+      const std::string cause = vips_cause(cut_short);
+      if (cause == unknown_cause || contains(lower_case(cause), cut_short))
+        refuse_damaged(file.path, cause);
+      copy_pixels(as_gray_or_rgb(header_of(file, shrink, true)), rows, stop, progress);
       take_vips_warnings();
+      vips_error_clear();
       notices.push_back(concat(file.path, " may be damaged: ", cause));
     }
   };
@@ -156,8 +161,16 @@ OpenedImage open_jpeg(const InputFile& file) {
 
 void write_jpeg(const Encoding& encoding, OutputFile& file) {
   constexpr std::size_t start_marker = 2;
+  OutputFile sample;
   write_by_vips(encoding, "jpegsave_target", VImage::option()->set("Q", encoding.quality.value()),
-                start_marker, segments_for(encoding), file);
+                start_marker, segments_for(encoding), encoding.codec != nullptr ? sample : file);
+  if (encoding.codec == nullptr) return;
+  // The stand-in's file has the tables and the sampling that libvips takes for this quality.
+  const std::string bytes = sample.take_bytes();
+  const std::optional<jpeg::Header> header = jpeg::Header::of(bytes);
+  if (!header) throw Error("libvips writes an unknown kind of JPEG; use --backend cpu");
+  file.write(jpeg::file_of(*header, encoding.image.shape.size,
+                           encoding.codec->encode(encoding.image, *header)));
 }
 
 }  // namespace warplight

@@ -24,6 +24,18 @@ void keep_warning(const gchar* /*domain*/, GLogLevelFlags /*level*/, const gchar
   if (kept.size() < most && std::ranges::count(kept, text) == 0) kept.emplace_back(text);
 }
 
+int pass_on_rows(VipsRegion* out, void* sequence, void* /*image*/, void* progress,
+                 gboolean* /*stop*/) try {
+  auto* in = static_cast<VipsRegion*>(sequence);
+  const VipsRect* area = &out->valid;
+  static_cast<const RowProgress*>(progress)->wait_for(VIPS_RECT_BOTTOM(area));
+  return vips_region_prepare(in, area) != 0
+             ? -1
+             : vips_region_region(out, in, area, area->left, area->top);
+} catch (const Cancelled&) {
+  return -1;
+}
+
 }  // namespace
 
 void start_vips() {
@@ -56,6 +68,18 @@ vips::VImage vips_image_over(const Rows& rows) {
                                        band_format(rows.shape.format.depth));
 }
 
+vips::VImage as_rows_come(const vips::VImage& image, const RowProgress& progress) {
+  vips::VImage gated(vips_image_new());
+  VipsImage* in = image.get_image();
+  g_object_ref(in);
+  vips_object_local(gated.get_image(), in);
+  if (vips_image_pipelinev(gated.get_image(), VIPS_DEMAND_STYLE_THINSTRIP, in, nullptr) != 0 ||
+      vips_image_generate(gated.get_image(), vips_start_one, pass_on_rows, vips_stop_one, in,
+                          const_cast<RowProgress*>(&progress)) != 0)
+    throw vips::VError("");
+  return gated;
+}
+
 void for_each_row(const vips::VImage& image, const std::stop_token& stop,
                   const std::function<void(int y, std::string_view bytes)>& take) {
   const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> region(
@@ -72,14 +96,17 @@ void for_each_row(const vips::VImage& image, const std::stop_token& stop,
   }
 }
 
-std::string vips_cause() {
+std::string vips_cause(std::string_view gravest) {
   const std::unique_ptr<char, decltype(&g_free)> report(vips_error_buffer_copy(), g_free);
-  std::string_view line = split(report.get(), '\n').front();
+  const std::vector<std::string_view> lines = split(report.get(), '\n');
+  const auto found = std::ranges::find_if(
+      lines, [&](std::string_view line) { return contains(lower_case(line), gravest); });
+  std::string_view line = found == lines.end() ? lines.front() : *found;
   // Each line opens with the name of a libvips function, which tells a user nothing.
   if (const std::size_t colon = line.find(": "); colon != std::string_view::npos) {
     line.remove_prefix(colon + 2);
   }
-  return std::string(line.empty() ? "the data is damaged" : trimmed(line));
+  return std::string(line.empty() ? unknown_cause : trimmed(line));
 }
 
 }  // namespace warplight

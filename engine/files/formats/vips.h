@@ -7,6 +7,7 @@
 #include <vips/vips8>
 
 #include "core/image/rows.h"
+#include "engine/files/row_progress.h"
 
 // What the formats that go through libvips share.
 namespace warplight {
@@ -14,8 +15,11 @@ namespace warplight {
 /// Starts libvips once, with no cache of operations and with nothing printed by it.
 void start_vips();
 
-/// The first line of libvips's report of its last failure, which it then forgets.
-std::string vips_cause();
+constexpr std::string_view unknown_cause = "the data is damaged";
+
+/// A line of libvips's report of its failures, which it then forgets: the first that has the
+/// `gravest` words, in lower case, or else the first of all. All threads share that report.
+std::string vips_cause(std::string_view gravest = {});
 
 /// What libvips has warned of on this thread since the last call, and on threads of its own.
 std::vector<std::string> take_vips_warnings();
@@ -28,6 +32,9 @@ inline VipsBandFormat band_format(Depth depth) {
 
 /// Shares the pixels of whole, packed rows.
 vips::VImage vips_image_over(const Rows& rows);
+
+/// The same image, of which no row is read before `progress` counts it.
+vips::VImage as_rows_come(const vips::VImage& image, const RowProgress& progress);
 
 /// Computes an image from the top down, and hands over each row. It does so on this thread, because
 /// libvips's own pool can report success while one of its threads is still failing.

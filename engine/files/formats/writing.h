@@ -9,6 +9,8 @@
 // What each format's writer is given.
 namespace warplight {
 
+class JpegCodec;
+
 struct Encoding {
   vips::VImage pixels;  ///< In a depth and with channels that the format holds.
   std::string profile;
@@ -16,6 +18,9 @@ struct Encoding {
   std::optional<int> quality;  ///< Without one, a format that can lose nothing must not.
   std::string label;           ///< For a format that has no EXIF to hold it.
   std::stop_token stop;
+  /// With a codec, `image` is in its memory, and `pixels` is only a small stand-in.
+  JpegCodec* codec = nullptr;
+  Rows image = {};
 };
 
 void write_jpeg(const Encoding& encoding, OutputFile& file);

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+
+#include "core/jpeg/codec.h"
+#include "kernels/runtime/span_recorder.h"
+#include "kernels/runtime/transfers.h"
+
+namespace warplight {
+
+/// The `cuda` backend's codec, which works with that backend's stream and memory.
+class DeviceJpegCodec final : public JpegCodec {
+ public:
+  DeviceJpegCodec(cudaStream_t stream, Pool& pool, Transfers& transfers, SpanRecorder& recorder)
+      : stream_(stream), pool_(pool), transfers_(transfers), recorder_(recorder) {}
+
+  std::optional<OwnedRows> decode(const CodedImage& image) override;
+  std::string encode(const Rows& image, const jpeg::Header& header) override;
+
+ private:
+  template <class Element>
+  using Array = std::shared_ptr<Element>;
+
+  template <class Element>
+  Array<Element> allocate(std::size_t count) {
+    return std::reinterpret_pointer_cast<Element>(pool_.acquire(count * sizeof(Element)));
+  }
+  template <class Element>
+  Array<Element> zeros(std::size_t count) {
+    const Array<Element> array = allocate<Element>(count);
+    check(cudaMemsetAsync(array.get(), 0, count * sizeof(Element), stream_), "clearing memory");
+    return array;
+  }
+  template <class Element>
+  Array<Element> upload(const Element* values, std::size_t count) {
+    const Array<Element> array = allocate<Element>(count);
+    transfers_.upload(std::as_bytes(std::span(values, count)),
+                      reinterpret_cast<std::byte*>(array.get()));
+    return array;
+  }
+  /// Waits for the stream.
+  template <class Value>
+  Value fetch(const Value* address) {
+    Value value{};
+    transfers_.fetch(reinterpret_cast<const std::byte*>(address),
+                     std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  }
+  /// Replaces each element with the sum of those before it.
+  template <class Element>
+  void add_up(Element* elements, std::uint32_t count);
+
+  Array<jpeg::Block> read_blocks(const jpeg::Scan& scan, std::uint32_t* damaged);
+
+  cudaStream_t stream_;
+  Pool& pool_;
+  Transfers& transfers_;
+  SpanRecorder& recorder_;
+};
+
+}  // namespace warplight
