@@ -44,6 +44,10 @@ double filter_ns(const Median& filter, const Stage& stage) {
 }  // namespace
 
 double pixel_ns(const Pass& pass) {
+  double parts_ns = 0;
+  for (const Pass& part : pass.parts)
+    parts_ns += pixel_ns(part) * static_cast<double>(part.output().size.area());
+  if (!pass.parts.empty()) return parts_ns / static_cast<double>(pass.output().size.area());
   if (const Filter* filter = filter_of(pass)) {
     return std::visit([&](const auto& kind) { return filter_ns(kind, pass.stages[0]); }, *filter);
   }

@@ -28,8 +28,28 @@ OwnedRows HostBackend::upload(const Image& image, Rect window) {
   return {image.rows().part(window), image.owned().buffer};
 }
 
+void HostBackend::run_parts(const PassJob& job) {
+  const std::vector<Pass>& parts = job.pass.parts;
+  // As when passes are scheduled, the whole of an output is given the whole of its input.
+  std::vector<Rect> regions(parts.size(), job.output.region());
+  for (std::size_t i = parts.size() - 1; i > 0; --i) {
+    regions[i - 1] =
+        regions[i] == parts[i].output().bounds() && job.input.window == job.pass.input().bounds()
+            ? parts[i].input().bounds()
+            : parts[i].needs(regions[i]);
+  }
+  OwnedRows input{job.input, {}};
+  for (std::size_t i = 0; i + 1 < parts.size(); ++i) {
+    const OwnedRows output = allocate(parts[i].output(), regions[i]);
+    compute({parts[i], input.rows, {}, Target::host(output.rows), job.stop});
+    input = output;
+  }
+  compute({parts.back(), input.rows, {}, job.output, job.stop});
+}
+
 void HostBackend::run(const PassJob& job) {
   timeline_.record(SpanKind::kernel, job.pass.name(), job.bytes_moved(), [&] {
+    if (!job.pass.parts.empty()) return run_parts(job);
     if (const auto level = compute(job))
       timeline_.findings.push_back({job.pass.stages[0].step, *level});
   });

@@ -22,6 +22,7 @@ class HostBackend : public Backend {
  private:
   /// Returns the level that the pass found, if it looks for one.
   virtual std::optional<float> compute(const PassJob& job) = 0;
+  void run_parts(const PassJob& job);
 
   Timeline timeline_;
   Pool pool_;

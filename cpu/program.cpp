@@ -11,6 +11,7 @@ struct Link {
   Routine routine;
   const Stage* first;
   const Stage* last;
+  bool by_place = false;   ///< Its result may depend on where a pixel lies.
   std::size_t buffer = 0;  ///< That it writes, unless it is the program's last.
 };
 
@@ -41,7 +42,7 @@ std::vector<Link> link_program(const PassJob& job, Tables& tables) {
   const auto flush_before = [&](const Stage* end) {
     if (waiting.empty()) return;
     const Stage* first = end - waiting.size();
-    links.push_back({planar_routine(std::exchange(waiting, {})), first, end - 1});
+    links.push_back({planar_routine(std::exchange(waiting, {})), first, end - 1, true});
   };
   for (const Segment& segment : job.pass.segments) {
     const Stage* first = &job.pass.stages[segment.first];
@@ -96,12 +97,37 @@ void run_piece(const PassJob& job, const std::vector<Link>& links, std::byte* bu
   }
 }
 
+/// Whether the job is one routine between rows that have no gaps. A strip can then be given to it
+/// as one long row, and short rows do not each pay for its start.
+bool runs_on_without_gaps(const PassJob& job, const std::vector<Link>& links) {
+  const Rect region = job.output.region();
+  const auto has_no_gaps = [&](const Rows& rows) {
+    return std::cmp_equal(rows.pitch, region.width * rows.pixel_bytes());
+  };
+  return links.size() == 1 && !links.front().by_place && job.pass.inputs.size() == 1 &&
+         links.front().first->inputs.size() == 1 && has_no_gaps(job.input) &&
+         has_no_gaps(job.output.rows);
+}
+
+void run_as_one_row(const PassJob& job, const Link& link, Rect strip) {
+  // Some routines go over their result twice, so it must stay in the cache.
+  constexpr int most_bytes = 1 << 16;
+  const int rows = std::max(most_bytes / (strip.width * job.output.rows.pixel_bytes()), 1);
+  for (int y = strip.y; y < strip.bottom(); y += rows) {
+    const Rect row{strip.x, y, strip.width * std::min(rows, strip.bottom() - y), 1};
+    link.routine(job.input.part(row), job.output.rows.part(row), {});
+  }
+}
+
 }  // namespace
 
 void run_program(const PassJob& job, Tables& tables) {
   std::vector<Link> links = link_program(job, tables);
   const std::size_t buffer_count = share_buffers(links);
+  const bool has_no_gaps = runs_on_without_gaps(job, links);
   for_each_strip(job, 0, [&](Rect strip) {
+    if (has_no_gaps && strip.width == job.output.region().width && strip.width <= piece_pixels)
+      return run_as_one_row(job, links.front(), strip);
     const Buffer buffers =
         buffer_count > 0 ? allocate_host_memory(buffer_count * piece_bytes) : Buffer();
     for (int y = strip.y; y < strip.bottom(); ++y) {

@@ -36,6 +36,14 @@ Routine in_integers(const Op& op, int second) {
     return with([level = to_sample<Sample>(std::floor(op.level)),
                  above = to_sample<Sample>(op.above), otherwise = to_sample<Sample>(op.otherwise)](
                     Sample a, Sample /*b*/) { return a > level ? above : otherwise; });
+  } else if constexpr (std::is_same_v<Op, WithValue<Sum>> ||
+                       std::is_same_v<Op, WithValue<Remainder>>) {
+    const float change = op(0, {});
+    if (change != std::floor(change)) return {};
+    return with([up = to_sample<Sample>(change), down = to_sample<Sample>(-change)](
+                    Sample a, Sample /*b*/) -> Sample {
+      return a + std::min<Sample>(up, ~a) - std::min(a, down);
+    });
   } else if constexpr (std::is_same_v<Op, Add>) {
     return with([](Sample a, Sample b) -> Sample { return a + std::min<Sample>(b, ~a); });
   } else if constexpr (std::is_same_v<Op, Subtract>) {

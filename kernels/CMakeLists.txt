@@ -5,16 +5,20 @@ if(NOT WARPLIGHT_HAS_CUDA)
 endif()
 
 add_library(warplight_kernels STATIC
+  display/mipmaps.cu
   edges/bilateral.cu edges/canny.cu edges/denoise.cu
   geometry/remap.cu geometry/resize.cu geometry/resize_gather.cu geometry/rotate.cu
+  geometry/rotate_bytes.cu
   jpeg/decode.cu jpeg/encode.cu
   linear/box.cu linear/convolve.cu linear/smoothing.cu linear/stencil.cu linear/tensor_blur.cu
-  pointwise/byte_program.cu pointwise/drawing.cu pointwise/program.cu
+  linear/tensor_box.cu linear/tensor_convolve.cu
+  pointwise/byte_program.cu pointwise/drawing.cu pointwise/gray_table.cu pointwise/program.cu
   probes/trial_kernels.cu probes/trials.cpp
-  rank/median.cu rank/median_network.cu rank/morphology.cu rank/running_window.cu rank/spreading.cu
+  rank/median.cu rank/median_network.cu rank/morphology.cu rank/running_window.cu
+  rank/sampled_morphology.cu rank/spreading.cu
   runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp runtime/diagnosis.cpp
   runtime/memory_kernels.cu runtime/span_recorder.cpp runtime/transfers.cpp
-  statistics/histograms.cu statistics/noise.cu statistics/tone_counter.cu)
+  statistics/histograms.cu statistics/noise.cu)
 target_link_libraries(warplight_kernels PUBLIC warplight_core CUDA::cudart_static CUDA::nvtx3)
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)

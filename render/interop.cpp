@@ -4,11 +4,13 @@
 
 #include <QOpenGLExtraFunctions>
 #include <QSysInfo>
+#include <deque>
 
+#include "core/on_exit.h"
+#include "kernels/display/mipmaps.h"
 #include "kernels/runtime/cuda_backend.h"
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/handles.h"
-#include "kernels/statistics/tone_counter.h"
 #include "render/gl_context.h"
 #include "render/interop_advice.h"
 #include "render/texture.h"
@@ -36,9 +38,10 @@ class Mapping {
   }
 
   /// It may differ from one mapping to the next.
-  [[nodiscard]] cudaArray_t top_level() const {
+  [[nodiscard]] cudaArray_t level(int index) const {
     cudaArray_t array = nullptr;
-    check(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0), "finding the texture");
+    check(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, index),
+          "finding the texture");
     return array;
   }
 
@@ -68,7 +71,8 @@ class Surface {
 
 class RegisteredTexture final : public SharedTexture {
  public:
-  explicit RegisteredTexture(const Texture& texture) : shape_(texture.shape()) {
+  explicit RegisteredTexture(const Texture& texture)
+      : shape_(texture.shape()), levels_(texture.levels()) {
     cudaGraphicsResource_t resource = nullptr;
     check(cudaGraphicsGLRegisterImage(&resource, texture.id(), GL_TEXTURE_2D,
                                       cudaGraphicsRegisterFlagsSurfaceLoadStore),
@@ -76,19 +80,46 @@ class RegisteredTexture final : public SharedTexture {
     resource_.reset(resource);
   }
 
-  void write(Backend& backend, const std::function<void(std::uint64_t)>& fill) override {
-    Mapping mapping(resource_.get(), dynamic_cast<CudaBackend&>(backend).stream());
-    fill(Surface(mapping.top_level()).handle());
+  ToneCounts write(Backend& backend, const std::function<void(std::uint64_t)>& start) override {
+    auto& cuda = dynamic_cast<CudaBackend&>(backend);
+    double T[8] = {};
+    T[0] = now_ms();  // TMP
+    Mapping mapping(resource_.get(), cuda.stream());
+    T[1] = now_ms();  // TMP
+    ToneCounts tones;
+    {
+      std::deque<Surface> surfaces;
+      const OnExit waiting([&] { cudaStreamSynchronize(cuda.stream()); });
+      std::vector<cudaSurfaceObject_t> handles;
+      for (int level = 0; level < levels_; ++level) {
+        handles.push_back(surfaces.emplace_back(mapping.level(level)).handle());
+        // The other surfaces are made while the kernels run.
+        if (level == 0) start(handles.front());
+        if (level == 0) T[2] = now_ms();  // TMP
+      }
+      T[3] = now_ms();  // TMP
+      auto* counted = reinterpret_cast<ToneCounts*>(tones_.get());
+      cuda.recorder().on_device(SpanKind::present, "mipmaps and histogram", 0,
+                                [&] { launch_mipmaps(handles, shape_, counted, cuda.stream()); });
+      T[4] = now_ms();  // TMP
+      check(cudaMemcpyAsync(&tones, counted, sizeof tones, cudaMemcpyDeviceToHost, cuda.stream()),
+            "fetching a histogram");
+      T[5] = now_ms();  // TMP
+    }
+    T[6] = now_ms();  // TMP
     mapping.end();
-  }
-
-  ToneCounts count_tones(Backend& backend, std::uint64_t surface) override {
-    return counter_.count(surface, shape_, dynamic_cast<CudaBackend&>(backend).stream());
+    if (std::getenv("WLT"))
+      std::fprintf(stderr,
+                   "T map %.3f start %.3f surf %.3f mips %.3f wait %.3f destroy %.3f unmap %.3f\n",
+                   T[1] - T[0], T[2] - T[1], T[3] - T[2], T[4] - T[3], T[5] - T[4], T[6] - T[5],
+                   now_ms() - T[6]);  // TMP
+    return tones;
   }
 
  private:
   Shape shape_;
-  ToneCounter counter_;
+  int levels_;
+  Buffer tones_ = allocate_device_memory(sizeof(ToneCounts));
   std::unique_ptr<cudaGraphicsResource, Destroyer<cudaGraphicsUnregisterResource>> resource_;
 };
 

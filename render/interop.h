@@ -30,11 +30,10 @@ class SharedTexture {
   SharedTexture& operator=(const SharedTexture&) = delete;
   virtual ~SharedTexture() = default;
 
-  /// Lends `fill` a surface over the top level, for work on the stream of the `cuda` backend given.
-  /// That work must be finished when `fill` returns or throws.
-  virtual void write(Backend& backend, const std::function<void(std::uint64_t surface)>& fill) = 0;
-  /// To be called from `fill`, with its surface.
-  virtual ToneCounts count_tones(Backend& backend, std::uint64_t surface) = 0;
+  /// Lends `start` a surface over the top level, for work that it queues on the `cuda` backend
+  /// given. It then makes the other levels, waits for it all, and returns the top level's tones.
+  virtual ToneCounts write(Backend& backend,
+                           const std::function<void(std::uint64_t surface)>& start) = 0;
 };
 
 /// Registers it on the thread's current device. An Error if CUDA refuses.

@@ -24,24 +24,28 @@ Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
   const auto add_span = [&](const char* name) {
     timeline.spans.push_back({SpanKind::present, name, 0, host_track, since, now_ms()});
   };
-  const auto render = [&](const Target& target) {
-    add_span("taking the texture");
-    timeline.append(workspace.render(plan, target, stop));
-    since = now_ms();
-  };
   texture.wait_for_fence();  // The window's last drawing of it.
   if (slot.shared) {
-    slot.shared->write(workspace.backend(), [&](std::uint64_t surface) {
-      render(Target::over_surface(surface, shape));
-      if (counts_tones_) tones = slot.shared->count_tones(workspace.backend(), surface);
+    tones = slot.shared->write(workspace.backend(), [&](std::uint64_t surface) {
+      add_span("taking the texture");
+      workspace.start(plan, Target::over_surface(surface, shape), stop);
     });
+    timeline.append(workspace.finish());
+    since = timeline.spans.back().end_ms;
+    if (std::getenv("WLF")) {
+      texture.set_fence();
+      texture.wait_for_fence();
+    }  // TMP
+    add_span("giving the texture back");
   } else {
-    render(Target::host(pair->staging.rows()));
+    add_span("taking the texture");
+    timeline.append(workspace.render(plan, Target::host(pair->staging.rows()), stop));
+    since = now_ms();
     if (counts_tones_) tones = count_tones(pair->staging.rows(), stop);
     texture.upload(pair->staging);
+    texture.complete(mipmaps_);
+    add_span("filling the texture and mipmaps");
   }
-  texture.complete(mipmaps_);
-  add_span(slot.shared ? "unmapping and mipmaps" : "filling the texture and mipmaps");
 
   back_ = 1 - back_;
   retired_ = std::exchange(shown_, pair);

@@ -27,7 +27,8 @@ struct Presented {
 /// before it asks for another.
 class TexturePresenter {
  public:
-  /// `direct` lets CUDA write the textures, for as long as it agrees to register them.
+  /// `direct` lets CUDA write the textures, for as long as it agrees to register them. Tones are
+  /// then always counted, since making the mipmaps gives them.
   TexturePresenter(bool direct, bool counts_tones) : direct_(direct), counts_tones_(counts_tones) {}
 
   Presented present(Workspace& workspace, const Plan& plan, const std::stop_token& stop);

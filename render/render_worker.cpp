@@ -209,6 +209,7 @@ void RenderWorker::use_source(const Image& source) {
   drafts_.reset();
   levels_found_.clear();
   before_source_ = total_traffic();
+  return_free_memory();
 }
 
 Route RenderWorker::route() const {

@@ -35,12 +35,12 @@ GLenum layout_of(Format format) {
 
 Texture::Texture(const Shape& shape) : shape_(shape) {
   const GlDepth& depth = gl_depth(shape.format.depth);
-  const int levels = 1 + std::ilogb(std::max(shape.size.width, shape.size.height));
   gl().glGetError();  // An earlier error must not be taken for this texture's.
   gl().glGenTextures(1, &id_);
   gl().glBindTexture(GL_TEXTURE_2D, id_);
-  gl().glTexStorage2D(GL_TEXTURE_2D, levels, shape.format.channels() == 1 ? depth.gray : depth.rgba,
-                      shape.size.width, shape.size.height);
+  gl().glTexStorage2D(GL_TEXTURE_2D, levels(),
+                      shape.format.channels() == 1 ? depth.gray : depth.rgba, shape.size.width,
+                      shape.size.height);
   gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -53,6 +53,10 @@ Texture::Texture(const Shape& shape) : shape_(shape) {
 }
 
 Texture::~Texture() { gl().glDeleteTextures(1, &id_); }
+
+int Texture::levels() const {
+  return 1 + std::ilogb(std::max(shape_.size.width, shape_.size.height));
+}
 
 int Texture::max_side() {
   GLint side = 0;

@@ -22,6 +22,7 @@ class Texture {
 
   [[nodiscard]] unsigned id() const { return id_; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] int levels() const;
 
   void upload(const Image& image) const;
   /// A part of the top level, as an image of its own.

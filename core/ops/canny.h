@@ -37,6 +37,15 @@ struct Canny : WholeImage {
   }
 
   [[nodiscard]] static double cost() { return 80; }
+  [[nodiscard]] Rect needs(Rect region) const {
+    return task == Task::all ? WholeImage::needs(region) : region.grown(reach, reach);
+  }
+
+  /// The marks as a picture, in which a weak ridge is mid-gray.
+  template <class Source>
+  [[nodiscard]] WL_HD Pixel marked(const Source& source, int x, int y, float full) const {
+    return source(x, y).with_gray(full / 2 * static_cast<float>(mark(source, x, y)));
+  }
 
   template <class Source>
   [[nodiscard]] WL_HD Mark mark(const Source& source, int x, int y) const {
@@ -65,6 +74,12 @@ struct Canny : WholeImage {
   [[nodiscard]] std::optional<float> define(const Rows& input, const Rows& output,
                                             const OverStrips& over_strips) const {
     const BorderedRows source{input, border};
+    const float full = input.shape.format.full();
+    if (task != Task::all) {
+      for_each_pixel(output.window,
+                     [&](int x, int y) { store_pixel(output, x, y, marked(source, x, y, full)); });
+      return std::nullopt;
+    }
     const Rect bounds = Rect::of(size);
     std::vector<Mark> marks(size.area());
     const auto at = [&](int x, int y) -> Mark& { return marks[std::int64_t{y} * size.width + x]; };
@@ -85,7 +100,6 @@ struct Canny : WholeImage {
         });
       }
     });
-    const float full = input.shape.format.full();
     over_strips(output.window, [&](Rect strip) {
       for_each_pixel(strip, [&](int x, int y) {
         store_pixel(output, x, y, source(x, y).with_gray(at(x, y) == Mark::strong ? full : 0));
@@ -95,9 +109,12 @@ struct Canny : WholeImage {
   }
 
   static constexpr Border border = Border::replicate;
+  /// One pixel for the gradient, and one more for its neighbours' gradients.
+  static constexpr int reach = 2;
   float low;
   float high;
   Size size;
+  Task task = Task::all;  ///< With any other, its result is `marked`, and can be split.
 };
 
 }  // namespace warplight

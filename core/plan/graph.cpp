@@ -5,6 +5,7 @@
 
 #include "core/plan/instruction.h"
 #include "core/plan/program.h"
+#include "core/plan/sampled_morphology.h"
 
 namespace warplight {
 namespace {
@@ -161,6 +162,7 @@ Plan Graph::plan(Node result, Fusion fusion) {
   Plan plan{sources, Fuser(*this, fusion).passes_for(result.key)};
   // A step may say that the samples stand for other colours, and add no stage.
   plan.passes.back().stages.back().output = result.shape;
+  if (fusion == Fusion::on) join_sampled_morphology(plan.passes);
   return plan.up_to(result.key);
 }
 

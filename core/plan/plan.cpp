@@ -9,12 +9,13 @@
 namespace warplight {
 
 const Filter* filter_of(const Pass& pass) {
+  if (!pass.parts.empty()) return nullptr;
   return std::get_if<Filter>(&pass.stages.front().computation->work);
 }
 
 bool Pass::sees_whole_image() const {
   const auto whole = []<class Kind>(const Kind& kind) {
-    if constexpr (std::is_base_of_v<Gathering, Kind>) return kind.task == Task::all;
+    if constexpr (requires { kind.task; }) return kind.task == Task::all;
     return std::is_base_of_v<WholeImage, Kind>;
   };
   return is_filter() && std::visit(whole, *filter_of(*this));
@@ -26,6 +27,8 @@ bool Pass::gathers() const {
 }
 
 Rect Pass::needs(Rect region, std::size_t index) const {
+  for (std::size_t i = parts.size(); i-- > 0;) region = parts[i].needs(region);
+  if (!parts.empty()) return region;
   for (const Stage& stage : stages) {
     const auto read = std::ranges::find(stage.inputs, inputs.at(index).key, &Node::key);
     if (read != stage.inputs.end()) return stage.needs(read - stage.inputs.begin(), region);

@@ -21,11 +21,13 @@ struct Segment {
 /// A program is a kernel's argument, which limits its length and that of a table's run.
 constexpr std::size_t max_instructions = 16;
 
-/// One trip through memory: a filter, or per-pixel stages that are fused into a program.
+/// One trip through memory: a filter, per-pixel stages that are fused into a program, or a line of
+/// such passes that a device runs as one.
 struct Pass {
   std::vector<Node> inputs;
   std::vector<Stage> stages;      ///< The last gives the result.
-  std::vector<Segment> segments;  ///< Empty for a filter.
+  std::vector<Segment> segments;  ///< Only for a program.
+  std::vector<Pass> parts = {};   ///< Only for a line of passes. It has all of their stages.
 
   /// What its first stage works on.
   [[nodiscard]] const Shape& input() const { return stages.front().input; }
@@ -34,7 +36,7 @@ struct Pass {
     return stages[segment.first + segment.count - 1];
   }
   [[nodiscard]] Key key() const { return stages.back().result; }
-  [[nodiscard]] bool is_filter() const { return stages.front().is_filter(); }
+  [[nodiscard]] bool is_filter() const { return parts.empty() && stages.front().is_filter(); }
   [[nodiscard]] bool prepares() const { return stages.back().prepares; }
   /// Whether every region needs all of the input, so that splitting the pass saves nothing.
   [[nodiscard]] bool sees_whole_image() const;

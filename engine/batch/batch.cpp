@@ -121,7 +121,6 @@ class Batch {
   BatchProgress progress_;
   bool said_private_ = false;
   Forecast forecast_;
-  Plan unsplittable_;  ///< The largest pass, of any file, that must run in one piece.
 };
 
 template <class Work>
@@ -226,13 +225,6 @@ void Batch::read_header(Item& item) {
   const std::scoped_lock lock(mutex_);
   progress_.pixels_left += item.pixels;
   forecast_.add(plan, decodes, encodes);
-  for (const Pass& pass : plan.passes) {
-    if (!pass.sees_whole_image() || pass.gathers()) continue;
-    if (unsplittable_.passes.empty() ||
-        Image::bytes_of(pass.input()) > Image::bytes_of(unsplittable_.input())) {
-      unsplittable_ = {{{pass.inputs.front()}}, {pass}};
-    }
-  }
 }
 
 void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned) {
@@ -287,15 +279,15 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
 }
 
 void Batch::start_processors(StreamerPool& streamers, std::size_t threads) try {
-  if (!processors_.empty()) return streamers.open(processors_, threads, unsplittable_);
+  if (!processors_.empty()) return streamers.open(processors_, threads);
   std::string reason = options_.backend ? "" : forecast_.reason();
   try {
-    streamers.open(options_.processors(backend_), threads, unsplittable_);
+    streamers.open(options_.processors(backend_), threads);
   } catch (const Error& error) {
     if (options_.backend) throw;
     reason = error.what();
     backend_ = BackendKind::cpu;
-    streamers.open(options_.processors(backend_), threads, unsplittable_);
+    streamers.open(options_.processors(backend_), threads);
   }
   const std::scoped_lock lock(mutex_);
   listener_.started(backend_, reason);

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it when a release changes what the same chain writes, so that batches redo their outputs.
-constexpr int results_version = 2;
+constexpr int results_version = 3;
 
 std::string hex_text(XXH128_hash_t digest) {
   std::ostringstream text;

@@ -28,6 +28,8 @@ void fit_allocator_to_limit() {
     mallopt(M_ARENA_MAX, 1);
 }
 
+void return_free_memory() { malloc_trim(0); }
+
 void check_fits_in_memory(std::size_t bytes, std::string_view what) {
   const std::size_t limit = host_memory_limit();
   if (bytes <= limit) return;

@@ -12,6 +12,10 @@ std::size_t host_memory_limit();
 /// `ulimit -v` would leave none for the image.
 void fit_allocator_to_limit();
 
+/// Each thread's heap keeps what it has freed, and images of ever new sizes leave it full of holes.
+/// This gives their pages back to the system.
+void return_free_memory();
+
 /// An Error, which gives both sizes, if `what` needs more than that.
 void check_fits_in_memory(std::size_t bytes, std::string_view what);
 

@@ -186,23 +186,11 @@ Timeline Scheduler::run_split(const Job& job, int strips, const std::stop_token&
   }
 }
 
-Timeline Scheduler::run_whole(const Job& job, const std::stop_token& stop) {
-  const auto too_large = [&](std::string_view room) {
-    const Pass& pass = *std::ranges::find_if(job.plan.passes, &Pass::sees_whole_image);
-    return OutOfMemory(concat("step ", pass.stages.front().step + 1, " (", pass.name(),
-                              ") cannot be split, and needs ",
-                              megabytes_text(footprint(backend(), job.plan, job.target.region())),
-                              " of GPU memory for ", to_text(pass.input().size), "; ", room));
-  };
-  if (!fits_whole(job.plan, job.target.region())) {
-    throw too_large(concat("it has ", first_working().budget / megabyte,
-                           " MB, so raise --gpu-memory or use --backend cpu"));
-  }
-  try {
-    return run(job, {job.target.region()}, false, stop);
-  } catch (const OutOfMemory& error) {
-    throw too_large(error.what());
-  }
+std::optional<Timeline> Scheduler::run_whole(const Job& job, const std::stop_token& stop) try {
+  if (!fits_whole(job.plan, job.target.region())) return std::nullopt;
+  return run(job, {job.target.region()}, false, stop);
+} catch (const OutOfMemory&) {
+  return std::nullopt;
 }
 
 }  // namespace warplight

@@ -53,8 +53,8 @@ class Scheduler {
 
   /// Starts from `strips` strips, or with 0 from as many as suit. No pass may see the whole image.
   Timeline run_split(const Job& job, int strips, const std::stop_token& stop);
-  /// In one piece, with all of a card's budget. OutOfMemory says how much it needs.
-  Timeline run_whole(const Job& job, const std::stop_token& stop);
+  /// In one piece, with all of a card's budget. Nothing if it does not fit.
+  std::optional<Timeline> run_whole(const Job& job, const std::stop_token& stop);
 
   /// Lends `work` the roomiest processor's first lane, with all of its budget. It returns false if
   /// that ran out of memory, or failed and was dropped.

@@ -70,11 +70,8 @@ Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const st
   }
   // No pixel can come down before the last has gone up, so strips would hide nothing.
   if (strips == 1 || (strips == 0 && scheduler_.working_count() == 1)) {
-    try {
-      return scheduler_.run_whole(job, stop);
-    } catch (const OutOfMemory&) {
-      strips = 0;
-    }
+    if (std::optional<Timeline> whole = scheduler_.run_whole(job, stop)) return std::move(*whole);
+    strips = 0;
   }
   Pipeline rest = pipeline;
   Timeline timeline = make_splittable(rest, stop, strips);
@@ -93,24 +90,44 @@ Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& st
   return result;
 }
 
+Timeline Streamer::run_unsplittable(Pipeline pipeline, const Rows& result,
+                                    const std::stop_token& stop, int strips) {
+  const Scheduler::Job job{pipeline.source, pipeline.plan, Target::host(result)};
+  if (std::optional<Timeline> whole = scheduler_.run_whole(job, stop)) return std::move(*whole);
+  Pass& last = pipeline.plan.passes.back();
+  if (keep_to_marks(last)) {
+    Timeline timeline = scheduler_.run_split(job, strips, stop);
+    timeline.record(SpanKind::kernel, last.name() + ", tracing on the host", result.bytes(),
+                    [&] { trace_marks(result, stop); });
+    return timeline;
+  }
+  // The only other kind reads a few numbers for each patch of the image.
+  Timeline timeline;
+  if (const Node input = last.inputs.front(); pipeline.plan.passes.size() > 1) {
+    const Image image(input.shape);
+    timeline = scheduler_.run_split(
+        {pipeline.source, pipeline.plan.up_to(input.key), Target::host(image.rows())}, strips,
+        stop);
+    substitute(pipeline, input.key, image);
+  }
+  Workspace host(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
+  host.set_source(pipeline.source);
+  timeline.append(host.render(pipeline.plan, job.target, stop));
+  return timeline;
+}
+
 Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& stop, int strips) {
   Timeline timeline;
   std::vector<Pass>& passes = pipeline.plan.passes;
-  const auto advance = [&](Key key, bool whole) {
-    const Plan first = pipeline.plan.up_to(key);
-    const Image result(first.output());
-    const Scheduler::Job job{pipeline.source, first, Target::host(result.rows())};
-    timeline.append(whole ? scheduler_.run_whole(job, stop)
-                          : scheduler_.run_split(job, strips, stop));
-    substitute(pipeline, key, result);
-  };
   for (;;) {
     const auto pass = std::ranges::find_if(passes, &Pass::sees_whole_image);
     if (pass == passes.end()) break;
     if (!pass->gathers()) {
-      const Key input = pass->inputs.front().key;
-      const bool is_computed = std::ranges::count(passes, input, &Pass::key) > 0;
-      advance(is_computed ? input : pass->key(), !is_computed);
+      const Key key = pass->key();
+      const Image result(pass->output());
+      timeline.append(run_unsplittable({pipeline.source, pipeline.plan.up_to(key)}, result.rows(),
+                                       stop, strips));
+      substitute(pipeline, key, result);
       continue;
     }
     const auto finding = settle(*pass, [&](Rect region, std::size_t size) {

@@ -48,11 +48,16 @@ class Streamer {
   bool in_one_piece(const Plan& plan, const std::function<void(Workspace&)>& work);
 
   /// Does the work that needs the whole image, and leaves a pipeline of which any region is cheap.
-  /// Statistics are gathered in a sweep over the strips, which reruns the passes before them. A
-  /// pass that cannot be split runs alone, and its result becomes a source.
+  /// Statistics are gathered in a sweep over the strips, which reruns the passes before them. Any
+  /// other such pass is run, and its result becomes a source.
   Timeline make_splittable(Pipeline& pipeline, const std::stop_token& stop = {}, int strips = 0);
 
  private:
+  /// For a plan of which only the last pass sees the whole image. If that does not fit, the host
+  /// does the part that cannot be split.
+  Timeline run_unsplittable(Pipeline pipeline, const Rows& result, const std::stop_token& stop,
+                            int strips);
+
   Scheduler scheduler_;
 };
 

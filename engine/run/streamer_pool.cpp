@@ -1,7 +1,6 @@
 #include "engine/run/streamer_pool.h"
 
 #include "core/on_exit.h"
-#include "engine/run/cutting.h"
 
 namespace warplight {
 namespace {
@@ -12,25 +11,19 @@ struct Shares {
   std::size_t count = 0;
 };
 
-Shares shares_of(const Processor& processor, std::size_t on_its_card, std::size_t users,
-                 const Plan& unsplittable) {
+Shares shares_of(const Processor& processor, std::size_t on_its_card, std::size_t users) {
   // A card is kept busy by a few, and a smaller share would cut a photograph into many pieces.
   constexpr std::size_t most_on_a_device = 4;
-  std::size_t least = 64 * megabyte;
+  constexpr std::size_t least = 64 * megabyte;
   Scheduler probe({processor});
   const std::size_t budget = probe.budget() / on_its_card;
   if (probe.budget() == no_limit) return {budget, users};
-  if (!unsplittable.passes.empty()) {
-    least =
-        std::max(least, footprint(probe.backend(), unsplittable, unsplittable.output().bounds()));
-  }
   return {budget, std::clamp<std::size_t>(budget / least, 1, std::min(users, most_on_a_device))};
 }
 
 }  // namespace
 
-void StreamerPool::open(const std::vector<Processor>& processors, std::size_t users,
-                        const Plan& unsplittable) {
+void StreamerPool::open(const std::vector<Processor>& processors, std::size_t users) {
   std::list<Slot> slots;
   if (users == 1) slots.emplace_back(processors, 0);
   std::map<std::size_t, Processor> working;
@@ -39,9 +32,9 @@ void StreamerPool::open(const std::vector<Processor>& processors, std::size_t us
   std::vector<Shares> shares(processors.size());
   for (std::size_t i = processors.size(); users > 1 && i-- > 0;) {
     try {
-      shares[i] = shares_of(processors[i],
-                            std::ranges::count(processors, processors[i].card, &Processor::card),
-                            users, unsplittable);
+      shares[i] =
+          shares_of(processors[i],
+                    std::ranges::count(processors, processors[i].card, &Processor::card), users);
     } catch (const Error& error) {
       if (working.size() == 1) throw;
       working.erase(i);

@@ -12,9 +12,8 @@ class StreamerPool {
  public:
   /// Starts the processors for `users` threads. One alone gets a streamer over all of them, with
   /// their whole budgets. Several get streamers of one lane each, since their files already
-  /// overlap, and each of those has room for `unsplittable` if its card has. That plan may have no
-  /// pass.
-  void open(const std::vector<Processor>& processors, std::size_t users, const Plan& unsplittable);
+  /// overlap.
+  void open(const std::vector<Processor>& processors, std::size_t users);
   /// Makes every `use`, waiting or still to come, throw that.
   void close(const Error& error);
 

@@ -56,6 +56,8 @@ class Workspace {
   /// As `render`, but it may return with this target still being written. The one before it is
   /// then done, and the last is done after `finish` or any exception.
   Timeline render_ahead(const Plan& plan, const Target& target, const std::stop_token& stop);
+  /// Only queues the work, which is done after `finish` or any exception.
+  void start(const Plan& plan, const Target& target, const std::stop_token& stop);
   Timeline finish();
   /// The whole result as a new host image, with the source's metadata.
   Image render_image(const Plan& plan, const std::stop_token& stop = {});
@@ -65,7 +67,6 @@ class Workspace {
   /// The results that are worth their memory after this render.
   [[nodiscard]] std::set<Key> worth_keeping(const Plan& plan) const;
   void reserve_for(const Plan& plan);
-  void start(const Plan& plan, const Target& target, const std::stop_token& stop);
   void run_pieces(const Plan& plan, const Target& target, const std::set<Key>& to_keep,
                   const std::stop_token& stop);
   OwnedRows source_rows(const Source& source, Rect needed);

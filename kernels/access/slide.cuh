@@ -10,24 +10,24 @@ constexpr int slide_length = 8;
 
 using SlideSums = Pixel[slide_length];
 
-/// Calls `use(j, weights[k], load(j + k))` for each of `Length` results j, in the order of k below
-/// `count`.
+/// Calls `use(j, weights[k · Stride], load(j + k))` for each of `Length` results j, in the order of
+/// k below `count`.
 ///
 /// The inputs in reach are a window in registers. The loop over taps is unrolled by the window's
 /// length, so the window turns by renaming, and a kernel of any size costs one load a tap.
-template <int Length, class Load, class Use>
-__device__ __forceinline__ void slide(const float* __restrict__ weights, int count, Load load,
+template <int Length, int Stride = 1, class Weight, class Load, class Use>
+__device__ __forceinline__ void slide(const Weight* __restrict__ weights, int count, Load load,
                                       Use use) {
-  Pixel window[Length];
+  decltype(load(0)) window[Length];
 #pragma unroll
   for (int j = 0; j < Length - 1; ++j) window[j] = load(j);
-  float weight = __ldg(weights);
+  Weight weight = __ldg(weights);
   for (int base = 0;; base += Length) {
 #pragma unroll
     for (int k = 0; k < Length; ++k) {
       window[(k + Length - 1) % Length] = load(base + k + Length - 1);
       // Fetched a tap ahead, to hide its latency. The constant ring is readable past the end.
-      const float next = __ldg(weights + base + k + 1);
+      const Weight next = __ldg(weights + (base + k + 1) * Stride);
 #pragma unroll
       for (int j = 0; j < Length; ++j) use(j, weight, window[(k + j) % Length]);
       if (base + k + 1 == count) return;

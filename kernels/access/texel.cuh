@@ -127,15 +127,17 @@ __device__ __forceinline__ T pack_texel(Pixel pixel) {
   }
 }
 
-/// Clamps, rounds and packs four samples, which is two instructions on recent cards. NaN gives 0.
-__device__ __forceinline__ std::uint32_t round_to_bytes(float a, float b, float c, float d) {
-  const auto push = [](std::uint32_t word, float low, float high) {
-    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
-        : "+r"(word)
-        : "r"(__float2int_rn(high)), "r"(__float2int_rn(low)));
+__device__ __forceinline__ std::uint32_t clamp_to_bytes(int a, int b, int c, int d) {
+  const auto push = [](std::uint32_t word, int low, int high) {
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(high), "r"(low));
     return word;
   };
   return push(push(0, c, d), a, b);
+}
+
+/// Clamps, rounds and packs four samples, which is two instructions on recent cards. NaN gives 0.
+__device__ __forceinline__ std::uint32_t round_to_bytes(float a, float b, float c, float d) {
+  return clamp_to_bytes(__float2int_rn(a), __float2int_rn(b), __float2int_rn(c), __float2int_rn(d));
 }
 
 /// Clamps and rounds. An image without real alpha stays opaque, whatever the filter summed.

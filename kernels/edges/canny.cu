@@ -41,8 +41,7 @@ struct Forest {
   int width;
 };
 
-/// One pixel for the gradient, and one more for its neighbours' gradients.
-constexpr Size mark_reach{2, 2};
+constexpr Size mark_reach{Canny::reach, Canny::reach};
 
 template <class T>
 __global__ void __launch_bounds__(block_threads)
@@ -88,11 +87,27 @@ struct Painting {
   float full;
 };
 
+struct Marking {
+  template <class Source>
+  __device__ Pixel at(const Source& source, int x, int y) const {
+    return filter.marked(source, x, y, full);
+  }
+
+  static constexpr Border border = Canny::border;
+  Canny filter;
+  float full;
+};
+
 }  // namespace
 
 std::size_t tracing_bytes(Size size) { return (size.area() + 1) * sizeof(std::uint32_t); }
 
 void launch_filter(const Canny& filter, const KernelJob& job) {
+  if (filter.task != Task::all) {
+    return with_texel_type(job.input, [&]<class T>() {
+      launch_tiled<T>(Marking{filter, T::full}, Canny::reach, job);
+    });
+  }
   const Buffer memory = job.pool.acquire(tracing_bytes(filter.size));
   const Forest forest{reinterpret_cast<std::uint32_t*>(memory.get()), filter.size.width};
   const Tiling tiling(Rect::of(filter.size), by_pixel_tile);

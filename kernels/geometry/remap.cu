@@ -13,8 +13,7 @@ void launch_filter(const Remap& filter, const KernelJob& job) {
 void launch_filter(const Retouch& filter, const KernelJob& job) {
   Retouch on_device = filter;
   on_device.constants = job.place(filter.constants, filter.constant_count);
-  if (job.input.channels == 1) return launch_direct<Texel<float, 1>>(on_device, job);
-  launch_direct<Texel<float, 4>>(on_device, job);
+  with_texel_type(job.input, [&]<class T>() { launch_direct<T>(on_device, job); });
 }
 
 }  // namespace warplight

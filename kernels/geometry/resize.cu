@@ -7,9 +7,9 @@
 // resize_gather.cu, which takes the shrinks whose results share few pixels.
 
 #include "core/ops/resize.h"
-#include "kernels/access/bordered.cuh"
 #include "kernels/access/walk.cuh"
 #include "kernels/access/writer.cuh"
+#include "kernels/geometry/column_taps.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace warplight {
@@ -40,43 +40,6 @@ struct Slots {
   bool apart;  ///< Each result's rows have their own slots, and the rows between are never read.
   int rows;    ///< Of a tile.
   int count;
-};
-
-/// `sum_across` for up to `Count` taps, unrolled, so that the loads are in flight together.
-template <class T, int Count>
-struct ColumnTaps {
-  __device__ ColumnTaps(const Taps& taps, const BorderedTexels<T>& source) : count(taps.count) {
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      columns[i] = source.column(taps.first + min(i, count - 1));
-      weights[i] = taps.weights[i];
-    }
-  }
-
-  __device__ __forceinline__ auto load(const Rows& rows, int y) const {
-    struct {
-      T at[Count];
-    } texels;
-    const T* row = texel_at<const T>(rows, 0, y);
-#pragma unroll
-    for (int i = 0; i < Count; ++i) texels.at[i] = row[columns[i]];
-    return texels;
-  }
-
-  template <bool ByAlpha>
-  __device__ __forceinline__ Pixel sum(const T (&texels)[Count]) const {
-    Pixel sum;
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const Pixel pixel = to_pixel(texels[i]);
-      if (i < count) sum = add_weighted(sum, weights[i], ByAlpha ? premultiplied(pixel) : pixel);
-    }
-    return sum;
-  }
-
-  int count;
-  int columns[Count];
-  float weights[Count];
 };
 
 /// `Count` is at least the taps across, or 0 for any number.

@@ -5,102 +5,114 @@
 #include <numeric>
 
 #include "core/ops/resize.h"
-#include "kernels/access/bordered.cuh"
 #include "kernels/access/writer.cuh"
+#include "kernels/geometry/column_taps.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace warplight {
 namespace {
 
-constexpr Size resize_tile{warp_threads, 16};
+constexpr int warps = block_threads / warp_threads;
 constexpr int most_gathered_taps = 256;
 
-/// For footprints that lie inside the window, which is nearly all of them.
-template <class T>
-struct PlainTexels {
-  __device__ Pixel operator()(int x, int y) const {
-    return to_pixel(*texel_at<const T>(rows, x, y));
-  }
+/// A thread has all the loads of this many results in flight at once. `Count` is at least the taps
+/// each way, or 0 for any number.
+template <class T, int Count>
+constexpr int thread_rows =
+    Count == 0 ? 2 : std::clamp<int>(128 / (Count * Count * std::max<int>(sizeof(T), 4)), 1, 4);
 
-  const Rows& rows;
-};
+template <class T, int Count>
+constexpr Size gather_tile{warp_threads, warps* thread_rows<T, Count>};
 
-/// The sums of `sum_across` and `sum_down`, unrolled, so that all the loads are in flight at once.
-template <int Count, class T>
-__device__ __forceinline__ Pixel sum_square(const Rows& rows, const Taps& across, const Taps& down,
-                                            bool by_alpha) {
-  T texels[Count][Count];
-#pragma unroll
-  for (int i = 0; i < Count * Count; ++i) {
-    texels[i / Count][i % Count] =
-        *texel_at<const T>(rows, across.first + i % Count, down.first + i / Count);
-  }
-  Pixel sum;
-#pragma unroll
-  for (int j = 0; j < Count; ++j) {
-    Pixel row;
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const Pixel pixel = to_pixel(texels[j][i]);
-      row = add_weighted(row, across.weights[i], by_alpha ? premultiplied(pixel) : pixel);
-    }
-    sum = add_weighted(sum, down.weights[j], row);
-  }
-  return sum;
-}
-
-template <class T>
-__device__ __forceinline__ Pixel gather(const BorderedTexels<T>& source, const Taps& across,
-                                        const Taps& down, bool by_alpha) {
-  const auto through = [&](const auto& texels) {
-    return sum_down(down, [&](int y) { return sum_across(texels, across, y, by_alpha); });
-  };
+/// The sums of `sum_across` and `sum_down`, unrolled, for results that lie one below another.
+template <bool ByAlpha, int Count, class T, int RowCount>
+__device__ __forceinline__ void sum_squares(const BorderedTexels<T>& source, const Taps& across,
+                                            const Taps* down, Pixel (&sums)[RowCount]) {
+  const ColumnTaps<T, Count> columns(across, source);
   const Rect window = source.rows.window;
-  if (!window.contains(across.first, down.first) ||
-      !window.contains(across.first + across.count - 1, down.first + down.count - 1)) {
-    return through(source);
+  decltype(columns.load(source.rows, 0)) texels[RowCount][Count];
+#pragma unroll
+  for (int i = 0; i < RowCount * Count; ++i) {
+    const Taps& rows = down[i / Count];
+    const int y = nearest(rows.first + min(i % Count, rows.count - 1), window.y, window.bottom());
+    texels[i / Count][i % Count] = columns.load(source.rows, y);
   }
-  if (across.count == 2 && down.count == 2)
-    return sum_square<2, T>(source.rows, across, down, by_alpha);
-  if (across.count == 4 && down.count == 4)
-    return sum_square<4, T>(source.rows, across, down, by_alpha);
-  return through(PlainTexels<T>{source.rows});
+#pragma unroll
+  for (int i = 0; i < RowCount * Count; ++i) {
+    const Taps& rows = down[i / Count];
+    const Pixel row = columns.template sum<ByAlpha>(texels[i / Count][i % Count].at);
+    if (i % Count < rows.count)
+      sums[i / Count] = add_weighted(sums[i / Count], rows.weights[i % Count], row);
+  }
 }
 
-template <class T>
+template <class T, bool ByAlpha, int Count>
 __global__ void __launch_bounds__(block_threads)
-    gather_kernel(const __grid_constant__ Resize filter,
-                  const __grid_constant__ BorderedTexels<T> source,
+    gather_kernel(Resize filter, const __grid_constant__ BorderedTexels<T> source,
                   const __grid_constant__ Target output, const Tiling tiling) {
-  __shared__ Taps taps[resize_tile.width + resize_tile.height];
+  constexpr int rows = thread_rows<T, Count>;
+  __shared__ Taps taps[warp_threads + warps * rows];
   const Rect tile = tiling.tile();
   const Rect region = output.region();
   if (const int i = threadIdx.x; i < tile.width + tile.height) {
     const bool is_column = i < tile.width;
-    taps[i] = (is_column ? filter.across : filter.down)
+    taps[i] = ResizeAxis(is_column ? filter.across : filter.down)
                   .taps(is_column ? std::clamp(tile.x + i, region.x, region.right() - 1)
                                   : std::min(tile.y + i - tile.width, region.bottom() - 1));
   }
   __syncthreads();
 
   const int column = threadIdx.x % warp_threads;
-  for (int row = threadIdx.x / warp_threads; row < tile.height;
-       row += block_threads / warp_threads) {
-    if (!region.contains(tile.x + column, tile.y + row)) continue;
-    const Pixel sum = gather(source, taps[column], taps[tile.width + row], filter.by_alpha);
-    write(output, tile.x + column, tile.y + row,
-          to_texel<T>(filter.finish(sum), output.rows.shape.format.alpha));
+  const int top = threadIdx.x / warp_threads * rows;
+  const Taps* down = taps + tile.width + top;
+  Pixel sums[rows];
+  if constexpr (Count > 0) {
+    sum_squares<ByAlpha, Count>(source, taps[column], down, sums);
+  } else {
+    const Rect window = source.rows.window;
+    const auto texel = [&](int x, int y) {
+      return to_pixel(*texel_at<const T>(source.rows, nearest(x, window.x, window.right()),
+                                         nearest(y, window.y, window.bottom())));
+    };
+#pragma unroll
+    for (int j = 0; j < rows; ++j)
+      sums[j] =
+          sum_down(down[j], [&](int y) { return sum_across(texel, taps[column], y, ByAlpha); });
   }
+  filter.by_alpha = ByAlpha;
+#pragma unroll
+  for (int j = 0; j < rows; ++j) {
+    write(output, tile.x + column, tile.y + top + j,
+          to_texel<T>(filter.finish(sums[j]), ByAlpha || output.rows.shape.format.alpha));
+  }
+}
+
+/// The most that any result has, where `most_taps` is only a bound.
+int taps_of(const ResizeAxis& axis) {
+  if (axis.filter != ResizeFilter::area || axis.two_taps) return axis.most_taps();
+  const std::int64_t latest_start = axis.to - std::gcd(axis.from, axis.to);
+  return static_cast<int>(divide_up<std::int64_t>(latest_start + axis.from, axis.to));
+}
+
+template <class T, bool ByAlpha, int Count = 2>
+void launch_as(const Resize& filter, const KernelJob& job) {
+  if constexpr (Count > 0) {
+    if (std::max(taps_of(filter.across), taps_of(filter.down)) > Count)
+      return launch_as < T, ByAlpha, Count == 2 ? 4 : 0 > (filter, job);
+  }
+  job.in_bands([&](const Target& band) {
+    const Tiling tiling(band.region(), gather_tile<T, Count>);
+    launch(gather_kernel<T, ByAlpha, Count>, {tiling.count}, job.stream, filter,
+           BorderedTexels<T>{job.input, filter.border}, band, tiling);
+  });
 }
 
 bool suits_gathering(const ResizeAxis& axis) {
   const double step = static_cast<double>(axis.from) / axis.to;
   if (step < 2 || axis.most_taps() >= step + 2) return false;
   if (axis.filter != ResizeFilter::area || axis.two_taps || step >= 8) return true;
-  // Small areas pay only in the unrolled sums, and only if no thread of a warp needs one more tap.
-  const int fewest = divide_up(axis.from, axis.to);
-  const int latest_start = axis.to - std::gcd(axis.from, axis.to);
-  return (fewest == 2 || fewest == 4) && latest_start + axis.from <= fewest * axis.to;
+  // Small areas pay only in the unrolled sums.
+  return taps_of(axis) <= 4;
 }
 
 }  // namespace
@@ -111,11 +123,10 @@ bool launch_gather(const Resize& filter, const KernelJob& job) {
     return false;
   }
   with_texel_type(job.input, [&]<class T>() {
-    job.in_bands([&](const Target& band) {
-      const Tiling tiling(band.region(), resize_tile);
-      launch(gather_kernel<T>, {tiling.count}, job.stream, filter,
-             BorderedTexels<T>{job.input, filter.border}, band, tiling);
-    });
+    if constexpr (T::channels == 4) {
+      if (filter.by_alpha) return launch_as<T, true>(filter, job);
+    }
+    launch_as<T, false>(filter, job);
   });
   return true;
 }

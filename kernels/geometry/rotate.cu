@@ -72,47 +72,6 @@ __device__ __forceinline__ void copy_inner_box(const Rows& rows, Rect box,
       [&](T texel, int column, int row) { shared.texels[row * shared.pitch + column] = texel; });
 }
 
-/// The default filter on opaque 8-bit colour. Along a row it takes two taps an instruction, with
-/// weights of 13 bits, which is half of the work and within a tenth of a level.
-__device__ __forceinline__ Pixel cubic_of_bytes(const Rotate& filter,
-                                                const SharedTexels<Rgba8>& source, int x, int y) {
-  constexpr float unit = 1 << 13;
-  constexpr float bias = 1.5F * rounding_bias;
-  const auto taps = [](double place) {
-    return interpolation_taps(ResizeFilter::cubic, static_cast<int>(floor(place)),
-                              static_cast<float>(place - floor(place)));
-  };
-  const Taps across = taps(filter.source_x(x, y));
-  const Taps down = taps(filter.source_y(x, y));
-  const auto pair = [&](int i) {
-    return __byte_perm(__float_as_uint(fmaf(across.weights[i], unit, bias)),
-                       __float_as_uint(fmaf(across.weights[i + 1], unit, bias)), 0x5410);
-  };
-  const std::uint32_t weights[2] = {pair(0), pair(2)};
-  Pixel sum;
-#pragma unroll
-  for (int row = 0; row < 4; ++row) {
-    const Rgba8* texels = &source.texel(across.first, down.first + row);
-    // Whole numbers that are added to these bits can be read as floats.
-    int red = __float_as_int(bias);
-    int green = red;
-    int blue = red;
-#pragma unroll
-    for (int i = 0; i < 2; ++i) {
-      const std::uint32_t reds_and_greens =
-          __byte_perm(texels[2 * i].bits, texels[2 * i + 1].bits, 0x5140);
-      const std::uint32_t blues = __byte_perm(texels[2 * i].bits, texels[2 * i + 1].bits, 0x0062);
-      asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(red) : "r"(weights[i]), "r"(reds_and_greens));
-      asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(green) : "r"(weights[i]), "r"(reds_and_greens));
-      asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(blue) : "r"(weights[i]), "r"(blues));
-    }
-    sum = add_weighted(
-        sum, down.weights[row],
-        {__int_as_float(red) - bias, __int_as_float(green) - bias, __int_as_float(blue) - bias, 0});
-  }
-  return sum.map([](float value) { return value * (1 / unit); });
-}
-
 template <class T, ResizeFilter Filter, bool ByAlpha>
 __global__ void __launch_bounds__(block_threads)
     rotate_kernel(Rotate filter, const Box box, const __grid_constant__ BorderedTexels<T> source,
@@ -148,11 +107,7 @@ __global__ void __launch_bounds__(block_threads)
   for (int row = warp; row < tile_side; row += warps) {
     const int x = tile.x + lane;
     const int y = tile.y + row;
-    if constexpr (std::is_same_v<T, Rgba8> && Filter == ResizeFilter::cubic && !ByAlpha) {
-      write(output, x, y, to_texel<T>(cubic_of_bytes(filter, shared, x, y), false));
-    } else {
-      write(output, x, y, to_texel<T>(filter.at(shared, x, y), ByAlpha));
-    }
+    write(output, x, y, to_texel<T>(filter.at(shared, x, y), ByAlpha));
   }
 }
 
@@ -173,6 +128,7 @@ void launch_as(const Rotate& filter, const KernelJob& job) {
 }  // namespace
 
 void launch_filter(const Rotate& filter, const KernelJob& job) {
+  if (launch_byte_rotation(filter, job)) return;
   with_texel_type(job.input, [&]<class T>() {
     if constexpr (T::channels == 4) {
       if (filter.by_alpha) return launch_as<T, true>(filter, job);

@@ -1,6 +1,6 @@
-// A kernel too large for a stencil, which is bound by arithmetic. A thread slides down each column
-// of the kernel in turn, making eight results that lie one below another, so a warp reads and
-// writes whole rows and never meets a bank conflict.
+// A kernel in floats that is too large for a stencil, which is bound by arithmetic. A thread slides
+// down each column of the kernel in turn, making eight results that lie one below another, so a
+// warp reads and writes whole rows and never meets a bank conflict.
 
 #include "core/ops/convolve.h"
 #include "kernels/access/by_pixel.cuh"
@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(block_threads, 3)
 }  // namespace
 
 void launch_filter(const Convolve& filter, const KernelJob& job) {
-  if (launch_stencil(filter, job)) return;
+  if (launch_tensor_convolution(filter, job) || launch_stencil(filter, job)) return;
   Convolve on_device = filter;
   on_device.weights = job.place(filter.weights, filter.size.area());
   with_texel_type(job.input, [&]<class T>() {

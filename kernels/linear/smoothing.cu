@@ -17,7 +17,7 @@ namespace {
 
 constexpr int fused_columns = 128;
 constexpr int fused_rows = 16;
-constexpr int largest_fused_radius = 20;
+constexpr int largest_fused_radius = 32;
 /// Odd, so that threads on different rows use different banks.
 constexpr int sums_pitch = fused_columns + 1;
 
@@ -117,11 +117,10 @@ __global__ void __launch_bounds__(block_threads)
   const int y = tile.y + threadIdx.x / warp_threads * slide_length;
   SlideSums sums;
   sum_columns(filter, source, tile, x, y, sums, [](T texel) { return weighted<ByAlpha>(texel); });
+  Run<Sums<T>, slide_length> run;
 #pragma unroll
-  for (int j = 0; j < slide_length; ++j) {
-    if (!transposed.window.contains(y + j, x)) continue;
-    *texel_at<Sums<T>>(transposed, y + j, x) = to_sums<ByAlpha, T>(sums[j]);
-  }
+  for (int j = 0; j < slide_length; ++j) run.at[j] = to_sums<ByAlpha, T>(sums[j]);
+  if (transposed.window.contains(y, x)) store_global(texel_at<Sums<T>>(transposed, y, x), run);
 }
 
 template <bool ByAlpha, class T>
@@ -144,7 +143,9 @@ void launch_two_passes(const Smoothing& filter, const KernelJob& job) {
   constexpr Size staged{pass_tile.width, pass_tile.height + pass_taps - 1};
   job.in_bands(job.cost, sizeof(Sums<T>), [&](const Target& band) {
     const Rect read = job.read_by(filter, band.region());
-    const Rect columns{read.x, band.region().y, read.width, band.region().height};
+    // From a row that lets a thread store its sums as vectors.
+    const Rect columns = Rect::between(read.x, band.region().y & -slide_length, read.right(),
+                                       band.region().bottom());
     const Size size = job.input.shape.size;
     const DeviceLayout layout({{size.height, size.width}, {Depth::f32}},
                               {columns.y, columns.x, columns.height, columns.width}, T::channels);

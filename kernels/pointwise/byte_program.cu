@@ -210,13 +210,18 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
   const Rect region = output.region();
   const int x = tile.x + run_texels<T> * run_of_thread();
   const int top = tile.y + top_row_of_thread(RowCount);
-  const Thread<T, RowCount> thread{program, region, x, top};
+  Thread<T, RowCount> thread{program, region, x, top};
+  // Or the compiler would keep what every operation makes of the place in registers throughout.
+  const auto forget_place = [&] { asm volatile("" : "+r"(thread.x), "+r"(thread.top)); };
   PackedRun<T> runs[RowCount] = {};
+  if (const int first = program.code[0].wiring.load; first != Wiring::none)
+    load_runs<T>(program.inputs[first], region, x, top, runs);
 
   auto* tables = reinterpret_cast<std::uint32_t(*)[table_words]>(shared_memory());
-  for (int i = 0; i < program.count; ++i) {
+  for (int i = 0; i < (Computes ? program.count : 1); ++i) {
+    forget_place();
     const Wiring& wiring = program.code[i].wiring;
-    if (wiring.load != Wiring::none) thread.fetch(wiring.load, runs);
+    if (i > 0 && wiring.load != Wiring::none) thread.fetch(wiring.load, runs);
     if (Computes && i == program.mixed_table) {
       visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
         if constexpr (std::is_same_v<Op, Mix<true>> || std::is_same_v<Op, Mix<false>>)
@@ -240,14 +245,15 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
       store_vector(&thread.kept(wiring.keep, row), runs[row]);
   }
 
+  forget_place();
 #pragma unroll
   for (int row = 0; row < RowCount; ++row) {
     const std::uint32_t* words = runs[row].word;
     if (T::channels == 4 && output.rows.channels == 1) {
-      write(output, x, top + row_step * row,
+      write(output, thread.x, thread.top + row_step * row,
             Packed<Gray8, 4>{pack_bytes(words[0], words[1], words[2], words[3])});
     } else {
-      write(output, x, top + row_step * row, runs[row]);
+      write(output, thread.x, thread.top + row_step * row, runs[row]);
     }
   }
 }
@@ -328,12 +334,11 @@ bool launch_byte_program(const Program& whole, const Target& output, cudaStream_
     gray &= instruction.output.channels() == 1;
   }
   // Gray has four times the pixels in a run. It computes fewer rows, so that they stay in
-  // registers, and a table alone is too short to hide the loads unless more blocks are resident.
+  // registers. A table alone is too short to hide the loads unless more blocks are resident.
   const bool only_table =
       program.count == 1 && program.tables[0] != nullptr && program.mixed_table < 0;
-  const auto launch_it = !gray        ? launch_as<Rgba8, 4>
-                         : only_table ? launch_as<Gray8, 4, false>
-                                      : launch_as<Gray8, 2>;
+  const auto launch_it =
+      !gray ? (only_table ? launch_as<Rgba8, 4, false> : launch_as<Rgba8, 4>) : launch_as<Gray8, 2>;
   launch_it(program, output, stream);
   return true;
 }

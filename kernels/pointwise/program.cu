@@ -284,10 +284,24 @@ bool table_pays(const Pass& pass, const Segment& segment, const Pool& pool) {
          (pass.cost(segment) > deep_look_up_cost && pool.limit() >= roomy);
 }
 
+/// Whether each result depends on just one of the 256 levels of a gray input.
+bool is_gray_table(const Pass& pass) {
+  const auto is_per_sample = [](const Stage& stage) {
+    const Format format = stage.output.format;
+    return format.channels() == 1 && stage.inputs.size() == 1 &&
+           (stage.can_be_tabulated() ||
+            std::holds_alternative<ChangeDepth>(stage.instruction().op));
+  };
+  return pass.input().format.depth == Depth::u8 && pass.input().format.channels() == 1 &&
+         std::ranges::all_of(pass.stages, is_per_sample);
+}
+
 }  // namespace
 
 void launch_program(const PassJob& work, const KernelJob& job) {
   const Pass& pass = work.pass;
+  if (is_gray_table(pass))
+    return launch_gray_table(place_table(work, {0, pass.stages.size(), true}, job), job);
   Program program;
   double cost = 0;
   for (const Segment& segment : pass.segments) {

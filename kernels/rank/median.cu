@@ -14,34 +14,49 @@ namespace {
 
 constexpr int largest_median = 63;
 
-/// One thread's counts of the samples in its window. Two share a word, and a thread's words are all
-/// in its own bank.
+/// One thread's counts of the samples in its window, each of `Bits`. A thread's words are all in
+/// its own bank.
+template <int Bits>
 class Histogram {
+  static constexpr int word_counts = 32 / Bits;
+  static constexpr std::uint32_t largest = (1U << Bits) - 1;
+
  public:
-  static constexpr std::size_t warp_bytes = 256 * sizeof(std::uint16_t) * warp_threads;
+  static constexpr std::size_t warp_bytes = 256 * Bits / 8 * warp_threads;
 
   __device__ explicit Histogram(std::byte* memory)
       : words_(reinterpret_cast<std::uint32_t*>(memory) + threadIdx.x) {
 #pragma unroll 16
-    for (int i = 0; i < 128; ++i) words_[i * warp_threads] = 0;
+    for (int i = 0; i < 256 / word_counts; ++i) words_[i * warp_threads] = 0;
   }
 
-  /// Nobody else has these counts. An atomic is used because it need not wait for the old one.
-  template <int Change>
-  __device__ __forceinline__ void count(unsigned value) {
-    atomicAdd(words_ + value / 2 * warp_threads, (value % 2 * 0xFFFF + 1) * unsigned(Change));
-    if (value < first_) below_ += Change;
+  /// Counts the first `Count` bytes of a word. Nobody else has these counts. An atomic is used
+  /// because it need not wait for the old one.
+  template <int Change, int Count>
+  __device__ __forceinline__ void count(std::uint32_t values) {
+    constexpr std::uint32_t ones = 0x01010101;
+    const std::uint32_t firsts = values & ones * (256 - word_counts);
+    const std::uint32_t shifts = (values & ones * (word_counts - 1)) * Bits;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      const unsigned offset = __dp4a(firsts, 4U * warp_threads / word_counts << 8 * i, 0U);
+      atomicAdd(reinterpret_cast<std::uint32_t*>(reinterpret_cast<std::byte*>(words_) + offset),
+                __funnelshift_l(0, static_cast<unsigned>(Change), shifts >> 8 * i));
+    }
+    // Halved, each value has a spare bit, which is left set unless it is less than `first_`.
+    const std::uint32_t kept = ((values >> 1 | ones * 0x80) - ones * (first_ / 2));
+    below_ += Change * __popc(~kept & ones * 0x80 >> 8 * (4 - Count));
   }
 
   /// It moves a group of values at a time from where the last median lay.
   __device__ __forceinline__ unsigned value_of_rank(int rank) {
-    std::uint32_t pairs[group / 2];
+    std::uint32_t counts[group / word_counts];
     const auto read_group = [&] {
       std::uint32_t sums = 0;
 #pragma unroll
-      for (int i = 0; i < group / 2; ++i)
-        sums += pairs[i] = words_[(first_ / 2 + i) * warp_threads];
-      return static_cast<int>((sums & 0xFFFF) + (sums >> 16));
+      for (int i = 0; i < group / word_counts; ++i)
+        sums += counts[i] = words_[(first_ / word_counts + i) * warp_threads];
+      return static_cast<int>(sums * (~0U / largest) >> (32 - Bits));
     };
     for (;;) {
       const bool down = below_ > rank;
@@ -58,7 +73,7 @@ class Histogram {
     int left = rank - below_;
 #pragma unroll
     for (int i = 0; i < group - 1; ++i) {
-      left -= i % 2 == 0 ? pairs[i / 2] & 0xFFFF : pairs[i / 2] >> 16;
+      left -= counts[i / word_counts] >> i % word_counts * Bits & largest;
       value += left >= 0;
     }
     return value;
@@ -78,10 +93,10 @@ struct HistogramStrip {
   using Stream = RowStream<T, 2 * warp_threads + largest_median, 1, 1, 2>;
   static constexpr int colours = T::channels == 1 ? 1 : 3;
   static constexpr int width = warp_threads / colours;
-  static constexpr int pitch(int size) { return Tile<T>::pitch_for(width + size); }
+  static constexpr int pitch(int size) { return Tile<T>::pitch_for(width + size + 8); }
 };
 
-template <class T>
+template <class T, int Bits>
 __global__ void __launch_bounds__(warp_threads)
     histogram_kernel(const int size, const __grid_constant__ BorderedTexels<T> source,
                      const __grid_constant__ Target output, const Tiling tiling) {
@@ -92,18 +107,30 @@ __global__ void __launch_bounds__(warp_threads)
   if (tile.right() <= output.region().x) return;
   const Rect read = tile.grown(reach, reach);
   const Rect strip = Rect::between(read.x & -vector_texels<T>, read.y, read.right(), read.bottom());
-  std::byte* streams = shared_memory() + Histogram::warp_bytes;
+  std::byte* streams = shared_memory() + Histogram<Bits>::warp_bytes;
   typename S::Stream entering(streams, source, strip, S::pitch(size), reach);
   // Past the region the two streams hold different leftovers, which would corrupt the counts.
   const int x = std::clamp<int>(tile.x + min(threadIdx.x / S::colours, S::width - 1),
                                 output.region().x, output.region().right() - 1);
   const int colour = threadIdx.x % S::colours;
-  Histogram histogram(shared_memory());
+  Histogram<Bits> histogram(shared_memory());
   const auto count_row = [&]<int Change>(const Staged<T>& row) {
-    const auto* samples = reinterpret_cast<const std::uint8_t*>(row.at(x - reach, row.rect.y));
-    walk<4>(
-        size, [&](int i) -> unsigned { return samples[i * T::channels + colour]; },
-        [&](int, unsigned value) { histogram.count<Change>(value); });
+    const T* first = row.at(x - reach, row.rect.y);
+    const auto four = [&](int i) {
+      if constexpr (T::channels == 1) {
+        const int skipped = (x - reach) & 3;
+        const auto* words = reinterpret_cast<const std::uint32_t*>(first - skipped) + i;
+        return __funnelshift_r(words[0], words[1], 8 * skipped);
+      } else {
+        const auto* samples = reinterpret_cast<const std::uint8_t*>(first + 4 * i) + colour;
+        return pack_bytes(samples[0], samples[4], samples[8], samples[12]);
+      }
+    };
+    const std::uint32_t rest = four(size / 4);
+    walk<2>(size / 4, four,
+            [&](int, std::uint32_t values) { histogram.template count<Change, 4>(values); });
+    size % 4 == 1 ? histogram.template count<Change, 1>(rest)
+                  : histogram.template count<Change, 3>(rest);
   };
 
   for (int i = 1; i < size; ++i) count_row.template operator()<1>(entering.next());
@@ -123,14 +150,15 @@ __global__ void __launch_bounds__(warp_threads)
   }
 }
 
-template <class T>
+template <class T, int Bits>
 void launch_histograms(const Median& filter, const KernelJob& job) {
   using S = HistogramStrip<T>;
-  const Strips strips{S::width, 8 * filter.size, warp_threads,
-                      Histogram::warp_bytes + 2 * S::Stream::bytes_for(S::pitch(filter.size))};
+  const Strips strips{
+      S::width, 8 * filter.size, warp_threads,
+      Histogram<Bits>::warp_bytes + 2 * S::Stream::bytes_for(S::pitch(filter.size))};
   job.in_bands([&](const Target& band) {
-    const Tiling tiling = strips.over(band.region(), histogram_kernel<T>, job.limits);
-    launch(histogram_kernel<T>, {tiling.count, warp_threads, strips.shared_bytes}, job.stream,
+    const Tiling tiling = strips.over(band.region(), histogram_kernel<T, Bits>, job.limits);
+    launch(histogram_kernel<T, Bits>, {tiling.count, warp_threads, strips.shared_bytes}, job.stream,
            filter.size, BorderedTexels<T>{job.input, filter.border}, band, tiling);
   });
 }
@@ -171,7 +199,9 @@ void launch_filter(const Median& filter, const KernelJob& job) {
   with_texel_type(job.input, [&]<class T>() {
     constexpr Depth depth = depth_of<typename T::Sample>;
     if constexpr (depth == Depth::u8) {
-      launch_histograms<T>(filter, job);
+      // Smaller counts let twice as many warps share a multiprocessor.
+      filter.size* filter.size < 256 ? launch_histograms<T, 8>(filter, job)
+                                     : launch_histograms<T, 16>(filter, job);
     } else {
       launch_tiled<T>(Bisection<depth>{filter.size, filter.border}, filter.size / 2, job);
     }

@@ -24,6 +24,17 @@ DeviceLayout layout_for_bus(const Rows& host) {
   return {host.shape, host.window, host.channels, vector_bytes};
 }
 
+/// Per-pixel passes, and some filters, read packed RGB as it is.
+bool needs_padding(const Pass& pass) {
+  const auto takes_it = [&](const auto& kind) {
+    if constexpr (requires { reads_packed(kind, Format{}); })
+      return reads_packed(kind, pass.input().format);
+    return false;
+  };
+  return pass.input().format.channels() == 3 && pass.is_filter() &&
+         !std::visit(takes_it, *filter_of(pass));
+}
+
 }  // namespace
 
 CudaBackend::CudaBackend(int device)
@@ -75,10 +86,9 @@ std::size_t CudaBackend::working_bytes(const Pass& pass, Rect region) const {
   if (!pass.is_filter() || pass.inputs.empty()) return ring_.usual_bytes();
   const Rect input = region == pass.output().bounds() ? pass.input().bounds() : pass.needs(region);
   // Uploaded RGB stays packed beside the padded copy that a filter reads.
-  const std::size_t packed = pass.input().format.channels() == 3
-                                 ? Pool::granted(DeviceLayout(pass.input(), input, 3).bytes())
-                                 : 0;
-  const bool traces = std::holds_alternative<Canny>(*filter_of(pass));
+  const std::size_t packed =
+      needs_padding(pass) ? Pool::granted(DeviceLayout(pass.input(), input, 3).bytes()) : 0;
+  const bool traces = std::holds_alternative<Canny>(*filter_of(pass)) && pass.sees_whole_image();
   return packed + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
 }
 
@@ -144,8 +154,8 @@ OwnedRows CudaBackend::unpack(const OwnedRows& owned) {
 
 void CudaBackend::run(const PassJob& job) {
   const Filter* filter = filter_of(job.pass);
-  // A per-pixel pass reads packed RGB as it is.
-  const OwnedRows input = filter != nullptr ? unpack({job.input, {}}) : OwnedRows{job.input, {}};
+  const OwnedRows input =
+      needs_padding(job.pass) ? unpack({job.input, {}}) : OwnedRows{job.input, {}};
   const bool for_host = job.output.kind == Target::Kind::host_rows;
   const Rows& wanted = job.output.rows;
   const OwnedRows packed = for_host ? allocate_as(layout_for_bus(wanted)) : OwnedRows{};
@@ -166,6 +176,7 @@ void CudaBackend::run(const PassJob& job) {
                           .cost = first.cost()};
   ring_.begin_pass();
   recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
+    if (!job.pass.parts.empty()) return launch_sampled_morphology(on_device, kernels);
     if (filter == nullptr) return launch_program(on_device, kernels);
     std::visit([&](const auto& kind) { launch_filter(kind, kernels); }, *filter);
   });

@@ -20,6 +20,7 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] SpanRecorder& recorder() { return recorder_; }
 
   void enter(int threads) override;
   void set_timed(bool timed) override { recorder_.set_timed(timed); }

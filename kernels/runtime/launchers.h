@@ -14,6 +14,10 @@ void launch_eviction(const std::byte* memory, std::size_t bytes, cudaStream_t st
 /// The scratch that tracing the edges of an image takes.
 std::size_t tracing_bytes(Size size);
 void launch_program(const PassJob& pass, const KernelJob& job);
+/// A pass of `parts`.
+void launch_sampled_morphology(const PassJob& pass, const KernelJob& job);
+/// Gives each pixel of 8-bit gray the entry of a table on the device, at the output's depth.
+void launch_gray_table(const void* table, const KernelJob& job);
 
 // Filters are bound by overload.
 void launch_filter(const struct Smoothing& filter, const KernelJob& job);
@@ -36,9 +40,17 @@ void launch_filter(const struct PatchNoise& filter, const KernelJob& job);
 void launch_filter(const struct TypicalNoise& filter, const KernelJob& job);
 void launch_filter(const struct NoiseByCosines& filter, const KernelJob& job);
 
+// Whether a filter takes RGB of that format as it came over the bus. Any other gets it padded.
+bool reads_packed(const Convolve& filter, Format format);
+bool reads_packed(const Bilateral& filter, Format format);
+bool reads_packed(const Rotate& filter, Format format);
+
 // Methods that suit some sizes or depths of a filter, and that its `launch_filter` chooses among.
 // One that returns false has declined the job, and launched nothing.
 bool launch_tensor_blur(const Smoothing& filter, const KernelJob& job);
+bool launch_tensor_convolution(const Convolve& filter, const KernelJob& job);
+bool launch_tensor_box(const Box& filter, const KernelJob& job);
+bool launch_byte_rotation(const Rotate& filter, const KernelJob& job);
 bool launch_stencil(const Smoothing& filter, const KernelJob& job);
 bool launch_stencil(const Convolve& filter, const KernelJob& job);
 bool launch_median_network(const Median& filter, const KernelJob& job);

@@ -22,6 +22,13 @@ void as_rows(std::span<const std::byte> host, const std::byte* device, Copy copy
   }
 }
 
+/// The driver stages in smaller pieces, and so has a small image over the bus sooner. Strips are
+/// not left to it, because it would hold up the thread that is to overlap them.
+bool goes_directly(const Rows& host, Rect window) {
+  constexpr std::size_t small = 2 * staged_bytes;
+  return (window == host.shape.bounds() && host.bytes() <= small) || is_pinned(host);
+}
+
 }  // namespace
 
 bool is_pinned(const Rows& rows) {
@@ -129,7 +136,8 @@ void Transfers::copy(const Rows& from, const Rows& to, cudaMemcpyKind kind) cons
 }
 
 void Transfers::upload(const Rows& host, const Rows& device) {
-  if (is_pinned(host)) return copy(host.part(device.window), device, cudaMemcpyHostToDevice);
+  if (goes_directly(host, device.window))
+    return copy(host.part(device.window), device, cudaMemcpyHostToDevice);
   in_pieces(device, 1, [&](const Pieces& pieces) {
     for (const auto& [rows, slot] : pieces) {
       slot->land();
@@ -150,7 +158,8 @@ void Transfers::fetch(const std::byte* device, std::span<std::byte> host) {
 }
 
 void Transfers::download(const Rows& device, const Rows& host) {
-  if (is_pinned(host)) return copy(device.part(host.window), host, cudaMemcpyDeviceToHost);
+  if (goes_directly(host, host.window))
+    return copy(device.part(host.window), host, cudaMemcpyDeviceToHost);
   // The stream has emptied the last upload's slot by then, and the other may hold the last strip.
   in_pieces(host, 0, [&](const Pieces& pieces) {
     for (const auto& [rows, slot] : pieces) {

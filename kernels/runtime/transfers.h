@@ -11,9 +11,10 @@
 
 namespace warplight {
 
-/// Moves packed rows over the bus. Pinned rows go directly. Ordinary memory is staged through a
-/// small pinned ring, because pinning a whole image costs more than uploading it. One thread copies
-/// at a tenth of the bus's rate or less, so several stage at once, each with two slots of its own.
+/// Moves packed rows over the bus. Pinned rows, and small images, go directly. Ordinary memory is
+/// staged through a small pinned ring, because pinning a whole image costs more than uploading it.
+/// One thread copies at a tenth of the bus's rate or less, so several stage at once, each with two
+/// slots of its own.
 class Transfers {
  public:
   explicit Transfers(cudaStream_t stream, Pool::Allocate pin = allocate_pinned_memory)

@@ -10,12 +10,43 @@
 namespace warplight {
 namespace {
 
-constexpr Size counting_tile{2 * warp_threads, 128};
+constexpr Size counting_tile{block_threads, 64};
+
+/// For a part that lies in the image, whose rows can be read as whole vectors.
+template <class T, class Count>
+__device__ __forceinline__ void count_vectors(const Rows& rows, Rect part, Count count) {
+  constexpr int run = run_texels<T>;
+  constexpr int batch = sizeof(T) <= 4 ? 4 : 1;
+  const int left = part.x & -run;
+  const unsigned across = divide_up(part.right() - left, run);
+  const unsigned runs = across * part.height;
+  for (unsigned first = threadIdx.x; first < runs; first += batch * block_threads) {
+    PackedRun<T> texels[batch];
+    int columns[batch];
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      const unsigned index = min(first + i * block_threads, runs - 1);
+      columns[i] = left + index % across * run;
+      texels[i] = load_vector<PackedRun<T>>(texel_at<T>(rows, columns[i], part.y + index / across));
+    }
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      if (first + i * block_threads >= runs) return;
+#pragma unroll
+      for (int k = 0; k < run; ++k) {
+        if (static_cast<unsigned>(columns[i] + k - part.x) < part.width) count(texels[i][k]);
+      }
+    }
+  }
+}
 
 /// Calls `count(pixel)` for each pixel of `part`, with the whole block.
 template <class T, class Count>
 __device__ __forceinline__ void count_part(const BorderedTexels<T>& source, Rect part,
                                            Count count) {
+  if (part.size().area() == 0) return;
+  if (source.rows.shape.bounds().contains(part.right() - 1, part.bottom() - 1))
+    return count_vectors<T>(source.rows, part, count);
   const int x = part.x + threadIdx.x % counting_tile.width;
   if (x >= part.right()) return;
   constexpr int rows_at_once = block_threads / counting_tile.width;
@@ -51,8 +82,10 @@ __global__ void __launch_bounds__(block_threads)
   Rect part = parts.tile(blockIdx.x % parts.count);
   part.x += area.x;
   part.y += area.y;
-  count_part(source, part.overlap(area),
-             [&](Pixel pixel) { atomicAdd(own + filter.bin(pixel), 1); });
+  count_part(source, part.overlap(area), [&](Pixel pixel) {
+    // The level of 8-bit gray is its bin.
+    atomicAdd(own + (std::is_same_v<T, Gray8> ? low_bits(pixel.r) & 0xFF : filter.bin(pixel)), 1);
+  });
   __syncthreads();
   atomicAdd(counts + tile * HistogramMap::bins + threadIdx.x, own[threadIdx.x]);
 }
@@ -70,13 +103,26 @@ __global__ void __launch_bounds__(block_threads)
   });
 }
 
-__global__ void settle_kernel(const HistogramMap filter, const std::uint32_t* counts,
-                              float* tables) {
+/// Whether every pixel is mapped by its 8-bit level alone.
+constexpr bool maps_levels(const HistogramMap& filter) {
+  return filter.tiles == 1 && filter.format.depth == Depth::u8 && filter.format.channels() == 1;
+}
+
+__global__ void settle_kernel(HistogramMap filter, const std::uint32_t* counts, float* tables,
+                              std::uint8_t* levels) {
+  __shared__ float table[HistogramMap::bins];
   __shared__ std::uint32_t own[HistogramMap::bins];
   const int first = blockIdx.x * HistogramMap::bins;
   own[threadIdx.x] = counts[first + threadIdx.x];
+  table[threadIdx.x] = 0;
   __syncthreads();
-  if (threadIdx.x == 0) filter.settle(own, tables + first);
+  if (threadIdx.x == 0) filter.settle(own, table);
+  __syncthreads();
+  tables[first + threadIdx.x] = table[threadIdx.x];
+  filter.tables = table;
+  if (maps_levels(filter))
+    levels[threadIdx.x] =
+        to_texel<Gray8>(filter.map(Pixel{}.with_gray(threadIdx.x), 0, 0), false).bits;
 }
 
 struct Mapping {
@@ -198,13 +244,15 @@ void launch_settled_on_host(const HistogramMap& filter, const KernelJob& job) {
 
 void launch_all(const HistogramMap& filter, const KernelJob& job) {
   if (filter.counts_every_value()) return launch_settled_on_host(filter, job);
-  const Buffer memory = cleared(filter.entries() * (sizeof(std::uint32_t) + sizeof(float)), job);
+  const Buffer memory =
+      cleared(filter.entries() * (sizeof(std::uint32_t) + sizeof(float)) + HistogramMap::bins, job);
   auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());
   auto* tables = reinterpret_cast<float*>(counts + filter.entries());
+  auto* levels = reinterpret_cast<std::uint8_t*>(tables + filter.entries());
   launch_count(filter, filter.counted(), counts, job);
   launch(settle_kernel, {static_cast<unsigned>(filter.tiles * filter.tiles), HistogramMap::bins},
-         job.stream, filter, counts, tables);
-  launch_map(filter, tables, 0, job);
+         job.stream, filter, counts, tables, levels);
+  maps_levels(filter) ? launch_gray_table(levels, job) : launch_map(filter, tables, 0, job);
   // Only for the panel to show; the kernels above have already used it.
   if (filter.rule == HistogramMap::Rule::otsu) {
     job.findings.push_back({job.step, fetch(tables, 1, job).front()});

@@ -41,6 +41,16 @@ Image patchy_noise(const Shape& shape, Random& random) {
   return image;
 }
 
+Image nearly_opaque_noise(const Shape& shape, Random& random) {
+  Image image = noise_image(shape, random);
+  for_each_pixel(shape.bounds(), [&](int x, int y) {
+    Pixel pixel = load_pixel(image.rows(), x, y);
+    if (random() % 3000 != 0) pixel.a = shape.format.full();
+    store_pixel(image.rows(), x, y, pixel);
+  });
+  return image;
+}
+
 Image white(const Shape& shape, Random& /*random*/) {
   return image_of(shape, {shape.format.full()});
 }
@@ -92,6 +102,24 @@ Chain gaussians(std::string_view text, const std::vector<int>& radii) {
   Chain steps = sized(concat(text, " sigma"), radii);
   for (Step& step : steps) set_value(step, "sigma", step.number("sigma") / 3);
   return steps;
+}
+
+/// No weight is zero, and the sum seldom clamps, so a weight out of place shows.
+Step convolution(Size size, Random& random) {
+  Grid kernel{size.width, std::vector<double>(size.area())};
+  double magnitude = 0;
+  double sum = 0;
+  for (double& weight : kernel.cells) {
+    weight = between(-4, 8, random) + 0.5;
+    magnitude += std::abs(weight);
+    sum += weight;
+  }
+  Step step(operation_named("convolve"));
+  set_value(step, "kernel", kernel);
+  set_value(step, "divisor", magnitude / 2);
+  set_value(step, "offset", std::rint(128 - 256 * sum / magnitude));
+  set_value(step, "flip", random() % 2 == 0);
+  return step;
 }
 
 Chain operator+(Chain first, const Chain& second) {
@@ -192,7 +220,7 @@ TEST_P(Sweeps, BlurHoldsAtEverySmallRadius) {
 }
 
 TEST_P(Sweeps, SharpenHoldsAtEverySmallRadius) {
-  run({gaussians("sharpen amount=1.5", every(1, 24)) +
+  run({gaussians("sharpen amount=1.5", every(1, 34)) +
            gaussians("sharpen threshold=20", every(1, 22, 7)),
        once_a_shape(patchy_noise)});
 }
@@ -204,27 +232,45 @@ TEST_P(Sweeps, BoxHoldsAtEverySmallSize) {
 TEST_P(Sweeps, ConvolveHoldsAtEverySmallWidthAndHeight) {
   Chain steps;
   for_each_pixel({1, 1, 9, 9}, [&](int width, int height) {
-    Grid kernel{width, std::vector<double>(static_cast<std::size_t>(width) * height)};
-    // No weight is zero, and the sum seldom clamps, so a weight out of place shows.
-    double magnitude = 0;
-    double sum = 0;
-    for (double& weight : kernel.cells) {
-      weight = between(-4, 8, random_) + 0.5;
-      magnitude += std::abs(weight);
-      sum += weight;
-    }
-    Step& step = steps.emplace_back(operation_named("convolve"));
-    set_value(step, "kernel", kernel);
-    set_value(step, "divisor", magnitude / 2);
-    set_value(step, "offset", std::rint(128 - 256 * sum / magnitude));
-    set_value(step, "flip", random_() % 2 == 0);
+    steps.push_back(convolution({width, height}, random_));
   });
   run({steps});
+}
+
+TEST_P(Sweeps, BoxHoldsWhereFewPixelsAreTranslucent) {
+  run({sized("box size", every(3, 35, 2)), once_a_shape(nearly_opaque_noise)});
 }
 
 TEST_P(Sweeps, EllipsesHoldAtEverySmallSize) { run_morphology("ellipse", every(2, 40)); }
 TEST_P(Sweeps, RectanglesHoldAtEverySmallSize) { run_morphology("rect", every(2, 40)); }
 TEST_P(Sweeps, CrossesHoldAtEverySmallSize) { run_morphology("cross", every(2, 40)); }
+
+TEST_P(Sweeps, MorphologyBeforeAShrinkIsTheSameFusedAndInRegions) {
+  constexpr std::array starts = {"", "gamma value=2 | ", "gray | ",
+                                 "gray | threshold level=230 | "};
+  for (int trial = 0; trial < (on_cuda() ? 200 : 16); ++trial) {
+    const Size size = on_cuda() ? Size{1500, 230} : Size{200, 90};
+    const Image input = noise_image({size, trial % 4 < 2 ? gray8 : rgb8}, random_);
+    const auto side = [&](int length) {
+      return between(divide_up(length, 16), length / 2, random_);
+    };
+    Chain chain =
+        parse_chain(concat(starts.at(trial % 4), trial % 3 == 0 ? "erode" : "dilate",
+                           " size=", between(2, trial % 2 == 0 ? 31 : 7, random_),
+                           " | resize width=", side(size.width), " height=", side(size.height),
+                           trial % 5 == 0 ? " filter=nearest" : " filter=linear"));
+    set_value(chain[chain.size() - 2], "border", Choice{between(0, 2, random_)});
+    set_value(chain[chain.size() - 2], "shape", Choice{between(0, 2, random_)});
+    ASSERT_EQ(plan_chain(chain, input.shape()).passes.size(), 1) << chain_line(chain);
+    const Image apart = backend_->run(chain, input, Fusion::off);
+    EXPECT_TRUE(identical(backend_->run(chain, input), apart)) << chain_line(chain);
+    EXPECT_TRUE(within(
+        on_cuda() ? exact : rounded,
+        backend_->run_in([&](Rect all) { return random_regions(all, random_); }, chain, input),
+        apart))
+        << chain_line(chain);
+  }
+}
 
 TEST_P(Sweeps, MedianHoldsAtEverySmallSize) {
   run({sized("median size", every(3, 9, 2))});
@@ -248,6 +294,40 @@ TEST_P(LargeSweeps, BlurHoldsUpToSigma40) {
 
 TEST_P(LargeSweeps, SharpenHoldsUpToSigma40) {
   run({gaussians("sharpen", every(25, 120, 19)), once_a_shape(patchy_noise), 6});
+}
+
+TEST_P(LargeSweeps, ConvolveHoldsUpToItsLargestSize) {
+  Chain steps;
+  for (const int side : {10, 11, 16, 17, 18, 19, 33, 48, 49, 50, 63}) {
+    for (const Size size : {Size{side, side}, {side, 2}, {1, side}})
+      steps.push_back(convolution(size, random_));
+  }
+  run({.steps = steps, .rows_checked = 2});
+}
+
+TEST_P(LargeSweeps, ConvolveIsExactWhereItsWeightsAreBinaryFractions) {
+  const Image input = noise_image({{500, 200}, rgb8}, random_);
+  for (const char* chain :
+       {R"(convolve kernel="1,2,1; 2,4,2; 1,2,1" divisor=16)",
+        R"(convolve kernel="0,-1,0; -1,5,-1; 0,-1,0" offset=0.5)",
+        R"(convolve kernel="300,-299; 0.5,-0.25")", R"(convolve kernel="1000000,-1000000")"})
+    EXPECT_TRUE(identical(backend_->run(chain, input), reference_.run(chain, input))) << chain;
+}
+
+TEST_P(LargeSweeps, RotationHoldsAtEveryAngleAndInRegions) {
+  for (const Format format : {gray8, rgb8}) {
+    const Image input = noise_image({{333, 210}, format}, random_);
+    for (const int degrees : every(-179, 179, 14)) {
+      for (const char* filter : {"linear", "cubic"}) {
+        const Chain chain = parse_chain(concat("rotate degrees=", degrees, " filter=", filter));
+        EXPECT_TRUE(agrees(chain.front(), input));
+        EXPECT_TRUE(identical(
+            backend_->run_in([&](Rect all) { return random_regions(all, random_); }, chain, input),
+            backend_->run(chain, input)))
+            << degrees;
+      }
+    }
+  }
 }
 
 TEST_P(LargeSweeps, BoxHoldsUpToItsLargestSize) {

@@ -10,13 +10,18 @@ if(NOT WARPLIGHT_HAS_CUDA)
 endif()
 
 target_sources(warplight_bench PRIVATE
-  device_timer.cpp floor_cells.cpp graphs_table.cpp npp_calls.cpp npp_table.cpp pixels_table.cpp
+  device_timer.cpp floor_cells.cpp graphs_table.cpp jpeg_table.cpp launches_table.cpp
+  npp_calls.cpp npp_table.cpp pixels_table.cpp
   sweeps_table.cpp bare_copies.cpp scale_table.cpp streams_table.cpp)
 
 # Not every toolkit has NPP.
 if(TARGET CUDA::nppif)
   add_executable(npp_peer npp_peer.cu)
   target_link_libraries(npp_peer PRIVATE
-    warplight_options CUDA::nppial CUDA::nppicc CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppitc
-    CUDA::nppc)
+    warplight_options CUDA::nppial CUDA::nppicc CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppist
+    CUDA::nppitc CUDA::nppc)
+endif()
+if(TARGET CUDA::nvjpeg)
+  add_executable(nvjpeg_peer nvjpeg_peer.cu)
+  target_link_libraries(nvjpeg_peer PRIVATE warplight_options CUDA::nvjpeg)
 endif()

@@ -6,6 +6,9 @@
 namespace warplight {
 
 void print_npp_table(Report& /*report*/) { throw Error(cuda_status().problem, Blame::backend); }
+void print_wider_npp_table(Report& report) { print_npp_table(report); }
+void print_jpeg_table(Report& report) { print_npp_table(report); }
+void print_launches_table(Report& report) { print_npp_table(report); }
 void print_pixels_table(Report& report) { print_npp_table(report); }
 void print_graphs_table(Report& report) { print_npp_table(report); }
 void print_sweeps_table(Report& report) { print_npp_table(report); }

@@ -19,9 +19,11 @@ int run(int argc, char** argv) {
       {"streams", print_streams_table}, {"scale", print_scale_table},
       {"batch", print_batch_table},     {"auto", print_auto_table},
       {"compare", print_compare_table}, {"editor", print_editor_table},
-      {"graphs", print_graphs_table}};
-  std::vector<std::string> chosen = {"npp",     "pixels", "graphs", "sweeps", "opencv",
-                                     "streams", "scale",  "batch",  "auto",   "compare"};
+      {"graphs", print_graphs_table},   {"npp-wider", print_wider_npp_table},
+      {"jpeg", print_jpeg_table},       {"launches", print_launches_table}};
+  std::vector<std::string> chosen = {"npp",    "npp-wider", "jpeg",   "launches", "pixels",
+                                     "graphs", "sweeps",    "opencv", "streams",  "scale",
+                                     "batch",  "auto",      "compare"};
   if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto"};
   int threads = cpu_threads();
   Options options;
@@ -31,14 +33,17 @@ int run(int argc, char** argv) {
       ->check(CLI::IsMember(tables));
   app.add_option("--npp", options.npp_program, "The program built from npp_peer.cu")
       ->check(CLI::ExistingFile);
+  app.add_option("--nvjpeg", options.nvjpeg_program, "The program built from nvjpeg_peer.cu")
+      ->check(CLI::ExistingFile);
   app.add_option("--only", options.only, "Run the rows whose work or sweep's title contains this");
   app.add_flag("--no-cpu", options.no_cpu, "Do not time the cpu backend beside cuda");
   app.add_option("--threads", threads, "For the cpu backend and for OpenCV")
       ->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);
   const auto limit = limit_cpu_threads(threads);
-  if (!options.npp_program.empty())
-    options.npp_program = std::filesystem::absolute(options.npp_program);
+  for (std::string* program : {&options.npp_program, &options.nvjpeg_program}) {
+    if (!program->empty()) *program = std::filesystem::absolute(*program);
+  }
 
   const Machine machine = describe_machine();
   if (!machine.gpu.empty()) std::cout << machine.gpu << "; ";

@@ -1,6 +1,6 @@
 // NPP's side of the benchmark. It needs only the toolkit:
 //
-//   nvcc -O2 tests/bench/npp_peer.cu -o npp_peer -lnpp{ial,icc,if,ig,im,itc,c}
+//   nvcc -O2 tests/bench/npp_peer.cu -o npp_peer -lnpp{ial,icc,if,ig,im,ist,itc,c}
 //   npp_peer FILE WIDTH HEIGHT JOB [NUMBER...]
 //
 // FILE holds the packed inputs. Every call that NPP has for the job is timed, and standard output
@@ -14,9 +14,11 @@
 #include <iostream>
 
 #include "npp/cold_timing.cuh"
+#include "npp/deep_jobs.cuh"
 #include "npp/linear_jobs.cuh"
 #include "npp/pixel_jobs.cuh"
 #include "npp/resize_jobs.cuh"
+#include "npp/vision_jobs.cuh"
 #include "npp/window_jobs.cuh"
 
 namespace {
@@ -34,7 +36,16 @@ Job job_named(const std::string& name, const Request& request) {
       {"bilateral", bilateral},
       {"resize-linear", resize<NPPI_INTER_LINEAR>},
       {"resize-area", resize<NPPI_INTER_SUPER>},
-      {"inspection", inspection}};
+      {"inspection", inspection},
+      {"blur-16", deep_blur<Npp16u>},
+      {"blur-float", deep_blur<Npp32f>},
+      {"convolve-16", deep_convolve<Npp16u>},
+      {"convolve-float", deep_convolve<Npp32f>},
+      {"resize-area-16", deep_area<Npp16u>},
+      {"resize-area-float", deep_area<Npp32f>},
+      {"rotate", rotate},
+      {"equalize", equalize},
+      {"canny", canny}};
   const auto found = jobs.find(name);
   if (found == jobs.end()) throw std::runtime_error("there is no job " + name);
   return found->second(request);

@@ -9,10 +9,9 @@ namespace {
 
 /// A row that is this close to a copy of its bytes has met its goal, whatever NPP takes.
 constexpr double floor_margin = 1.1;
-constexpr double mean_goal = 3;
 
 /// NPP truncates, and does so between its passes too.
-constexpr Tolerance npp_arithmetic{.levels = 2};
+constexpr Tolerance npp_arithmetic{.levels = 2, .deep = 1e-4};
 
 struct Row {
   std::string chain;
@@ -88,6 +87,35 @@ std::vector<Row> rows() {
           inspection(full_size, 8)};
 }
 
+std::vector<Row> wider_rows() {
+  constexpr double goal = 0.95;
+  std::vector<Row> all;
+  for (const Size size : {full_size, Size{1920, 1080}}) {
+    const Size small{size.width * 2 / 5, size.height * 2 / 5};
+    const Row area{concat("resize width=", small.width, " filter=area"),
+                   concat("resize-area ", small.width, " ", small.height), goal};
+    for (const Row& shallow : {blur(3), convolve(5), area}) {
+      for (const auto& [depth, suffix] : {std::pair(Depth::u16, "-16"), {Depth::f32, "-float"}}) {
+        Row& row = all.emplace_back(shallow);
+        row.job.insert(row.job.find(' '), suffix);
+        row.goal = goal;
+        row.picture = {{size, rgba8.at_depth(depth)}};
+      }
+    }
+    // NPP does not blend the picture's edge with the black beyond it.
+    all.push_back({"rotate degrees=10 expand=false filter=linear",
+                   "rotate 10",
+                   goal,
+                   {{size, rgb8}},
+                   {.levels = 2, .stray_share = 0.01}});
+    all.push_back({"equalize", "equalize", goal, {{size, gray8}, Noise::tailed}});
+    // NPP thins ridges by a rule of its own.
+    all.push_back(
+        {"canny", "canny 50 150", goal, {{size, gray8}, Noise::tailed}, {.stray_share = 0.25}});
+  }
+  return all;
+}
+
 /// The same work with its RGB input as the device holds it.
 Work padded(Work work) {
   const Image rgb = std::exchange(work.input, Image({work.input.shape().size, rgba8}));
@@ -137,31 +165,38 @@ std::optional<double> print_row(Report& report, DeviceTimer& timer, const Row& r
   return ratio;
 }
 
-}  // namespace
-
-void print_npp_table(Report& report) {
+void print_rows(Report& report, const char* title, const std::vector<Row>& all, double mean_goal) {
   DeviceTimer timer;
   Pictures pictures;
-  Report::heading("Against NPP",
+  Report::heading(title,
                   FloorCells::columns({"NPP, ms", "× as fast", "Goal", "Met", "NPP's fastest"}), 2);
-  const std::vector<Row> all = rows();
-  double log_sum = 0;
-  int count = 0;
+  std::vector<double> ratios;
   for (const Row& row : all) {
     if (!report.wants(row.label)) continue;
     report.attempt(row.label, [&] {
-      if (const auto ratio = print_row(report, timer, row, pictures.work(row.chain, row.picture))) {
-        log_sum += std::log(*ratio);
-        ++count;
-      }
+      if (const auto ratio = print_row(report, timer, row, pictures.work(row.chain, row.picture)))
+        ratios.push_back(*ratio);
     });
   }
-  if (count == 0) return;
-  const double mean = std::exp(log_sum / count);
+  if (ratios.empty()) return;
+  std::ranges::sort(ratios);
+  const std::size_t count = ratios.size();
+  double log_sum = 0;
+  for (const double ratio : ratios) log_sum += std::log(ratio);
+  const double mean = std::exp(log_sum / static_cast<double>(count));
+  const double median = (ratios[(count - 1) / 2] + ratios[count / 2]) / 2;
   const char* met = mean >= mean_goal ? "yes" : "no";
-  Report::row({concat("**Geometric mean of ", count, "**"), "", "", "", "", "", "",
-               concat("**", fixed_text(mean, 2), "**"), number_text(mean_goal),
-               count == std::ssize(all) ? met : "", ""});
+  Report::row({concat("**Geometric mean and median of ", count, "**"), "", "", "", "", "", "",
+               concat("**", fixed_text(mean, 2), ", ", fixed_text(median, 2), "**"),
+               number_text(mean_goal), count == all.size() ? met : "", ""});
+}
+
+}  // namespace
+
+void print_npp_table(Report& report) { print_rows(report, "Against NPP", rows(), 6); }
+
+void print_wider_npp_table(Report& report) {
+  print_rows(report, "Against NPP: more depths, sizes and operations", wider_rows(), 3);
 }
 
 }  // namespace warplight

@@ -45,10 +45,11 @@ ProgramRun run_program(std::vector<std::string> arguments) {
   return {end - start, resident.so_far(), logs.read("said")};
 }
 
-ProgramRun typical_run(const std::vector<std::string>& arguments) {
-  std::array runs = {run_program(arguments), run_program(arguments), run_program(arguments)};
+ProgramRun typical_run(const std::vector<std::string>& arguments, int count) {
+  std::vector<ProgramRun> runs(count);
+  for (ProgramRun& run : runs) run = run_program(arguments);
   std::ranges::sort(runs, {}, &ProgramRun::ms);
-  return runs[1];
+  return runs[runs.size() / 2];
 }
 
 }  // namespace warplight

@@ -14,7 +14,7 @@ struct ProgramRun {
 
 /// Runs the `warplight` that is built beside the benchmark. An Error unless it succeeds.
 ProgramRun run_program(std::vector<std::string> arguments);
-/// The run of median time among three.
-ProgramRun typical_run(const std::vector<std::string>& arguments);
+/// The run of median time among so many.
+ProgramRun typical_run(const std::vector<std::string>& arguments, int count = 3);
 
 }  // namespace warplight

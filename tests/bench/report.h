@@ -12,6 +12,7 @@ namespace warplight {
 
 struct Options {
   std::string npp_program;
+  std::string nvjpeg_program;
   std::string only;
   bool no_cpu = false;
 };

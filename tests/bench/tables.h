@@ -7,6 +7,12 @@ namespace warplight {
 
 /// `cuda` beside NPP's fastest call for the same work.
 void print_npp_table(Report& report);
+/// The same on deep samples, at 1080p, and for rotation, histograms and edges.
+void print_wider_npp_table(Report& report);
+/// The GPU's JPEG codec beside nvJPEG and libjpeg-turbo.
+void print_jpeg_table(Report& report);
+/// Chains on small images, launched pass by pass and as a CUDA graph.
+void print_launches_table(Report& report);
 /// Per-pixel steps on `cuda` beside a device copy.
 void print_pixels_table(Report& report);
 /// Chains that branch or use masks, beside a device copy.
@@ -19,7 +25,7 @@ void print_opencv_table(Report& report);
 void print_streams_table(Report& report);
 /// Streaming as images grow, and past the memory that it may use.
 void print_scale_table(Report& report);
-/// `warplight batch` beside only decoding and encoding.
+/// `warplight batch` on `cuda` beside `cpu`.
 void print_batch_table(Report& report);
 /// The estimate that `--backend auto` goes by, beside what happens.
 void print_auto_table(Report& report);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/files/chain_file.h"
+#include "engine/files/image_file.h"
 #include "support/backend_test.h"
 
 namespace warplight {
@@ -64,6 +65,12 @@ Work Pictures::work(const std::string& chain, NoiseImage picture) {
   work.chain = is_preset ? preset_named(chain) : with_file(chain, work.second);
   work.plan = plan_chain(work.chain, picture.shape);
   return work;
+}
+
+Image photograph_of(Size size) {
+  const Image picture = load_image(concat(sample_prefix, size.width, "x", size.height));
+  const Chain grain = with_file("blend image=noise opacity=0.04", Pictures()[{picture.shape()}]);
+  return Runner(BackendKind::cpu).run(grain, picture);
 }
 
 std::vector<double> uneven_weights(Size size) {

@@ -48,6 +48,9 @@ class Pictures {
   std::map<std::tuple<std::string, Noise, bool, int>, Image> images_;
 };
 
+/// The built-in sample with a sensor's grain.
+Image photograph_of(Size size);
+
 /// Fractions that sum to 1, row by row. They are neither symmetric nor separable.
 std::vector<double> uneven_weights(Size size);
 /// The `convolve` step that has those weights.

@@ -28,6 +28,17 @@ TEST(Plan, NeighbouringPerPixelStepsFuseAndFiltersStandAlone) {
   EXPECT_EQ(names_of(plan_of("")), Names{"copy"});
 }
 
+TEST(Plan, AMorphologyJoinsTheShrinkThatAloneReadsIt) {
+  const std::string start = "gray | threshold | dilate size=7";
+  const std::string shrink = " | resize scale=0.25 filter=linear";
+  EXPECT_EQ(names_of(plan_of(start + shrink)), Names{"gray | threshold | dilate | resize"});
+  EXPECT_EQ(plan_of(start + shrink).needs({10, 10, 1, 1}), (Rect{38, 38, 8, 8}));
+  EXPECT_EQ(names_of(plan_of(concat("saturation amount=2 | ", start, shrink))),
+            (Names{"saturation | gray | threshold", "dilate | resize"}));
+  EXPECT_EQ(plan_of(start + " | resize scale=0.25 filter=area").passes.size(), 3);
+  EXPECT_EQ(plan_of(concat(start, " border=zero", shrink)).passes.size(), 3);
+}
+
 TEST(Plan, PerSampleRunsFoldIntoOneTableWhileTheyComeFromIntegers) {
   const Plan plan = plan_of(
       "invert | gamma value=2 | exposure stops=1 | levels black=9 | saturation amount=2 | levels "

@@ -153,10 +153,17 @@ TEST_F(Scheduling, CutsSmallerWhenACardHasLessThanItSaid) {
   EXPECT_TRUE(streamer.take_notices().empty());
 }
 
+TEST_F(Scheduling, EdgesAreTracedInAnImageThatDoesNotFit) {
+  Streamer streamer({first_card_.processor(0, 4000)});
+  for (const char* chain :
+       {"blur sigma=1 | canny low=20 high=130 | invert", "depth to=16 | canny low=100 high=700",
+        "depth to=float | canny low=100 high=700"})
+    EXPECT_TRUE(gives_the_whole(streamer, chain, 0)) << chain;
+  EXPECT_LE(first_card_.peak_bytes(), 4000);
+}
+
 TEST_F(Scheduling, WhatCannotFitIsRefusedAndLeavesTheStreamerUsable) {
   Streamer streamer({first_card_.processor(0, 4000)});
-  EXPECT_TRUE(mentions(error_of([&] { streamed(streamer, pipeline("invert | canny")); }),
-                       {"step 2 (canny) cannot be split", "needs 1 MB", "--gpu-memory"}));
   EXPECT_TRUE(mentions(error_of([&] { streamed(streamer, pipeline("box size=91")); }),
                        {"does not fit", "needs at least"}));
   EXPECT_TRUE(gives_the_whole(streamer, "invert", 0));

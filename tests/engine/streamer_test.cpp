@@ -70,14 +70,11 @@ TEST_F(GpuStreaming, OneMegabyteIsEnoughForAPhotograph) {
   }
 }
 
-TEST_F(GpuStreaming, AStepThatCannotBeSplitNamesABudgetThatWorks) {
-  const Chain chain = parse_chain("blur | canny | invert");
+TEST_F(GpuStreaming, TracesEdgesInAnImageThatDoesNotFit) {
+  const Chain chain = parse_chain("blur sigma=1 | canny low=20 high=130 | invert");
   const Pipeline pipeline{input_, plan_chain(chain, input_.shape())};
   Streamer cramped = within_budget(8);
-  const std::string message = error_of([&] { streamed(cramped, pipeline); });
-  ASSERT_TRUE(mentions(message, {"step 2 (canny) cannot be split", "needs ", "it has 8 MB"}));
-  Streamer enough = within_budget(std::stoul(message.substr(message.find("needs ") + 6)));
-  EXPECT_TRUE(identical(streamed(enough, pipeline), Runner(BackendKind::cuda).run(chain, input_)));
+  EXPECT_TRUE(identical(streamed(cramped, pipeline), Runner(BackendKind::cuda).run(chain, input_)));
 }
 
 TEST_F(GpuStreaming, SpreadsStripsOverStreamsAndMovesEachByteOnce) {

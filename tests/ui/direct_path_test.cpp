@@ -28,6 +28,45 @@ TEST_F(DirectPathTest, WritesTheSamePixelsAsARenderToTheHost) {
   }
 }
 
+/// Each pixel is the mean, weighted by alpha, of those whose centres it covers.
+Image halved(const Image& image) {
+  const Size from = image.shape().size;
+  const Size to{std::max(from.width / 2, 1), std::max(from.height / 2, 1)};
+  const Image half({to, image.shape().format});
+  const auto edge = [](int place, int length, int reduced) {
+    return (2 * place * length + reduced) / (2 * reduced);
+  };
+  for_each_pixel(Rect::of(to), [&](int x, int y) {
+    const Rect covered =
+        Rect::between(edge(x, from.width, to.width), edge(y, from.height, to.height),
+                      edge(x + 1, from.width, to.width), edge(y + 1, from.height, to.height));
+    Pixel mean;
+    for_each_pixel(covered, [&](int u, int v) {
+      mean = add_weighted(mean, 1 / static_cast<float>(covered.size().area()),
+                          premultiplied(load_pixel(image.rows(), u, v)));
+    });
+    store_pixel(half.rows(), x, y, unpremultiplied(mean));
+  });
+  return half;
+}
+
+TEST_F(DirectPathTest, MakesEveryMipLevelFromTheOneBefore) {
+  Random random(3);
+  open(noise_image({{8, 8}, rgb8}, random), "", BackendKind::cuda);
+  for (const Format format : all_formats()) {
+    for (const Size size : {Size{1, 1}, {1, 7}, {600, 403}, {515, 40}}) {
+      window_->document().open(noise_image({size, format}, random), "noise", {});
+      ASSERT_TRUE(texture_holds_the_result());
+      const Texture& texture = *frame_.picture.texture;
+      for (int level = 1; level < texture.levels(); ++level) {
+        EXPECT_TRUE(
+            within(rounded, read_back(texture, level), halved(read_back(texture, level - 1))))
+            << to_text(texture.shape()) << ", level " << level;
+      }
+    }
+  }
+}
+
 TEST_F(DirectPathTest, AHundredSliderChangesMoveAndAllocateNothing) {
   Random random(2);
   open(noise_image({{3001, 2003}, rgb8}, random), "exposure | saturation amount=1.2 | blur sigma=1",

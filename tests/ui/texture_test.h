@@ -12,18 +12,20 @@
 namespace warplight {
 
 /// The top level of a texture, packed as a host image is.
-inline Image read_back(const Texture& texture) {
+inline Image read_back(const Texture& texture, int level = 0) {
   GlContext context;
   context.make_current();
   QOpenGLFunctions_3_3_Core functions;
   functions.initializeOpenGLFunctions();
-  Image image(texture.shape());
+  const Size size = texture.shape().size;
+  Image image({{std::max(size.width >> level, 1), std::max(size.height >> level, 1)},
+               texture.shape().format});
   const Format format = image.shape().format;
   constexpr std::array<GLenum, 5> layouts = {0, GL_RED, 0, GL_RGB, GL_RGBA};
   constexpr std::array<GLenum, 3> samples = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT};
   functions.glPixelStorei(GL_PACK_ALIGNMENT, 1);
   functions.glBindTexture(GL_TEXTURE_2D, texture.id());
-  functions.glGetTexImage(GL_TEXTURE_2D, 0, layouts.at(format.channels()),
+  functions.glGetTexImage(GL_TEXTURE_2D, level, layouts.at(format.channels()),
                           samples.at(static_cast<std::size_t>(format.depth)), image.rows().data);
   functions.glBindTexture(GL_TEXTURE_2D, 0);
   return image;

@@ -80,7 +80,7 @@ struct Heal {
                 "As clone, and then adds what the picture differs from the source by along the "
                 "stroke's rim, interpolated inwards.",
             .parameters = Retouch::parameters(),
-            .precision = Precision::photographic,
+            .precision = Precision::carried,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) { Retouch::lower(step, true, stages); }
@@ -96,7 +96,7 @@ struct Clone {
                 "further on, rounded to whole pixels. A stroke may give its own dx, dy, size, "
                 "softness and opacity.",
             .parameters = Retouch::parameters(),
-            .precision = Precision::photographic,
+            .precision = Precision::carried,
             .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) { Retouch::lower(step, false, stages); }

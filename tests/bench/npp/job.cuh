@@ -54,20 +54,23 @@ class CallList {
       : in_(in), out_(out), context_(context) {}
 
   /// A call that reads the margin, if anything outside the image.
-  template <class Call, class... Arguments>
-  CallList& plain(const std::string& name, Call call, Arguments... arguments) {
+  template <class Sample, class... Rest, class... Arguments>
+  CallList& plain(const std::string& name, NppStatus (*call)(const Sample*, Rest...),
+                  Arguments... arguments) {
     calls_[name] = [=, in = in_, out = out_, context = context_] {
-      require(call(in.data, in.step, out.data, out.step, out.size, arguments..., context));
+      require(call(in.as<Sample>(), in.step, out.as<Sample>(), out.step, out.size, arguments...,
+                   context));
     };
     return *this;
   }
 
   /// A call that applies the border rule itself.
-  template <class Call, class... Arguments>
-  CallList& bordered(const std::string& name, Call call, Arguments... arguments) {
+  template <class Sample, class... Rest, class... Arguments>
+  CallList& bordered(const std::string& name, NppStatus (*call)(const Sample*, Rest...),
+                     Arguments... arguments) {
     calls_[name] = [=, in = in_, out = out_, context = context_] {
-      require(call(in.data, in.step, in.size, origin, out.data, out.step, out.size, arguments...,
-                   edge, context));
+      require(call(in.as<Sample>(), in.step, in.size, origin, out.as<Sample>(), out.step, out.size,
+                   arguments..., edge, context));
     };
     return *this;
   }

@@ -26,16 +26,17 @@ struct Weights {
 
 constexpr int fine_divisor = 1 << 16;
 
+inline Plane with_margin_rows(Plane plane) {
+  plane.data -= plane.margin * plane.step;
+  plane.size.height += 2 * plane.margin;
+  return plane;
+}
+
 /// The row filter and then the column filter. Each pair is of one kind, since a column filter
 /// without a border rule needs the rows of the margin filtered too.
 inline Job separable(const Request& request, const Weights& taps) {
   const int reach = taps.count / 2;
   const Plane in(request.size, 4, reach), between(request.size, 4, reach), out(request.size, 4);
-  const auto with_margin_rows = [&](Plane plane) {
-    plane.data -= reach * plane.step;
-    plane.size.height += 2 * reach;
-    return plane;
-  };
   const auto rows = [&] { return CallList(in, between, request.context); };
   const auto all_rows = [&] {
     return CallList(with_margin_rows(in), with_margin_rows(between), request.context);
@@ -75,15 +76,18 @@ inline Job separable(const Request& request, const Weights& taps) {
   return job;
 }
 
-/// The number is sigma. nppiFilterGauss is no candidate, since its size fixes its sigma.
-inline Job blur(const Request& request) {
-  const double sigma = request.numbers.at(0);
+inline Weights gaussian(double sigma) {
   const int reach = static_cast<int>(std::rint(6 * sigma + 1)) / 2;
   std::vector<double> bell;
   for (int i = -reach; i <= reach; ++i) bell.push_back(std::exp(-i * i / (2 * sigma * sigma)));
   const double sum = std::accumulate(bell.begin(), bell.end(), 0.);
   for (double& tap : bell) tap /= sum;
-  return separable(request, {bell, fine_divisor});
+  return {bell, fine_divisor};
+}
+
+/// The number is sigma. nppiFilterGauss is no candidate, since its size fixes its sigma.
+inline Job blur(const Request& request) {
+  return separable(request, gaussian(request.numbers.at(0)));
 }
 
 /// The number is the square's side.
@@ -101,7 +105,7 @@ inline Job box(const Request& request) {
   job.calls["FilterBoxBorderAdvanced_8u_C4R"] = [=, buffer = Scratch()]() mutable {
     Npp8u* memory = buffer.sized_by([&] {
       int bytes = 0;
-      require(nppiFilterBoxBorderAdvancedGetDeviceBufferSize(out.size, out.channels, &bytes));
+      require(nppiFilterBoxBorderAdvancedGetDeviceBufferSize(out.size, out.pixel_bytes, &bytes));
       return bytes;
     });
     require(nppiFilterBoxBorderAdvanced_8u_C4R_Ctx(in.data, in.step, in.size, origin, out.data,

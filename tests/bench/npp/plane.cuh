@@ -34,19 +34,23 @@ const Element* on_device(const std::vector<Element>& values) {
   return copy;
 }
 
-/// An 8-bit image with aligned rows, and `margin` pixels around it for the calls that have no
+/// An image with aligned rows, and `margin` pixels around it for the calls that have no
 /// border rule and simply read past the edge.
 struct Plane {
-  Plane(NppiSize extent, int channel_count, int margin_pixels = 0)
+  Plane(NppiSize extent, int bytes_of_a_pixel, int margin_pixels = 0)
       : size(extent),
-        channels(channel_count),
+        pixel_bytes(bytes_of_a_pixel),
         margin(margin_pixels),
-        step(aligned(margin * channels) + aligned((size.width + margin) * channels)),
+        step(aligned(margin * pixel_bytes) + aligned((size.width + margin) * pixel_bytes)),
         memory(device_array<Npp8u>(bytes())),
-        data(memory + margin * step + aligned(margin * channels)) {}
+        data(memory + margin * step + aligned(margin * pixel_bytes)) {}
 
+  template <class Sample>
+  Sample* as() const {
+    return reinterpret_cast<Sample*>(data);
+  }
   NppiRect rect() const { return {0, 0, size.width, size.height}; }
-  int row_bytes() const { return size.width * channels; }
+  int row_bytes() const { return size.width * pixel_bytes; }
   std::size_t bytes() const { return std::size_t(step) * (size.height + 2 * margin); }
   void fill(int value) const { require(cudaMemset(memory, value, bytes())); }
 
@@ -56,13 +60,13 @@ struct Plane {
     const auto row = [&](int y) { return host.data() + (data - memory) + y * step; };
     for (int y = 0; y < size.height; ++y) {
       if (!packed.read(row(y), row_bytes())) throw std::runtime_error("the input is too short");
-      char* last = row(y) + row_bytes() - channels;
+      char* last = row(y) + row_bytes() - pixel_bytes;
       for (int i = 1; i <= margin; ++i) {
-        std::copy_n(row(y), channels, row(y) - i * channels);
-        std::copy_n(last, channels, last + i * channels);
+        std::copy_n(row(y), pixel_bytes, row(y) - i * pixel_bytes);
+        std::copy_n(last, pixel_bytes, last + i * pixel_bytes);
       }
     }
-    const int side = margin * channels;
+    const int side = margin * pixel_bytes;
     for (int i = 1; i <= margin; ++i) {
       const int last = size.height - 1;
       std::copy_n(row(0) - side, row_bytes() + 2 * side, row(-i) - side);
@@ -81,7 +85,7 @@ struct Plane {
   static int aligned(int bytes) { return (bytes + 511) / 512 * 512; }
 
   NppiSize size;
-  int channels;
+  int pixel_bytes;
   int margin;
   int step;
   Npp8u* memory;

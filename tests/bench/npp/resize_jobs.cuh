@@ -21,7 +21,7 @@ inline Calls resizings(const Plane& in, const Plane& out, NppiInterpolationMode 
                    0, 0, mode, context));
     };
   };
-  if (in.channels == 1) {
+  if (in.pixel_bytes == 1) {
     by_size(NAMED(Resize_8u_C1R));
     by_factor(NAMED(ResizeSqrPixel_8u_C1R));
   } else {
