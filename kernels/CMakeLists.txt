@@ -11,7 +11,7 @@ add_library(warplight_kernels STATIC
   geometry/rotate_bytes.cu
   jpeg/decode.cu jpeg/encode.cu
   linear/box.cu linear/convolve.cu linear/smoothing.cu linear/stencil.cu linear/tensor_blur.cu
-  linear/tensor_box.cu linear/tensor_convolve.cu
+  linear/tensor_box.cu linear/tensor_convolve.cu linear/tensor_stencil.cu
   pointwise/byte_program.cu pointwise/drawing.cu pointwise/gray_table.cu pointwise/program.cu
   probes/trial_kernels.cu probes/trials.cpp
   rank/median.cu rank/median_network.cu rank/morphology.cu rank/running_window.cu

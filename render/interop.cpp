@@ -82,10 +82,7 @@ class RegisteredTexture final : public SharedTexture {
 
   ToneCounts write(Backend& backend, const std::function<void(std::uint64_t)>& start) override {
     auto& cuda = dynamic_cast<CudaBackend&>(backend);
-    double T[8] = {};
-    T[0] = now_ms();  // TMP
     Mapping mapping(resource_.get(), cuda.stream());
-    T[1] = now_ms();  // TMP
     ToneCounts tones;
     {
       std::deque<Surface> surfaces;
@@ -95,24 +92,14 @@ class RegisteredTexture final : public SharedTexture {
         handles.push_back(surfaces.emplace_back(mapping.level(level)).handle());
         // The other surfaces are made while the kernels run.
         if (level == 0) start(handles.front());
-        if (level == 0) T[2] = now_ms();  // TMP
       }
-      T[3] = now_ms();  // TMP
       auto* counted = reinterpret_cast<ToneCounts*>(tones_.get());
       cuda.recorder().on_device(SpanKind::present, "mipmaps and histogram", 0,
                                 [&] { launch_mipmaps(handles, shape_, counted, cuda.stream()); });
-      T[4] = now_ms();  // TMP
       check(cudaMemcpyAsync(&tones, counted, sizeof tones, cudaMemcpyDeviceToHost, cuda.stream()),
             "fetching a histogram");
-      T[5] = now_ms();  // TMP
     }
-    T[6] = now_ms();  // TMP
     mapping.end();
-    if (std::getenv("WLT"))
-      std::fprintf(stderr,
-                   "T map %.3f start %.3f surf %.3f mips %.3f wait %.3f destroy %.3f unmap %.3f\n",
-                   T[1] - T[0], T[2] - T[1], T[3] - T[2], T[4] - T[3], T[5] - T[4], T[6] - T[5],
-                   now_ms() - T[6]);  // TMP
     return tones;
   }
 

@@ -75,6 +75,7 @@ void PictureShader::draw(Texture& texture, const QRectF& place) {
   program_.setUniformValue("is_gray", static_cast<int>(format.channels() == 1));
   program_.setUniformValue("has_alpha", static_cast<int>(format.alpha));
   const QOpenGLVertexArrayObject::Binder bound(&vertices_);
+  texture.follow_fence();
   gl().glBindTexture(GL_TEXTURE_2D, texture.id());
   gl().glDrawArrays(GL_TRIANGLES, 0, 3);
   gl().glBindTexture(GL_TEXTURE_2D, 0);

@@ -32,10 +32,7 @@ Presented TexturePresenter::present(Workspace& workspace, const Plan& plan,
     });
     timeline.append(workspace.finish());
     since = timeline.spans.back().end_ms;
-    if (std::getenv("WLF")) {
-      texture.set_fence();
-      texture.wait_for_fence();
-    }  // TMP
+    texture.set_fence();
     add_span("giving the texture back");
   } else {
     add_span("taking the texture");

@@ -76,6 +76,7 @@ void Texture::upload(const Image& image) const {
 
 Image Texture::read(Rect part) const {
   const Image image({part.size(), shape_.format});
+  follow_fence();
   GLint before = 0;
   GLuint frame = 0;
   gl().glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &before);
@@ -106,6 +107,10 @@ void Texture::set_fence() {
   fence_.reset(gl().glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0),
                [](GLsync fence) { gl().glDeleteSync(fence); });
   gl().glFlush();  // Another context would wait for ever on a fence that was never sent.
+}
+
+void Texture::follow_fence() const {
+  if (fence_) gl().glWaitSync(static_cast<GLsync>(fence_.get()), 0, GL_TIMEOUT_IGNORED);
 }
 
 void Texture::wait_for_fence() {

@@ -34,6 +34,8 @@ class Texture {
 
   /// Marks the end of the current context's work on the texture.
   void set_fence();
+  /// Has the current context's later work follow the last fence, and does not block.
+  void follow_fence() const;
   /// Blocks until the work before the last fence is done, whichever context gave it.
   void wait_for_fence();
 

@@ -13,6 +13,12 @@ struct CodedImage {
   std::shared_ptr<const Metadata> metadata;
 };
 
+/// Bytes in host memory, and their owner.
+struct OwnedBytes {
+  std::string_view bytes;
+  std::shared_ptr<const void> owner;
+};
+
 /// Decodes and encodes in a backend's memory, so that only compressed bytes cross the bus. The
 /// pixels and the bytes are exactly libjpeg-turbo's.
 class JpegCodec {
@@ -27,7 +33,7 @@ class JpegCodec {
   virtual std::optional<OwnedRows> decode(const CodedImage& image) = 0;
   /// The scan, before stuffing, of a whole opaque image of any depth. The header's size is ignored,
   /// and its chroma is halved both ways or not at all.
-  virtual std::string encode(const Rows& image, const jpeg::Header& header) = 0;
+  virtual OwnedBytes encode(const Rows& image, const jpeg::Header& header) = 0;
 };
 
 }  // namespace warplight

@@ -47,9 +47,21 @@ struct Canny : WholeImage {
     return source(x, y).with_gray(full / 2 * static_cast<float>(mark(source, x, y)));
   }
 
+  /// It is 0 outside the image.
+  [[nodiscard]] WL_HD float magnitude(Gradient slope, int x, int y) const {
+    return Rect::of(size).contains(x, y) ? fabsf(slope.x) + fabsf(slope.y) : 0;
+  }
+
   template <class Source>
   [[nodiscard]] WL_HD Mark mark(const Source& source, int x, int y) const {
-    const Gradient slope = sobel_at(source, x, y);
+    return mark(sobel_at(source, x, y), [&](int dx, int dy) {
+      return magnitude(sobel_at(source, x + dx, y + dy), x + dx, y + dy);
+    });
+  }
+
+  /// `beside(dx, dy)` gives a neighbour's magnitude.
+  template <class Beside>
+  [[nodiscard]] WL_HD Mark mark(Gradient slope, Beside beside) const {
     const float across = fabsf(slope.x);
     const float down = fabsf(slope.y);
     const float own = across + down;
@@ -60,14 +72,9 @@ struct Canny : WholeImage {
     const bool vertical = down - 2 * across > sector;
     const int dx = vertical ? 0 : horizontal || (slope.x < 0) == (slope.y < 0) ? 1 : -1;
     const int dy = horizontal ? 0 : 1;
-    const auto magnitude = [&](int u, int v) {
-      if (!Rect::of(size).contains(u, v)) return 0.F;
-      const Gradient other = sobel_at(source, u, v);
-      return fabsf(other.x) + fabsf(other.y);
-    };
-    const float after = magnitude(x + dx, y + dy);
+    const float after = beside(dx, dy);
     const bool ridge =
-        own > magnitude(x - dx, y - dy) && (horizontal || vertical ? own >= after : own > after);
+        own > beside(-dx, -dy) && (horizontal || vertical ? own >= after : own > after);
     return !ridge ? Mark::none : own > high ? Mark::strong : Mark::weak;
   }
 

@@ -103,6 +103,11 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+void OutputFile::take(std::string bytes) {
+  if (!path_.empty() || !bytes_.empty()) return write(bytes);
+  bytes_ = std::move(bytes);
+}
+
 const fs::path& OutputFile::flushed() {
   require(std::fflush(file_.get()) == 0);
   return beside_;

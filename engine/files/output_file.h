@@ -22,6 +22,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// The same, but one in memory need not copy them.
+  void take(std::string bytes);
   /// Where all that has been written so far can be read. It is empty for a device or a pipe.
   [[nodiscard]] const std::filesystem::path& flushed();
   void commit();

@@ -90,6 +90,11 @@ __device__ __forceinline__ std::uint32_t pack_bytes(std::uint32_t a, std::uint32
   return __byte_perm(__byte_perm(a, b, 0x0040), __byte_perm(c, d, 0x0040), 0x5410);
 }
 
+/// The sum of `gray_of` for 8-bit RGBA, doubled so that the level is its third byte.
+__device__ __forceinline__ std::uint32_t doubled_gray(std::uint32_t word) {
+  return __dp2a_hi(2U * 3735, word, __dp2a_lo(2U * (19235U << 16 | 9798), word, 2U * 16384));
+}
+
 template <class Sample, int Channels>
 __device__ __forceinline__ Pixel to_pixel(Texel<Sample, Channels> texel) {
   const auto bits = texel.bits;

@@ -150,6 +150,12 @@ class RowStream {
             pitch_};
   }
 
+  /// A row's texels, counting from the newest stage's first row. It may be one that is kept.
+  __device__ __forceinline__ const T* row(int offset) const {
+    const int index = slot_ * StageRows + offset;
+    return texels_ + (index < 0 ? index + slots * StageRows : index) * pitch_;
+  }
+
  private:
   static constexpr int slots = Kept + 1 + Ahead;
 

@@ -19,23 +19,22 @@ constexpr int most_gathered_taps = 256;
 /// each way, or 0 for any number.
 template <class T, int Count>
 constexpr int thread_rows =
-    Count == 0 ? 2 : std::clamp<int>(128 / (Count * Count * std::max<int>(sizeof(T), 4)), 1, 4);
+    Count == 0 ? 1 : std::clamp<int>(96 / (Count * Count * std::max<int>(sizeof(T), 4)), 1, 4);
 
-template <class T, int Count>
-constexpr Size gather_tile{warp_threads, warps* thread_rows<T, Count>};
+/// Each thread works out one column's or one row's taps.
+constexpr int most_tile_rows = block_threads - warp_threads;
 
 /// The sums of `sum_across` and `sum_down`, unrolled, for results that lie one below another.
 template <bool ByAlpha, int Count, class T, int RowCount>
-__device__ __forceinline__ void sum_squares(const BorderedTexels<T>& source, const Taps& across,
+__device__ __forceinline__ void sum_squares(const Rows& source, const ColumnTaps<T, Count>& columns,
                                             const Taps* down, Pixel (&sums)[RowCount]) {
-  const ColumnTaps<T, Count> columns(across, source);
-  const Rect window = source.rows.window;
-  decltype(columns.load(source.rows, 0)) texels[RowCount][Count];
+  const Rect window = source.window;
+  decltype(columns.load(source, 0)) texels[RowCount][Count];
 #pragma unroll
   for (int i = 0; i < RowCount * Count; ++i) {
     const Taps& rows = down[i / Count];
     const int y = nearest(rows.first + min(i % Count, rows.count - 1), window.y, window.bottom());
-    texels[i / Count][i % Count] = columns.load(source.rows, y);
+    texels[i / Count][i % Count] = columns.load(source, y);
   }
 #pragma unroll
   for (int i = 0; i < RowCount * Count; ++i) {
@@ -47,13 +46,14 @@ __device__ __forceinline__ void sum_squares(const BorderedTexels<T>& source, con
 }
 
 template <class T, bool ByAlpha, int Count>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, 4)
     gather_kernel(Resize filter, const __grid_constant__ BorderedTexels<T> source,
                   const __grid_constant__ Target output, const Tiling tiling) {
   constexpr int rows = thread_rows<T, Count>;
-  __shared__ Taps taps[warp_threads + warps * rows];
+  __shared__ Taps taps[block_threads];
   const Rect tile = tiling.tile();
   const Rect region = output.region();
+  const Rect window = source.rows.window;
   if (const int i = threadIdx.x; i < tile.width + tile.height) {
     const bool is_column = i < tile.width;
     taps[i] = ResizeAxis(is_column ? filter.across : filter.down)
@@ -62,28 +62,28 @@ __global__ void __launch_bounds__(block_threads)
   }
   __syncthreads();
 
-  const int column = threadIdx.x % warp_threads;
-  const int top = threadIdx.x / warp_threads * rows;
-  const Taps* down = taps + tile.width + top;
-  Pixel sums[rows];
-  if constexpr (Count > 0) {
-    sum_squares<ByAlpha, Count>(source, taps[column], down, sums);
-  } else {
-    const Rect window = source.rows.window;
-    const auto texel = [&](int x, int y) {
-      return to_pixel(*texel_at<const T>(source.rows, nearest(x, window.x, window.right()),
-                                         nearest(y, window.y, window.bottom())));
-    };
-#pragma unroll
-    for (int j = 0; j < rows; ++j)
-      sums[j] =
-          sum_down(down[j], [&](int y) { return sum_across(texel, taps[column], y, ByAlpha); });
-  }
   filter.by_alpha = ByAlpha;
+  const int column = threadIdx.x % warp_threads;
+  const ColumnTaps<T, std::max(Count, 1)> columns(taps[column], source);
+#pragma unroll 1
+  for (int top = threadIdx.x / warp_threads * rows;
+       top < min(tile.height, region.bottom() - tile.y); top += warps * rows) {
+    const Taps* down = taps + tile.width + top;
+    Pixel sums[rows];
+    if constexpr (Count > 0) {
+      sum_squares<ByAlpha>(source.rows, columns, down, sums);
+    } else {
+      const auto texel = [&](int x, int y) {
+        return to_pixel(*texel_at<const T>(source.rows, nearest(x, window.x, window.right()),
+                                           nearest(y, window.y, window.bottom())));
+      };
+      sums[0] = sum_down(*down, [&](int y) { return sum_across(texel, taps[column], y, ByAlpha); });
+    }
 #pragma unroll
-  for (int j = 0; j < rows; ++j) {
-    write(output, tile.x + column, tile.y + top + j,
-          to_texel<T>(filter.finish(sums[j]), ByAlpha || output.rows.shape.format.alpha));
+    for (int j = 0; j < rows; ++j) {
+      write(output, tile.x + column, tile.y + top + j,
+            to_texel<T>(filter.finish(sums[j]), ByAlpha || output.rows.shape.format.alpha));
+    }
   }
 }
 
@@ -98,10 +98,14 @@ template <class T, bool ByAlpha, int Count = 2>
 void launch_as(const Resize& filter, const KernelJob& job) {
   if constexpr (Count > 0) {
     if (std::max(taps_of(filter.across), taps_of(filter.down)) > Count)
-      return launch_as < T, ByAlpha, Count == 2 ? 4 : 0 > (filter, job);
+      return launch_as<T, ByAlpha, (Count + 1) % 5>(filter, job);
   }
   job.in_bands([&](const Target& band) {
-    const Tiling tiling(band.region(), gather_tile<T, Count>);
+    constexpr int rows = thread_rows<T, Count>;
+    const Strips strips{warp_threads, most_tile_rows / 2 - rows, block_threads, 0, rows};
+    Size tile = strips.over(band.region(), gather_kernel<T, ByAlpha, Count>, job.limits).size;
+    tile.height = std::min(tile.height, most_tile_rows / rows * rows);
+    const Tiling tiling(band.region(), tile);
     launch(gather_kernel<T, ByAlpha, Count>, {tiling.count}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, band, tiling);
   });

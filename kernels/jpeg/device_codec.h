@@ -11,11 +11,16 @@ namespace warplight {
 /// The `cuda` backend's codec, which works with that backend's stream and memory.
 class DeviceJpegCodec final : public JpegCodec {
  public:
-  DeviceJpegCodec(cudaStream_t stream, Pool& pool, Transfers& transfers, SpanRecorder& recorder)
-      : stream_(stream), pool_(pool), transfers_(transfers), recorder_(recorder) {}
+  DeviceJpegCodec(cudaStream_t stream, Pool& pool, Pool& pinned_pool, Transfers& transfers,
+                  SpanRecorder& recorder)
+      : stream_(stream),
+        pool_(pool),
+        pinned_pool_(pinned_pool),
+        transfers_(transfers),
+        recorder_(recorder) {}
 
   std::optional<OwnedRows> decode(const CodedImage& image) override;
-  std::string encode(const Rows& image, const jpeg::Header& header) override;
+  OwnedBytes encode(const Rows& image, const jpeg::Header& header) override;
 
  private:
   template <class Element>
@@ -38,12 +43,15 @@ class DeviceJpegCodec final : public JpegCodec {
                       reinterpret_cast<std::byte*>(array.get()));
     return array;
   }
-  /// Waits for the stream.
+  /// Both wait for the stream.
+  void download(void* host, const void* device, std::size_t bytes) {
+    check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream_), "downloading");
+    check(cudaStreamSynchronize(stream_), "downloading");
+  }
   template <class Value>
   Value fetch(const Value* address) {
     Value value{};
-    transfers_.fetch(reinterpret_cast<const std::byte*>(address),
-                     std::as_writable_bytes(std::span(&value, 1)));
+    download(&value, address, sizeof value);
     return value;
   }
   /// Replaces each element with the sum of those before it.
@@ -54,6 +62,7 @@ class DeviceJpegCodec final : public JpegCodec {
 
   cudaStream_t stream_;
   Pool& pool_;
+  Pool& pinned_pool_;
   Transfers& transfers_;
   SpanRecorder& recorder_;
 };

@@ -58,7 +58,7 @@ __global__ void write_kernel(const __grid_constant__ ScanWriter scan,
 
 }  // namespace
 
-std::string DeviceJpegCodec::encode(const Rows& image, const Header& header) {
+OwnedBytes DeviceJpegCodec::encode(const Rows& image, const Header& header) {
   const BlockMaker maker(header.frame, image);
   const Frame& frame = maker.frame();
   const std::uint32_t count = frame.blocks();
@@ -82,12 +82,11 @@ std::string DeviceJpegCodec::encode(const Rows& image, const Header& header) {
     words = zeros<std::uint32_t>(divide_up(bytes, sizeof(std::uint32_t)));
     launch(write_kernel, Place::shape_for(frame), stream_, writer, positions.get(), words.get());
   });
-  std::string scan(bytes, '\0');
-  recorder_.on_device(SpanKind::download, "download", bytes, [&] {
-    transfers_.fetch(reinterpret_cast<const std::byte*>(words.get()),
-                     std::as_writable_bytes(std::span(scan)));
-  });
-  return scan;
+  // Rounded up, so that the files of a batch share one buffer.
+  const Buffer scan = pinned_pool_.acquire(std::bit_ceil(bytes));
+  recorder_.on_device(SpanKind::download, "download", bytes,
+                      [&] { download(scan.get(), words.get(), bytes); });
+  return {{reinterpret_cast<const char*>(scan.get()), bytes}, scan};
 }
 
 }  // namespace warplight

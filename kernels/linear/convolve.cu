@@ -40,7 +40,9 @@ __global__ void __launch_bounds__(block_threads, 3)
 }  // namespace
 
 void launch_filter(const Convolve& filter, const KernelJob& job) {
-  if (launch_tensor_convolution(filter, job) || launch_stencil(filter, job)) return;
+  if (launch_tensor_stencil(filter, job) || launch_tensor_convolution(filter, job) ||
+      launch_stencil(filter, job))
+    return;
   Convolve on_device = filter;
   on_device.weights = job.place(filter.weights, filter.size.area());
   with_texel_type(job.input, [&]<class T>() {

@@ -39,27 +39,29 @@ struct alignas(16) Square {
   uint2 half[2];
 };
 
+/// `sum` plus a 16×16 matrix of halves times a 16×8 one. Each is a thread's share.
+__device__ __forceinline__ float4 add_product(float4 sum, const uint4& left, uint2 right) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+      "{%8, %9}, {%0, %1, %2, %3};"
+      : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
+      : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right.x), "r"(right.y));
+#else
+  for (const uint3 part : {uint3{left.x, left.y, right.x}, uint3{left.z, left.w, right.y}}) {
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, "
+        "{%0, %1, %2, %3};"
+        : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
+        : "r"(part.x), "r"(part.y), "r"(part.z));
+  }
+#endif
+  return sum;
+}
+
 /// A thread's share of a product. `at[half]` is from that half of the square.
 struct SquareSums {
   __device__ __forceinline__ void add(const Band& band, const Square& square) {
 #pragma unroll
-    for (int half = 0; half < 2; ++half) {
-      float4& sum = at[half];
-      const uint2 values = square.half[half];
-#if __CUDA_ARCH__ >= 800
-      asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-          "{%8, %9}, {%0, %1, %2, %3};"
-          : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
-          : "r"(band.x), "r"(band.y), "r"(band.z), "r"(band.w), "r"(values.x), "r"(values.y));
-#else
-      for (const uint3 part : {uint3{band.x, band.y, values.x}, uint3{band.z, band.w, values.y}}) {
-        asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, "
-            "{%0, %1, %2, %3};"
-            : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
-            : "r"(part.x), "r"(part.y), "r"(part.z));
-      }
-#endif
-    }
+    for (int half = 0; half < 2; ++half) at[half] = add_product(at[half], band, square.half[half]);
   }
 
   /// As the input of a product along the other axis.

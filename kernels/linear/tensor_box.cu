@@ -19,8 +19,11 @@ constexpr int band_count = 1 + (Largest - 1) / segment_pixels;
 template <int Largest>
 constexpr int strip_width = product_pixels - (Largest - 1);
 
+/// The rows that a warp keeps leave room for few warps, so each works on several rows at once.
+constexpr int stage_rows = 4;
+
 template <int Largest>
-using Stream = RowStream<Rgba8, product_pixels, 1, 1, 6, Largest>;
+using Stream = RowStream<Rgba8, product_pixels, 1, stage_rows, 2, divide_up(Largest, stage_rows)>;
 
 template <int Largest>
 struct Bands {
@@ -58,6 +61,22 @@ __device__ __forceinline__ uint2 byte_products(std::uint32_t a, std::uint32_t b)
 
 /// What the windows lack of being opaque, and what each colour loses by that.
 struct Shortfall {
+  /// Only the alpha of the `counted` bytes is looked at.
+  template <int Largest>
+  __device__ __forceinline__ void move_down(const Bands<Largest>& bands,
+                                            const Quad<Rgba8>& entering, const Quad<Rgba8>& leaving,
+                                            std::uint32_t counted) {
+    const uint2 clear{~entering.word[3] & counted, ~leaving.word[3] & counted};
+    bands.move_down(alpha, clear.x, clear.y);
+#pragma unroll
+    for (int c = 0; c < 3; ++c) {
+      const uint2 in = byte_products(entering.word[c], clear.x);
+      const uint2 out = byte_products(leaving.word[c], clear.y);
+      bands.move_down(low[c], in.x, out.x);
+      bands.move_down(high[c], in.y, out.y);
+    }
+  }
+
   ByteSums alpha;
   ByteSums low[3];
   ByteSums high[3];
@@ -102,7 +121,8 @@ __global__ void __launch_bounds__(warp_threads)
   const Rect region = output.region();
   Rect tile = tiling.tile();
   tile.height = min(tile.height, region.bottom() - tile.y);
-  const Rect strip = tile.grown(Largest / 2, reach);
+  Rect strip = tile.grown(Largest / 2, reach);
+  strip.height = round_up(strip.height, stage_rows);
   Stream<Largest> stream(shared_memory(), source, strip, product_pixels, reach);
   const Bands<Largest> bands(size);
   const int own = 4 * threadIdx.x;
@@ -116,33 +136,50 @@ __global__ void __launch_bounds__(warp_threads)
 
   ByteSums sums[3];
   Shortfall lost;
-  int translucent_rows = 0;  // How many more steps still meet one.
+  int translucent_rows = 0;  // How many more rows still meet a translucent one.
 #pragma unroll 1
-  for (int row = 0; row < strip.height; ++row) {
-    const Quad<Rgba8> entering = transposed(load_vector<Quad<Rgba8>>(stream.next().texels + own));
-    const Quad<Rgba8> leaving =
-        row < size ? Quad<Rgba8>{0, 0, 0, ~0U}
-                   : transposed(load_vector<Quad<Rgba8>>(stream.stage(-size).texels + own));
+  for (int top = 0; top < strip.height; top += stage_rows) {
+    stream.next();
+    Quad<Rgba8> entering[stage_rows];
+    Quad<Rgba8> leaving[stage_rows];
+    std::uint32_t alphas = ~0U;
 #pragma unroll
-    for (int c = 0; c < 3; ++c) bands.move_down(sums[c], entering.word[c], leaving.word[c]);
-    const uint2 clear{~entering.word[3] & counted, ~leaving.word[3] & counted};
-    if (ByAlpha)
-      translucent_rows = __any_sync(all_lanes, clear.x != 0) ? size + 1 : translucent_rows - 1;
-    if (translucent_rows > 0) {
-      bands.move_down(lost.alpha, clear.x, clear.y);
-#pragma unroll
-      for (int c = 0; c < 3; ++c) {
-        const uint2 in = byte_products(entering.word[c], clear.x);
-        const uint2 out = byte_products(leaving.word[c], clear.y);
-        bands.move_down(lost.low[c], in.x, out.x);
-        bands.move_down(lost.high[c], in.y, out.y);
-      }
+    for (int j = 0; j < stage_rows; ++j) {
+      entering[j] = transposed(load_vector<Quad<Rgba8>>(stream.row(j) + own));
+      leaving[j] = transposed(load_vector<Quad<Rgba8>>(stream.row(j - size) + own));
+      if (top + j < size) leaving[j] = {0, 0, 0, ~0U};
+      alphas &= entering[j].word[3];
     }
-    if (row + 1 < size) continue;
-    const Quad<Rgba8> means = translucent_rows > 0 ? weighted_means(sums, lost, size * size)
-                                                   : opaque_means(sums, per_pixel);
-    if (own_quad() < strip_width<Largest>)
-      write(output, tile.x + own_quad(), strip.y + row - reach, means);
+    if (ByAlpha) {
+      translucent_rows = __any_sync(all_lanes, (~alphas & counted) != 0)
+                             ? size + stage_rows
+                             : translucent_rows - stage_rows;
+    }
+    Quad<Rgba8> means[stage_rows];
+    const auto move_down = [&](auto finish) {
+#pragma unroll
+      for (int j = 0; j < stage_rows; ++j) {
+#pragma unroll
+        for (int c = 0; c < 3; ++c)
+          bands.move_down(sums[c], entering[j].word[c], leaving[j].word[c]);
+        means[j] = finish(entering[j], leaving[j]);
+      }
+    };
+    if (translucent_rows <= 0) {
+      move_down(
+          [&](const Quad<Rgba8>&, const Quad<Rgba8>&) { return opaque_means(sums, per_pixel); });
+    } else {
+      move_down([&](const Quad<Rgba8>& in, const Quad<Rgba8>& out) {
+        lost.move_down(bands, in, out, counted);
+        return weighted_means(sums, lost, size * size);
+      });
+    }
+#pragma unroll
+    for (int j = 0; j < stage_rows; ++j) {
+      const int y = strip.y + top + j - reach;
+      if (y >= tile.y && y < tile.bottom() && own_quad() < strip_width<Largest>)
+        write(output, tile.x + own_quad(), y, means[j]);
+    }
   }
 }
 

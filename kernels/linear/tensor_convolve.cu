@@ -1,5 +1,5 @@
-// The 8-bit convolution, on the tensor cores. It is bound by memory up to about 5×5, and then by
-// the products: one for each row of the kernel, 128 samples and digit of the weights.
+// The 8-bit convolution at any size, on the tensor cores. It is bound by the products: one for each
+// row of the kernel, 128 samples and digit of the weights.
 //
 // Weights are rounded to a fixed point, and written in up to three digits of base 256. The sums are
 // exact, so that rounding is the only error, and a kernel whose weights need none gives the
@@ -197,12 +197,17 @@ void launch_as(const Convolve& filter, FixedPoint point, const KernelJob& job) {
 }  // namespace
 
 bool reads_packed(const Convolve& filter, Format format) {
-  return format.depth == Depth::u8 && fixed_point_of(filter);
+  return format.depth == Depth::u8 && std::max(filter.size.width, filter.size.height) > 9 &&
+         fixed_point_of(filter);
 }
 
 bool launch_tensor_convolution(const Convolve& filter, const KernelJob& job) {
+  // A stencil in floats is quicker up to here.
+  if (job.input.shape.format.depth != Depth::u8 ||
+      std::max(filter.size.width, filter.size.height) <= 5)
+    return false;
   const std::optional<FixedPoint> point = fixed_point_of(filter);
-  if (job.input.shape.format.depth != Depth::u8 || !point) return false;
+  if (!point) return false;
   job.input.channels == 1 ? launch_as<Gray8>(filter, *point, job)
                           : launch_as<Rgba8>(filter, *point, job);
   return true;

@@ -133,6 +133,17 @@ requires(!std::is_same_v<Rule, Product>) __device__ __forceinline__
   }
 }
 
+template <int RowCount>
+__device__ __forceinline__ void execute(const Gray& /*op*/, const Instruction& /*instruction*/,
+                                        const Thread<Rgba8, RowCount>& /*thread*/,
+                                        PackedRun<Rgba8> (&runs)[RowCount]) {
+#pragma unroll
+  for (PackedRun<Rgba8>& run : runs) {
+#pragma unroll
+    for (std::uint32_t& word : run.word) word = __byte_perm(doubled_gray(word), word, 0x7222);
+  }
+}
+
 /// A byte under the rounding bias is the very float that the definition adds to, and the sum's low
 /// byte is the result. So a sample takes two shuffles, a subtraction and a multiply-add.
 template <class T, int RowCount, bool Masked>

@@ -201,6 +201,34 @@ __device__ __forceinline__ void run_instruction(const Program& program, int i, c
   }
 }
 
+/// Whether all of the warp's pixels lie in the region.
+__device__ __forceinline__ bool is_whole_warp(Rect region, const Place& place) {
+  const int left = place.x - 4 * (threadIdx.x % row_threads);
+  const int top = place.y[0] - threadIdx.x / row_threads % row_step;
+  return left >= region.x && left + 4 * row_threads <= region.right() &&
+         top + row_step * thread_rows <= region.bottom();
+}
+
+/// A texture's memory takes 16 bytes from each thread at a time, and is three times as slow unless
+/// neighbouring threads give it neighbouring bytes. A quad of deep colour is longer than that, so
+/// the 16 threads of a row trade their pieces.
+template <class T>
+__device__ __forceinline__ void write_in_turns(const Program& program, const Target& output, int x,
+                                               int y, const Packed<T, 4>& quad) {
+  constexpr int pieces = sizeof(quad) / sizeof(uint4);
+  const int lane = threadIdx.x % row_threads;
+  uint4* row = reinterpret_cast<uint4*>(shared_memory() + program.slots * slot_bytes) +
+               (threadIdx.x - lane) * pieces;
+  __syncwarp();
+  store_vector(row + lane * pieces, quad);
+  __syncwarp();
+#pragma unroll
+  for (int turn = 0; turn < pieces; ++turn) {
+    const int i = turn * row_threads + lane;
+    surf2Dwrite(row[i], output.surface, (x - 4 * lane) * sizeof(T) + i * sizeof(uint4), y);
+  }
+}
+
 /// With more blocks resident, the operations that read three images spill.
 __global__ void __launch_bounds__(program_threads, 5)
     program_kernel(const __grid_constant__ Program program, const __grid_constant__ Target output,
@@ -222,8 +250,14 @@ __global__ void __launch_bounds__(program_threads, 5)
   by_format(output.rows, [&]<class T>(T) {
 #pragma unroll
     for (int row = 0; row < thread_rows; ++row) {
-      write(output, place.x, place.y[0] + row_step * row,
-            Packed<T, 4>::of([&](int i) { return pixels[4 * row + i]; }, true));
+      const auto quad = Packed<T, 4>::of([&](int i) { return pixels[4 * row + i]; }, true);
+      if constexpr (sizeof(T) > 4) {
+        if (output.kind == Target::Kind::surface && is_whole_warp(output.region(), place)) {
+          write_in_turns(program, output, place.x, place.y[0] + row_step * row, quad);
+          continue;
+        }
+      }
+      write(output, place.x, place.y[0] + row_step * row, quad);
     }
   });
 }
@@ -331,8 +365,10 @@ void launch_program(const PassJob& work, const KernelJob& job) {
   job.in_bands(cost, 0, [&](const Target& band) {
     if (launch_byte_program(program, band, job.stream)) return;
     const Tiling tiling(band.region(), program_tile);
-    launch(program_kernel, {tiling.count, program_threads, program.slots * slot_bytes}, job.stream,
-           program, band, tiling);
+    const int texel_bytes = band.kind == Target::Kind::surface ? band.rows.pixel_bytes() : 0;
+    const std::size_t to_trade = texel_bytes > 4 ? 4 * texel_bytes * program_threads : 0;
+    launch(program_kernel, {tiling.count, program_threads, program.slots * slot_bytes + to_trade},
+           job.stream, program, band, tiling);
   });
 }
 

@@ -30,6 +30,7 @@ static_assert(sizeof(Program) + sizeof(Target) + sizeof(Tiling) <= 4096,
 /// neighbouring rows, two warps side by side cover the tile's width, and a thread's own rows are
 /// every second one.
 constexpr int row_step = 2;
+constexpr int row_threads = warp_threads / row_step;
 
 __device__ __forceinline__ int run_of_thread() {
   return threadIdx.x % 16 + threadIdx.x / 32 % 2 * 16;

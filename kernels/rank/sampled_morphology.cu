@@ -34,9 +34,7 @@ __device__ __forceinline__ std::uint32_t levels_of(const Quad<T>& quad, const st
     if constexpr (T::channels == 1) {
       return table[__byte_perm(quad.word[0], 0, 0x4440 + i)];
     } else {
-      // `gray_of`'s weights and its half.
-      const unsigned red_and_green = __dp2a_lo(19235U << 16 | 9798, quad.word[i], 16384U);
-      return table[__dp2a_hi(3735U, quad.word[i], red_and_green) >> 15];
+      return table[doubled_gray(quad.word[i]) >> 16];
     }
   };
   return pack_bytes(level(0), level(1), level(2), level(3));

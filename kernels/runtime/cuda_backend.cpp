@@ -47,7 +47,7 @@ CudaBackend::CudaBackend(int device)
       pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
       transfers_(stream(), recorded("pinned memory", allocate_pinned_memory)),
       ring_(stream(), device_pool_),
-      jpeg_(stream(), device_pool_, transfers_, recorder_) {}
+      jpeg_(stream(), device_pool_, pinned_pool_, transfers_, recorder_) {}
 
 CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
 

@@ -48,6 +48,7 @@ bool reads_packed(const Rotate& filter, Format format);
 // Methods that suit some sizes or depths of a filter, and that its `launch_filter` chooses among.
 // One that returns false has declined the job, and launched nothing.
 bool launch_tensor_blur(const Smoothing& filter, const KernelJob& job);
+bool launch_tensor_stencil(const Convolve& filter, const KernelJob& job);
 bool launch_tensor_convolution(const Convolve& filter, const KernelJob& job);
 bool launch_tensor_box(const Box& filter, const KernelJob& job);
 bool launch_byte_rotation(const Rotate& filter, const KernelJob& job);

@@ -6,22 +6,6 @@
 namespace warplight {
 namespace {
 
-/// Calls `copy(host, device)` on runs of the bytes that are short enough to be gray rows.
-template <class Copy>
-void as_rows(std::span<const std::byte> host, const std::byte* device, Copy copy) {
-  constexpr std::size_t longest = std::size_t{1} << 30;
-  for (std::size_t at = 0; at < host.size(); at += longest) {
-    const Shape shape{{static_cast<int>(std::min(longest, host.size() - at)), 1},
-                      {.colour = false}};
-    const auto row_at = [&](const std::byte* data) {
-      Rows rows = packed_rows(shape, shape.bounds());
-      rows.data = const_cast<std::byte*>(data + at);
-      return rows;
-    };
-    copy(row_at(host.data()), row_at(device));
-  }
-}
-
 /// The driver stages in smaller pieces, and so has a small image over the bus sooner. Strips are
 /// not left to it, because it would hold up the thread that is to overlap them.
 bool goes_directly(const Rows& host, Rect window) {
@@ -149,12 +133,12 @@ void Transfers::upload(const Rows& host, const Rows& device) {
 }
 
 void Transfers::upload(std::span<const std::byte> host, std::byte* device) {
-  as_rows(host, device, [&](const Rows& from, const Rows& to) { upload(from, to); });
-}
-
-void Transfers::fetch(const std::byte* device, std::span<std::byte> host) {
-  as_rows(host, device, [&](const Rows& to, const Rows& from) { download(from, to); });
-  land_all();
+  const Shape shape{{static_cast<int>(host.size()), 1}, {.colour = false}};
+  Rows from = packed_rows(shape, shape.bounds());
+  Rows to = from;
+  from.data = const_cast<std::byte*>(host.data());
+  to.data = device;
+  upload(from, to);
 }
 
 void Transfers::download(const Rows& device, const Rows& host) {

@@ -27,9 +27,8 @@ class Transfers {
   void upload(const Rows& host, const Rows& device);
   /// Starts to copy the window of `host`. It is there once it has landed and the stream has passed.
   void download(const Rows& device, const Rows& host);
-  /// Plain bytes go the same ways. `fetch` waits for them.
+  /// Plain bytes, fewer than 2^31, go the same ways.
   void upload(std::span<const std::byte> host, std::byte* device);
-  void fetch(const std::byte* device, std::span<std::byte> host);
   /// Ends a strip, and waits until the strip before it is complete. So the host stages one strip
   /// while another is on the bus.
   void advance();

@@ -330,6 +330,14 @@ TEST_P(LargeSweeps, RotationHoldsAtEveryAngleAndInRegions) {
   }
 }
 
+TEST_P(LargeSweeps, CannyFollowsWeakRidgesAcrossTiles) {
+  for (const Format format : {gray8, rgba8, gray8.at_depth(Depth::f32)}) {
+    const Image input = reference_.run("blur sigma=2", noise_image({{1001, 523}, format}, random_));
+    for (const int high : {30, 60, 80, 100})
+      EXPECT_TRUE(agrees(parse_chain(concat("canny low=5 high=", high)).front(), input));
+  }
+}
+
 TEST_P(LargeSweeps, BoxHoldsUpToItsLargestSize) {
   run({sized("box size", {63, 64, 65, 127, 128, 129, 255, 256, 257, 513, 1000, 1001}),
        once_a_shape(patchy_noise), 2});

@@ -118,8 +118,8 @@ void print_drag(Editor& editor, const std::string& what, int pace_ms, QWidget* w
     return std::ranges::count(frame.timeline.spans, pass.name(), &Span::name) > 0;
   });
   Report::row({what, concat(pace_ms, " ms"), figure_text(drawn.median()),
-               Report::at_most(drawn.median(), 4), figure_text(drawn.quantile(0.99)),
-               Report::at_most(drawn.quantile(0.99), 8), figure_text(rendering.median()),
+               Report::at_most(drawn.median(), 2.5), figure_text(drawn.quantile(0.99)),
+               Report::at_most(drawn.quantile(0.99), 5), figure_text(rendering.median()),
                figure_text(display.median()), concat(frame.traffic.uploads),
                concat(passes, " of ", plan.passes.size())});
 }

@@ -109,9 +109,9 @@ std::vector<Row> wider_rows() {
                    {{size, rgb8}},
                    {.levels = 2, .stray_share = 0.01}});
     all.push_back({"equalize", "equalize", goal, {{size, gray8}, Noise::tailed}});
-    // NPP thins ridges by a rule of its own.
+    // NPP's rule is not OpenCV's, and finds other edges in 8% of these pixels.
     all.push_back(
-        {"canny", "canny 50 150", goal, {{size, gray8}, Noise::tailed}, {.stray_share = 0.25}});
+        {"canny", "canny 50 150", goal, {{size, gray8}, Noise::tailed}, {.stray_share = 0.1}});
   }
   return all;
 }

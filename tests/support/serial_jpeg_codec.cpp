@@ -58,7 +58,7 @@ std::optional<OwnedRows> SerialJpegCodec::decode(const CodedImage& image) {
   return upright.owned();
 }
 
-std::string SerialJpegCodec::encode(const Rows& image, const Header& header) {
+OwnedBytes SerialJpegCodec::encode(const Rows& image, const Header& header) {
   Shape shape = image.shape;
   shape.format.alpha = shape.format.colour;
   const Image padded(shape);
@@ -78,9 +78,12 @@ std::string SerialJpegCodec::encode(const Rows& image, const Header& header) {
     put_ac(counter, header.codewords.at(writer.component_of(i))[1], blocks[i]);
     positions.push_back(positions.back() + counter.count);
   }
-  std::vector<std::uint32_t> words(divide_up<std::uint64_t>(positions.back(), 32));
-  for (std::uint32_t i = 0; i < blocks.size(); ++i) writer.write(i, words.data(), positions[i]);
-  return {reinterpret_cast<const char*>(words.data()), divide_up<std::size_t>(positions.back(), 8)};
+  const auto words =
+      std::make_shared<std::vector<std::uint32_t>>(divide_up<std::uint64_t>(positions.back(), 32));
+  for (std::uint32_t i = 0; i < blocks.size(); ++i) writer.write(i, words->data(), positions[i]);
+  return {
+      {reinterpret_cast<const char*>(words->data()), divide_up<std::size_t>(positions.back(), 8)},
+      words};
 }
 
 }  // namespace warplight

@@ -8,7 +8,7 @@ namespace warplight {
 class SerialJpegCodec final : public JpegCodec {
  public:
   std::optional<OwnedRows> decode(const CodedImage& image) override;
-  std::string encode(const Rows& image, const jpeg::Header& header) override;
+  OwnedBytes encode(const Rows& image, const jpeg::Header& header) override;
 };
 
 }  // namespace warplight

@@ -23,6 +23,7 @@ inline Image read_back(const Texture& texture, int level = 0) {
   const Format format = image.shape().format;
   constexpr std::array<GLenum, 5> layouts = {0, GL_RED, 0, GL_RGB, GL_RGBA};
   constexpr std::array<GLenum, 3> samples = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT};
+  texture.follow_fence();
   functions.glPixelStorei(GL_PACK_ALIGNMENT, 1);
   functions.glBindTexture(GL_TEXTURE_2D, texture.id());
   functions.glGetTexImage(GL_TEXTURE_2D, level, layouts.at(format.channels()),

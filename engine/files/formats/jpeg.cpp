@@ -169,8 +169,8 @@ void write_jpeg(const Encoding& encoding, OutputFile& file) {
   const std::string bytes = sample.take_bytes();
   const std::optional<jpeg::Header> header = jpeg::Header::of(bytes);
   if (!header) throw Error("libvips writes an unknown kind of JPEG; use --backend cpu");
-  file.write(jpeg::file_of(*header, encoding.image.shape.size,
-                           encoding.codec->encode(encoding.image, *header)));
+  file.take(jpeg::file_of(*header, encoding.image.shape.size,
+                          encoding.codec->encode(encoding.image, *header).bytes));
 }
 
 }  // namespace warplight
