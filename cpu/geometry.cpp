@@ -3,6 +3,7 @@
 #include "cpu/cpu_backend.h"
 #include "cpu/filters.h"
 #include "cpu/parallel.h"
+#include "cpu/two_tap_shrink.h"
 #include "cpu/vectorised.h"
 
 namespace warplight {
@@ -66,6 +67,7 @@ void run_filter(const Resize& filter, const PassJob& job) {
       resize_gray_floats(filter, job.input, job.output.rows.part(strip));
     });
   }
+  if (run_two_tap_shrink(filter, job)) return;
   if (!opencv_can_run(filter, job)) return define_in_strips(job);
   constexpr std::array<int, 5> rules = {cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_CUBIC,
                                         cv::INTER_LANCZOS4, cv::INTER_AREA};

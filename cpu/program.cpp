@@ -42,7 +42,9 @@ std::vector<Link> link_program(const PassJob& job, Tables& tables) {
   const auto flush_before = [&](const Stage* end) {
     if (waiting.empty()) return;
     const Stage* first = end - waiting.size();
-    links.push_back({planar_routine(std::exchange(waiting, {})), first, end - 1, true});
+    const Routine mix = colour_routine(waiting, first->input.format);
+    links.push_back({mix ? mix : planar_routine(waiting), first, end - 1, !mix});
+    waiting.clear();
   };
   for (const Segment& segment : job.pass.segments) {
     const Stage* first = &job.pass.stages[segment.first];
@@ -115,7 +117,12 @@ void run_as_one_row(const PassJob& job, const Link& link, Rect strip) {
   const int rows = std::max(most_bytes / (strip.width * job.output.rows.pixel_bytes()), 1);
   for (int y = strip.y; y < strip.bottom(); y += rows) {
     const Rect row{strip.x, y, strip.width * std::min(rows, strip.bottom() - y), 1};
-    link.routine(job.input.part(row), job.output.rows.part(row), {});
+    const auto lengthened = [&](const Rows& whole) {
+      Rows part = whole.part(row);
+      part.pitch = static_cast<std::ptrdiff_t>(part.row_bytes());
+      return part;
+    };
+    link.routine(lengthened(job.input), lengthened(job.output.rows), {});
   }
 }
 

@@ -17,6 +17,10 @@ using Routine = std::function<void(const Rows& from, const Rows& to, const Place
 /// Any instructions, with each channel in a lane of its own.
 Routine planar_routine(std::vector<Instruction> instructions);
 
+/// A colour matrix or a saturation of RGB, with any trip through floats round it. Empty for
+/// anything else.
+Routine colour_routine(const std::vector<Instruction>& instructions, Format input);
+
 /// A segment that folds into a table.
 Routine table_routine(const Pass& pass, const Segment& segment, Tables& tables);
 

@@ -11,6 +11,24 @@ WL_VECTORISED void map_samples(Function function, const In* __restrict first,
   for (int i = 0; i < count; ++i) out[i] = function(first[i], second[i]);
 }
 
+/// The same for integer RGBA, whose alpha is kept by a mask, which vectorises without a shuffle.
+template <class Sample, class Function>
+WL_VECTORISED void map_colours(Function function, const Sample* __restrict first,
+                               const Sample* __restrict second, int count, Sample* __restrict out) {
+  constexpr int block = 64;
+  std::array<Sample, block> alpha{};
+  for (int i = 3; i < block; i += 4) alpha[i] = std::numeric_limits<Sample>::max();
+  int done = 0;
+  for (; done + block <= count; done += block) {
+    for (int i = 0; i < block; ++i) {
+      const Sample own = first[done + i];
+      out[done + i] = (function(own, second[done + i]) & ~alpha[i]) | (own & alpha[i]);
+    }
+  }
+  for (; done < count; ++done)
+    out[done] = done % 4 == 3 ? first[done] : function(first[done], second[done]);
+}
+
 /// Applies `function(sample, other)` to each colour, where `other` is from the place `second`, if
 /// any.
 template <class Sample, class Function>
@@ -18,9 +36,15 @@ Routine for_colours(int second, Function function) {
   return [=](const Rows& from, const Rows& to, const Places& places) {
     const Rect piece = from.window;
     const Rows& other = second != Wiring::none ? places.at(second) : from;
-    map_samples(function, from.at<const Sample>(piece.x, piece.y),
-                other.at<const Sample>(piece.x, piece.y), piece.width * from.channels,
-                to.at<Sample>(piece.x, piece.y));
+    const auto run = [&](auto loop) {
+      loop(function, from.at<const Sample>(piece.x, piece.y),
+           other.at<const Sample>(piece.x, piece.y), piece.width * from.channels,
+           to.at<Sample>(piece.x, piece.y));
+    };
+    if constexpr (std::is_integral_v<Sample>) {
+      if (from.channels == 4) return run(map_colours<Sample, Function>);
+    }
+    run(map_samples<Sample, Sample, Function>);
     restore_alpha(from, to);
   };
 }

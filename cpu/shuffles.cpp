@@ -2,27 +2,10 @@
 
 #ifdef __x86_64__
 
-#include <immintrin.h>
-
-#define WL_AVX2 __attribute__((target("avx2")))
+#include "cpu/avx2.h"
 
 namespace warplight {
 namespace {
-
-/// A shuffle picks among 16 bytes, in each half of a register. A negative index picks 0.
-constexpr int half_bytes = 16;
-constexpr int register_pixels = 8;
-using Picks = std::array<std::int8_t, half_bytes>;
-
-bool has_avx2() { return __builtin_cpu_supports("avx2") != 0; }
-
-WL_AVX2 __m128i load_half(const void* bytes) {
-  return _mm_loadu_si128(static_cast<const __m128i*>(bytes));
-}
-
-WL_AVX2 __m256i in_both_halves(const void* bytes) {
-  return _mm256_broadcastsi128_si256(load_half(bytes));
-}
 
 /// Each half of the table is eight rows of 16, held as its XOR with the row before. An index picks
 /// from every row up to its own, and is negative for the later ones, so the picks telescope.

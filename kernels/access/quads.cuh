@@ -75,16 +75,25 @@ __device__ __forceinline__ void for_each_quad(const BorderedTexels<T>& source, R
     load_all([&](int x, int y) { return load_vector<Quad<T>>(texel_at<T>(rows, x, y)); });
   }
 
-  const Rect image = rows.shape.bounds();
-  if (image.contains(rect.x, rect.y) && image.contains(rect.x + 4 * across - 1, rect.bottom() - 1))
-    return;
+  // The quads that are not wholly in the image lie in a frame round these.
+  const Size size = rows.shape.size;
+  const Rect all{0, 0, static_cast<int>(across), rect.height};
+  const Rect inner = all.overlap({-rect.x / 4, -rect.y, size.width / 4, size.height});
+  const unsigned beside = (across - inner.width) * inner.height;
+  const unsigned outside = count - inner.width * inner.height;
+  if (outside == 0) return;
+  __syncthreads();
 #pragma unroll 1
-  for (unsigned index = threadIdx.x; index < count; index += block_threads) {
-    const int2 place = place_of(index);
-    const int x = rect.x + place.x;
-    const int y = rect.y + place.y;
-    if (!image.contains(x, y) || x + 4 > image.width)
-      use(place.x, place.y, detail::bordered_quad(source, x, y));
+  for (unsigned index = threadIdx.x; index < outside; index += block_threads) {
+    int2 place = place_of(index - beside);
+    if (index < beside) {
+      const int column = index / inner.height;
+      place = {4 * (column < inner.x ? column : column + inner.width),
+               inner.y + static_cast<int>(index % inner.height)};
+    } else if (place.y >= inner.y) {
+      place.y += inner.height;
+    }
+    use(place.x, place.y, detail::bordered_quad(source, rect.x + place.x, rect.y + place.y));
   }
 }
 

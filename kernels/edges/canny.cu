@@ -10,12 +10,10 @@
 namespace warplight {
 namespace {
 
-/// An open pixel's node is its index plus one. Node 0 stands for every edge, and a root always
-/// joins a lower one, so it stays the root of all that reach an edge.
+/// Each open pixel has a node, and a tile's follow one another. Node 0 stands for every edge, and a
+/// root always joins a lower one, so it stays the root of all that reach an edge.
 struct Forest {
   static constexpr std::uint32_t strong = 0;
-
-  __device__ std::uint32_t node(int x, int y) const { return std::uint32_t(y) * width + x + 1; }
 
   __device__ std::uint32_t root(std::uint32_t node) const {
     volatile std::uint32_t* links = parents;
@@ -43,16 +41,21 @@ struct Forest {
   }
 
   std::uint32_t* parents;
-  int width;
 };
 
 constexpr Size mark_tile{64, warp_threads};
 constexpr int thread_rows = mark_tile.area() / block_threads;
 
 /// One row of a tile, with its leftmost pixel in the lowest bit.
-struct alignas(16) RowBits {
+struct RowBits {
+  /// From that pixel on.
+  __device__ RowBits from(int x) const {
+    return {edge >> x, open >> x, node + __popcll(open & ((1ULL << x) - 1))};
+  }
+
   std::uint64_t edge;
   std::uint64_t open;
+  std::uint32_t node;  ///< Of the first that is open.
 };
 
 /// All tiles' rows, tile by tile.
@@ -62,11 +65,7 @@ struct Bitmap {
                     mark_tile.height +
                 y % mark_tile.height];
   }
-  /// From that pixel on.
-  __device__ RowBits from(int x, int y) const {
-    const RowBits row = row_of(x, y);
-    return {row.edge >> x % mark_tile.width, row.open >> x % mark_tile.width};
-  }
+  __device__ RowBits from(int x, int y) const { return row_of(x, y).from(x % mark_tile.width); }
 
   RowBits* rows;
   unsigned tiles_across;
@@ -83,18 +82,54 @@ __device__ __forceinline__ std::uint64_t flooded(std::uint64_t seeds, std::uint6
   return seeds;
 }
 
-__device__ __forceinline__ void trace_tile(std::uint64_t ridges, std::uint64_t strong, Rect tile,
-                                           const Bitmap& bitmap, const Forest& forest) {
-  const int y = tile.y + threadIdx.x;
+/// The calling lane's row. Its nodes count from 1.
+__device__ __forceinline__ RowBits traced(std::uint64_t ridges, std::uint64_t strong) {
   const std::uint64_t edge = flooded(strong, ridges);
   const std::uint64_t weak = ridges & ~edge;
-  const std::uint64_t rim = y == tile.y || y == tile.bottom() - 1 ? ~0ULL : 1ULL << 63 | 1;
+  const std::uint64_t rim = threadIdx.x % (mark_tile.height - 1) == 0 ? ~0ULL : 1ULL << 63 | 1;
   const std::uint64_t open = flooded(weak & rim, weak);
-  bitmap.row_of(tile.x, y) = {edge, open};
-  for (std::uint64_t left = open; left != 0; left &= left - 1) {
-    const std::uint32_t node = forest.node(tile.x + __ffsll(left) - 1, y);
-    forest.parents[node] = node;
+  const std::uint32_t count = __popcll(open);
+  std::uint32_t up_to_here = count;
+#pragma unroll
+  for (int step = 1; step < warp_threads; step *= 2) {
+    const std::uint32_t above = __shfl_up_sync(all_lanes, up_to_here, step);
+    up_to_here += static_cast<int>(threadIdx.x) >= step ? above : 0;
   }
+  return {edge, open, 1 + up_to_here - count};
+}
+
+/// Joins an open pixel to those above it and on its left, in its own tile. The others join it
+/// themselves, and so do any two of these that touch.
+__device__ __forceinline__ void join_within(const RowBits* rows, const Forest& forest, int x,
+                                            int y) {
+  const auto is_open = [&](int u, int v) {
+    return Rect::of(mark_tile).contains(u, v) && (rows[v].open >> u & 1) != 0;
+  };
+  const std::uint32_t own = rows[y].from(x).node;
+  const std::uint32_t above = rows[max(y - 1, 0)].from(x).node;
+  if (is_open(x, y - 1)) return forest.join(own, above);
+  if (is_open(x + 1, y - 1)) forest.join(own, above);
+  if (is_open(x - 1, y - 1) || is_open(x - 1, y))
+    forest.join(own, is_open(x - 1, y - 1) ? above - 1 : own - 1);
+}
+
+/// Gives the tile's open pixels their parents, which it first finds in shared memory. The thread's
+/// own pixels lie down a column.
+__device__ __forceinline__ void plant(const RowBits* rows, const Forest& local, int x, int top,
+                                      std::uint32_t* parents, std::uint32_t skipped) {
+  const RowBits& last = rows[mark_tile.height - 1];
+  const std::uint32_t end = last.node + __popcll(last.open);
+  if (end == 1) return;
+  for (std::uint32_t node = 1 + threadIdx.x; node < end; node += block_threads)
+    local.parents[node] = node;
+  unsigned open = 0;
+#pragma unroll
+  for (int j = 0; j < thread_rows; ++j) open |= (rows[top + j].open >> x & 1) << j;
+  __syncthreads();
+  for (; open != 0; open &= open - 1) join_within(rows, local, x, top + __ffs(open) - 1);
+  __syncthreads();
+  for (std::uint32_t node = 1 + threadIdx.x; node < end; node += block_threads)
+    parents[skipped + node] = skipped + local.root(node);
 }
 
 template <class T>
@@ -103,6 +138,7 @@ __global__ void __launch_bounds__(block_threads)
                 const Bitmap bitmap, const Forest forest, const Tiling tiling) {
   constexpr Size grown{mark_tile.width + 2, mark_tile.height + 2};
   __shared__ float magnitudes[grown.height * grown.width];
+  __shared__ RowBits rows[mark_tile.height];
   __shared__ alignas(8) std::uint32_t ridges[mark_tile.height][2];
   __shared__ alignas(8) std::uint32_t strong[mark_tile.height][2];
   const Rect tile = Rect{tiling.tile().x, tiling.tile().y, mark_tile.width, mark_tile.height};
@@ -140,36 +176,48 @@ __global__ void __launch_bounds__(block_threads)
         __ballot_sync(all_lanes, is_inside && mark == Canny::Mark::strong);
   }
   __syncthreads();
-  if (threadIdx.x >= warp_threads) return;
-  trace_tile(*reinterpret_cast<const std::uint64_t*>(ridges[threadIdx.x]),
-             *reinterpret_cast<const std::uint64_t*>(strong[threadIdx.x]), tile, bitmap, forest);
+  // There is room for all the pixels of the tiles before this one.
+  const std::uint32_t skipped = std::uint32_t(tile.y) * filter.size.width +
+                                tile.x * min(tile.height, filter.size.height - tile.y);
+  if (threadIdx.x < warp_threads) {
+    const RowBits row = rows[threadIdx.x] =
+        traced(*reinterpret_cast<const std::uint64_t*>(ridges[threadIdx.x]),
+               *reinterpret_cast<const std::uint64_t*>(strong[threadIdx.x]));
+    bitmap.row_of(tile.x, tile.y + threadIdx.x) = {row.edge, row.open, skipped + row.node};
+  }
+  __syncthreads();
+  plant(rows, {reinterpret_cast<std::uint32_t*>(magnitudes)}, column, top, forest.parents, skipped);
 }
 
-/// A thread that joins takes this many pixels of a row.
-constexpr int joined_run = 8;
+constexpr unsigned rim_threads = 2 * (mark_tile.width + mark_tile.height);
 
+/// Each thread joins a pixel of a tile's rim to its neighbours in other tiles. It is bound by the
+/// latency of following parents.
 __global__ void join_kernel(const Size size, const Bitmap bitmap, const Forest forest,
                             const Tiling tiling) {
   const Rect tile = tiling.tile();
-  const int left = tile.x + threadIdx.x % (mark_tile.width / joined_run) * joined_run;
-  const int y = tile.y + threadIdx.x / (mark_tile.width / joined_run);
-  for (unsigned open = bitmap.from(left, y).open % (1 << joined_run); open != 0; open &= open - 1) {
-    const int x = left + __ffs(open) - 1;
-    unsigned edges = 0;
-    unsigned others = 0;
+  const int along = threadIdx.x / 2;
+  const int far = threadIdx.x % 2;
+  const int x = tile.x + (along < tile.width ? along : far * (tile.width - 1));
+  const int y = tile.y + (along < tile.width ? far * (tile.height - 1) : along - tile.width);
+  const RowBits own = bitmap.from(x, y);
+  if ((own.open & 1) == 0) return;
+  bool meets_edge = false;
+  unsigned others = 0;
 #pragma unroll
-    for (int i = 0; i < 9; ++i) {
-      if (i == 4 || !Rect::of(size).contains(x + i % 3 - 1, y + i / 3 - 1)) continue;
-      const RowBits near = bitmap.from(x + i % 3 - 1, y + i / 3 - 1);
-      edges |= near.edge & 1;
-      others |= (near.open & 1) << i;
-    }
-    if (edges != 0) forest.join(forest.node(x, y), Forest::strong);
-    // The three above and the one to the left. The other four join this one themselves.
-    for (others &= 0xF; others != 0; others &= others - 1) {
-      const int i = __ffs(others) - 1;
-      forest.join(forest.node(x, y), forest.node(x + i % 3 - 1, y + i / 3 - 1));
-    }
+  for (int i = 0; i < 9; ++i) {
+    const int u = x + i % 3 - 1;
+    const int v = y + i / 3 - 1;
+    if (tile.contains(u, v) || !Rect::of(size).contains(u, v)) continue;
+    const RowBits near = bitmap.from(u, v);
+    meets_edge |= (near.edge & 1) != 0;
+    others |= (near.open & 1) << i;
+  }
+  if (meets_edge) forest.join(own.node, Forest::strong);
+  // The three above and the one to the left. The other four join this one themselves.
+  for (others &= 0xF; others != 0; others &= others - 1) {
+    const int i = __ffs(others) - 1;
+    forest.join(own.node, bitmap.from(x + i % 3 - 1, y + i / 3 - 1).node);
   }
 }
 
@@ -184,8 +232,9 @@ __global__ void paint_kernel(const Bitmap bitmap, const Forest forest,
   if (x >= output.region().right() || y >= output.region().bottom()) return;
   const RowBits bits = bitmap.from(x, y);
   unsigned edge = bits.edge;
+  std::uint32_t node = bits.node;
   for (unsigned open = bits.open % (1 << count); open != 0; open &= open - 1) {
-    if (forest.root(forest.node(x + __ffs(open) - 1, y)) == Forest::strong) edge |= open & -open;
+    if (forest.root(node++) == Forest::strong) edge |= open & -open;
   }
   auto run = PackedRun<T>::of(
       [&](int i) { return Pixel{}.with_gray((edge >> i & 1) != 0 ? T::full : 0); }, false);
@@ -224,13 +273,13 @@ void launch_filter(const Canny& filter, const KernelJob& job) {
   const Buffer memory = job.pool.acquire(tracing_bytes(filter.size));
   const Tiling tiling(Rect::of(filter.size), mark_tile);
   const Bitmap bitmap{reinterpret_cast<RowBits*>(memory.get()), tiling.columns};
-  const Forest forest{reinterpret_cast<std::uint32_t*>(memory.get() + bitmap_bytes(filter.size)),
-                      filter.size.width};
+  const Forest forest{reinterpret_cast<std::uint32_t*>(memory.get() + bitmap_bytes(filter.size))};
   with_texel_type(job.input, [&]<class T>() {
     const std::size_t shared = Tile<T>::bytes_for(mark_tile, {Canny::reach, Canny::reach});
     launch(mark_kernel<T>, {tiling.count, block_threads, shared}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, bitmap, forest, tiling);
-    launch(join_kernel, {tiling.count}, job.stream, filter.size, bitmap, forest, tiling);
+    launch(join_kernel, {tiling.count, rim_threads}, job.stream, filter.size, bitmap, forest,
+           tiling);
     const Tiling runs(job.output.region(), {16 * run_texels<T>, block_threads / 16});
     launch(paint_kernel<T>, {runs.count}, job.stream, bitmap, forest, job.input, job.output, runs);
   });

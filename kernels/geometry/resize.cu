@@ -3,8 +3,8 @@
 // down. A thread keeps to one column for the first, so its taps stay in registers.
 //
 // Where an output pixel covers so many that too few threads would be left, the rows' sums go
-// through a float image. Both ways add in the definition's order, and give its bits. So does
-// resize_gather.cu, which takes the shrinks whose results share few pixels.
+// through a float image. Both ways add in the definition's order, and give its bits.
+// resize_gather.cu takes the shrinks whose results share few pixels.
 
 #include "core/ops/resize.h"
 #include "kernels/access/walk.cuh"

@@ -1,6 +1,7 @@
 // Shrinking so far that neighbouring results share few pixels or none, which is bound by memory.
 // The taps depend on the column or the row alone, so a block works them out once, and each thread
-// gathers its results straight from the image. It adds in the definition's order.
+// gathers its results straight from the image. It adds in the definition's order, but does not
+// weight 8-bit pixels that are all opaque.
 
 #include <numeric>
 
@@ -19,34 +20,57 @@ constexpr int most_gathered_taps = 256;
 /// each way, or 0 for any number.
 template <class T, int Count>
 constexpr int thread_rows =
-    Count == 0 ? 1 : std::clamp<int>(96 / (Count * Count * std::max<int>(sizeof(T), 4)), 1, 4);
+    Count == 0 ? 1 : std::clamp<int>(128 / (Count * Count * std::max<int>(sizeof(T), 4)), 1, 4);
 
 /// Each thread works out one column's or one row's taps.
 constexpr int most_tile_rows = block_threads - warp_threads;
 
-/// The sums of `sum_across` and `sum_down`, unrolled, for results that lie one below another.
-template <bool ByAlpha, int Count, class T, int RowCount>
-__device__ __forceinline__ void sum_squares(const Rows& source, const ColumnTaps<T, Count>& columns,
-                                            const Taps* down, Pixel (&sums)[RowCount]) {
-  const Rect window = source.window;
-  decltype(columns.load(source, 0)) texels[RowCount][Count];
+/// The result of 8-bit colour that is opaque. A byte is not converted, but read as the subnormal
+/// float that it is, which changes only the exponents of the sums.
+template <int Count, class Texels>
+__device__ __forceinline__ Rgba8 opaque_result(const Resize& filter,
+                                               const ColumnTaps<Rgba8, Count>& columns,
+                                               const Taps& rows, const Texels (&texels)[Count]) {
+  Pixel sum;
 #pragma unroll
-  for (int i = 0; i < RowCount * Count; ++i) {
-    const Taps& rows = down[i / Count];
-    const int y = nearest(rows.first + min(i % Count, rows.count - 1), window.y, window.bottom());
-    texels[i / Count][i % Count] = columns.load(source, y);
-  }
+  for (int j = 0; j < Count; ++j) {
+    Pixel row;
 #pragma unroll
-  for (int i = 0; i < RowCount * Count; ++i) {
-    const Taps& rows = down[i / Count];
-    const Pixel row = columns.template sum<ByAlpha>(texels[i / Count][i % Count].at);
-    if (i % Count < rows.count)
-      sums[i / Count] = add_weighted(sums[i / Count], rows.weights[i % Count], row);
+    for (int i = 0; i < Count; ++i) {
+      const auto byte = [&](int c) {
+        return __uint_as_float(__byte_perm(texels[j].at[i].bits, 0, 0x4440 + c));
+      };
+      row = add_weighted(row, i < columns.count ? columns.weights[i] * 0x1p100F : 0,
+                         {byte(0), byte(1), byte(2)});
+    }
+    sum = add_weighted(sum, j < rows.count ? rows.weights[j] : 0, row);
   }
+  return to_texel<Rgba8>(add_weighted({}, filter.scale * 0x1p49F, sum), false);
+}
+
+/// The sums of `sum_across` and `sum_down`, unrolled.
+template <bool ByAlpha, int Count, class T, class Texels>
+__device__ __forceinline__ T result_of(const Resize& filter, const ColumnTaps<T, Count>& columns,
+                                       const Taps& rows, const Texels (&texels)[Count],
+                                       bool has_alpha) {
+  if constexpr (std::is_same_v<T, Rgba8>) {
+    std::uint32_t all = ~0U;
+#pragma unroll
+    for (int i = 0; i < Count * Count; ++i) all &= texels[i / Count].at[i % Count].bits;
+    if (ByAlpha ? all >= 0xFF000000 && !filter.to_the_bit : !has_alpha)
+      return opaque_result(filter, columns, rows, texels);
+  }
+  Pixel sum;
+#pragma unroll
+  for (int j = 0; j < Count; ++j) {
+    if (j < rows.count)
+      sum = add_weighted(sum, rows.weights[j], columns.template sum<ByAlpha>(texels[j].at));
+  }
+  return to_texel<T>(filter.finish(sum), has_alpha);
 }
 
 template <class T, bool ByAlpha, int Count>
-__global__ void __launch_bounds__(block_threads, 4)
+__global__ void __launch_bounds__(block_threads, Count* Count * sizeof(T) > 128 ? 2 : 4)
     gather_kernel(Resize filter, const __grid_constant__ BorderedTexels<T> source,
                   const __grid_constant__ Target output, const Tiling tiling) {
   constexpr int rows = thread_rows<T, Count>;
@@ -69,20 +93,28 @@ __global__ void __launch_bounds__(block_threads, 4)
   for (int top = threadIdx.x / warp_threads * rows;
        top < min(tile.height, region.bottom() - tile.y); top += warps * rows) {
     const Taps* down = taps + tile.width + top;
-    Pixel sums[rows];
+    const bool has_alpha = ByAlpha || output.rows.shape.format.alpha;
     if constexpr (Count > 0) {
-      sum_squares<ByAlpha>(source.rows, columns, down, sums);
+      decltype(columns.load(source.rows, 0)) texels[rows][Count];
+#pragma unroll
+      for (int i = 0; i < rows * Count; ++i) {
+        const Taps& own = down[i / Count];
+        texels[i / Count][i % Count] = columns.load(
+            source.rows,
+            nearest(own.first + min(i % Count, own.count - 1), window.y, window.bottom()));
+      }
+#pragma unroll
+      for (int j = 0; j < rows; ++j)
+        write(output, tile.x + column, tile.y + top + j,
+              result_of<ByAlpha>(filter, columns, down[j], texels[j], has_alpha));
     } else {
       const auto texel = [&](int x, int y) {
         return to_pixel(*texel_at<const T>(source.rows, nearest(x, window.x, window.right()),
                                            nearest(y, window.y, window.bottom())));
       };
-      sums[0] = sum_down(*down, [&](int y) { return sum_across(texel, taps[column], y, ByAlpha); });
-    }
-#pragma unroll
-    for (int j = 0; j < rows; ++j) {
-      write(output, tile.x + column, tile.y + top + j,
-            to_texel<T>(filter.finish(sums[j]), ByAlpha || output.rows.shape.format.alpha));
+      const Pixel sum =
+          sum_down(*down, [&](int y) { return sum_across(texel, taps[column], y, ByAlpha); });
+      write(output, tile.x + column, tile.y + top, to_texel<T>(filter.finish(sum), has_alpha));
     }
   }
 }
@@ -104,7 +136,8 @@ void launch_as(const Resize& filter, const KernelJob& job) {
     constexpr int rows = thread_rows<T, Count>;
     const Strips strips{warp_threads, most_tile_rows / 2 - rows, block_threads, 0, rows};
     Size tile = strips.over(band.region(), gather_kernel<T, ByAlpha, Count>, job.limits).size;
-    tile.height = std::min(tile.height, most_tile_rows / rows * rows);
+    // Two taps are too little work to hide a second round of loads.
+    tile.height = std::min(tile.height, Count == 2 ? warps * rows : most_tile_rows / rows * rows);
     const Tiling tiling(band.region(), tile);
     launch(gather_kernel<T, ByAlpha, Count>, {tiling.count}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, band, tiling);

@@ -6,16 +6,63 @@
 // leaves. A scan along the row then makes each window the difference of two running totals. Those
 // may wrap round, since only the difference has to fit.
 
+#include "core/ops/approximate.h"
 #include "core/ops/box.h"
 #include "kernels/access/bordered.cuh"
 #include "kernels/access/walk.cuh"
 #include "kernels/access/writer.cuh"
 #include "kernels/linear/mean_use.cuh"
-#include "kernels/linear/window_sums.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace warplight {
 namespace {
+
+/// `Sum` holds a whole window. Four channels are weighted by alpha.
+template <class Sum, int Channels>
+struct alignas(Channels == 1 ? sizeof(Sum) : 16) Sums {
+  using Value = Sum;
+  static constexpr int channels = Channels;
+  static constexpr int thread_columns = Channels == 1 ? 8 : 4;
+  static constexpr int most_threads = sizeof(Sum) == 4 ? 1024 : 512;
+
+  template <class T>
+  static __device__ __forceinline__ Sums of(T texel) {
+    const auto samples = reinterpret<Run<typename T::Sample, T::channels>>(texel);
+    Sums sums;
+#pragma unroll
+    for (int c = 0; c < Channels; ++c) {
+      sums.at[c] = std::uint32_t{samples.at[c]} * (Channels == 4 && c < 3 ? samples.at[3] : 1U);
+    }
+    return sums;
+  }
+  template <class Function>
+  __device__ __forceinline__ Sums map(const Sums& other, Function function) const {
+    Sums sums;
+#pragma unroll
+    for (int c = 0; c < Channels; ++c) sums.at[c] = function(at[c], other.at[c]);
+    return sums;
+  }
+  __device__ Sums operator+(const Sums& other) const { return map(other, std::plus<>()); }
+  __device__ Sums operator-(const Sums& other) const { return map(other, std::minus<>()); }
+
+  /// The definition's `rounded_quotient` of each, with no division and in no more bits than it
+  /// needs.
+  __device__ __forceinline__ Pixel mean(Sum count) const {
+    using Signed = std::make_signed_t<Sum>;
+    const auto quotient = [&](int c, Sum divisor) {
+      const Sum sum = at[c < Channels ? c : 0];
+      const float floor = __fmaf_rz(static_cast<float>(sum),
+                                    reciprocal(static_cast<float>(divisor)), rounding_bias);
+      const std::uint32_t estimate = __float_as_uint(floor) - __float_as_uint(rounding_bias);
+      const auto excess = static_cast<Signed>(2 * (sum - estimate * divisor) + estimate % 2);
+      return floor - (excess > static_cast<Signed>(divisor) ? rounding_bias - 1 : rounding_bias);
+    };
+    const Sum weight = Channels == 4 ? std::max<Sum>(at[Channels - 1], 1) : count;
+    return {quotient(0, weight), quotient(1, weight), quotient(2, weight), quotient(3, count)};
+  }
+
+  Sum at[Channels];
+};
 
 /// A large window is started from the sums of groups of this many rows.
 constexpr int group_rows = 16;
@@ -86,9 +133,11 @@ __device__ __forceinline__ void scan(const S (&columns)[Count], S (&totals)[Coun
 
 template <class S, class T>
 __global__ void __launch_bounds__(S::most_threads)
-    box_kernel(const Box filter, const __grid_constant__ BorderedTexels<T> source,
+    box_kernel(const Box filter, const int* is_needed,
+               const __grid_constant__ BorderedTexels<T> source,
                const __grid_constant__ Rows groups, const __grid_constant__ Target output,
                const Tiling tiling) {
+  if (is_needed != nullptr && *is_needed == 0) return;
   constexpr int count = S::thread_columns;
   constexpr int warp_columns = count * warp_threads;
   const int size = filter.size;
@@ -177,8 +226,9 @@ Strips strips_for(int size, int width, const DeviceLimits& limits) {
           size > largest_ungrouped ? group_rows : 1};
 }
 
+/// Given a flag in device memory, it does nothing unless that is set.
 template <class S, class T>
-void launch_as(const Box& filter, const KernelJob& job) {
+void launch_as(const Box& filter, const KernelJob& job, const int* is_needed = nullptr) {
   const BorderedTexels<T> source{job.input, filter.border};
   job.in_bands(job.cost, sizeof(S) / group_rows + 1, [&](const Target& band) {
     const Rect region = band.region();
@@ -199,7 +249,7 @@ void launch_as(const Box& filter, const KernelJob& job) {
         strips_for<S>(filter.size, region.right() - (region.x & -column_alignment), job.limits);
     const Tiling tiling = strips.over(region, box_kernel<S, T>, job.limits);
     launch(box_kernel<S, T>, {tiling.count, strips.threads, strips.shared_bytes}, job.stream,
-           filter, source, groups.rows, band, tiling);
+           filter, is_needed, source, groups.rows, band, tiling);
   });
 }
 
@@ -219,7 +269,15 @@ void launch_with(const Box& filter, const KernelJob& job) {
 }  // namespace
 
 void launch_filter(const Box& filter, const KernelJob& job) {
-  if (launch_tensor_box(filter, job)) return;
+  if (suits_tensor_box(filter, job.input.shape.format)) {
+    if (!filter.by_alpha) return launch_tensor_box(filter, nullptr, job);
+    // Most images that have alpha are opaque. The others show it early, as a rule.
+    const Buffer flag = job.pool.acquire(sizeof(int));
+    auto* translucent = reinterpret_cast<int*>(flag.get());
+    check(cudaMemsetAsync(translucent, 0, sizeof(int), job.stream), "clearing a flag");
+    launch_tensor_box(filter, translucent, job);
+    return launch_as<Sums<std::uint32_t, 4>, Rgba8>(filter, job, translucent);
+  }
   with_texel_type(job.input, [&]<class T>() {
     if constexpr (std::is_same_v<typename T::Sample, float>) {
       launch_running_window(filter, job);

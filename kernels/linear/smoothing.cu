@@ -17,7 +17,9 @@ namespace {
 
 constexpr int fused_columns = 128;
 constexpr int fused_rows = 16;
-constexpr int largest_fused_radius = 32;
+/// Tiles of deep colour are so large that few blocks would share a multiprocessor.
+template <class T>
+constexpr int largest_fused_radius = sizeof(T) <= 4 ? 32 : 20;
 /// Odd, so that threads on different rows use different banks.
 constexpr int sums_pitch = fused_columns + 1;
 
@@ -166,7 +168,7 @@ void launch_for(const Smoothing& filter, const KernelJob& job) {
   const int halo = 2 * filter.radius();
   const std::size_t shared = sizeof(Sums<T>) * sums_pitch * fused_rows +
                              Tile<T>::bytes_for({fused_columns, fused_rows + halo}, {});
-  if (filter.radius() > largest_fused_radius || shared > job.limits.shared_bytes) {
+  if (filter.radius() > largest_fused_radius<T> || shared > job.limits.shared_bytes) {
     return launch_two_passes<ByAlpha, T>(filter, job);
   }
   job.in_bands([&](const Target& band) {

@@ -151,6 +151,31 @@ struct Differences {
 template <class T, int Radius>
 using Stream = RowStream<T, warp_threads * run_texels<T>, 1, 1, sizeof(T) <= 4 ? 6 : 3, Radius>;
 
+/// A texture takes deep colour three times as fast if neighbouring threads give it neighbouring
+/// bytes, of two rows at once. So a warp gathers an even row and the one below it, and writes both.
+template <class T>
+__device__ __forceinline__ void write_in_pairs(std::byte* memory, const Target& output, Rect tile,
+                                               int y, const PackedRun<T>& run) {
+  constexpr int piece_texels = vector_texels<T>;
+  auto* const rows = reinterpret_cast<PackedRun<T>(*)[warp_threads]>(memory);
+  rows[y % 2][threadIdx.x] = run;
+  if (y % 2 == 0 && y + 1 < tile.bottom()) return;
+  __syncwarp();
+  const int half = threadIdx.x / (warp_threads / 2);
+  const int row = y / 2 * 2 + half;
+  const T* texels = reinterpret_cast<const T*>(rows[half] + 1);
+  const int width = row < tile.y || row > y ? 0 : min(tile.width, output.region().right() - tile.x);
+  for (int x = threadIdx.x % (warp_threads / 2) * piece_texels; x < width;
+       x += warp_threads / 2 * piece_texels) {
+    if (x + piece_texels <= width) {
+      write_surface(output, (tile.x + x) * sizeof(T), row, load_vector<uint4>(texels + x));
+    } else {
+      write(output, tile.x + x, row, texels[x]);
+    }
+  }
+  __syncwarp();
+}
+
 template <class T, class Rule>
 __global__ void __launch_bounds__(warp_threads)
     stencil_kernel(const __grid_constant__ Rule rule,
@@ -172,14 +197,23 @@ __global__ void __launch_bounds__(warp_threads)
     const auto row = load_vector<PackedRun<T>>(stream.next().texels + own);
     const PackedRun<T> result = rule.step(
         state, row, [&] { return load_vector<PackedRun<T>>(stream.stage(-radius).texels + own); });
-    if (writes && y >= tile.y) write(output, strip.x + own, y, result);
+    if (y < tile.y) continue;
+    if constexpr (sizeof(T) > 4) {
+      if (output.kind == Target::Kind::surface) {
+        write_in_pairs<T>(shared_memory() + stream.bytes_for(strip.width), output, tile, y, result);
+        continue;
+      }
+    }
+    if (writes) write(output, strip.x + own, y, result);
   }
 }
 
 template <class T, class Rule>
 void launch_rule(const Rule& rule, Border border, const KernelJob& job) {
+  const bool in_pairs = sizeof(T) > 4 && job.output.kind == Target::Kind::surface;
   const Strips strips{(warp_threads - 2) * run_texels<T>, 24 * Rule::radius, warp_threads,
-                      Stream<T, Rule::radius>::bytes_for(warp_threads * run_texels<T>)};
+                      Stream<T, Rule::radius>::bytes_for(warp_threads * run_texels<T>) +
+                          (in_pairs ? 2 * warp_threads * sizeof(PackedRun<T>) : 0)};
   job.in_bands([&](const Target& band) {
     const Tiling tiling = strips.over(band.region(), stencil_kernel<T, Rule>, job.limits);
     launch(stencil_kernel<T, Rule>, {tiling.count, warp_threads, strips.shared_bytes}, job.stream,

@@ -50,13 +50,15 @@ bool reads_packed(const Rotate& filter, Format format);
 bool launch_tensor_blur(const Smoothing& filter, const KernelJob& job);
 bool launch_tensor_stencil(const Convolve& filter, const KernelJob& job);
 bool launch_tensor_convolution(const Convolve& filter, const KernelJob& job);
-bool launch_tensor_box(const Box& filter, const KernelJob& job);
 bool launch_byte_rotation(const Rotate& filter, const KernelJob& job);
 bool launch_stencil(const Smoothing& filter, const KernelJob& job);
 bool launch_stencil(const Convolve& filter, const KernelJob& job);
 bool launch_median_network(const Median& filter, const KernelJob& job);
 bool launch_gather(const Resize& filter, const KernelJob& job);
 bool launch_spreading(const Morphology& filter, const KernelJob& job);
+bool suits_tensor_box(const Box& filter, Format format);
+/// Given a flag in device memory, it sets that and gives up if it meets a pixel that is not opaque.
+void launch_tensor_box(const Box& filter, int* translucent, const KernelJob& job);
 void launch_running_window(const Morphology& filter, const KernelJob& job);
 void launch_running_window(const Box& filter, const KernelJob& job);
 

@@ -41,11 +41,14 @@ Image patchy_noise(const Shape& shape, Random& random) {
   return image;
 }
 
-Image nearly_opaque_noise(const Shape& shape, Random& random) {
+/// One pixel is translucent, or none.
+Image nearly_opaque_noise(const Shape& shape, const Step& /*step*/, Random& random) {
   Image image = noise_image(shape, random);
+  const int odd_x = between(0, 2 * shape.size.width, random);
+  const int odd_y = between(0, shape.size.height - 1, random);
   for_each_pixel(shape.bounds(), [&](int x, int y) {
     Pixel pixel = load_pixel(image.rows(), x, y);
-    if (random() % 3000 != 0) pixel.a = shape.format.full();
+    if (x != odd_x || y != odd_y) pixel.a = shape.format.full();
     store_pixel(image.rows(), x, y, pixel);
   });
   return image;
@@ -238,7 +241,7 @@ TEST_P(Sweeps, ConvolveHoldsAtEverySmallWidthAndHeight) {
 }
 
 TEST_P(Sweeps, BoxHoldsWhereFewPixelsAreTranslucent) {
-  run({sized("box size", every(3, 35, 2)), once_a_shape(nearly_opaque_noise)});
+  run({sized("box size", every(3, 35, 2)), nearly_opaque_noise});
 }
 
 TEST_P(Sweeps, EllipsesHoldAtEverySmallSize) { run_morphology("ellipse", every(2, 40)); }

@@ -20,8 +20,7 @@ struct Mats {
 
 using OpenCvCalls = std::function<void(Mats&)>;
 
-/// At most 10% slower.
-constexpr double keeps_up = 1 / 1.1;
+constexpr double keeps_up = 0.95;
 
 struct OpenCvRow {
   std::string chain;
