@@ -43,7 +43,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
   const FileRun run = run_file({.plan = plan,
                                 .reader = &reader,
                                 .source = Image(plan.input()),
-                                .result = Image(plan.output()),
+
                                 .output = output.path,
                                 .save = output.save,
                                 .strips = job.strips,

@@ -21,6 +21,12 @@ std::optional<float> CpuBackend::compute(const PassJob& job) {
   return std::nullopt;
 }
 
+bool is_best_whole(const Pass& pass) {
+  const auto* resize = std::get_if<Resize>(filter_of(pass));
+  return pass.sees_whole_image() || !pass.parts.empty() ||
+         (resize != nullptr && !resize->to_the_bit);
+}
+
 int cpu_threads() {
   const auto limit =
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);

@@ -24,4 +24,7 @@ int cpu_threads();
 /// Limits `cpu` to `threads` in the whole process, for as long as the result is kept.
 [[nodiscard]] std::shared_ptr<void> limit_cpu_threads(int threads);
 
+/// Whether `cpu` hands the pass to OpenCV only whole. A part is slower, and may differ by a level.
+bool is_best_whole(const Pass& pass);
+
 }  // namespace warplight

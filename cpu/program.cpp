@@ -11,7 +11,7 @@ struct Link {
   Routine routine;
   const Stage* first;
   const Stage* last;
-  bool by_place = false;   ///< Its result may depend on where a pixel lies.
+  bool by_place = false;   ///< Its result may depend on where a pixel lies in its row.
   std::size_t buffer = 0;  ///< That it writes, unless it is the program's last.
 };
 
@@ -52,7 +52,10 @@ std::vector<Link> link_program(const PassJob& job, Tables& tables) {
     if (first->wiring.load != Wiring::none || first->inputs.empty()) flush_before(first);
     if (Routine routine = routine_for(job, segment, !waiting.empty(), tables)) {
       flush_before(first);
-      links.push_back({std::move(routine), first, last});
+      // A float's gamma has two methods, and chooses one for all that it is given at once.
+      const bool chooses = std::holds_alternative<Gamma>(first->instruction().op) &&
+                           first->input.format.depth == Depth::f32;
+      links.push_back({std::move(routine), first, last, chooses});
     } else {
       for (std::size_t i = 0; i < segment.count; ++i) {
         waiting.push_back(job.instruction(segment.first + i));

@@ -77,9 +77,11 @@ WL_VECTORISED bool halve_opaque(const std::uint32_t* __restrict upper,
     const std::array<std::uint32_t, 4> taps = {upper[2 * i], upper[2 * i + 1], lower[2 * i],
                                                lower[2 * i + 1]};
     const auto mean = [&](int shift) {
-      std::uint32_t sum = 0x00020002;
+      constexpr std::uint32_t ones = 0x00010001;
+      std::uint32_t sum = 0;
       for (const std::uint32_t tap : taps) sum += tap >> shift & even_bytes;
-      return (sum >> 2 & even_bytes) << shift;
+      // Half to even.
+      return ((sum + ones + (sum >> 2 & ones)) >> 2 & even_bytes) << shift;
     };
     out[i] = mean(0) | mean(8);
     all &= taps[0] & taps[1] & taps[2] & taps[3];

@@ -23,7 +23,8 @@ add_library(warplight_engine STATIC
   files/image_save.cpp files/output_file.cpp files/sample_image.cpp
   files/formats/avif_write.cpp
   files/formats/bmp.cpp files/formats/camera_raw.cpp files/formats/exr.cpp files/formats/heif.cpp
-  files/formats/jpeg.cpp files/formats/png.cpp files/formats/pnm.cpp files/formats/reading.cpp
+  files/formats/jpeg.cpp files/formats/jpeg_decoding.cpp
+  files/formats/png.cpp files/formats/pnm.cpp files/formats/reading.cpp
   files/formats/tiff_read.cpp files/formats/tiff_samples.cpp files/formats/tiff_write.cpp
   files/formats/vips.cpp files/formats/webp.cpp files/formats/writing.cpp
   files/metadata/camera.cpp files/metadata/exif.cpp files/metadata/iptc.cpp files/metadata/outgoing.cpp
@@ -39,7 +40,7 @@ add_library(warplight_engine STATIC
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
   PUBLIC warplight_core warplight_cpu warplight_kernels
-  PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES TIFF::TIFF nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json)
 set_source_files_properties(reports/machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")
 precompile(warplight_engine)

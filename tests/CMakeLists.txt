@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(JPEG REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 

@@ -243,7 +243,7 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
               .save = options_.save,
               .strips = options_.strips,
               .expects_codec = backend_ != BackendKind::cpu,
-              .alone = files_.size() == 1};
+              .alone = false};
   job.save.stop = stop_;
   job.save.before_replacing = [&](const std::filesystem::path& written) {
     // The output may have been edited since the batch began.

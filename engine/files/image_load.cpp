@@ -3,7 +3,7 @@
 #include "core/jpeg/codec.h"
 #include "core/text.h"
 #include "engine/files/file_bytes.h"
-#include "engine/files/formats/reading.h"
+#include "engine/files/formats/jpeg_decoding.h"
 #include "engine/files/image_file.h"
 #include "engine/files/metadata/binary.h"
 #include "engine/files/sample_image.h"
@@ -150,14 +150,15 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop,
     return image;
   }
   const std::unique_ptr<OpenedImage> file = std::move(opened_);
+  add_vips_warnings(file->metadata.notices, source_);
   check_room_for_codec(file->working_bytes, "reading " + source_);
   const Image unturned = file->orientation == 1 ? image : Image({file->shape.size, shape_.format});
   const Image stored =
       file->shape.format.depth == shape_.format.depth ? unturned : Image(file->shape);
-  if (file->decode_by_rows) {
+  if (!file->jpeg.bytes.empty()) {
     const bool is_final = file->orientation == 1 && file->colours.signal == Signal::encoded;
-    file->decode_by_rows(stored.rows(), file->metadata.notices, stop,
-                         is_final ? progress : nullptr);
+    decode_jpeg(file->jpeg, stored.rows(), file->metadata.notices, stop,
+                is_final ? progress : nullptr);
   } else {
     file->decode(stored.rows(), file->metadata.notices, stop);
   }

@@ -40,7 +40,15 @@ std::optional<CodedRun> run_on(Workspace& workspace, const CodedJob& job) {
 std::optional<CodedRun> run_coded(Streamer& streamer, const CodedJob& job) {
   if (streamer.backend().jpeg_codec() == nullptr) return std::nullopt;
   std::optional<CodedRun> run;
-  streamer.in_one_piece(job.plan, [&](Workspace& workspace) { run = run_on(workspace, job); });
+  // Coefficients take two bytes a sample. The decoder's are gone before the plan runs, but its
+  // image stays.
+  constexpr std::size_t encoder_bytes = 7;
+  const Backend& backend = streamer.backend();
+  const std::size_t codec_bytes = std::max(
+      job.coded != nullptr ? backend.image_bytes(job.plan.input(), job.plan.input().bounds()) : 0,
+      job.output.empty() ? 0 : encoder_bytes * job.plan.output().size.area());
+  streamer.in_one_piece(job.plan, codec_bytes,
+                        [&](Workspace& workspace) { run = run_on(workspace, job); });
   return run;
 }
 

@@ -12,7 +12,7 @@ struct FileJob {
   /// is touched unless the pixels pass through the host.
   ImageReader* reader = nullptr;
   Image source = {};
-  Image result = {};
+  Image result = {};  ///< Without one, it is allocated when it is needed.
   std::filesystem::path output = {};
   SaveOptions save = {};
   int strips = 0;  ///< With any but 0, the pixels pass through the host.

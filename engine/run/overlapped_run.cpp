@@ -7,6 +7,7 @@
 #include "cpu/cpu_backend.h"
 #include "cpu/estimate.h"
 #include "engine/files/row_progress.h"
+#include "engine/run/host_memory.h"
 
 namespace warplight {
 namespace {
@@ -39,19 +40,21 @@ std::vector<Rect> strips_for(const Plan& plan) {
 
 }  // namespace
 
-std::vector<std::string> run_overlapped(FileJob& job, Streamer& streamer) {
-  const bool is_splittable =
-      cpu_threads() > 1 && std::ranges::none_of(job.plan.passes, &Pass::sees_whole_image);
-  const std::vector<Rect> strips =
-      is_splittable ? strips_for(job.plan) : std::vector{job.plan.output().bounds()};
-  const Pipeline pipeline{job.source, job.plan};
-  if (strips.size() == 1) {
-    if (job.reader != nullptr) job.source = job.reader->decode_into(job.source, job.save.stop);
-    streamer.render(pipeline, job.result.rows(), job.save.stop);
-    job.result.metadata = job.source.metadata;
-    return save_image(job.result, job.output, job.save);
-  }
+bool can_overlap(const FileJob& job) {
+  // The threads' stacks and heaps, and two codecs at once. Near a limit, one phase at a time needs
+  // less.
+  const std::size_t bytes = 2048 * megabyte + 4 * Image::bytes_of(job.plan.input()) +
+                            4 * Image::bytes_of(job.plan.output());
+  // A pipe could not take back what it had been given before the input proved damaged.
+  std::error_code missing;
+  return cpu_threads() > 1 && bytes <= host_memory_limit() &&
+         !std::filesystem::is_other(job.output, missing) &&
+         std::ranges::none_of(job.plan.passes, is_best_whole) && strips_for(job.plan).size() > 1;
+}
 
+std::vector<std::string> run_overlapped(FileJob& job, Streamer& streamer) {
+  const std::vector<Rect> strips = strips_for(job.plan);
+  const Pipeline pipeline{job.source, job.plan};
   job.result.metadata = job.reader != nullptr ? job.reader->metadata() : job.source.metadata;
   RowProgress decoded;
   RowProgress computed;

@@ -66,8 +66,8 @@ void Scheduler::trim() {
   }
 }
 
-bool Scheduler::fits_whole(const Plan& plan, Rect region) {
-  return footprint(backend(), plan, region) <= first_working().budget;
+bool Scheduler::fits_whole(const Plan& plan, Rect region, std::size_t more_bytes) {
+  return footprint(backend(), plan, region) + more_bytes <= first_working().budget;
 }
 
 int Scheduler::lanes_wanted(const Job& job) {

@@ -44,7 +44,7 @@ class Scheduler {
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::size_t working_count() const;
   [[nodiscard]] std::size_t budget() const { return members_.front().budget; }
-  [[nodiscard]] bool fits_whole(const Plan& plan, Rect region);
+  [[nodiscard]] bool fits_whole(const Plan& plan, Rect region, std::size_t more_bytes = 0);
 
   /// As for a backend, but it starts switched off.
   void set_timed(bool timed) { timed_ = timed; }

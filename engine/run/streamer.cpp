@@ -79,8 +79,10 @@ Timeline Streamer::render(const Pipeline& pipeline, const Rows& result, const st
   return timeline;
 }
 
-bool Streamer::in_one_piece(const Plan& plan, const std::function<void(Workspace&)>& work) {
-  return scheduler_.fits_whole(plan, plan.output().bounds()) && scheduler_.with_one_lane(work);
+bool Streamer::in_one_piece(const Plan& plan, std::size_t more_bytes,
+                            const std::function<void(Workspace&)>& work) {
+  return scheduler_.fits_whole(plan, plan.output().bounds(), more_bytes) &&
+         scheduler_.with_one_lane(work);
 }
 
 Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& stop, int strips) {
@@ -92,24 +94,27 @@ Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& st
 
 Timeline Streamer::run_unsplittable(Pipeline pipeline, const Rows& result,
                                     const std::stop_token& stop, int strips) {
-  const Scheduler::Job job{pipeline.source, pipeline.plan, Target::host(result)};
-  if (std::optional<Timeline> whole = scheduler_.run_whole(job, stop)) return std::move(*whole);
-  Pass& last = pipeline.plan.passes.back();
-  if (keep_to_marks(last)) {
-    Timeline timeline = scheduler_.run_split(job, strips, stop);
-    timeline.record(SpanKind::kernel, last.name() + ", tracing on the host", result.bytes(),
-                    [&] { trace_marks(result, stop); });
-    return timeline;
-  }
-  // The only other kind reads a few numbers for each patch of the image.
   Timeline timeline;
-  if (const Node input = last.inputs.front(); pipeline.plan.passes.size() > 1) {
+  if (const Node input = pipeline.plan.passes.back().inputs.front();
+      pipeline.plan.passes.size() > 1) {
     const Image image(input.shape);
     timeline = scheduler_.run_split(
         {pipeline.source, pipeline.plan.up_to(input.key), Target::host(image.rows())}, strips,
         stop);
     substitute(pipeline, input.key, image);
   }
+  const Scheduler::Job job{pipeline.source, pipeline.plan, Target::host(result)};
+  if (const std::optional<Timeline> whole = scheduler_.run_whole(job, stop)) {
+    timeline.append(*whole);
+    return timeline;
+  }
+  if (Pass& pass = pipeline.plan.passes.back(); keep_to_marks(pass)) {
+    timeline.append(scheduler_.run_split(job, strips, stop));
+    timeline.record(SpanKind::kernel, pass.name() + ", tracing on the host", result.bytes(),
+                    [&] { trace_marks(result, stop); });
+    return timeline;
+  }
+  // The only other kind reads a few numbers for each patch of the image.
   Workspace host(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
   host.set_source(pipeline.source);
   timeline.append(host.render(pipeline.plan, job.target, stop));

@@ -43,9 +43,10 @@ class Streamer {
   /// The whole result as a new host image, with the source's metadata.
   Image render_image(const Pipeline& pipeline, const std::stop_token& stop = {}, int strips = 0);
 
-  /// Lends `work` one device, for a job that stays in its memory. It returns false if the plan or
-  /// the work does not fit there, or if the device was dropped.
-  bool in_one_piece(const Plan& plan, const std::function<void(Workspace&)>& work);
+  /// Lends `work` one device, for a job that stays in its memory. It returns false if the plan and
+  /// `more_bytes` do not fit there, if the work runs out of memory, or if the device was dropped.
+  bool in_one_piece(const Plan& plan, std::size_t more_bytes,
+                    const std::function<void(Workspace&)>& work);
 
   /// Does the work that needs the whole image, and leaves a pipeline of which any region is cheap.
   /// Statistics are gathered in a sweep over the strips, which reruns the passes before them. Any

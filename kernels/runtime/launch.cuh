@@ -44,7 +44,8 @@ struct LaunchShape {
 
 template <class Kernel>
 void allow_shared_memory(Kernel* kernel, std::size_t bytes) {
-  constexpr std::size_t granted_unasked = std::size_t{40} << 10;
+  // 48 KB, less the most that any kernel declares besides.
+  constexpr std::size_t granted_unasked = std::size_t{32} << 10;
   if (bytes <= granted_unasked) return;
   // The limit belongs to the kernel, not to the launch. Asking for all there is keeps two threads
   // from lowering it under each other.

@@ -41,10 +41,10 @@ class Photographs {
   /// Every output must be the very file that one unsplit run writes. They are then removed.
   void check(int count, BackendKind backend) const {
     const std::vector<BatchFile> all = files(count);
-    const std::string truth =
-        encode_image(Runner(backend).run(preset_named("photo"), load_image(all.front().input)),
-                     "truth.jpg")
-            .bytes;
+    const Image source = load_image(all.front().input);
+    Image result = Runner(backend).run(preset_named("photo"), source);
+    result.metadata = source.metadata;
+    const std::string truth = encode_image(result, "truth.jpg").bytes;
     for (const BatchFile& file : all) {
       if (read_file(file.output, no_limit) != truth)
         throw Error(concat(file.output.string(), " is wrong"));

@@ -22,7 +22,7 @@ class FileRuns : public testing::Test {
     return run_file({.plan = plan,
                      .reader = &reader,
                      .source = Image(plan.input()),
-                     .result = Image(plan.output()),
+
                      .output = folder_ / output,
                      .save = {.stop = stop}},
                     [&](const auto& work) { work(streamer); });
@@ -94,6 +94,23 @@ TEST_F(FileRuns, OverlappedPhasesGiveTheSameFile) {
     run(processors_for(BackendKind::cpu), input, output);
     EXPECT_TRUE(is_right(input, output, BackendKind::cpu)) << output;
   }
+}
+
+TEST_F(FileRuns, AResizeOnTheCpuIsNotCutIntoStrips) {
+  write_file(folder_ / "in.jpg", jpeg(large));
+  chain_ = parse_chain("resize scale=0.5");
+  run(processors_for(BackendKind::cpu), "in.jpg", "out.ppm");
+  EXPECT_TRUE(is_right("in.jpg", "out.ppm", BackendKind::cpu));
+}
+
+TEST_F(FileRuns, DamageThatShowsOnlyAtTheEndOfTheScanIsNotMissed) {
+  const std::string file = jpeg(small);
+  const std::string_view scan = std::string_view(file).substr(0, file.size() - 2);
+  write_file(folder_ / "short.jpg", concat(scan.substr(0, scan.size() - 20), "\xFF\xD9"));
+  EXPECT_TRUE(mentions(error_of([&] { load_image(folder_ / "short.jpg"); }), {"cut short"}));
+  write_file(folder_ / "long.jpg", concat(scan, std::string(40, 'x'), "\xFF\xD9"));
+  EXPECT_TRUE(
+      mentions(join(reading_notices(load_image(folder_ / "long.jpg")), ""), {"may be damaged"}));
 }
 
 TEST_F(FileRuns, DamageIsReportedAsItIsWhenLoading) {

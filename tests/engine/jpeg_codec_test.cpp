@@ -5,7 +5,7 @@
 #include "support/mock_card.h"
 #include "support/scratch_folder.h"
 
-// The truth is always libjpeg's, through libvips. On `reference`, a mock card runs the code of the
+// The truth is always libjpeg's. On `reference`, a mock card runs the code of the
 // GPU's threads one after another.
 namespace warplight {
 namespace {

@@ -103,7 +103,7 @@ void Exporter::export_to(const QString& path, const Output& output) {
         check_output_path(path.toStdString());
         const FileJob job{.plan = pipeline.plan,
                           .source = pipeline.source,
-                          .result = Image(pipeline.plan.output()),
+
                           .output = path.toStdString(),
                           .save = options};
         std::vector<std::string> lines =

@@ -138,19 +138,22 @@ OpenedImage open_jpeg(const InputFile& file) {
   // A progressive file's coefficients are all held at once, at 16 bits.
   if (header.get_typeof("jpeg-multiscan") != 0 && header.get_int("jpeg-multiscan") != 0)
     opened.working_bytes = 2 * Image::bytes_of(opened.shape);
-  if (shrink == 1) opened.jpeg = file;
-  opened.decode_by_rows = [file, shrink, header](
-                              const Rows& rows, std::vector<std::string>& notices,
-                              const std::stop_token& stop, RowProgress* progress) {
+  if (shrink == 1 && header.interpretation() != VIPS_INTERPRETATION_CMYK) {
+    opened.jpeg = file;
+    return opened;
+  }
+  opened.decode = [file, shrink, strictly = opened.decode](const Rows& rows,
+                                                           std::vector<std::string>& notices,
+                                                           const std::stop_token& stop) {
     try {
-      copy_pixels(as_gray_or_rgb(header), rows, stop, progress);
+      strictly(rows, notices, stop);
     } catch (const vips::VError&) {
       // Some cameras write files that libjpeg warns about and reads well.
       constexpr std::string_view cut_short = "premature end";
       const std::string cause = vips_cause(cut_short);
       if (cause == unknown_cause || contains(lower_case(cause), cut_short))
         refuse_damaged(file.path, cause);
-      copy_pixels(as_gray_or_rgb(header_of(file, shrink, true)), rows, stop, progress);
+      opened_by_vips(file, header_of(file, shrink, true)).decode(rows, notices, stop);
       take_vips_warnings();
       vips_error_clear();
       notices.push_back(concat(file.path, " may be damaged: ", cause));

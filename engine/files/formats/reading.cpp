@@ -105,28 +105,20 @@ VImage in_srgb(const VImage& image, Depth depth) {
       (image[colours] * (full_scale(depth) / opaque)).rint().cast(band_format(depth)));
 }
 
-void copy_pixels(const VImage& image, const Rows& rows, const std::stop_token& stop,
-                 RowProgress* progress) {
+void copy_pixels(const VImage& image, const Rows& rows, const std::stop_token& stop) {
   if (VIPS_IMAGE_SIZEOF_LINE(image.get_image()) != rows.row_bytes() ||
       image.height() != rows.window.height)
     throw vips::VError("");
-  const int done = progress != nullptr ? progress->rows() : 0;
   for_each_row(image, stop, [&](int y, std::string_view row) {
-    if (y < done) return;
     std::memcpy(rows.at(0, y), row.data(), row.size());
-    constexpr int rows_at_once = 64;
-    if (progress != nullptr && y % rows_at_once == 0) progress->reach(y);
   });
-}
-
-VImage as_gray_or_rgb(const VImage& image) {
-  if (foreign_colours(image) == 0) return image;
-  return in_srgb(image, image.format() == VIPS_FORMAT_UCHAR ? Depth::u8 : Depth::u16);
 }
 
 OpenedImage opened_by_vips(const InputFile& file, const VImage& image) {
   const int colours = foreign_colours(image);
-  VImage pixels = as_gray_or_rgb(image);
+  VImage pixels = colours > 0
+                      ? in_srgb(image, image.format() == VIPS_FORMAT_UCHAR ? Depth::u8 : Depth::u16)
+                      : image;
   if (pixels.bands() > 4 ||
       (pixels.format() != VIPS_FORMAT_UCHAR && pixels.format() != VIPS_FORMAT_USHORT)) {
     refuse_damaged(file.path, "its samples are laid out in an unknown way");

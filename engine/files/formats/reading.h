@@ -6,7 +6,6 @@
 #include "core/image/image.h"
 #include "engine/colour/statement.h"
 #include "engine/files/formats/vips.h"
-#include "engine/files/row_progress.h"
 
 // What each format's reader is given, and what it gives back.
 namespace warplight {
@@ -39,11 +38,8 @@ struct OpenedImage {
   std::function<void(const Rows& rows, std::vector<std::string>& notices,
                      const std::stop_token& stop)>
       decode = {};
-  /// The same with a report of the finished rows, if that is not null. It replaces `decode`.
-  std::function<void(const Rows& rows, std::vector<std::string>& notices,
-                     const std::stop_token& stop, RowProgress* progress)>
-      decode_by_rows = {};
-  InputFile jpeg = {};  ///< Only for a JPEG that is read at its full size.
+  /// For a gray or RGB JPEG at its full size, which `decode_jpeg` or a JpegCodec reads instead.
+  InputFile jpeg = {};
 };
 
 OpenedImage open_jpeg(const InputFile& file);
@@ -78,13 +74,9 @@ vips::VImage vips_header(const InputFile& file, const char* loader,
                          VipsFailOn strictness = VIPS_FAIL_ON_TRUNCATED);
 /// With its size, samples and resolution. CMYK and Lab become sRGB.
 OpenedImage opened_by_vips(const InputFile& file, const vips::VImage& image);
-/// The pixels that it decodes.
-vips::VImage as_gray_or_rgb(const vips::VImage& image);
 /// CMYK or Lab as sRGB of 8 or 16 bits, with any alpha.
 vips::VImage in_srgb(const vips::VImage& image, Depth depth);
-/// Rows that `progress` already counts are left alone, since others may be reading them.
-void copy_pixels(const vips::VImage& image, const Rows& rows, const std::stop_token& stop,
-                 RowProgress* progress = nullptr);
+void copy_pixels(const vips::VImage& image, const Rows& rows, const std::stop_token& stop);
 /// One of libvips's blocks of metadata, or nothing.
 std::string blob_of(const vips::VImage& image, const char* name);
 /// Takes the ICC profile, if there is one, and returns whether there was.
