@@ -94,7 +94,7 @@ WL_AVX2 void store(const Colours& colours, Sample* samples,
                     _mm256_castsi256_si128(group_of<Sample, Groups>(colours))),
    ...);
   (_mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + half + Groups * group_bytes),
-                    _mm256_extracti128_si256(group_of<Sample, Groups>(colours), 1)),
+                    _mm256_extracti128_si256((group_of<Sample, Groups>(colours)), 1)),
    ...);
 }
 

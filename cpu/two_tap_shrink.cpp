@@ -118,8 +118,9 @@ bool run_two_tap_shrink(const Resize& filter, const PassJob& job) {
   const Rows& input = job.input;
   const Depth depth = input.shape.format.depth;
   const bool is_rgba = filter.by_alpha && depth == Depth::u8;
+  const bool is_rgb_floats = depth == Depth::f32 && input.channels == 3;
   if (filter.to_the_bit || !suits(filter.across) || !suits(filter.down) ||
-      !(is_rgba || (depth == Depth::f32 && input.channels == 3)))
+      (!is_rgba && !is_rgb_floats))
     return false;
   const Rect region = job.output.region();
   const TapPairs whole(filter.across, region.x, region.width, input.window.x);

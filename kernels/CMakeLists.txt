@@ -14,8 +14,8 @@ add_library(warplight_kernels STATIC
   linear/tensor_box.cu linear/tensor_convolve.cu linear/tensor_stencil.cu
   pointwise/byte_program.cu pointwise/drawing.cu pointwise/gray_table.cu pointwise/program.cu
   probes/trial_kernels.cu probes/trials.cpp
-  rank/median.cu rank/median_network.cu rank/morphology.cu rank/running_window.cu
-  rank/sampled_morphology.cu rank/spreading.cu
+  rank/by_planes.cu rank/median.cu rank/median_network.cu rank/morphology.cu
+  rank/running_window.cu rank/sampled_morphology.cu rank/spreading.cu
   runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp runtime/diagnosis.cpp
   runtime/memory_kernels.cu runtime/span_recorder.cpp runtime/transfers.cpp
   statistics/histograms.cu statistics/noise.cu)

@@ -168,8 +168,8 @@ std::optional<Sampled> Measurement::from_jpeg_to_jpeg(const std::string& file) {
   const bool on_gpu = backend_ == BackendKind::cuda;
   if (on_gpu) on_the_device();
   if (bytes.empty()) return std::nullopt;
-  const Sampled sampled = sampler_.sample(title("from JPEG to JPEG"), streamer_.backend(),
-                                          [&] { return on_gpu ? on_the_device() : on_the_host(); });
+  Sampled sampled = sampler_.sample(title("from JPEG to JPEG"), streamer_.backend(),
+                                    [&] { return on_gpu ? on_the_device() : on_the_host(); });
   if (bytes == expected) return sampled;
   throw Error(concat("the JPEG that ", name_of(backend_), " wrote is wrong, so no time is shown"),
               Blame::backend);

@@ -74,8 +74,21 @@ std::string running_contest(const Run& gpu, const Run& cpu) {
                 ".");
 }
 
+std::string outcome_of(const Figure& gpu, const Figure& cpu) {
+  return beats(gpu, cpu)   ? "the GPU is " + times(cpu.median / gpu.median)
+         : beats(cpu, gpu) ? "the CPU is " + times(gpu.median / cpu.median)
+                           : "the two are within 5%";
+}
+
 /// The sample is drawn and not decoded, and the window's image is in memory already.
 std::string decoding(const Profile& profile) {
+  const std::optional<Figure>& on_gpu = profile.runs.front().jpeg;
+  const std::optional<Figure>& on_cpu = profile.runs.back().jpeg;
+  if (profile.runs.size() == 2 && on_gpu && on_cpu) {
+    return concat(" From JPEG to JPEG, the GPU takes ", time_text(on_gpu->median), " and the CPU ",
+                  time_text(on_cpu->median), ", so ", outcome_of(*on_gpu, *on_cpu),
+                  " in a running process.");
+  }
   double ms = 0;
   for (const ProfiledImage& image : profile.images)
     ms += image.name.starts_with(sample_prefix) ? 0 : image.decode_ms;
@@ -84,10 +97,7 @@ std::string decoding(const Profile& profile) {
   if (profile.runs.size() < 2) return text + ".";
   const Figure gpu = Figure::of({ms + profile.runs[0].wall.median});
   const Figure cpu = Figure::of({ms + profile.runs[1].wall.median});
-  const std::string outcome = beats(gpu, cpu)   ? "the GPU is " + times(cpu.median / gpu.median)
-                              : beats(cpu, gpu) ? "the CPU is " + times(gpu.median / cpu.median)
-                                                : "the two are within 5%";
-  return concat(text, " to each, and with that ", outcome, " in a running process.");
+  return concat(text, " to each, and with that ", outcome_of(gpu, cpu), " in a running process.");
 }
 
 std::string alone(const Profile& profile, const Run& run) {

@@ -164,6 +164,7 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
 
 void launch_filter(const Morphology& filter, const KernelJob& job) {
   const bool rectangle = filter.element == Morphology::Element::rect;
+  if (!rectangle && launch_by_planes(filter, job)) return;
   if ((!rectangle || filter.size <= largest_spread_rectangle(job.input.pixel_bytes())) &&
       launch_spreading(filter, job)) {
     return;

@@ -55,6 +55,7 @@ bool launch_stencil(const Smoothing& filter, const KernelJob& job);
 bool launch_stencil(const Convolve& filter, const KernelJob& job);
 bool launch_median_network(const Median& filter, const KernelJob& job);
 bool launch_gather(const Resize& filter, const KernelJob& job);
+bool launch_by_planes(const Morphology& filter, const KernelJob& job);
 bool launch_spreading(const Morphology& filter, const KernelJob& job);
 bool suits_tensor_box(const Box& filter, Format format);
 /// Given a flag in device memory, it sets that and gives up if it meets a pixel that is not opaque.

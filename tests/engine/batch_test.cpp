@@ -2,6 +2,7 @@
 
 #include "engine/batch/batch_record.h"
 #include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/mock_card.h"
@@ -237,6 +238,26 @@ TEST_F(Batches, ListAFoldersImagesInOrderAndEachFileOnce) {
   ASSERT_EQ(listed.size(), 2U);
   EXPECT_EQ(listed[0].output, "out/a.webp");
   EXPECT_EQ(listed[1].output, "out/b.webp");
+}
+
+TEST_F(Batches, JpegsStayOnACardThatHasACodecAndADamagedOneIsRefused) {
+  for (int i = 0; i < 6; ++i)
+    save_image(noise_image({{40 + 9 * i, 30}, i == 0 ? gray8 : rgb8}, random_),
+               in_ / concat(i, ".jpg"), {.quality = 80 + 3 * i});
+  for (MockCard& card : cards_) card.has_codec = true;
+  use_cards();
+  EXPECT_EQ(run().written, 6);
+  EXPECT_EQ(cards_[0].uploads() + cards_[1].uploads(), 0);
+  for (const BatchFile& file : files()) {
+    const Image source = load_image(file.input);
+    Image result = Runner(BackendKind::reference).run(chain_, source);
+    result.metadata = source.metadata;
+    EXPECT_EQ(read_file(file.output, no_limit), encode_image(result, file.output).bytes);
+  }
+  const std::string whole = read_file(in_ / "5.jpg", no_limit);
+  write_file(in_ / "6.jpg", concat(whole.substr(0, whole.size() - 200), "\xFF\xD9"));
+  EXPECT_EQ(run().failed, 1);
+  EXPECT_TRUE(mentions(notices_.back(), {"6.jpg", "cut short"}));
 }
 
 }  // namespace

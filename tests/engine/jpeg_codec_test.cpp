@@ -1,4 +1,5 @@
 #include "engine/files/file_bytes.h"
+#include "engine/profiling/profiler.h"
 #include "engine/run/coded_run.h"
 #include "support/backend_test.h"
 #include "support/made_files.h"
@@ -42,7 +43,7 @@ class JpegCodecTest : public BackendTest {
     const std::optional<CodedImage> coded = ImageReader(path_).coded();
     if (!coded) return std::nullopt;
     const Plan copy = plan_chain({}, coded->shape);
-    const Image result(coded->shape);
+    Image result(coded->shape);
     if (!run_coded(*streamer_, {.plan = copy, .coded = &*coded, .result = result}))
       return std::nullopt;
     return result;
@@ -120,6 +121,15 @@ TEST_P(JpegCodecTest, CodesAWholePhotographAndAFlatOne) {
   }
 }
 
+TEST_P(JpegCodecTest, OpensALargeFileWithOrWithoutAGpu) {
+  write_file(path_, jpeg_with(jpeg_of(noise_image({{2400, 1700}, rgb8}, random_)), 1,
+                              exif_with_orientation(6)));
+  const Image opened = load_image_with({}, path_);
+  const Image truth = load_image(path_);
+  EXPECT_TRUE(identical(opened, truth));
+  EXPECT_EQ(opened.metadata->exif, truth.metadata->exif);
+}
+
 TEST_P(JpegCodecTest, LeavesOtherKindsToLibvips) {
   const Image image = photograph({64, 48});
   EXPECT_FALSE(decoded(jpeg_of(image, {.progressive = true})));
@@ -177,6 +187,17 @@ TEST_P(JpegCodecTest, RoundsDeepSamplesAsLibvipsDoes) {
 TEST_P(JpegCodecTest, KeepsMetadataAndFitsALimit) {
   write_file(path_, jpeg_with(jpeg_of(photograph({301, 203})), 1, exif_with_orientation(6)));
   EXPECT_TRUE(encodes_as_libjpeg(load_image(path_), {.max_kb = 6, .label = "a label"}));
+}
+
+TEST_P(JpegCodecTest, IsMeasuredInAProfileOfAJpeg) {
+  write_file(path_, jpeg_of(photograph({301, 203})));
+  const Profile profile =
+      profile_chain({{path_, [&] { return load_image(path_); }, path_}}, parse_chain("invert"),
+                    {.backend = GetParam(), .budget_ms = 1});
+  const auto& measured = profile.runs.front();
+  EXPECT_GT(measured.jpeg.value_or(Figure()).median, 0);
+  for (const SpanKind kind : {SpanKind::decode, SpanKind::kernel, SpanKind::encode})
+    EXPECT_GT(total_ms(measured.jpeg_phases, kind), 0) << name_of(kind);
 }
 
 ON_BACKENDS(JpegCodecTest, BackendKind::reference, BackendKind::cuda);

@@ -91,6 +91,16 @@ TEST(Verdict, IsWillingToSayNo) {
                {"the CPU is still 2.0× as fast", "Stay on the CPU", "cheaper; it takes 2.00 ms"}));
 }
 
+TEST(Verdict, CountsTheGpusOwnCodecWhereItWasMeasured) {
+  Profile profile = made_up_profile(9, 1, 12);
+  profile.runs[0].jpeg = Figure::of({10});
+  profile.runs[1].jpeg = Figure::of({400});
+  EXPECT_TRUE(mentions(
+      verdict_of(profile),
+      {"From JPEG to JPEG, the GPU takes 10.0 ms and the CPU 400 ms, so the GPU is 40× as fast"}));
+  EXPECT_FALSE(mentions(verdict_of(profile), {"Decoding adds"}));
+}
+
 TEST(Verdict, CallsASmallOrUncertainLeadATie) {
   EXPECT_TRUE(mentions(verdict_of(made_up_profile(9, 1, 10.4)), {"running process, it is a tie"}));
   Profile profile = made_up_profile(9, 1, 12);
