@@ -24,6 +24,16 @@ constexpr int rows_per_noisy_row = 64;
 /// each of 8×8 tiles, then has the same proportions to the bit, and its last corner is the same.
 constexpr Size model_size{8 * noise_block.width, (rows_per_noisy_row * noise_block.height)};
 
+/// `denoise` measures 32×32 patches that are spread over the image, so where they fall in the block
+/// of noise matters, and proportions do not. They fall alike in a model of this size that is all
+/// noise, as do the blocks that it filters.
+Size model_size_for_patches(Size huge) {
+  constexpr int gaps = 31;
+  constexpr int patch_side = 32;
+  return {huge.width % (gaps * noise_block.width * patch_side),
+          patch_side + (gaps * noise_block.height)};
+}
+
 constexpr Size corner_size{128, 16};
 
 /// Values that reach each of an operation's methods. One that is not here gets random values.
@@ -132,6 +142,7 @@ class HugeImage : public BackendTest {
   void load(const Shape& shape) {
     const Image block = noise_image({noise_block, shape.format}, random_);
     model_ = dark_then_noisy(model_size, model_size.height - noise_block.height, block);
+    model_for_patches_ = dark_then_noisy(model_size_for_patches(shape.size), 0, block);
     const int first_noisy_row = shape.size.height - shape.size.height / rows_per_noisy_row;
     // The second image is the same memory, a row further on.
     const Image both =
@@ -188,10 +199,11 @@ class HugeImage : public BackendTest {
     const std::vector<Image> computed = computed_corners(plan);
     if (std::ranges::any_of(plan.passes, &Pass::sees_whole_image)) {
       const Size size = computed.back().shape().size;
-      const Rect last{model_size.width - size.width, model_size.height - size.height, size.width,
+      const Image& model = step_text(step).starts_with("denoise") ? model_for_patches_ : model_;
+      const Size whole = model.shape().size;
+      const Rect last{whole.width - size.width, whole.height - size.height, size.width,
                       size.height};
-      EXPECT_TRUE(
-          within(tolerance, computed.back(), part_of(reference_.run({step}, model_), last)));
+      EXPECT_TRUE(within(tolerance, computed.back(), part_of(reference_.run({step}, model), last)));
       return;
     }
     const std::array corners = corners_of(plan.output().size);
@@ -204,6 +216,7 @@ class HugeImage : public BackendTest {
   std::optional<Workspace> workspace_;
   Workspace by_region_{make_backend(BackendKind::reference), Workspace::Keep::nothing};
   Image model_;
+  Image model_for_patches_;
   /// One for all steps, so that it is uploaded once.
   std::shared_ptr<const FileContent> second_;
 };
