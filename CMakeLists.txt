@@ -18,7 +18,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 
 # One target a folder. Each links only those before it.
-foreach(folder core cpu kernels engine render ui app)
+foreach(folder core cpu kernels sandbox engine render ui app)
   add_subdirectory(${folder})
 endforeach()
 

@@ -21,7 +21,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     refuse_same_file(job.image, output.path,
                      "all but its first page would be lost, so give another name");
   }
-  const Chain loaded = StepFiles().load(chain);
+  const Chain loaded = StepFiles(job.chain.trust()).load(chain);
   const Plan plan = plan_for_file(plan_chain(loaded, reader.shape(), job.fusion()), output.path,
                                   output.save, job.fusion());
 
@@ -56,6 +56,8 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
   }
+  if (forecast.needs_gpu && streamer->backend().kind() != BackendKind::cuda)
+    say("your kernel did not run; the steps that its like= names ran in its place");
   say_each(run.reading_notices);
   say_each(chain_notices(loaded));
   say_each(streamer->take_notices());

@@ -16,7 +16,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   end_cleanly_on_interrupt(
       [display, resumes = !output.overwrite] { display->interrupted(resumes); });
 
-  const Chain chain = StepFiles().load(job.chain.load());
+  const Chain chain = StepFiles(job.chain.trust()).load(job.chain.load());
   const std::vector<BatchFile> files =
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
   check_outputs(files, job.inputs(chain));
@@ -32,10 +32,14 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       .strips = job.strips,
       .save = output.save,
       .overwrite = output.overwrite,
-      .saved = arguments.saved};
+      .saved = arguments.saved,
+      .saved_trust = job.chain.trusted ? Trust::granted : Trust::remembered};
   const OnExit clearing([&] { display->close(); });
   const BatchProgress progress = run_batch(files, chain, options, display->listener());
   display->summarise(progress);
+  if (progress.failed > 0 && arguments.saved && !job.chain.trusted &&
+      saved_chains_need_trust(files))
+    return exit_bad_input;
   return progress.unwritten() > 0 ? exit_some_failed : exit_done;
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "core/chain/chain.h"
+#include "engine/code/trust.h"
 #include "engine/files/image_file.h"
 #include "engine/run/streamer.h"
 
@@ -22,10 +22,14 @@ struct ChainSource {
   std::optional<std::string> text;
   std::optional<std::string> file;
   std::optional<std::string> preset;
+  bool trusted = false;  ///< `--trust` is given.
 
   [[nodiscard]] bool given() const { return text || file || preset; }
   /// The empty chain if none is given.
   [[nodiscard]] Chain load() const;
+  [[nodiscard]] Trust trust() const {
+    return trusted ? Trust::granted : text ? Trust::typed : Trust::remembered;
+  }
 };
 
 struct JobArguments {
@@ -79,6 +83,17 @@ struct CompareArguments {
   bool overwrite = false;
 };
 
+struct CheckArguments {
+  int step = 0;  ///< From 1. 0 is the last that runs code.
+  int device = 0;
+  std::vector<std::string> sweeps;
+  std::string json;
+  std::string chart;
+  std::string marks;
+  bool sanitize = false;
+  bool overwrite = false;
+};
+
 struct OpsArguments {
   std::string name;
   std::string json;
@@ -91,6 +106,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output);
 int batch_command(const JobArguments& job, const BatchArguments& arguments);
 int profile_command(const JobArguments& job, const ProfileArguments& arguments, char* program);
 int compare_command(const JobArguments& job, const CompareArguments& arguments);
+int check_command(const JobArguments& job, const CheckArguments& arguments, char* program);
 int ops_command(const OpsArguments& arguments);
 int doctor_command(char* program);
 

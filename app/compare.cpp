@@ -44,7 +44,7 @@ void check_files(const JobArguments& job, const CompareArguments& arguments, con
 
 int compare_command(const JobArguments& job, const CompareArguments& arguments) {
   end_cleanly_on_interrupt();
-  const Chain chain = StepFiles().load(job.chain.load());
+  const Chain chain = StepFiles(job.chain.trust()).load(job.chain.load());
   const BackendPair pair = pair_of(job, arguments);
   check_files(job, arguments, chain);
   ImageReader reader(job.image);

@@ -34,12 +34,18 @@ void add_image_option(CLI::App& command, JobArguments& job) {
       ->required(command.get_parent() != nullptr);
 }
 
-void add_job_options(CLI::App& command, JobArguments& job) {
+void add_chain_options(CLI::App& command, JobArguments& job) {
   auto* text =
       command.add_option("--chain", job.chain.text, "Steps, such as \"gray | blur sigma=2\"");
   auto* file = command.add_option("--chain-file", job.chain.file, "A .chain file")->excludes(text);
   command.add_option("--preset", job.chain.preset, "A built-in chain; `ops` lists them")
       ->excludes(text, file);
+  command.add_flag("--trust", job.chain.trusted,
+                   "Run the code that chain files hold or name, now and later");
+}
+
+void add_job_options(CLI::App& command, JobArguments& job) {
+  add_chain_options(command, job);
   command.add_option("--backend", job.backend, "What runs the chain")
       ->transform(CLI::IsMember({"auto", "cuda", "cpu", "reference"}, CLI::ignore_case))
       ->capture_default_str();
@@ -187,6 +193,31 @@ CLI::App* add_compare(CLI::App& app, JobArguments& job, CompareArguments& argume
   return compare;
 }
 
+CLI::App* add_check(CLI::App& app, JobArguments& job, CheckArguments& arguments) {
+  CLI::App* check = app.add_subcommand("check", "Check, time and tune a kernel of your own");
+  add_image_option(*check, job);
+  add_chain_options(*check, job);
+  check->add_option("--step", arguments.step, "Its number; the default is the last that runs code")
+      ->check(CLI::Range(1, most).description(""));
+  check->add_option("--device", arguments.device, "The GPU's number; the default is 0")
+      ->check(CLI::Range(0, most).description(""));
+  check
+      ->add_option(
+          "--sweep", arguments.sweeps,
+          "Try each entry, each usual block, or values such as block=32x8,64x4 or TILE=8,16; "
+          "several sweeps are combined")
+      ->allow_extra_args(false);
+  check->add_flag("--sanitize", arguments.sanitize, "Also run it under compute-sanitizer");
+  check->add_option("--marks", arguments.marks, "Also write its picture with the faults marked");
+  check->add_option("--chart", arguments.chart, "Also draw the times, as .png or .pdf");
+  check->add_option("--json", arguments.json, json_help);
+  check->add_flag("--overwrite", arguments.overwrite, overwrite_help);
+  check->footer(
+      "The exit status is 1 if it is faulty. For example:\n"
+      "  warplight check in.png --chain 'kernel file=mine.cu like=\"blur sigma=2\"' --sweep block");
+  return check;
+}
+
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
                           const JobArguments& job) {
   const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
@@ -198,7 +229,7 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
   if (&command == &app && !job.image.empty() && !std::filesystem::exists(job.image, missing) &&
       job.image.find_first_of(".:") == std::string::npos) {
     return concat("unknown command ", cite(job.image),
-                  "; choose apply, batch, compare, profile, ops or doctor");
+                  "; choose apply, batch, check, compare, profile, ops or doctor");
   }
   if (command.get_name() == "compare" && !extras.front().starts_with('-')) {
     return concat("to compare two files, put --against before ", cite(extras.front()));
@@ -233,6 +264,8 @@ int run(int argc, char** argv) {
   const CLI::App* batch = add_batch(app, job, batch_arguments);
   CompareArguments compare_arguments;
   const CLI::App* compare = add_compare(app, job, compare_arguments);
+  CheckArguments check_arguments;
+  const CLI::App* check = add_check(app, job, check_arguments);
   ProfileArguments profile_arguments;
   const CLI::App* profile = add_profile(app, job, profile_arguments);
 
@@ -257,7 +290,7 @@ int run(int argc, char** argv) {
 
   const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;
   const bool needs_chain = apply->parsed() || batch->parsed() || profile->parsed() ||
-                           (compare->parsed() && !compare_arguments.against);
+                           check->parsed() || (compare->parsed() && !compare_arguments.against);
   if (needs_chain && !job.chain.given()) {
     throw Error(
         "no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME, or --chain '' "
@@ -266,6 +299,7 @@ int run(int argc, char** argv) {
   if (apply->parsed()) return apply_command(job, apply_arguments);
   if (batch->parsed()) return batch_command(job, batch_arguments);
   if (compare->parsed()) return compare_command(job, compare_arguments);
+  if (check->parsed()) return check_command(job, check_arguments, argv[0]);
   if (profile->parsed()) return profile_command(job, profile_arguments, argv[0]);
   if (ops->parsed()) return ops_command(ops_arguments);
   if (doctor->parsed()) return doctor_command(argv[0]);

@@ -54,7 +54,7 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
 }  // namespace
 
 int profile_command(const JobArguments& job, const ProfileArguments& arguments, char* program) {
-  const Chain chain = StepFiles().load(job.chain.load());
+  const Chain chain = StepFiles(job.chain.trust()).load(job.chain.load());
   const ProfileViews views = views_of(arguments);
   const std::string sweep = arguments.sweep.empty() ? "size" : arguments.sweep;
   check_sweep(sweep, chain);

@@ -11,7 +11,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
 pkg_check_modules(FILE_LIBRARIES REQUIRED IMPORTED_TARGET
-  lcms2 libavif libheif libwebp libwebpmux libxxhash OpenEXR pugixml zlib)
+  glib-2.0 lcms2 libavif libheif libwebp libwebpmux libxxhash OpenEXR pugixml zlib)
 
 # Debian ships OpenCV's CMake files only in the package that pulls in every module.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
@@ -20,3 +20,8 @@ find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 add_library(OpenCV::imgproc INTERFACE IMPORTED)
 target_include_directories(OpenCV::imgproc INTERFACE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
+
+# QScintilla has no CMake files. Its headers lie among Qt's.
+find_library(QSCINTILLA qscintilla2_qt6 REQUIRED)
+add_library(QScintilla INTERFACE IMPORTED)
+target_link_libraries(QScintilla INTERFACE ${QSCINTILLA} Qt6::Widgets)

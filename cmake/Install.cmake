@@ -12,7 +12,7 @@ configure_file(${sources}/install/completion.bash ${staged}/warplight @ONLY)
 configure_file(${sources}/install/warplight.1 ${staged}/warplight.1 @ONLY)
 execute_process(COMMAND gzip -9nkf ${staged}/warplight.1 COMMAND_ERROR_IS_FATAL ANY)
 
-install(TARGETS warplight)
+install(TARGETS warplight warplight-sandbox)
 install(FILES ${sources}/install/warplight.desktop DESTINATION ${share}/applications)
 install(FILES ${sources}/install/org.warplight.Warplight.metainfo.xml DESTINATION ${share}/metainfo)
 install(FILES ${sources}/icons/warplight.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
@@ -21,7 +21,7 @@ install(FILES ${staged}/warplight DESTINATION ${share}/bash-completion/completio
 install(FILES ${staged}/warplight.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${share}/doc/warplight)
 install(FILES LICENSE DESTINATION ${share}/doc/warplight RENAME copyright)
-install(DIRECTORY docs DESTINATION ${share}/doc/warplight)
+install(DIRECTORY docs examples DESTINATION ${share}/doc/warplight)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME warplight)

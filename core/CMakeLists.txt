@@ -4,7 +4,7 @@ add_library(warplight_core STATIC
   chain/parameter.cpp chain/strokes.cpp
   image/colour_space.cpp image/format.cpp image/image.cpp image/pool.cpp
   jpeg/header.cpp jpeg/huffman.cpp jpeg/scan.cpp
-  ops/masks/lines.cpp ops/photographic/retouch.cpp
+  ops/code.cpp ops/masks/lines.cpp ops/photographic/retouch.cpp
   plan/gathering.cpp plan/graph.cpp plan/lowering.cpp plan/plan.cpp plan/planner.cpp
   plan/program.cpp plan/sampled_morphology.cpp plan/schedule.cpp plan/stage.cpp)
 target_link_libraries(warplight_core PUBLIC warplight_options)

@@ -73,6 +73,20 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (!text.substr(i).starts_with("\r\n")) plain += text[i] == '\r' ? '\n' : text[i];
+  }
+  return plain;
+}
+
+bool is_identifier(std::string_view text) {
+  const std::string word = lower_case(text);
+  return !word.empty() && (word.front() < '0' || word.front() > '9') &&
+         word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view space = " \t\r\n";
   const std::size_t first = text.find_first_not_of(space);

@@ -22,6 +22,10 @@ std::optional<double> read_number(std::string_view text);
 std::string_view plain_text(std::string_view bytes, std::string_view what);
 
 std::string lower_case(std::string_view text);
+/// With "\n" for each "\r\n" and each lone "\r".
+std::string with_plain_line_ends(std::string_view text);
+/// Whether it could name something in C++.
+bool is_identifier(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -25,7 +25,7 @@ std::optional<float> define_filter(const Filter& filter, const Rows& input, cons
     if constexpr (std::is_base_of_v<WholeImage, Kind>) {
       return kind.define(input, output.rows, over_strips);
     } else {
-      define(kind, input, output.rows);
+      if constexpr (!std::is_same_v<Kind, UserFilter>) define(kind, input, output.rows);
       return std::nullopt;
     }
   };

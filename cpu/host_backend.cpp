@@ -1,5 +1,6 @@
 #include "cpu/host_backend.h"
 
+#include "core/code/user_code.h"
 #include "core/plan/pass_job.h"
 
 namespace warplight {
@@ -50,6 +51,8 @@ void HostBackend::run_parts(const PassJob& job) {
 void HostBackend::run(const PassJob& job) {
   timeline_.record(SpanKind::kernel, job.pass.name(), job.bytes_moved(), [&] {
     if (!job.pass.parts.empty()) return run_parts(job);
+    if (const UserRoutine* routine = user_routine_of(job.pass))
+      return routine->run_on_host(job, kind());
     if (const auto level = compute(job))
       timeline_.findings.push_back({job.pass.stages[0].step, *level});
   });

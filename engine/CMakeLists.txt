@@ -8,8 +8,24 @@ foreach(file IN LISTS preset_files)
 endforeach()
 file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
 
+# So is the text that is compiled round the user's pixel function.
+foreach(file core/code/pixel_call.h resources/code/pixel.h resources/code/on_host.h
+             resources/code/on_device.cuh)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
+  cmake_path(GET file STEM name)
+  file(READ ${PROJECT_SOURCE_DIR}/${file} text)
+  string(APPEND code_texts "constexpr std::string_view ${name}_text = R\"code(${text})code\";\n")
+endforeach()
+file(CONFIGURE OUTPUT code_texts.inc CONTENT "@code_texts@" @ONLY)
+
 add_library(warplight_engine STATIC
   batch/batch.cpp batch/batch_files.cpp batch/batch_record.cpp
+  checking/candidates.cpp checking/code_check.cpp checking/code_report.cpp checking/code_timer.cpp
+  code/child_process.cpp code/code_cache.cpp code/code_loader.cpp code/compilers.cpp
+  code/expression.cpp code/kernel_arguments.cpp code/kernel_check.cpp code/kernel_code.cpp
+  code/kernel_faults.cpp code/kernel_setup.cpp code/kernel_source.cpp code/pixel_code.cpp
+  code/pixel_routine.cpp code/sandbox.cpp code/sliders.cpp code/source.cpp code/tokens.cpp
+  code/trust.cpp
   colour/conversion.cpp colour/display_table.cpp colour/profiles.cpp colour/statement.cpp
   comparison/allowance.cpp comparison/comparison.cpp
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
@@ -39,8 +55,9 @@ add_library(warplight_engine STATIC
   run/scheduler.cpp run/step_by_step.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
-  PUBLIC warplight_core warplight_cpu warplight_kernels
+  PUBLIC warplight_core warplight_cpu warplight_kernels warplight_sandbox
   PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json)
 set_source_files_properties(reports/machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")
 precompile(warplight_engine)
+add_dependencies(warplight_engine warplight-sandbox)

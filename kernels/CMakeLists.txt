@@ -1,5 +1,6 @@
 if(NOT WARPLIGHT_HAS_CUDA)
-  add_library(warplight_kernels STATIC runtime/device_absent.cpp runtime/diagnosis.cpp)
+  add_library(warplight_kernels STATIC
+    runtime/device_absent.cpp runtime/diagnosis.cpp user/user_gpu_absent.cpp)
   target_link_libraries(warplight_kernels PUBLIC warplight_core)
   return()
 endif()
@@ -18,9 +19,13 @@ add_library(warplight_kernels STATIC
   rank/running_window.cu rank/sampled_morphology.cu rank/spreading.cu
   runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp runtime/diagnosis.cpp
   runtime/memory_kernels.cu runtime/span_recorder.cpp runtime/transfers.cpp
-  statistics/histograms.cu statistics/noise.cu)
+  statistics/histograms.cu statistics/noise.cu
+  user/buffers.cu user/card_facts.cpp user/driver.cpp user/nvrtc.cpp user/raw_device.cpp
+  user/user_launcher.cpp)
 target_link_libraries(warplight_kernels PUBLIC warplight_core CUDA::cudart_static CUDA::nvtx3)
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)
 set_source_files_properties(runtime/device.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_CUDA_ARCHITECTURES="sm_${architectures}")
+set_source_files_properties(user/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WARPLIGHT_NVRTC=\"${CUDA_nvrtc_LIBRARY}\";WARPLIGHT_TOOLKIT_PROGRAMS=\"${CUDAToolkit_BIN_DIR}\"")

@@ -8,6 +8,7 @@ add_library(warplight_test_support STATIC
   support/made_up_profile.cpp support/mock_card.cpp support/random_steps.cpp
   support/regions.cpp support/serial_jpeg_codec.cpp support/splits.cpp support/two_pages.cpp)
 target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(warplight_test_support PUBLIC WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warplight_test_support
   PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF)
 
@@ -36,6 +37,8 @@ add_executable(warplight_tests
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/artefacts_test.cpp backends/graphs_test.cpp backends/photographic_test.cpp
   backends/huge_image_test.cpp backends/sweeps_test.cpp
+  code/code_command_test.cpp code/kernel_check_test.cpp code/kernel_run_test.cpp
+  code/kernel_setup_test.cpp code/pixel_function_test.cpp code/source_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
   engine/adjustments_test.cpp engine/editing_test.cpp
   engine/operation_report_test.cpp engine/workspace_test.cpp
@@ -60,8 +63,6 @@ target_link_libraries(warplight_tests PRIVATE
 # Optimising the tests themselves would take longer than it saves them.
 target_compile_options(warplight_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 precompile(warplight_tests <gtest/gtest.h> <fstream> <random>)
-set_source_files_properties(engine/operation_report_test.cpp engine/released_files_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -CrowdedGpu.*)
 add_test(NAME crowded_gpu COMMAND warplight_tests --gtest_filter=CrowdedGpu.*)
 set_tests_properties(crowded_gpu PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION SKIPPED)

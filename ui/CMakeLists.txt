@@ -4,12 +4,14 @@ add_library(warplight_ui STATIC
   workspaces.cpp
   canvas/canvas.cpp canvas/frame_time.cpp canvas/overlay.cpp canvas/scene.cpp canvas/surface.cpp
   chain/add_step_popup.cpp chain/adjust_panel.cpp chain/amount_slider.cpp chain/chain_panel.cpp
-  chain/chain_tabs.cpp chain/chain_text_panel.cpp chain/curve_editor.cpp chain/grid_editor.cpp
-  chain/image_editor.cpp chain/input_histograms.cpp chain/number_editor.cpp
+  chain/chain_tabs.cpp chain/chain_text_panel.cpp chain/code_editors.cpp chain/curve_editor.cpp
+  chain/grid_editor.cpp chain/image_editor.cpp chain/input_histograms.cpp chain/number_editor.cpp
   chain/parameter_editor.cpp chain/preset_panel.cpp chain/step_card.cpp chain/step_grip.cpp
-  charts/chart.cpp charts/chart_file.cpp charts/drawing.cpp charts/live_drawing.cpp
+  charts/candidates_drawing.cpp charts/chart.cpp charts/chart_file.cpp charts/drawing.cpp charts/live_drawing.cpp
   charts/phases_drawing.cpp charts/profile_drawings.cpp charts/steps_drawing.cpp
   charts/sweep_drawing.cpp charts/timeline_drawing.cpp charts/transfers_drawing.cpp
+  code/check_panel.cpp code/code_checker.cpp code/code_editor.cpp code/code_pane.cpp
+  code/code_watcher.cpp code/code_workspace.cpp
   files/batch_dialog.cpp files/batch_runner.cpp files/chain_keeper.cpp files/earlier_chains.cpp
   files/export_dialog.cpp files/exporter.cpp files/file_dialogs.cpp files/file_menu.cpp
   files/filmstrip.cpp files/opener.cpp files/output_dialog.cpp files/places.cpp files/recovery.cpp
@@ -24,7 +26,7 @@ add_library(warplight_ui STATIC
 set_target_properties(warplight_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_link_libraries(warplight_ui
   PUBLIC warplight_render Qt6::Widgets
-  PRIVATE Qt6::OpenGLWidgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+  PRIVATE Qt6::OpenGLWidgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 QScintilla)
 
 set(icons ${PROJECT_SOURCE_DIR}/resources/icons)
 qt_add_resources(warplight_ui icons PREFIX /icons BASE ${icons} FILES ${icons}/warplight.png)

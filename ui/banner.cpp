@@ -83,7 +83,7 @@ void Banner::show_work(const QString& message, std::optional<double> share) {
 }
 
 Banners::Banners() {
-  make_column(this, {&chain_error, &error, &export_error, &batch_error, &reading, &source,
+  make_column(this, {&chain_error, &error, &export_error, &batch_error, &trust, &reading, &source,
                      &recovery, &batch, &partial_view})
       ->setSpacing(0);
   make_column(&passing, {&news, &opening, &exporting})->setSpacing(0);

@@ -54,6 +54,7 @@ struct Banners : QWidget {
   Banner error{"error"};
   Banner export_error{"error"};  ///< It may come long after, so no other work dismisses it.
   Banner batch_error{"error"};   ///< Likewise.
+  Banner trust{"warning"};
   Banner reading{"warning"};
   Banner source{"warning"};
   Banner recovery{"warning"};

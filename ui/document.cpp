@@ -122,6 +122,13 @@ void Document::replace_image(Image image) {
   announce(false);
 }
 
+void Document::read_code_again() {
+  announce(false);
+  for (int step = 0; step < step_count(); ++step) {
+    if (chain_[step].operation().runs_code()) emit step_changed(step);
+  }
+}
+
 void Document::mark_saved() {
   saved_ = chain_;
   emit saved();
@@ -230,9 +237,12 @@ void Document::set_value(int step, std::size_t parameter, Value value) {
   const bool is_short = !row.is_file() && !std::holds_alternative<Grid>(value) &&
                         !std::holds_alternative<Strokes>(value) &&
                         !std::holds_alternative<Unset>(value);
-  const QString what = capitalised(concat(chain_.at(step).operation().name, " ", row.name,
-                                          is_short ? concat(" ", value_text(row, value)) : ""));
-  const bool dragged = std::holds_alternative<double>(value) || row.kind == ParameterKind::curve;
+  const bool is_slider = row.kind == ParameterKind::sliders;
+  const QString what =
+      capitalised(concat(chain_.at(step).operation().name, is_slider ? "" : concat(" ", row.name),
+                         is_short ? concat(" ", value_text(row, value)) : ""));
+  const bool dragged =
+      std::holds_alternative<double>(value) || is_slider || row.kind == ParameterKind::curve;
   change([&] { return with_value(chain_, step, parameter, std::move(value)); }, what,
          dragged ? to_qt(concat(step, ".", parameter)) : QString());
 }

@@ -36,6 +36,9 @@ class Document : public QObject {
   /// The file's new pixels. The chain and its history stay.
   void replace_image(Image image);
 
+  /// A file of code has changed, or has become trusted. That is no edit.
+  void read_code_again();
+
   /// `what` is its entry in the history.
   void set_chain(Chain chain, const QString& what = "Replace the chain");
   /// Makes the edit, or says why it cannot. Those of one `control` are one entry while its drag
@@ -84,6 +87,8 @@ class Document : public QObject {
   /// The image is about to be left, so whatever is still being made must become an edit now.
   void leaving();
   void saved();
+  /// The user has asked to see that step's code.
+  void code_wanted(int step);
   /// Another mask is selected, or its tint is switched.
   void selection_changed();
   /// An edit was not made, because it would have broken a name or the limits of a chain.

@@ -25,11 +25,7 @@ EditMenu::EditMenu(Document& document, Opener& opener, Exporter& exporter, Banne
   add_item(this, "Copy the c&hain", {{"Ctrl+Shift+C"}},
            [this] { copy(chain_document(with_absolute_paths(document_.chain())), "the chain"); });
   add_item(this, "Paste as the &whole chain", {{"Ctrl+Shift+V"}}, [this] { paste_steps({}); });
-  add_item(this, "Copy as a command &line", {{"Ctrl+Shift+L"}}, [this] {
-    copy(apply_command_line(document_.source().toStdString(), document_.chain(),
-                            export_name_for(document_.source()).toStdString() + ".png"),
-         "the command line");
-  });
+  add_item(this, "Copy as a command &line", {{"Ctrl+Shift+L"}}, [this] { copy_command(); });
   add_item(this, "Remove &every step", {},
            [this] { document_.set_chain(with_steps(document_.chain(), {}), "Remove every step"); });
 }
@@ -49,6 +45,14 @@ void EditMenu::add_history(QToolBar* bar) {
 void EditMenu::copy(const std::string& text, const QString& what) {
   QGuiApplication::clipboard()->setText(to_qt(text));
   banners_.news.mention("Copied " + what);
+}
+
+void EditMenu::copy_command() try {
+  copy(apply_command_line(document_.source().toStdString(), document_.chain(),
+                          export_name_for(document_.source()).toStdString() + ".png"),
+       "the command line");
+} catch (const Error& error) {
+  banners_.error.say("Nothing was copied: " + QString(error.what()));
 }
 
 void EditMenu::paste_steps(Chain kept) try {

@@ -61,11 +61,14 @@ void MainWindow::lay_out() {
   auto* editing = new QWidget;
   make_column(editing, {&meter_panel_, &chain_tabs_})->setStretch(1, 1);
   editing->setMinimumWidth(350);
-  workspaces_.add("Edits", editing, Activity::edit, Qt::RightDockWidgetArea);
-  workspaces_.add("Comparison", &inspect_panel_, Activity::compare, Qt::RightDockWidgetArea);
-  workspaces_.add("Profiler", &profiler_panel_, Activity::profile, Qt::LeftDockWidgetArea, 0.7);
-  workspaces_.add("Cost of each step", &cost_graph_, Activity::profile, Qt::BottomDockWidgetArea,
+  workspaces_.add("Edits", editing, {Activity::edit, Activity::code}, Qt::RightDockWidgetArea);
+  workspaces_.add("Comparison", &inspect_panel_, {Activity::compare}, Qt::RightDockWidgetArea);
+  workspaces_.add("Profiler", &profiler_panel_, {Activity::profile}, Qt::LeftDockWidgetArea, 0.7);
+  workspaces_.add("Cost of each step", &cost_graph_, {Activity::profile}, Qt::BottomDockWidgetArea,
                   0.52);
+  workspaces_.add("Code", &code_.pane(), {Activity::code}, Qt::LeftDockWidgetArea, 0.36);
+  workspaces_.add("Checks and times", &code_.check_panel(), {Activity::code},
+                  Qt::BottomDockWidgetArea, 0.45);
   setStatusBar(&status_bar_);
 }
 
@@ -122,6 +125,7 @@ void MainWindow::wire_workspaces() {
   connect(&profiler_, &Profiler::profile_changed, this, [this] {
     if (!profiler_.opened().isEmpty()) workspaces_.reveal(&profiler_panel_);
   });
+  connect(&code_, &CodeWorkspace::wanted, this, [this] { workspaces_.reveal(&code_.pane()); });
   connect(&toolbox_, &Toolbox::taken, this, [this] {
     viewing_.choose(&Viewing::Choices::mode, ViewMode::result);
     workspaces_.go_to(Activity::edit);
@@ -143,6 +147,7 @@ void MainWindow::show_workspace() {
   status_bar_.show_facts(activity != Activity::edit);
   shoot_panel_.set_room(activity == Activity::edit && !workspaces_.is_bare());
   if (activity != Activity::edit) toolbox_.leave();
+  if (activity == Activity::code) chain_tabs_.setCurrentWidget(&chain_panel());
   const bool compares = activity == Activity::compare;
   if ((viewing_.choices().mode >= ViewMode::pair) != compares)
     viewing_.choose(&Viewing::Choices::mode, compares ? ViewMode::pair : ViewMode::result);
@@ -281,6 +286,7 @@ void MainWindow::show_frame(const Frame& frame) {
   exporter_.set_device(processing_.backend, frame.route.device);
   // An overtaken frame's steps may no longer be the document's.
   if (!renderer_.idle() || frame.repeats || shows_bare_source_) return;
+  code_.settle(frame.route.device);
   banners_.chain_error.say({});
   chain_panel().clear_errors();
   if (!document_.shows_own_steps()) return toolbox_.show_frame(frame);
@@ -304,7 +310,9 @@ void MainWindow::show_failure(const RenderFailure& failure) {
   has_card ? chain_panel().show_error(*failure.step, message) : chain_panel().clear_errors();
   profiler_.give_up("the chain cannot run");
   comparer_.give_up("the chain cannot run");
-  banners_.chain_error.say(has_card && chain_panel().isVisible() ? QString() : message);
+  code_.settle(processing_.device.value_or(0));
+  const bool is_said = (has_card && chain_panel().isVisible()) || code_.asks_for_trust();
+  banners_.chain_error.say(is_said ? QString() : message);
   if (!has_picture_ && !std::exchange(shows_bare_source_, true))
     renderer_.request(document_.image(), {});
 }

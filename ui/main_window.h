@@ -4,7 +4,7 @@
 
 #include "render/renderer.h"
 #include "ui/chain/chain_tabs.h"
-
+#include "ui/code/code_workspace.h"
 #include "ui/files/batch_runner.h"
 #include "ui/files/opener.h"
 #include "ui/files/recovery.h"
@@ -41,6 +41,7 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] Profiler& profiler() { return profiler_; }
   [[nodiscard]] ProfileMenu& profile_menu() { return profile_menu_; }
   [[nodiscard]] ProfilerPanel& profiler_panel() { return profiler_panel_; }
+  [[nodiscard]] CodeWorkspace& code() { return code_; }
 
   /// An image, a chain or a profile.
   void open_file(const QString& path);
@@ -88,6 +89,7 @@ class MainWindow : public QMainWindow {
   MeterPanel meter_panel_;
   ChainTabs chain_tabs_{document_, banners_};
   InspectPanel inspect_panel_{canvas_, comparer_};
+  CodeWorkspace code_{document_, viewing_, banners_, turns_};
   ProfilerPanel profiler_panel_{profiler_};
   ProfileMenu profile_menu_{profiler_, profiler_panel_, this};
   CostGraph cost_graph_{profiler_};

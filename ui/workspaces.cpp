@@ -11,28 +11,30 @@
 namespace warplight {
 namespace {
 
-constexpr std::array titles = {"Edit", "Compare", "Profile"};
+constexpr std::array titles = {"Edit", "Compare", "Profile", "Code"};
+constexpr std::array keys = {"F2", "F3", "F4", "F12"};
 
 constexpr std::array purposes = {"Edit the picture", "Check the GPU's pixels against the CPU's",
-                                 "See where the time goes, and whether the GPU is worth it"};
+                                 "See where the time goes, and whether the GPU is worth it",
+                                 "Write, check and tune code of your own"};
 
 QString setting_of(std::size_t activity) { return QString("layouts/") + titles.at(activity); }
 
 }  // namespace
 
-void Workspaces::add(const QString& title, QWidget* panel, Activity home, Qt::DockWidgetArea area,
-                     double share) {
+void Workspaces::add(const QString& title, QWidget* panel, const std::vector<Activity>& homes,
+                     Qt::DockWidgetArea area, double share) {
   auto* dock = new QDockWidget(title);
   dock->setObjectName(title);
   dock->setWidget(panel);
   window_.addDockWidget(area, dock);
-  panels_.push_back({dock, home, share});
+  panels_.push_back({dock, homes, share});
 }
 
 void Workspaces::add_switches(QMenu* menu, QToolBar* bar) {
   auto* group = new QActionGroup(menu);
   for (std::size_t i = 0; i < titles.size(); ++i) {
-    QAction* item = add_switch(menu, titles.at(i), {{"F" + QString::number(i + 2)}}, i == 0,
+    QAction* item = add_switch(menu, titles.at(i), {{keys.at(i)}}, i == 0,
                                [this, i] { go_to(static_cast<Activity>(i)); });
     switches_.append(group->addAction(item));
     bar->widgetForAction(add_to_bar(bar, titles.at(i), item))->setProperty("role", "workspace");
@@ -52,9 +54,11 @@ void Workspaces::restore(QMenu* menu) {
     layouts_.at(i) = settings().value(setting_of(i)).toByteArray();
   show_layout();
 
+  constexpr int last_function_key = 10;
   int function_key = 6;
   for (const Panel& panel : panels_) {
-    panel.dock->toggleViewAction()->setShortcut({"F" + QString::number(++function_key)});
+    if (++function_key <= last_function_key)
+      panel.dock->toggleViewAction()->setShortcut({"F" + QString::number(function_key)});
     menu->addAction(panel.dock->toggleViewAction());
   }
   add_item(menu, "&Hide or show every panel", {{"H"}}, [this] { set_bare(!is_bare_); });
@@ -70,12 +74,19 @@ void Workspaces::keep_layout() {
 
 void Workspaces::show_layout() {
   is_bare_ = false;
+  const auto is_home = [this](const std::vector<Activity>& homes) {
+    return std::ranges::count(homes, current_) > 0;
+  };
+  // A layout says nothing of a panel that came after it was saved.
+  for (const auto& [dock, homes, share] : panels_) {
+    if (!is_home(homes)) dock->hide();
+  }
   if (!window_.restoreState(layout())) {
     window_.restoreState(first_layout_);
-    for (const auto& [dock, home, share] : panels_) dock->setVisible(home == current_);
-    for (const auto& [dock, home, share] : panels_) {
+    for (const auto& [dock, homes, share] : panels_) dock->setVisible(is_home(homes));
+    for (const auto& [dock, homes, share] : panels_) {
       const bool is_below = window_.dockWidgetArea(dock) == Qt::BottomDockWidgetArea;
-      if (home == current_ && share > 0)
+      if (is_home(homes) && share > 0)
         window_.resizeDocks({dock},
                             {qRound(share * (is_below ? window_.height() : window_.width()))},
                             is_below ? Qt::Vertical : Qt::Horizontal);
@@ -105,7 +116,7 @@ void Workspaces::reveal(const QWidget* panel) {
   if (is_bare_) set_bare(false);
   const Panel& found =
       *std::ranges::find(panels_, panel, [](const Panel& each) { return each.dock->widget(); });
-  if (!panel->isVisible()) go_to(found.home);
+  if (!panel->isVisible()) go_to(found.homes.front());
   found.dock->show();
   found.dock->raise();
 }

@@ -12,7 +12,7 @@ class QToolBar;
 namespace warplight {
 
 /// What the window is laid out for.
-enum class Activity { edit, compare, profile };
+enum class Activity { edit, compare, profile, code };
 
 /// Puts a window's panels in docks, with a layout for each activity, and remembers how those and
 /// the window were left.
@@ -22,10 +22,10 @@ class Workspaces : public QObject {
  public:
   explicit Workspaces(QMainWindow& window) : window_(window) {}
 
-  /// It starts in sight only in the workspace that is its `home`. `share` is of the window's width,
-  /// or at the bottom of its height; without one, it is as narrow as it likes.
-  void add(const QString& title, QWidget* panel, Activity home, Qt::DockWidgetArea area,
-           double share = 0);
+  /// It starts in sight only in the workspaces that are its `homes`. `share` is of the window's
+  /// width, or at the bottom of its height; without one, it is as narrow as it likes.
+  void add(const QString& title, QWidget* panel, const std::vector<Activity>& homes,
+           Qt::DockWidgetArea area, double share = 0);
   /// A switch for each workspace.
   void add_switches(QMenu* menu, QToolBar* bar);
   /// Once all are added. The menu gets a switch for each panel, and a way back to the first layout.
@@ -36,7 +36,7 @@ class Workspaces : public QObject {
   /// Whether the panels are all out of sight, to leave the picture alone.
   [[nodiscard]] bool is_bare() const { return is_bare_; }
   void go_to(Activity activity);
-  /// Goes to a panel's home, unless it is in sight here.
+  /// Goes to a panel's first home, unless it is in sight here.
   void reveal(const QWidget* panel);
 
  signals:
@@ -45,7 +45,7 @@ class Workspaces : public QObject {
  private:
   struct Panel {
     QDockWidget* dock;
-    Activity home;
+    std::vector<Activity> homes;
     double share;
   };
 
@@ -58,7 +58,7 @@ class Workspaces : public QObject {
   std::vector<Panel> panels_;
   QList<QAction*> switches_;
   QByteArray first_layout_;
-  std::array<QByteArray, 3> layouts_;  ///< Empty until that workspace has been left.
+  std::array<QByteArray, 4> layouts_;  ///< Empty until that workspace has been left.
   Activity current_ = Activity::edit;
   bool is_bare_ = false;
 };

@@ -50,6 +50,11 @@ bool Step::has_common_values() const {
                              [&](const Parameter& row) { return has(row.name); });
 }
 
+Tolerance gpu_tolerance_of(const Step& step) {
+  const Operation& operation = step.operation();
+  return operation.tolerance_of != nullptr ? operation.tolerance_of(step) : operation.tolerance;
+}
+
 Tolerance cpu_tolerance_of(const Step& step) {
   const Operation& operation = step.operation();
   if (operation.cpu_tolerance_of != nullptr) return operation.cpu_tolerance_of(step);

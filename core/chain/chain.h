@@ -10,6 +10,8 @@
 
 namespace warplight {
 
+class UserCode;
+
 /// An operation with a value for each of its parameters.
 class Step {
  public:
@@ -55,6 +57,9 @@ class Step {
   /// own.
   std::vector<std::string> comments_above;
   std::string comment;
+  /// What it runs, if that is the user's own. Null until the engine has found it trusted, and has
+  /// loaded it.
+  std::shared_ptr<const UserCode> code;
 
  private:
   const Operation* operation_;
@@ -71,7 +76,9 @@ struct Chain : std::vector<Step> {
   std::vector<std::string> closing_comments;
 };
 
-/// How far `cpu` may lie from `reference` after this step.
+/// How far `cuda` may lie from `reference` after this step.
+Tolerance gpu_tolerance_of(const Step& step);
+/// The same for `cpu`.
 Tolerance cpu_tolerance_of(const Step& step);
 
 /// Runs `work`, and turns an Error from it into one that names step `index` of the chain.

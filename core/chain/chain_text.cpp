@@ -149,12 +149,14 @@ class Parser {
 
   void assignment(Step& step, std::set<std::size_t>& given) {
     const std::vector<Parameter>& table = step.parameters();
-    const std::size_t index = parameter_index(step.operation());
-    const std::string_view name = table[index].name;
-    if (!given.insert(index).second) throw Error(concat(name, " is given twice"));
+    const std::string name = lower_case(read_word(ends_name));
+    const std::size_t index = parameter_index(step.operation(), name);
+    const bool is_slider = table[index].kind == ParameterKind::sliders;
+    if (!given.insert(index).second && !is_slider) throw Error(concat(name, " is given twice"));
     skip_blanks();
     if (next() != '=') throw Error(concat(name, " needs a value, as in ", name, "=VALUE"));
     ++at_;
+    if (is_slider) return slider_assignment(step, name);
     const std::string typed = value_token(table[index].is_file());
     Value value =
         names_a_result(table[index], typed) ? parse_name(typed) : parse_value(table[index], typed);
@@ -164,6 +166,15 @@ class Parser {
       throw Error(concat("give ", table[*conflict].name, " or ", name, ", not both"));
     }
     step.set(index, std::move(value));
+  }
+
+  /// Whether the code declares it is known only once that is loaded.
+  void slider_assignment(Step& step, const std::string& name) {
+    SliderValues values;
+    if (step.has(any_slider)) values = std::get<SliderValues>(step.value(any_slider));
+    if (!values.emplace(name, typed_number(trimmed(value_token(false)), false)).second)
+      throw Error(concat(name, " is given twice"));
+    step.set(any_slider, std::move(values));
   }
 
   /// For the value that has just been read, where a path could stand too.
@@ -176,12 +187,14 @@ class Parser {
                        version_prefix, chain_format_version, "\" to use names"));
   }
 
-  std::size_t parameter_index(const Operation& operation) {
-    const std::string name = lower_case(read_word(ends_name));
+  [[nodiscard]] std::size_t parameter_index(const Operation& operation,
+                                            const std::string& name) const {
     if (const auto index = operation.find_parameter(name)) return *index;
     if (std::ranges::count(operations(), name, &Operation::name) > 0 && next() != '=') {
       throw Error(concat(cite(name), " is an operation; put | or a line end before it"));
     }
+    if (const auto sliders = operation.find_parameter(any_slider); sliders && is_identifier(name))
+      return *sliders;
     std::vector<std::string_view> names;
     for (const Parameter& parameter : operation.parameters) names.push_back(parameter.name);
     constexpr std::string_view common = "from, mask, mix and as";
@@ -268,11 +281,15 @@ std::string assignments_text(const Step& step, std::size_t count) {
     const Parameter& parameter = step.parameters()[i];
     const Value& value = step.values()[i];
     if (std::holds_alternative<Unset>(value)) continue;
+    const std::string typed = value_text(parameter, value);
+    const bool is_one_word = is_identifier("_" + typed);
     const bool quoted = std::holds_alternative<File>(value) ||
                         std::holds_alternative<Grid>(value) ||
-                        std::holds_alternative<Strokes>(value);
-    const std::string typed = value_text(parameter, value);
-    text += concat(' ', parameter.name, '=', quoted ? in_quotes(typed) : typed);
+                        std::holds_alternative<Strokes>(value) ||
+                        (std::holds_alternative<std::string>(value) && !is_one_word);
+    const std::string name =
+        parameter.kind == ParameterKind::sliders ? "" : concat(parameter.name, '=');
+    text += concat(' ', name, quoted ? in_quotes(typed) : typed);
   }
   return text;
 }

@@ -20,12 +20,13 @@ enum class Group {
   whole_image,
   geometry,
   retouching,
-  mask
+  mask,
+  code
 };
 
-constexpr std::array<std::string_view, 8> group_titles = {
-    "Tone",        "Colour",   "Two images", "Neighbourhood",
-    "Whole image", "Geometry", "Retouching", "Masks"};
+constexpr std::array<std::string_view, 9> group_titles = {
+    "Tone",     "Colour",     "Two images", "Neighbourhood", "Whole image",
+    "Geometry", "Retouching", "Masks",      "Your own code"};
 
 constexpr std::string_view title_of(Group group) {
   return group_titles.at(static_cast<std::size_t>(group));
@@ -58,6 +59,8 @@ struct Operation {
   Sees sees = Sees::samples;
   Precision precision = Precision::ordinary;
   Tolerance tolerance = exact;
+  /// What a step has in place of that, where the user states it.
+  Tolerance (*tolerance_of)(const Step&) = nullptr;
   /// The widest bound on `cpu`, where OpenCV's call is less exact than the definition.
   std::optional<Tolerance> cpu_tolerance = {};
   /// The part of that which a step needs, where that depends on its values.
@@ -72,7 +75,11 @@ struct Operation {
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view wanted) const;
   /// Such a step gives its result to its name alone, and passes the picture on.
   [[nodiscard]] bool makes_mask() const { return group == Group::mask; }
+  [[nodiscard]] bool runs_code() const { return group == Group::code; }
 };
+
+/// The name of the parameter of the kind `sliders`. Typed names are in lower case, so none is this.
+constexpr std::string_view any_slider = "NAME";
 
 /// What every step takes besides its operation's own: from, mask, mix and as.
 const std::vector<Parameter>& common_parameters();

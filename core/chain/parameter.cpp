@@ -140,6 +140,7 @@ Value parse_value(const Parameter& parameter, std::string_view text) {
       return parse_toggle(parameter, text);
     case ParameterKind::image:
     case ParameterKind::cube_file:
+    case ParameterKind::code_file:
       return File{std::string(text)};
     case ParameterKind::grid:
       return parse_grid(parameter, text);
@@ -147,6 +148,11 @@ Value parse_value(const Parameter& parameter, std::string_view text) {
       return parse_curve(parameter, text);
     case ParameterKind::strokes:
       return reading(parameter, [&] { return parse_strokes(text); });
+    case ParameterKind::text:
+    case ParameterKind::code:
+      return with_plain_line_ends(text);
+    case ParameterKind::sliders:
+      refuse(parameter, "each slider is set by its own name");
     case ParameterKind::result:
     case ParameterKind::new_name:
       return parse_name(text);
@@ -158,6 +164,12 @@ std::string value_text(const Parameter& parameter, const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
   if (const auto* on = std::get_if<bool>(&value)) return *on ? "true" : "false";
   if (const auto* file = std::get_if<File>(&value)) return file->path;
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* sliders = std::get_if<SliderValues>(&value)) {
+    std::vector<std::string> assignments;
+    for (const auto& [name, number] : *sliders) assignments.push_back(concat(name, '=', number));
+    return join(assignments, " ");
+  }
   if (const auto* strokes = std::get_if<Strokes>(&value)) return strokes_text(*strokes);
   if (const auto* name = std::get_if<Name>(&value))
     return concat(parameter.kind == ParameterKind::new_name ? "" : "@", name->text);
@@ -196,6 +208,14 @@ std::string allowed_text(const Parameter& parameter) {
       return R"(strokes parted by ";", as in "0.2,0.2 0.6,0.3; erase size=0.02 0.4,0.25")";
     case ParameterKind::cube_file:
       return "the path of a .cube file";
+    case ParameterKind::text:
+      return "text";
+    case ParameterKind::code:
+      return "C++ statements, in quotes";
+    case ParameterKind::code_file:
+      return "the path of a source file";
+    case ParameterKind::sliders:
+      return "a number in the range that the code declares";
     case ParameterKind::curve:
       return concat(range_text(parameter.rows), " points, as in \"0,0; 128,150; 255,255\",", range);
     case ParameterKind::grid:

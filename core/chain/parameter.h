@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,10 @@ enum class ParameterKind {
   grid,
   curve,
   strokes,
+  text,
+  code,  ///< Text that is compiled.
+  code_file,
+  sliders,  ///< The values of those that a step's code declares, each typed under its own name.
   result,   ///< An earlier result.
   new_name  ///< What a result is to be called.
 };
@@ -70,7 +75,8 @@ struct Parameter {
 
   [[nodiscard]] bool is_numeric() const { return kind <= ParameterKind::odd_integer; }
   [[nodiscard]] bool is_file() const {
-    return kind == ParameterKind::image || kind == ParameterKind::cube_file;
+    return kind == ParameterKind::image || kind == ParameterKind::cube_file ||
+           kind == ParameterKind::code_file;
   }
   [[nodiscard]] Range usual_range() const { return usual.low < usual.high ? usual : range; }
 };
@@ -125,8 +131,12 @@ struct Name {
 /// The name of the image that a chain starts from.
 constexpr std::string_view source_name = "source";
 
+/// By their names in lower case. One that is not here has the value that its code starts it at.
+using SliderValues = std::map<std::string, double>;
+
 using Unset = std::monostate;
-using Value = std::variant<Unset, double, bool, Choice, File, Grid, Strokes, Name>;
+using Value =
+    std::variant<Unset, double, bool, Choice, File, Grid, Strokes, Name, std::string, SliderValues>;
 
 /// Reads a value as a user types it, without its quotes. The Error says what is allowed.
 Value parse_value(const Parameter& parameter, std::string_view text);

@@ -12,6 +12,7 @@
 #include "core/ops/brightness_contrast.h"
 #include "core/ops/canny.h"
 #include "core/ops/channel.h"
+#include "core/ops/code.h"
 #include "core/ops/color_matrix.h"
 #include "core/ops/convert_colours.h"
 #include "core/ops/convolve.h"
@@ -120,7 +121,9 @@ using OperationList = TypeList<
     PolygonMask,
     BrushMask,
     RangeMask,
-    RefineMask>;
+    RefineMask,
+    Code,
+    Kernel>;
 
 /// The per-pixel stages that operations lower to, besides those that are operations themselves.
 using UnlistedPixelOps = TypeList<
@@ -162,7 +165,8 @@ using Filter = std::variant<
     Retouch,
     PatchNoise,
     TypicalNoise,
-    NoiseByCosines>;
+    NoiseByCosines,
+    UserFilter>;
 // clang-format on
 
 }  // namespace warplight

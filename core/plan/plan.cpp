@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/code/user_code.h"
 #include "core/plan/instruction.h"
 #include "core/plan/schedule.h"
 
@@ -13,9 +14,19 @@ const Filter* filter_of(const Pass& pass) {
   return std::get_if<Filter>(&pass.stages.front().computation->work);
 }
 
+const UserRoutine* user_routine_of(const Pass& pass) {
+  const auto* filter = std::get_if<UserFilter>(filter_of(pass));
+  return filter == nullptr ? nullptr : filter->routine.get();
+}
+
+bool is_user_kernel(const Pass& pass) {
+  return user_routine_of(pass) != nullptr && pass.sees_whole_image();
+}
+
 bool Pass::sees_whole_image() const {
   const auto whole = []<class Kind>(const Kind& kind) {
     if constexpr (requires { kind.task; }) return kind.task == Task::all;
+    if constexpr (requires { kind.is_whole; }) return kind.is_whole;
     return std::is_base_of_v<WholeImage, Kind>;
   };
   return is_filter() && std::visit(whole, *filter_of(*this));

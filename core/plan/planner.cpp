@@ -1,6 +1,7 @@
 #include "core/plan/planner.h"
 
 #include "core/chain/chain_text.h"
+#include "core/code/user_code.h"
 #include "core/ops/masks/joining.h"
 #include "core/plan/lowering.h"
 
@@ -14,7 +15,7 @@ Key values_key(Step step) {
   }
   // A mask is inverted by a stage of its own, so what was drawn can be kept.
   if (step.operation().makes_mask()) step.set("invert", false);
-  return key_of(operation_text(step));
+  return key_of(operation_text(step) + (step.code ? step.code->digest() : ""));
 }
 
 /// Runs the step on the floats that its input is the rounding of, and leaves such floats itself.

@@ -175,7 +175,7 @@ Recipe Batch::recipe_for(const Item& item) const try {
   if (!has_saved_chain(item)) return common_;
   const Chain own = is_being_edited(item) ? options_.being_edited->second
                                           : load_chain(chain_beside(item.file->input));
-  const Chain chain = followed_by(StepFiles().load(own), common_.chain);
+  const Chain chain = followed_by(StepFiles(options_.saved_trust).load(own), common_.chain);
   return {chain, recipe_of(chain, options_.save)};
 } catch (const Error& error) {
   throw Error(concat(item.file->input.string(), ": ", error.what()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/batch/batch_files.h"
+#include "engine/code/trust.h"
 #include "engine/files/image_file.h"
 #include "engine/run/streamer.h"
 
@@ -18,6 +19,7 @@ struct BatchOptions {
   bool overwrite = false;  ///< Writes every output, whatever is there.
   /// Each image first gets the chain that is saved beside it.
   bool saved = false;
+  Trust saved_trust = Trust::remembered;  ///< Of the code in those chains.
   /// With `saved`, an image that gets this chain instead, as the one that is being edited does.
   std::optional<std::pair<std::filesystem::path, Chain>> being_edited = {};
   int threads = 0;              ///< Files at once. 0 is one for each core.

@@ -120,6 +120,18 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
   return files;
 }
 
+bool saved_chains_need_trust(const std::vector<BatchFile>& files) {
+  return std::ranges::any_of(files, [](const BatchFile& file) {
+    try {
+      return std::ranges::any_of(load_chain(chain_beside(file.input)), [](const Step& step) {
+        return step.enabled && has_untrusted_code(step);
+      });
+    } catch (const Error&) {
+      return false;
+    }
+  });
+}
+
 std::vector<std::string> saved_chains_inputs(const std::vector<BatchFile>& files) {
   std::vector<std::string> paths;
   for (const BatchFile& file : files) {

@@ -7,6 +7,7 @@
 
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
+#include "core/code/user_code.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/output_file.h"
 
@@ -48,6 +49,7 @@ std::string recipe_of(Chain chain, const SaveOptions& options) {
   for (Step& step : chain) {
     change_files(step, [&](const Parameter& /*parameter*/, File& file) {
       file.path = makes_an_image(step) ? digest_of_file(file.path) : "";
+      if (step.code) file.path += step.code->digest();
     });
   }
   return digest_of(concat(

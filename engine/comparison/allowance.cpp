@@ -25,7 +25,7 @@ bool reaches(const Rows& rows, Rect region, double magnitude) {
 
 Tolerance tolerance_of(const Step& step, BackendKind backend) {
   if (backend == BackendKind::reference) return exact;
-  return backend == BackendKind::cpu ? cpu_tolerance_of(step) : step.operation().tolerance;
+  return backend == BackendKind::cpu ? cpu_tolerance_of(step) : gpu_tolerance_of(step);
 }
 
 Allowance allowance_for(const Step& step, BackendKind a, BackendKind b, Depth depth) {

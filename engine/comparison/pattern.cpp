@@ -1,5 +1,7 @@
 #include "engine/comparison/pattern.h"
 
+#include <regex>
+
 #include "core/text.h"
 #include "engine/comparison/comparison.h"
 #include "engine/comparison/levels.h"
@@ -58,6 +60,15 @@ std::string pattern_of(const Image& result, const Image& file, const Discrepancy
   std::string text = place_slip(result.rows(), file.rows(), stop);
   if (text.empty()) text = truncation_slip(result.rows(), file.rows(), difference);
   return text.empty() ? layout_slip(result.rows(), file.rows(), difference, stop) : text;
+}
+
+std::string kernel_slip_of(const Image& like, const Image& output, const Discrepancy& difference,
+                           const std::stop_token& stop) {
+  // The sentences hold no text of the user's, so their subject can be renamed.
+  static const std::regex subject(R"(\bfile\b)");
+  static const std::regex advice(R"( If it means nothing here.*)");
+  const std::string text = pattern_of(like, output, difference, stop);
+  return std::regex_replace(std::regex_replace(text, advice, ""), subject, "output");
 }
 
 }  // namespace warplight

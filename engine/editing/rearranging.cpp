@@ -166,7 +166,10 @@ Chain with_step_reset(Chain chain, int step) {
   const Step old = reset;
   for (std::size_t i = 0; i < old.values().size(); ++i) reset.set(i, fresh.values()[i]);
   for (std::size_t i = 0; i < old.values().size(); ++i) {
-    if (std::holds_alternative<Name>(old.values()[i]) || old.parameters()[i].name == "mask")
+    const ParameterKind kind = old.parameters()[i].kind;
+    const bool is_code = kind == ParameterKind::code || kind == ParameterKind::code_file;
+    if (std::holds_alternative<Name>(old.values()[i]) || old.parameters()[i].name == "mask" ||
+        is_code)
       reset.set(i, old.values()[i]);
   }
   return chain;

@@ -20,7 +20,7 @@ Chain without_step(const Chain& chain, int step);
 Chain with_step_moved(const Chain& chain, int from, int to);
 /// The step runs twice, and its name stands for the second result. A mask gets another name.
 Chain with_step_doubled(Chain chain, int step);
-/// With its starting values, on the same images and under the same name.
+/// With its starting values, on the same images, with the same code and under the same name.
 Chain with_step_reset(Chain chain, int step);
 /// A new name is also given to every step that uses the old one.
 Chain with_value(const Chain& chain, int step, std::size_t parameter, Value value);

@@ -24,6 +24,8 @@ std::string title_in(const Words& titles, std::string_view name) {
 std::string title_of(const Operation& operation) {
   static const Words titles = {{"hsl", "Colour mixer"},
                                {"lut", "Look-up table"},
+                               {"code", "Pixel function"},
+                               {"kernel", "CUDA kernel"},
                                {"clahe", "CLAHE"},
                                {"grade", "Colour grade"},
                                {"color-matrix", "Colour matrix"},
@@ -77,6 +79,8 @@ std::string_view synonyms_of(const Operation& operation) {
       {"clone", "stamp copy"},
       {"lut", "cube film emulation"},
       {"invert", "negative"},
+      {"code", "shader formula expression custom"},
+      {"kernel", "gpu custom"},
       {"threshold", "binarise binarize"}};
   return synonyms.contains(operation.name) ? synonyms.at(operation.name) : std::string_view();
 }

@@ -90,6 +90,12 @@ std::vector<std::string> paths_in(Chain chain) {
 
 std::string apply_command_line(const std::string& image, const Chain& chain,
                                const std::string& output) {
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    blaming_step(chain, index, [&] {
+      if (has_untrusted_code(chain[index]))
+        throw Error("its code is not trusted, and a command would run it unasked");
+    });
+  }
   return concat("warplight apply ", shell_word(image), " --chain ",
                 shell_word(chain_line(with_absolute_paths(chain))), " -o ", shell_word(output));
 }
@@ -138,7 +144,9 @@ Chain StepFiles::load(Chain chain) {
   for (std::size_t index = 0; index < chain.size(); ++index) {
     if (!makes_an_image(chain[index])) continue;
     blaming_step(chain, index, [&] {
+      if (chain[index].operation().runs_code()) chain[index].code = code_of(chain[index]);
       change_files(chain[index], [&](const Parameter& parameter, File& file) {
+        if (parameter.kind == ParameterKind::code_file) return;
         const bool cube = parameter.kind == ParameterKind::cube_file;
         const std::string key =
             concat(cube ? "cube " : "image ", file.path, " ", written(file.path));

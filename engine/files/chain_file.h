@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/chain/chain.h"
+#include "engine/code/code_loader.h"
 
 namespace warplight {
 
@@ -22,7 +22,8 @@ Chain with_absolute_paths(Chain chain);
 /// Those of the files that its steps name, switched on or not.
 std::vector<std::string> paths_in(Chain chain);
 
-/// The `warplight apply` that a shell can run to write `output`.
+/// The `warplight apply` that a shell can run to write `output`. An Error if the chain has code
+/// that is not trusted, since the command would run it as typed.
 std::string apply_command_line(const std::string& image, const Chain& chain,
                                const std::string& output);
 
@@ -40,14 +41,25 @@ std::vector<std::string> reading_notices(Chain chain);
 /// The same, after a line for each step that is not used.
 std::vector<std::string> chain_notices(const Chain& chain);
 
-/// Loads the files that steps name. It remembers the last chain's, so that editing a chain reads
-/// and uploads each file once, until it changes. It belongs to one thread.
+/// Loads the files that steps name, and their code if it may run. It remembers the last chain's, so
+/// that editing a chain reads and uploads each file once, until it changes. It belongs to one
+/// thread.
 class StepFiles {
  public:
+  explicit StepFiles(Trust trust = Trust::remembered) : trust_(trust) {}
+
   /// The chain with the files of its enabled steps loaded, ready to plan. An Error names the step.
   Chain load(Chain chain);
 
+  /// An Error unless the step's code may run.
+  void check_trust_of(const Step& step) const { check_trust(read_source(step), trust_); }
+  [[nodiscard]] std::shared_ptr<const UserCode> code_of(const Step& step) {
+    return code_.load(step, trust_);
+  }
+
  private:
+  Trust trust_;
+  CodeLoader code_;
   std::map<std::string, std::shared_ptr<const FileContent>> loaded_;
 };
 

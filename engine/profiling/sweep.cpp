@@ -2,6 +2,7 @@
 #include <set>
 
 #include "core/chain/chain_text.h"
+#include "engine/code/pixel_code.h"
 #include "engine/profiling/measurement.h"
 #include "engine/profiling/verdict.h"
 
@@ -14,10 +15,30 @@ using Spans = Measurement::Spans;
 constexpr std::array<std::string_view, 3> plain_sweeps = {"size", "strips", "images"};
 constexpr int points_wanted = 8;
 
+/// A number of a step that can be swept.
 struct Place {
   std::size_t step = 0;
-  std::size_t parameter = 0;
+  std::string name;
+  Parameter parameter;  ///< For a slider that code declares, only its range.
 };
+
+std::vector<Place> places_in(const Chain& chain) {
+  std::vector<Place> places;
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    const Step& step = chain[index];
+    if (!step.enabled) continue;
+    for (const Parameter& parameter : step.operation().parameters) {
+      if (parameter.is_numeric() && !step.operation().runs_code())
+        places.push_back({index, std::string(parameter.name), parameter});
+    }
+    const auto* code = dynamic_cast<const PixelCode*>(step.code.get());
+    for (const Slider& slider : code != nullptr ? code->sliders() : std::vector<Slider>())
+      places.push_back({index,
+                        lower_case(slider.name),
+                        {.name = any_slider, .help = {}, .range = slider.range}});
+  }
+  return places;
+}
 
 /// STEP is a number from 1, or the name of the only such step.
 Place place_of(const std::string& over, const Chain& chain) {
@@ -25,16 +46,10 @@ Place place_of(const std::string& over, const Chain& chain) {
   const std::vector<std::string_view> parts = split(text, '.');
   std::vector<Place> found;
   std::vector<std::string> choices;
-  for (std::size_t step = 0; step < chain.size(); ++step) {
-    const Operation& operation = chain[step].operation();
-    for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
-      if (!chain[step].enabled || !operation.parameters[i].is_numeric()) continue;
-      choices.push_back(concat(operation.name, ".", operation.parameters[i].name));
-      if (parts.size() == 2 && parts[1] == operation.parameters[i].name &&
-          (parts[0] == operation.name || parts[0] == concat(step + 1))) {
-        found.push_back({step, i});
-      }
-    }
+  for (const Place& place : places_in(chain)) {
+    choices.push_back(concat(chain[place.step].operation().name, ".", place.name));
+    if (text == choices.back() || text == concat(place.step + 1, ".", place.name))
+      found.push_back(place);
   }
   if (found.size() == 1) return found.front();
   if (found.size() > 1) {
@@ -86,7 +101,7 @@ class Sweeper {
   Sweep over_size();
   Sweep over_strips();
   Sweep over_images();
-  Sweep over_parameter(Place place);
+  Sweep over_parameter(const Place& place);
 
  private:
   void add(const std::string& series, double x, const Figure& time);
@@ -180,16 +195,18 @@ Sweep Sweeper::over_size() {
   return finished("megapixels");
 }
 
-Sweep Sweeper::over_parameter(Place place) {
-  const Operation& operation = chain_[place.step].operation();
-  const Parameter& parameter = operation.parameters[place.parameter];
+Sweep Sweeper::over_parameter(const Place& place) {
+  const Parameter& parameter = place.parameter;
   for (const double value : values_of(parameter)) {
     if (must_stop()) break;
     Chain chain = chain_;
-    chain[place.step].set(place.parameter, value);
+    Step& step = chain[place.step];
+    step.set(parameter.name, parameter.name == any_slider
+                                 ? Value(slider_values_with(step, place.name, value))
+                                 : Value(value));
     add_point(value, image_, chain);
   }
-  return finished(concat(operation.name, " ", parameter.name,
+  return finished(concat(chain_[place.step].operation().name, " ", place.name,
                          parameter.unit.text.empty() ? "" : ", ", parameter.unit.text));
 }
 
@@ -249,12 +266,8 @@ void check_sweep(const std::string& over, const Chain& chain) {
 
 std::vector<std::string> sweeps_for(const Chain& chain) {
   std::vector<std::string> names(plain_sweeps.begin(), plain_sweeps.end());
-  for (std::size_t step = 0; step < chain.size(); ++step) {
-    for (const Parameter& parameter : chain[step].operation().parameters) {
-      if (chain[step].enabled && parameter.is_numeric())
-        names.push_back(concat(step + 1, ".", parameter.name));
-    }
-  }
+  for (const Place& place : places_in(chain))
+    names.push_back(concat(place.step + 1, ".", place.name));
   return names;
 }
 

@@ -13,8 +13,9 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-constexpr std::array<std::string_view, 7> kind_names = {
-    "profile", "profile's table", "trace", "chart", "comparison", "heat map", "list of operations"};
+constexpr std::array<std::string_view, 9> kind_names = {
+    "profile",  "profile's table",    "trace", "chart",         "comparison",
+    "heat map", "list of operations", "check", "marked picture"};
 
 /// Its start and its end, where formats keep their metadata.
 std::string ends_of(const fs::path& path) {
@@ -52,6 +53,10 @@ bool is_report(const fs::path& path, ReportKind kind) {
       return contains(ends, heat_map_label);
     case ReportKind::operations:
       return is_json_with(path, {"version", "operations"});
+    case ReportKind::check:
+      return is_json_with(path, {"version", "chain", "candidates"});
+    case ReportKind::marks:
+      return contains(ends, marks_label);
   }
   return false;
 }

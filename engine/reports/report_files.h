@@ -7,12 +7,23 @@
 // Where reports may be written.
 namespace warplight {
 
-enum class ReportKind { profile, table, trace, chart, comparison, heat_map, operations };
+enum class ReportKind {
+  profile,
+  table,
+  trace,
+  chart,
+  comparison,
+  heat_map,
+  operations,
+  check,
+  marks
+};
 
 /// These tell reports from other files of their formats, such as photographs.
 constexpr std::string_view trace_label = "Warplight trace";
 constexpr std::string_view chart_label = "Warplight chart";
 constexpr std::string_view heat_map_label = "Warplight heat map";
+constexpr std::string_view marks_label = "Warplight marked picture";
 
 struct ReportFile {
   std::string path;  ///< Empty if it is not wanted, and "-" for standard output.

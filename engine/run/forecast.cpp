@@ -1,5 +1,6 @@
 #include "engine/run/forecast.h"
 
+#include "core/code/user_code.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/estimate.h"
 
@@ -22,6 +23,7 @@ void Forecast::add(const Plan& plan, bool decodes, bool encodes) {
   gpu_ms += static_cast<double>(Image::bytes_of(plan.input()) + Image::bytes_of(plan.output())) /
             (staged_bytes_per_ms * std::min(cpu_threads(), staging_threads));
   for (const Pass& pass : plan.passes) {
+    needs_gpu |= is_user_kernel(pass);
     for (const Stage& stage : pass.stages) {
       gpu_ms += stage.cost() * static_cast<double>(stage.output.size.area()) / operations_per_ms;
     }
@@ -29,6 +31,7 @@ void Forecast::add(const Plan& plan, bool decodes, bool encodes) {
 }
 
 std::string Forecast::reason() const {
+  if (needs_gpu) return "the chain has a kernel of your own";
   const auto text = [](double ms) {
     return ms < 1000 ? fixed_text(std::ceil(ms), 0) + " ms" : fixed_text(ms / 1000, 1) + " s";
   };

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/code/user_code.h"
 #include "core/plan/gathering.h"
 #include "kernels/runtime/device.h"
 
@@ -114,6 +115,10 @@ Timeline Streamer::run_unsplittable(Pipeline pipeline, const Rows& result,
                     [&] { trace_marks(result, stop); });
     return timeline;
   }
+  if (is_user_kernel(pipeline.plan.passes.back()))
+    throw Error(
+        "a kernel of your own takes the whole image at once, which does not fit the GPU's memory",
+        Blame::backend);
   // The only other kind reads a few numbers for each patch of the image.
   Workspace host(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
   host.set_source(pipeline.source);

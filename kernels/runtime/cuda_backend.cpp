@@ -1,5 +1,6 @@
 #include "kernels/runtime/cuda_backend.h"
 
+#include "core/code/user_code.h"
 #include "core/plan/pass_job.h"
 #include "kernels/runtime/launchers.h"
 
@@ -12,19 +13,13 @@ Stream stream_on(int device) {
   return make_stream();
 }
 
-int attribute(cudaDeviceAttr which, int device) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, device), "asking about the GPU");
-  return value;
-}
-
 /// Where the width allows, its rows have no gaps, and so cross the bus as one run of bytes.
 DeviceLayout layout_for_bus(const Rows& host) {
   constexpr std::size_t vector_bytes = 16;
   return {host.shape, host.window, host.channels, vector_bytes};
 }
 
-/// Per-pixel passes, and some filters, read packed RGB as it is.
+/// Per-pixel passes, the user's code and some filters read packed RGB as it is.
 bool needs_padding(const Pass& pass) {
   const auto takes_it = [&](const auto& kind) {
     if constexpr (requires { reads_packed(kind, Format{}); })
@@ -32,22 +27,32 @@ bool needs_padding(const Pass& pass) {
     return false;
   };
   return pass.input().format.channels() == 3 && pass.is_filter() &&
-         !std::visit(takes_it, *filter_of(pass));
+         user_routine_of(pass) == nullptr && !std::visit(takes_it, *filter_of(pass));
 }
 
 }  // namespace
 
+int device_attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device), "asking about the GPU");
+  return value;
+}
+
 CudaBackend::CudaBackend(int device)
     : device_(device),
       stream_(stream_on(device)),
-      limits_{attribute(cudaDevAttrMultiProcessorCount, device),
-              static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))},
+      limits_{device_attribute(cudaDevAttrMultiProcessorCount, device),
+              static_cast<std::size_t>(
+                  device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))},
       recorder_(stream()),
       device_pool_(recorded("device memory", allocate_device_memory)),
       pinned_pool_(recorded("pinned memory", allocate_pinned_memory)),
       transfers_(stream(), recorded("pinned memory", allocate_pinned_memory)),
       ring_(stream(), device_pool_),
-      jpeg_(stream(), device_pool_, pinned_pool_, transfers_, recorder_) {}
+      jpeg_(stream(), device_pool_, pinned_pool_, transfers_, recorder_),
+      user_launcher_({device, 10 * device_attribute(cudaDevAttrComputeCapabilityMajor, device) +
+                                  device_attribute(cudaDevAttrComputeCapabilityMinor, device)},
+                     recorder_) {}
 
 CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
 
@@ -175,11 +180,21 @@ void CudaBackend::run(const PassJob& job) {
                           .key = concat(first.key),
                           .cost = first.cost()};
   ring_.begin_pass();
-  recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
-    if (!job.pass.parts.empty()) return launch_sampled_morphology(on_device, kernels);
-    if (filter == nullptr) return launch_program(on_device, kernels);
-    std::visit([&](const auto& kind) { launch_filter(kind, kernels); }, *filter);
-  });
+  if (user_routine_of(job.pass) != nullptr) {
+    // Whoever empties the cache before a run means the user's kernel to find it so.
+    user_launcher_.run(on_device, kernels, [&] {
+      if (eviction_ && recorder_.timed()) evict_cache();
+    });
+  } else {
+    recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
+      if (!job.pass.parts.empty()) return launch_sampled_morphology(on_device, kernels);
+      if (filter == nullptr) return launch_program(on_device, kernels);
+      const auto launch = [&]<class Kind>(const Kind& kind) {
+        if constexpr (!std::is_same_v<Kind, UserFilter>) launch_filter(kind, kernels);
+      };
+      std::visit(launch, *filter);
+    });
+  }
 
   if (!for_host) return;
   recorder_.on_device(SpanKind::download, "download", wanted.bytes(), [&] {
@@ -200,7 +215,7 @@ Timeline CudaBackend::advance() {
 }
 
 void CudaBackend::evict_cache() {
-  const std::size_t bytes = std::size_t{4} * attribute(cudaDevAttrL2CacheSize, device_);
+  const std::size_t bytes = std::size_t{4} * device_attribute(cudaDevAttrL2CacheSize, device_);
   if (!eviction_) {
     eviction_ = allocate_device_memory(bytes);
     check(cudaMemsetAsync(eviction_.get(), 0, bytes, stream()), "clearing memory");

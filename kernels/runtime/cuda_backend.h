@@ -5,11 +5,13 @@
 #include "kernels/runtime/kernel_job.h"
 #include "kernels/runtime/span_recorder.h"
 #include "kernels/runtime/transfers.h"
+#include "kernels/user/user_launcher.h"
 
 namespace warplight {
 
 /// Makes it the thread's current device, and makes its context if that is the first time.
 void start_device(int device);
+int device_attribute(cudaDeviceAttr which, int device);
 
 /// The `cuda` backend: one stream on one device, with its own pools. It sets the current device
 /// of the thread that makes it, and of any that enters it.
@@ -55,6 +57,7 @@ class CudaBackend final : public Backend {
   Transfers transfers_;
   ConstantRing ring_;
   DeviceJpegCodec jpeg_;
+  UserLauncher user_launcher_;
   Buffer eviction_;
 };
 

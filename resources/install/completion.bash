@@ -3,7 +3,7 @@
 
 _warplight() {
   local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-  local commands="apply batch compare profile ops doctor" command=() help words=
+  local commands="apply batch check compare profile ops doctor" command=() help words=
   [[ " $commands " == *" ${COMP_WORDS[1]} "* ]] && command=("${COMP_WORDS[1]}")
   help=$("${COMP_WORDS[0]}" "${command[@]}" --help 2>/dev/null)
   if [[ $word == -* ]]; then

@@ -17,6 +17,11 @@ class Installed : public CommandLine {
 TEST_F(Installed, RunsItsMainJobAwayFromTheSource) {
   EXPECT_EQ(installed("warplight apply in.pgm --chain invert -o out.pgm").status, 0);
   EXPECT_TRUE(folder_.read("out.pgm").ends_with("\n\xF5\xEB\x37"));
+  EXPECT_EQ(installed("XDG_CACHE_HOME=$PWD warplight apply in.pgm --chain 'code pixel=\"return 1 - "
+                      "p;\"' -o code.pgm")
+                .status,
+            0);
+  EXPECT_EQ(folder_.read("code.pgm"), folder_.read("out.pgm"));
   EXPECT_EQ(installed("warplight apply in.pgm --preset inspection -o out.pgm").status, 0);
   EXPECT_TRUE(mentions(folder_.read("out.pgm"), {"640 480"}));
 }
@@ -32,7 +37,8 @@ TEST_F(Installed, HasAValidDesktopEntryWithItsIconAndAppStreamData) {
 TEST_F(Installed, TheManualPageNamesEveryOption) {
   const std::string page =
       installed(R"(gzip -dc usr/share/man/man1/warplight.1.gz | sed 's/\\-/-/g')").out;
-  const Outcome options = installed(R"(for command in apply batch compare profile ops doctor; do
+  const Outcome options =
+      installed(R"(for command in apply batch check compare profile ops doctor; do
       echo $command; warplight $command --help | grep -o -e '--[a-z-]*'; done)");
   const std::vector<std::string_view> names = split(options.out, '\n');
   EXPECT_GT(names.size(), 30U);

@@ -286,7 +286,7 @@ TEST_P(HiddenColour, ARedDiscOnClearGreenStaysPureRed) {
     return std::hypot(x - 20, y - 20) < 9 ? Pixel{255, 0, 0, 200} : Pixel{0, 255, 0, 0};
   });
   const std::vector<Exemption> exemptions = steps_that_see_hidden_colour();
-  for (const Operation& operation : operations()) {
+  for (const Operation& operation : built_in_operations()) {
     if (operation.group != Group::neighbourhood && operation.group != Group::geometry) continue;
     const auto covers = [&](const Exemption& one) { return one.covers(Step(operation), {}); };
     if (std::ranges::any_of(exemptions, covers)) continue;
@@ -324,7 +324,7 @@ TEST_P(SharedState, WorkspacesOnTwoThreadsGiveWhatEachGivesAlone) {
     std::vector<Result> results;
     for (const Format format : {gray8, rgb8, Format{Depth::f32, true, true}}) {
       const Image input = noise_image({{60, 40}, format}, random);
-      for (const Operation& operation : operations()) {
+      for (const Operation& operation : built_in_operations()) {
         const Step step = random_step(operation, input.shape(), random);
         if (start != nullptr) start->arrive_and_wait();
         results.push_back({step, runner.run({step}, input)});

@@ -130,7 +130,7 @@ class HugeImage : public BackendTest {
 
   void expect_every_operation_right(const Shape& shape) {
     load(shape);
-    for (const Operation& operation : operations()) {
+    for (const Operation& operation : built_in_operations()) {
       for (const Step& step : steps_of(operation)) {
         SCOPED_TRACE(step_text(step));
         expect_right(step);

@@ -32,7 +32,7 @@ TEST_P(Parity, EveryOperationIsWithinItsToleranceOfReference) {
         << ", case " << cases;
     ++cases;
   };
-  for (const Operation& operation : operations()) {
+  for (const Operation& operation : built_in_operations()) {
     for (const Format format : all_formats()) {
       for (const Size size : {Size{1, 1}, Size{7, 3}, Size{1, 9}, Size{275, 41}})
         check(operation, {size, format});
@@ -51,7 +51,7 @@ TEST_P(Parity, EveryOperationHoldsOnALargeImageOfOddSize) {
         wide_noise_image({{1021, 769}, {depth, true, false}}, random_),
         wide_noise_image({{1021, 769}, {depth, true, true}}, random_)};
     auto turn = static_cast<std::size_t>(depth);
-    for (const Operation& operation : operations()) {
+    for (const Operation& operation : built_in_operations()) {
       const Image& input = inputs.at(turn++ % inputs.size());
       Chain chain;
       // At this size `reference` is quick only on the smaller neighbourhoods.
@@ -124,7 +124,7 @@ TEST_P(Parity, OneBadFloatReachesOnlyAsFarAsItsWindow) {
       const Image input = noise_image({{150, 90}, format}, random_);
       store_pixel(input.rows(), 30, 20, {bad, bad, bad, 1});
       Chain steps = windows;
-      for (const Operation& operation : operations())
+      for (const Operation& operation : built_in_operations())
         steps.push_back(random_step(operation, input.shape(), random_));
       for (const Step& step : steps)
         EXPECT_TRUE(agrees_outside({30, 20, 1, 1}, step, input)) << ", with " << bad;

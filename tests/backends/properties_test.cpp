@@ -19,7 +19,7 @@ class Properties : public BackendTest {
 };
 
 TEST_P(Properties, RegionsOfAStepEqualTheWhole) {
-  for (const Operation& operation : operations()) {
+  for (const Operation& operation : built_in_operations()) {
     for (int i = 0; i < 12; ++i) {
       const Image input = random_input();
       const Chain chain = {random_step(operation, input.shape(), random_)};

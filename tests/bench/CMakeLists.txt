@@ -10,7 +10,7 @@ if(NOT WARPLIGHT_HAS_CUDA)
 endif()
 
 target_sources(warplight_bench PRIVATE
-  device_timer.cpp floor_cells.cpp graphs_table.cpp jpeg_table.cpp launches_table.cpp
+  code_table.cpp device_timer.cpp floor_cells.cpp graphs_table.cpp jpeg_table.cpp launches_table.cpp
   npp_calls.cpp npp_table.cpp pixels_table.cpp
   sweeps_table.cpp bare_copies.cpp scale_table.cpp streams_table.cpp)
 

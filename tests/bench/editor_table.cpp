@@ -29,7 +29,7 @@ namespace {
 class Editor {
  public:
   Editor() {
-    for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME"}) {
+    for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"}) {
       qputenv(variable, (folder / "").c_str());
     }
     window = std::make_unique<MainWindow>(Processing{});
@@ -202,6 +202,49 @@ void print_stalls(Editor& editor) {
       "an open, with its saved chain", [&] { window.open_file(file); }, is_drawn);
 }
 
+/// Each save makes the red of every pixel its own number, so that no version has been seen before.
+void print_saves(Editor& editor) {
+  constexpr int saves = 9;
+  Report::heading("From saving a file of code to the new picture, at 6000×4000",
+                  {"Step", "The first, ms", "Median of the rest, ms", "Slowest, ms", "Goal"}, 1);
+  MainWindow& window = *editor.window;
+  const Chain before = window.document().chain();
+  const auto row = [&](const char* operation, const std::string& values, const char* start,
+                       const char* end) {
+    std::vector<double> times;
+    for (int level = 1; level <= saves; ++level) {
+      editor.folder.write(operation, concat(start, level, end));
+      const double saved_ms = now_ms();
+      if (level == 1) {
+        window.document().set_chain(
+            parse_chain(concat(operation, " file='", editor.folder / operation, "' ", values)));
+        window.code().trust_all();
+        emit window.code().wanted();
+      }
+      Editor::run_until(
+          [&] { return editor.frame.edit.made_ms > saved_ms && window.renderer().idle(); });
+      times.push_back(now_ms() - saved_ms);
+      if (load_pixel(window.canvas().samples_in({0, 0, 1, 1}).rows(), 0, 0).r !=
+          static_cast<float>(level))
+        throw Error("the picture is not the new code's");
+      Editor::run_until([&] { return window.code().checker().is_current(); });
+    }
+    const double slowest = *std::max_element(times.begin() + 1, times.end());
+    Report::row({Report::code(operation), figure_text(times.front()),
+                 figure_text(Figure::of({times.begin() + 1, times.end()}).median),
+                 figure_text(slowest), Report::at_most(slowest, 500)});
+  };
+  row("code", "", "return {", " / 255.F, p.g, p.b};");
+  if (editor.frame.route.backend == BackendKind::cuda) {
+    row("kernel", "like=copy tolerance=255",
+        "__global__ void k(const uchar4* in, uchar4* out, int pixels) {\n"
+        "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < pixels) out[i] = "
+        "make_uchar4(",
+        ", in[i].y, in[i].z, 255);\n}\n");
+  }
+  window.document().set_chain(before);
+}
+
 std::size_t resident_bytes() {
   std::size_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
@@ -249,8 +292,10 @@ void print_editor_table(Report& report) {
   const Application<QApplication> application(name.data());
   apply_theme();
   Editor editor;
-  for (const auto& [part, print] :
-       {std::pair("drags", &print_drags), {"stalls", &print_stalls}, {"soak", &print_soak}}) {
+  for (const auto& [part, print] : {std::pair("drags", &print_drags),
+                                    {"stalls", &print_stalls},
+                                    {"soak", &print_soak},
+                                    {"saves", &print_saves}}) {
     if (report.wants(part)) report.attempt(part, std::bind_front(print, std::ref(editor)));
   }
 }

@@ -10,6 +10,7 @@ void print_wider_npp_table(Report& report) { print_npp_table(report); }
 void print_jpeg_table(Report& report) { print_npp_table(report); }
 void print_launches_table(Report& report) { print_npp_table(report); }
 void print_pixels_table(Report& report) { print_npp_table(report); }
+void print_code_table(Report& report) { print_npp_table(report); }
 void print_graphs_table(Report& report) { print_npp_table(report); }
 void print_sweeps_table(Report& report) { print_npp_table(report); }
 void print_streams_table(Report& report) { print_npp_table(report); }

@@ -20,10 +20,11 @@ int run(int argc, char** argv) {
       {"batch", print_batch_table},     {"auto", print_auto_table},
       {"compare", print_compare_table}, {"editor", print_editor_table},
       {"graphs", print_graphs_table},   {"npp-wider", print_wider_npp_table},
-      {"jpeg", print_jpeg_table},       {"launches", print_launches_table}};
-  std::vector<std::string> chosen = {"npp",    "npp-wider", "jpeg",   "launches", "pixels",
-                                     "graphs", "sweeps",    "opencv", "streams",  "scale",
-                                     "batch",  "auto",      "compare"};
+      {"jpeg", print_jpeg_table},       {"launches", print_launches_table},
+      {"code", print_code_table}};
+  std::vector<std::string> chosen = {"npp",    "npp-wider", "jpeg",    "launches", "pixels",
+                                     "graphs", "sweeps",    "opencv",  "streams",  "scale",
+                                     "batch",  "auto",      "compare", "code"};
   if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto"};
   int threads = cpu_threads();
   Options options;

@@ -15,6 +15,8 @@ void print_jpeg_table(Report& report);
 void print_launches_table(Report& report);
 /// Per-pixel steps on `cuda` beside a device copy.
 void print_pixels_table(Report& report);
+/// The user's pixel functions beside the built-in steps that they equal.
+void print_code_table(Report& report);
 /// Chains that branch or use masks, beside a device copy.
 void print_graphs_table(Report& report);
 /// `cuda` over ranges of parameters, formats, sizes and targets, to show cliffs.

@@ -20,7 +20,7 @@ TEST_P(Streaming, AnySplitDeviceListAndBudgetEqualsTheWhole) {
 
 TEST_P(Streaming, EveryOperationEqualsTheWholeInSingleRows) {
   Streamer streamer(std::vector(2, processors_for(GetParam()).front()));
-  for (const Operation& operation : operations()) {
+  for (const Operation& operation : built_in_operations()) {
     for (const Format format : {gray8, rgba8, Format{Depth::u16}, Format{Depth::f32}}) {
       const Image input = noise_image({{37, 19}, format}, random_);
       const Chain chain = {random_step(operation, input.shape(), random_)};

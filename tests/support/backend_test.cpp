@@ -38,7 +38,7 @@ void BackendTest::SetUp() {
 }
 
 Tolerance BackendTest::tolerance_of(const Step& step) {
-  return GetParam() == BackendKind::cpu ? cpu_tolerance_of(step) : step.operation().tolerance;
+  return GetParam() == BackendKind::cpu ? cpu_tolerance_of(step) : gpu_tolerance_of(step);
 }
 
 testing::AssertionResult BackendTest::agrees(const Step& step, const Image& input) {

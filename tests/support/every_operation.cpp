@@ -55,7 +55,7 @@ bool Exemption::covers(const Step& step, const Shape& input) const {
 
 void expect_of_every_operation(const Property& property, Random& random) {
   std::set<const Exemption*> needed;
-  for (const Operation& operation : operations()) {
+  for (const Operation& operation : built_in_operations()) {
     if (property.groups.empty() || std::ranges::count(property.groups, operation.group) > 0) {
       expect_of(operation, property, random, needed);
     }

@@ -59,7 +59,7 @@ class RandomEdits {
 
   void add_step() {
     const auto grows = [](const Step& step) { return step.operation().group == Group::geometry; };
-    const Operation& operation = operations()[random_() % operations().size()];
+    const Operation& operation = built_in_operations()[random_() % built_in_operations().size()];
     if (std::ranges::any_of(operation.parameters, &Parameter::is_file)) return add_step();
     Chain chain = document_.chain();
     chain.push_back(random_step(operation, document_.image().shape(), random_));

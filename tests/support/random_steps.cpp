@@ -117,6 +117,10 @@ Step linked_step(const Operation& operation, Chain chain, const Shape& input, Ra
 
 }  // namespace
 
+std::span<const Operation> built_in_operations() {
+  return {operations().begin(), std::ranges::find_if(operations(), &Operation::runs_code)};
+}
+
 int between(int low, int high, Random& random) {
   return low + static_cast<int>(random() % (high - low + 1));
 }
@@ -137,7 +141,7 @@ Step random_step(const Operation& operation, const Shape& input, Random& random)
 Chain random_chain(int steps, const Shape& input, Random& random) {
   Chain chain;
   for (int i = 0; i < steps; ++i) {
-    const Operation& operation = operations()[random() % operations().size()];
+    const Operation& operation = built_in_operations()[random() % built_in_operations().size()];
     chain.push_back(random_step(operation, plan_chain(chain, input).output(), random));
   }
   return chain;
@@ -146,7 +150,7 @@ Chain random_chain(int steps, const Shape& input, Random& random) {
 Chain random_graph(int steps, const Shape& input, Random& random) {
   Chain chain;
   while (std::ssize(chain) < steps) {
-    const Operation& operation = operations()[random() % operations().size()];
+    const Operation& operation = built_in_operations()[random() % built_in_operations().size()];
     // Fewer filters leave longer programs, with more of their branches inside them.
     const bool is_filter = operation.group >= Group::neighbourhood && !operation.makes_mask();
     if (is_filter && random() % 2 == 0) continue;

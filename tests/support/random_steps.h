@@ -1,11 +1,16 @@
 #pragma once
 
+#include <span>
+
 #include "core/plan/plan.h"
 #include "support/images.h"
 
 // Seeded steps and chains, made from the parameter tables alone, so that every operation in the
 // list is covered without a word about it here.
 namespace warplight {
+
+/// Those that run no code of the user's, which is free to break any property.
+std::span<const Operation> built_in_operations();
 
 int between(int low, int high, Random& random);
 

@@ -13,7 +13,7 @@
 namespace warplight {
 
 WindowTest::WindowTest() {
-  for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME"})
+  for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
     qputenv(variable, (home_ / "").c_str());
 }
 

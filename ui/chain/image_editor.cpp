@@ -27,8 +27,9 @@ void ImageEditor::show_value(const Value& value) {
 }
 
 void ImageEditor::show_names(const std::vector<std::string>& names) {
-  if (parameter_.kind != ParameterKind::cube_file && std::exchange(names_, names) != names)
-    fill_list();
+  const bool takes_names =
+      parameter_.kind == ParameterKind::image || parameter_.kind == ParameterKind::result;
+  if (takes_names && std::exchange(names_, names) != names) fill_list();
 }
 
 void ImageEditor::fill_list() {

@@ -9,6 +9,7 @@
 
 #include "core/chain/chain_text.h"
 #include "engine/editing/vocabulary.h"
+#include "ui/chain/code_editors.h"
 #include "ui/chain/curve_editor.h"
 #include "ui/chain/grid_editor.h"
 #include "ui/chain/image_editor.h"
@@ -131,12 +132,19 @@ ParameterEditor* editor_of_kind(const Parameter& parameter) {
       return new ToggleEditor(parameter);
     case ParameterKind::image:
     case ParameterKind::cube_file:
+    case ParameterKind::code_file:
     case ParameterKind::result:
       return new ImageEditor(parameter);
     case ParameterKind::new_name:
       return new TextEditor(parameter, "no name");
     case ParameterKind::strokes:
       return new TextEditor(parameter, "0.2,0.2 0.6,0.3");
+    case ParameterKind::text:
+      return new TextEditor(parameter, {});
+    case ParameterKind::code:
+      return make_code_button();
+    case ParameterKind::sliders:
+      return make_declared_sliders();
     case ParameterKind::curve:
       return new CurveEditor(parameter);
     case ParameterKind::grid:

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/chain/parameter.h"
+#include "core/chain/chain.h"
 #include "ui/chain/input_histograms.h"
 
 namespace warplight {
@@ -14,6 +14,8 @@ class ParameterEditor : public QWidget {
  public:
   /// Emits nothing.
   virtual void show_value(const Value& value) = 0;
+  /// For one that depends on more of its step than its own value. It emits nothing either.
+  virtual void show_step(const Step& /*step*/) {}
   /// Those that its step can use.
   virtual void show_names(const std::vector<std::string>& /*names*/) {}
   /// Whether it draws the histogram of its step's input.
@@ -22,6 +24,7 @@ class ParameterEditor : public QWidget {
 
  signals:
   void edited(const warplight::Value& value);
+  void code_wanted();
 
  protected:
   /// Makes a control leave the wheel to the panel until it is given the focus.

@@ -101,6 +101,8 @@ void StepCard::show_menu(QPoint place) {
              document_.last_shown_step() == step_,
              [this](bool on) { document_.show_up_to(on ? std::optional(step_) : std::nullopt); })
       ->setEnabled(document_.shows_another_picture(step_) || document_.last_shown_step());
+  if (shown_.operation().runs_code())
+    add_item(menu, "&Show the code", {}, [this] { emit document_.code_wanted(step_); });
   add_item(menu, "&Reset", {}, [this] { document_.reset_step(step_); });
   add_item(menu, "&Duplicate", {}, [this] { document_.duplicate_step(step_); });
   add_item(menu, "Move &up", {}, [this] { move_by(-1); })->setEnabled(step_ > 0);
@@ -129,6 +131,8 @@ QWidget* StepCard::make_editors() {
             [this, index = editors_.size()](const Value& value) {
               document_.set_value(step_, index, value);
             });
+    connect(editor, &ParameterEditor::code_wanted, this,
+            [this] { emit document_.code_wanted(step_); });
     column->addWidget(editor);
     editors_.push_back(editor);
   }
@@ -156,6 +160,7 @@ void StepCard::show_step(int index) {
          (is_own ? step.enabled
                  : links_->isChecked() || (follows_mask && step.parameters()[i].name == "mask")));
     editors_[i]->show_value(value);
+    editors_[i]->show_step(step);
     editors_[i]->setVisible(is_shown);
     shows_any |= is_shown;
   }

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "engine/files/file_bytes.h"
 #include "engine/reports/report_files.h"
+#include "ui/charts/candidates_drawing.h"
 #include "ui/charts/chart.h"
 #include "ui/charts/profile_drawings.h"
 #include "ui/qt_text.h"
@@ -36,6 +37,12 @@ class Page {
       below_ = to_qt(concat(join(profile.notes, " "), " ", join(profile.warnings, " "))).trimmed();
     }
     chart_.draw(drawing_of(profile, view));
+    font_.setPixelSize(13);
+  }
+
+  explicit Page(const CodeReport& report)
+      : verdict_(to_qt(verdict_of(report))), above_(to_qt(report.machine.gpu)) {
+    chart_.draw(candidates_drawing(report));
     font_.setPixelSize(13);
   }
 
@@ -110,6 +117,14 @@ void write_pdf(const std::list<Page>& pages, QIODevice& file) {
   }
 }
 
+void write_pages(const std::list<Page>& pages, const std::string& path) {
+  check_chart_path(path);
+  QBuffer file;
+  file.open(QIODevice::WriteOnly);
+  (has_suffix(path, ".png") ? write_png : write_pdf)(pages, file);
+  write_file(path, file.data().toStdString());
+}
+
 }  // namespace
 
 void check_chart_path(const std::string& path) {
@@ -118,13 +133,15 @@ void check_chart_path(const std::string& path) {
 }
 
 void save_charts(const Profile& profile, const ProfileViews& views, const std::string& path) {
-  check_chart_path(path);
   std::list<Page> pages;
   for (const ProfileView view : views) pages.emplace_back(profile, view);
-  QBuffer file;
-  file.open(QIODevice::WriteOnly);
-  (has_suffix(path, ".png") ? write_png : write_pdf)(pages, file);
-  write_file(path, file.data().toStdString());
+  write_pages(pages, path);
+}
+
+void save_chart(const CodeReport& report, const std::string& path) {
+  std::list<Page> pages;
+  pages.emplace_back(report);
+  write_pages(pages, path);
 }
 
 }  // namespace warplight

@@ -36,6 +36,10 @@ void Viewing::show_frame(const Frame& frame, const QString& caption) {
   show(frame.repeats ? nullptr : &frame);
 }
 
+void Viewing::show_marked(const std::shared_ptr<const Pyramid>& picture) {
+  if (std::exchange(marked_, picture) != picture) show();
+}
+
 void Viewing::flicker() {
   if (choices_.mode == ViewMode::result) choices_.mode = ViewMode::before_after;
   if (choices_.mode == ViewMode::difference) choices_.mode = ViewMode::pair;
@@ -128,7 +132,12 @@ Side Viewing::difference_side(const std::vector<Side>& pair) const {
 void Viewing::show(const Frame* arrived) {
   if (!frame_) return;
   CanvasContent content{{}, choices_.split};
-  if (choices_.mode == ViewMode::result) {
+  if (choices_.mode == ViewMode::result && marked_) {
+    content.sides = {{"The kernel's faults",
+                      {marked_->size(), {}},
+                      {nullptr, marked_},
+                      {.colours = display_table_of({})}}};
+  } else if (choices_.mode == ViewMode::result) {
     content.sides = {result_side({})};
   } else if (choices_.mode == ViewMode::before_after) {
     prepare_before();

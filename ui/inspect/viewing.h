@@ -33,6 +33,8 @@ class Viewing : public QObject {
 
   /// `caption` says how the frame falls short of the whole chain's result, if it does.
   void show_frame(const Frame& frame, const QString& caption);
+  /// A faulty kernel's output, which stands in for the result. Null for none.
+  void show_marked(const std::shared_ptr<const Pyramid>& picture);
   /// Shows the other of two sides.
   void flicker();
   /// Once there is a current comparison.
@@ -54,6 +56,7 @@ class Viewing : public QObject {
   Choices choices_;
   std::optional<Frame> frame_;
   QString caption_;
+  std::shared_ptr<const Pyramid> marked_;
   bool seeks_worst_ = false;
   Image before_source_;
   Chain before_geometry_;

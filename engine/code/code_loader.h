@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/code/memo.h"
+#include "engine/code/trust.h"
+
+namespace warplight {
+
+class Sandbox;
+
+/// The only way from a step to code that can run. It remembers what it has compiled, and all of
+/// that shares one sandbox.
+class CodeLoader {
+ public:
+  /// It reads the step's files afresh. A CompileError has the lines at fault.
+  std::shared_ptr<const UserCode> load(const Step& step, Trust trust);
+
+ private:
+  std::shared_ptr<Sandbox> sandbox_;
+  std::string last_trusted_;
+  Memo<std::shared_ptr<const UserCode>> loaded_;
+};
+
+}  // namespace warplight
