@@ -28,4 +28,4 @@ list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)
 set_source_files_properties(runtime/device.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_CUDA_ARCHITECTURES="sm_${architectures}")
 set_source_files_properties(user/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WARPLIGHT_NVRTC=\"${CUDA_nvrtc_LIBRARY}\";WARPLIGHT_TOOLKIT_PROGRAMS=\"${CUDAToolkit_BIN_DIR}\"")
+  "WARPLIGHT_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\";WARPLIGHT_TOOLKIT_PROGRAMS=\"${CUDAToolkit_BIN_DIR}\"")

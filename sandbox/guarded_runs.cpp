@@ -142,21 +142,22 @@ class Observer {
   void mark_causes(const std::array<std::string, states.size()>& results) {
     // Where runs disagree by themselves, a difference between states proves nothing.
     const bool is_steady = seen_.faults.empty();
-    const auto keeps_poison = [&](std::size_t state, std::size_t at) {
-      const auto sample =
-          std::string_view(results.at(state)).substr(at, sample_bytes(buffers_.output.depth));
-      return sample.find_first_not_of(static_cast<char>(states.at(state).poison)) ==
-             std::string::npos;
+    // A racing thread may write a poison's value by chance, but not each time.
+    const auto keeps_poison = [&](std::size_t at) {
+      return std::ranges::equal(results, states, [&](std::string_view result, State state) {
+        return result.substr(at, sample_bytes(buffers_.output.depth))
+                   .find_first_not_of(static_cast<char>(state.poison)) == std::string::npos;
+      });
     };
     mark_differences(results[0], results[1], [&](std::size_t at, int channel) {
       if (buffers_.in_place) return is_steady ? reads_outside : unsteady;
-      if (keeps_poison(0, at) && keeps_poison(1, at))
-        return channel == 3 ? alpha_unwritten : unwritten;
+      if (keeps_poison(at)) return channel == 3 ? alpha_unwritten : unwritten;
       return is_steady ? reads_output : unsteady;
     });
     mark_differences(results[0], results[2],
                      [&](auto...) { return is_steady ? reads_outside : unsteady; });
     for (char& faults : seen_.faults) {
+      if ((faults & unsteady) != 0) faults = unsteady;
       if ((faults & unwritten) != 0) faults = static_cast<char>(faults & ~alpha_unwritten);
     }
   }

@@ -50,7 +50,7 @@ struct PixelCall {
 
 constexpr int pixel_block_threads = 256;
 /// Without neighbours, a thread takes a run of pixels from each of a few rows.
-constexpr int run_threads_across = 64;
+constexpr int run_threads_across = 32;
 constexpr int run_rows = 2;
 /// With them, a block takes a tile of this size.
 constexpr int neighbour_tile_width = 32;

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "core/chain/chain_text.h"
+#include "core/ops/code.h"
 #include "engine/checking/candidates.h"
 #include "engine/checking/code_timer.h"
 #include "engine/code/kernel_code.h"
@@ -49,7 +50,8 @@ class Examiner {
     if (const KernelRoutine* kernel = kernel_in(plan)) {
       const KernelSetup setup = kernel->setup(capability_);
       check_kernel(*kernel, setup, inputs.front(), candidate);
-      if (setup.has_like()) like = setup.like_plan(pass.input().size);
+      if (!Kernel::like(candidate.step).value_or(Chain()).empty())
+        like = setup.like_plan(pass.input().size);
     } else {
       check_pixel_function(plan, inputs, candidate);
     }
@@ -80,7 +82,7 @@ class Examiner {
     if (!check.marks.empty() && !std::exchange(has_marks_, true)) candidate.marks = check.marks;
     candidate.sizes = check.sizes;
     candidate.max_error = check.max_error;
-    if (setup.has_like()) candidate.reference = cite(setup.step().text("like"));
+    if (setup.has_like()) candidate.reference = setup.like_name();
   }
 
   /// It has been tried in the sandbox already, and cannot write outside its pixel.
@@ -171,14 +173,10 @@ CodeReport check_code(const Image& source, const Chain& chain, int step, StepFil
 }
 
 std::string sanitizer_program() {
-  constexpr const char* name = "compute-sanitizer";
   if (cuda_build().empty()) return {};
-  for (const std::string& place : {toolkit_program(name).string(), std::string(name)}) {
-    if (const std::unique_ptr<char, decltype(&g_free)> found{g_find_program_in_path(place.c_str()),
-                                                             g_free})
-      return found.get();
-  }
-  return {};
+  const std::unique_ptr<char, decltype(&g_free)> found(
+      g_find_program_in_path(toolkit_program("compute-sanitizer").c_str()), g_free);
+  return found ? found.get() : "";
 }
 
 SanitizerReport sanitize(const Shape& source, const Chain& chain, int step, StepFiles& files,

@@ -58,7 +58,7 @@ std::vector<std::string> figures_of(const Candidate& candidate, double peak_rate
       concat("Its time is ", beside(times.copy, "a plain copy"),
              times.like ? ", and " + beside(*times.like, candidate.reference) : "",
              ". The middle half of ", times.own.count, " runs lies within ",
-             time_text(times.own.spread), '.'),
+             fixed_text(1000 * times.own.spread, 1), " µs."),
       concat("It moves ", fixed_text(rate_of(times), 0), " GB/s of pixels, which is ",
              percent_text(rate_of(times) / peak_rate), " of the card's peak of ",
              fixed_text(peak_rate, 0), " GB/s."),

@@ -161,9 +161,15 @@ KernelBinary binary_of(const DeviceCode& code, const std::string& symbol) {
   const std::string_view said =
       section(code.log, concat("entry function '", symbol, '\''), "entry function");
   const std::string_view ptx = section(code.ptx, concat(".entry ", symbol, '('), "\n}");
-  const auto moves_a_byte = [](std::string_view line) {
-    return contains(line, ".global") && !contains(line, ".v") &&
-           (contains(line, ".u8") || contains(line, ".b8"));
+  // Wider moves beside those of bytes mean that the bytes are only a ragged end.
+  const auto only_of_bytes = [lines = split(ptx, '\n')](std::string_view move) {
+    const auto is_move = [&](std::string_view line) { return contains(line, move); };
+    const auto is_of_a_byte = [&](std::string_view line) {
+      return is_move(line) && !contains(line, ".v") &&
+             (contains(line, ".u8") || contains(line, ".b8"));
+    };
+    const auto count = std::ranges::count_if(lines, is_move);
+    return count > 0 && std::ranges::count_if(lines, is_of_a_byte) == count;
   };
   return {.digest = secure_digest(code.cubin + symbol),
           .cubin = code.cubin,
@@ -174,7 +180,7 @@ KernelBinary binary_of(const DeviceCode& code, const std::string& symbol) {
           .shared_bytes = number_before(said, " bytes smem"),
           .uses_block_rows = contains(ptx, "%ctaid.y"),
           .uses_doubles = contains(ptx, ".f64"),
-          .moves_single_bytes = std::ranges::any_of(split(ptx, '\n'), moves_a_byte)};
+          .moves_single_bytes = only_of_bytes("ld.global") || only_of_bytes("st.global")};
 }
 
 }  // namespace warplight

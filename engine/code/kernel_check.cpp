@@ -164,12 +164,11 @@ class Checker {
     found_.max_error = std::max(found_.max_error, difference.max_error);
     if (difference.past_bound == 0) return {};
     seen.faults = std::move(marks);
-    std::vector<std::string> sentences = {
-        concat("It differs from ", cite(setup_.step().text("like")), " in ",
-               counted(difference.past_bound, "pixel"), " (",
-               share_text(difference.share(difference.past_bound)), "), by up to ",
-               level_text(difference.max_error), " levels at ", difference.worst.x, ",",
-               difference.worst.y, ", where the tolerance is ", tolerance, '.')};
+    std::vector<std::string> sentences = {concat(
+        "It differs from ", setup_.like_name(), " in ", counted(difference.past_bound, "pixel"),
+        " (", share_text(difference.share(difference.past_bound)), "), by up to ",
+        level_text(difference.max_error), " levels at ", difference.worst.x, ",",
+        difference.worst.y, ", where the tolerance is ", tolerance, '.')};
     const std::string slip = kernel_slip_of(expected, output, difference, stop_);
     if (!slip.empty()) sentences.push_back(slip);
     return sentences;

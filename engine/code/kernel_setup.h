@@ -16,6 +16,10 @@ class KernelSetup {
 
   [[nodiscard]] const Step& step() const { return step_; }
   [[nodiscard]] bool has_like() const { return like_.has_value(); }
+  /// Those steps, as a sentence names them.
+  [[nodiscard]] std::string like_name() const {
+    return like_->empty() ? "its input" : cite(step_.text("like"));
+  }
   /// Whether nothing but the picture says what its channels are.
   [[nodiscard]] bool assumes_layout() const { return assumes_layout_; }
   /// What the picture is converted to first.

@@ -114,8 +114,9 @@ KernelCall PixelRoutine::call_for(const PassJob& job, Gpu gpu) const {
   const Rows& other = job.others.empty() ? input : job.others.front();
   const Rows& output = job.output.rows;
   const int radius = setting_.radius;
-  const int run_length =
-      input.channels == 1 && output.channels == 1 ? vector_bytes / input.pixel_bytes() : 4;
+  const int widest =
+      std::max(input.shape.format.padded_channels(), output.shape.format.padded_channels());
+  const int run_length = vector_bytes / (widest * sample_bytes(input.shape.format.depth));
   const Size tile = radius > 0 ? Size{neighbour_tile_width, neighbour_tile_height}
                                : Size{run_threads_across * run_length,
                                       pixel_block_threads / run_threads_across * run_rows};

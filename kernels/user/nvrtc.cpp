@@ -8,9 +8,22 @@
 namespace warplight {
 namespace {
 
+/// The toolkit may lie elsewhere than on the computer that built the program.
+std::filesystem::path in_toolkit(const std::filesystem::path& built_with, const char* folder,
+                                 const std::string& name) {
+  std::error_code missing;
+  for (const std::filesystem::path& place :
+       {built_with, std::filesystem::path("/usr/local/cuda") / folder}) {
+    if (std::filesystem::exists(place / name, missing)) return place / name;
+  }
+  return name;
+}
+
 /// It is large, and only the user's code needs it, so the program starts without it.
 const SharedLibrary& nvrtc() {
-  static const SharedLibrary library(WARPLIGHT_NVRTC, "the CUDA Toolkit's NVRTC", RTLD_NODELETE);
+  static const SharedLibrary library(
+      in_toolkit(WARPLIGHT_TOOLKIT_LIBRARIES, "lib64", concat("libnvrtc.so.", CUDA_VERSION / 1000)),
+      "the CUDA Toolkit's NVRTC", RTLD_NODELETE);
   return library;
 }
 
@@ -33,7 +46,7 @@ std::string text_of(nvrtcProgram program, const std::string& name) {
 }  // namespace
 
 std::filesystem::path toolkit_program(std::string_view name) {
-  return std::filesystem::path(WARPLIGHT_TOOLKIT_PROGRAMS) / name;
+  return in_toolkit(WARPLIGHT_TOOLKIT_PROGRAMS, "bin", std::string(name));
 }
 
 DeviceCode compile_with_nvrtc(const std::string& source, const std::vector<std::string>& options,

@@ -8,7 +8,7 @@
 // What the user's code needs of CUDA, other than a backend. A build without the toolkit has it too.
 namespace warplight {
 
-/// Where the toolkit that Warplight was built with has a program, such as nvcc.
+/// The path of one of the toolkit's programs, such as nvcc, or else its name for the PATH to find.
 std::filesystem::path toolkit_program(std::string_view name);
 
 struct DeviceCode {

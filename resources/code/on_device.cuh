@@ -162,17 +162,21 @@ __forceinline__ void one_pixel(const PixelCall& call, int x, int y, Neighbours i
 template <int Count>
 __forceinline__ void by_runs(const PixelCall& call, int across, int down) {
   const PixelRows& region = call.output;
-  const int x =
-      call.first_column + (across * run_threads_across + threadIdx.x % run_threads_across) * Count;
-  const int y = region.top + (down * (pixel_block_threads / run_threads_across) +
-                              threadIdx.x / run_threads_across) *
-                                 run_rows;
+  // A texture's sectors span two rows, so a warp takes 16 runs from each of two neighbouring rows,
+  // and a thread's own rows are every second one.
+  constexpr int row_step = 2;
+  constexpr int tile_rows = pixel_block_threads / run_threads_across * run_rows;
+  const int thread = threadIdx.x;
+  const int x = call.first_column +
+                (across * run_threads_across + thread % 16 + thread / 32 % 2 * 16) * Count;
+  const int y = region.top + down * tile_rows + thread / 16 % 2 + thread / 64 * row_step * run_rows;
   if (x >= region.right) return;
-  if (x < region.left || x + Count > region.right || y + run_rows > region.bottom) {
+  if (x < region.left || x + Count > region.right ||
+      y + row_step * (run_rows - 1) >= region.bottom) {
 #pragma unroll 1
     for (int i = 0; i < Count * run_rows; ++i) {
       const int column = x + i % Count;
-      const int row = y + i / Count;
+      const int row = y + i / Count * row_step;
       one_pixel(call, column, row, [&](int, int) {
         Input<1> one;
         one.load(call.input, column, row);
@@ -185,8 +189,8 @@ __forceinline__ void by_runs(const PixelCall& call, int across, int down) {
   Other<Count> others[run_rows];
 #pragma unroll
   for (int row = 0; row < run_rows; ++row) {
-    inputs[row].load(call.input, x, y + row);
-    if (variant::has_other) others[row].load(call.other, x, y + row);
+    inputs[row].load(call.input, x, y + row * row_step);
+    if (variant::has_other) others[row].load(call.other, x, y + row * row_step);
   }
 #pragma unroll
   for (int row = 0; row < run_rows; ++row) {
@@ -194,10 +198,10 @@ __forceinline__ void by_runs(const PixelCall& call, int across, int down) {
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
       const Pixel other = variant::has_other ? others[row].get(i, variant::other_alpha) : Pixel();
-      results.set(i, result_at(call, x + i, y + row, other,
+      results.set(i, result_at(call, x + i, y + row * row_step, other,
                                [&](int, int) { return inputs[row].get(i, variant::alpha); }));
     }
-    results.store(call, x, y + row);
+    results.store(call, x, y + row * row_step);
   }
 }
 

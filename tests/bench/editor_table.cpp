@@ -204,7 +204,9 @@ void print_stalls(Editor& editor) {
 
 /// Each save makes the red of every pixel its own number, so that no version has been seen before.
 void print_saves(Editor& editor) {
-  constexpr int saves = 9;
+  constexpr int saves = 7;
+  // The last version's check is then still under way, as it is for someone who types.
+  constexpr double pause_ms = 500;
   Report::heading("From saving a file of code to the new picture, at 6000×4000",
                   {"Step", "The first, ms", "Median of the rest, ms", "Slowest, ms", "Goal"}, 1);
   MainWindow& window = *editor.window;
@@ -227,7 +229,7 @@ void print_saves(Editor& editor) {
       if (load_pixel(window.canvas().samples_in({0, 0, 1, 1}).rows(), 0, 0).r !=
           static_cast<float>(level))
         throw Error("the picture is not the new code's");
-      Editor::run_until([&] { return window.code().checker().is_current(); });
+      Editor::run_until([until = now_ms() + pause_ms] { return now_ms() > until; });
     }
     const double slowest = *std::max_element(times.begin() + 1, times.end());
     Report::row({Report::code(operation), figure_text(times.front()),

@@ -130,7 +130,8 @@ TEST_F(KernelChecks, WritesOutsideTheImageAreFoundOnBothSides) {
 TEST_F(KernelChecks, AResultThatVariesIsNotBlamedOnAnythingElse) {
   const std::string found = faults([](const Launch& launch) {
     invert_over(launch, launch.size);
-    launch.out[5] = launch.number;
+    // As stale shared memory might, it has each poison's value on the first runs.
+    launch.out[5] = std::array<std::uint8_t, 6>{0xA5, 0x5A, 0xA5, 1, 2, 3}.at(launch.number % 6);
   });
   EXPECT_TRUE(
       mentions(found, {"changes from run to run in 1 pixel (the first at 5,0)", "__syncthreads"}));

@@ -43,7 +43,8 @@ TEST_F(UserKernel, TheSoundExamplesPassAndAreTimedAtEveryBlock) {
     EXPECT_GT(report.peak_rate, 0);
     for (const Candidate& candidate : report.candidates) {
       EXPECT_EQ(join(candidate.faults, " "), "") << candidate.label;
-      ASSERT_TRUE(candidate.times && candidate.times->like) << candidate.label;
+      ASSERT_TRUE(candidate.times) << candidate.label;
+      EXPECT_EQ(candidate.times->like.has_value(), candidate.step.text("like") != "copy");
       EXPECT_GT(candidate.times->occupancy.share, 0);
       EXPECT_GT(candidate.call->binary->registers, 0);
     }

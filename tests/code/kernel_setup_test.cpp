@@ -57,7 +57,9 @@ TEST_F(KernelSetups, EveryExampleCompilesWithNvrtc) {
                      {"entry"})) {
       const KernelSource source(read_source(step), step);
       EXPECT_EQ(source.compiler(), DeviceSource::Compiler::nvrtc) << file;
-      EXPECT_GT(source.compile(75).binary->registers, 0) << file << label;
+      const KernelBinary binary = *source.compile(75).binary;
+      EXPECT_GT(binary.registers, 0) << file << label;
+      EXPECT_EQ(binary.moves_single_bytes, label == "by_bytes") << file << label;
       ++count;
     }
   }

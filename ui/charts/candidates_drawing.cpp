@@ -26,7 +26,9 @@ Drawing candidates_drawing(const CodeReport& report) {
     const auto index = static_cast<int>(panel.rows.size());
     if (candidate.times) {
       add(candidate.label, candidate.times->own,
-          &candidate == best ? colour_of(SpanKind::kernel) : ChartColour::gpu, index);
+          &candidate == best ? drawing.explain("yours, at its fastest", colour_of(SpanKind::kernel))
+                             : drawing.explain("yours", ChartColour::gpu),
+          index);
       continue;
     }
     panel.bars.push_back({.area = Bar::in_row(index, 0, 0),
@@ -34,8 +36,11 @@ Drawing candidates_drawing(const CodeReport& report) {
                           .after = "faulty, so not timed"});
     panel.rows.append(to_qt(candidate.label));
   }
-  if (best->times->like) add(best->reference, *best->times->like, ChartColour::gpu_at_best, -1);
-  add("a plain copy", best->times->copy, ChartColour::other, -1);
+  if (best->times->like)
+    add(best->reference, *best->times->like, drawing.explain("built in", ChartColour::gpu_at_best),
+        -1);
+  add("a plain copy", best->times->copy, drawing.explain("the limit of memory", ChartColour::other),
+      -1);
   drawing.panels = {panel};
   return drawing;
 }

@@ -89,9 +89,9 @@ void CheckPanel::show_report() {
           : "";
   show(account_, report != nullptr ? hint + to_qt(join(account_of(*report), "\n")) : QString());
   for (QLabel* label : {verdict_, account_}) label->setEnabled(checker_.is_current());
+  if (report != nullptr)
+    checker_.is_current() ? chart_->draw(candidates_drawing(*report)) : chart_->fade();
   chart_->setVisible(report != nullptr && report->fastest() != nullptr);
-  if (report == nullptr) return;
-  checker_.is_current() ? chart_->draw(candidates_drawing(*report)) : chart_->fade();
 }
 
 void CheckPanel::adopt(int candidate) {
