@@ -56,8 +56,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
     say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
   }
-  if (forecast.needs_gpu && streamer->backend().kind() != BackendKind::cuda)
-    say("your kernel did not run; the steps that its like= names ran in its place");
+  if (has_stand_in(plan, streamer->backend().kind())) say(stand_in_notice);
   say_each(run.reading_notices);
   say_each(chain_notices(loaded));
   say_each(streamer->take_notices());

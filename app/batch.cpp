@@ -8,6 +8,24 @@
 #include "engine/files/file_bytes.h"
 
 namespace warplight {
+namespace {
+
+/// `--trust` covers the saved chains too, so a refusal that asks for it must name them.
+Chain load_common_chain(const JobArguments& job, const BatchArguments& arguments) {
+  const Chain chain = job.chain.load();
+  try {
+    return StepFiles(job.chain.trust()).load(chain);
+  } catch (const Error& error) {
+    if (!arguments.saved || !contains(error.what(), "--trust")) throw;
+    const std::vector<std::string> saved = untrusted_saved_chains(
+        list_batch(arguments.inputs, arguments.output.path, arguments.format, true));
+    if (saved.empty()) throw;
+    throw Error(
+        concat(error.what(), "; --trust would also run the code of ", join(saved, " and ")));
+  }
+}
+
+}  // namespace
 
 int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   const OutputArguments& output = arguments.output;
@@ -16,7 +34,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   end_cleanly_on_interrupt(
       [display, resumes = !output.overwrite] { display->interrupted(resumes); });
 
-  const Chain chain = StepFiles(job.chain.trust()).load(job.chain.load());
+  const Chain chain = load_common_chain(job, arguments);
   const std::vector<BatchFile> files =
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
   check_outputs(files, job.inputs(chain));
@@ -38,7 +56,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   const BatchProgress progress = run_batch(files, chain, options, display->listener());
   display->summarise(progress);
   if (progress.failed > 0 && arguments.saved && !job.chain.trusted &&
-      saved_chains_need_trust(files))
+      !untrusted_saved_chains(files).empty())
     return exit_bad_input;
   return progress.unwritten() > 0 ? exit_some_failed : exit_done;
 }

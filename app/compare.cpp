@@ -82,6 +82,8 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
     write_report(arguments.json, comparison_json(comparison, job.image, chain));
   }
   if (arguments.json != "-") write_report("-", comparison_text(comparison));
+  if (has_stand_in(plan, pair[0]) && (arguments.against || has_stand_in(plan, pair[1])))
+    say(stand_in_notice);
   say_each(reading_notices(source));
   say_each(chain_notices(chain));
   if (arguments.against) say_each(reading_notices(b.image));

@@ -16,7 +16,8 @@ class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message, Blame blame = Blame::input)
       : std::runtime_error(message), blame_(blame) {}
-  Error(const std::string& message, int step) : std::runtime_error(message), step_(step) {}
+  Error(const std::string& message, int step, Blame blame = Blame::input)
+      : std::runtime_error(message), blame_(blame), step_(step) {}
 
   [[nodiscard]] Blame blame() const { return blame_; }
   /// The index in the chain of the step that caused it, if one did.

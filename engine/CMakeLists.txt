@@ -22,10 +22,10 @@ add_library(warplight_engine STATIC
   batch/batch.cpp batch/batch_files.cpp batch/batch_record.cpp
   checking/candidates.cpp checking/code_check.cpp checking/code_report.cpp checking/code_timer.cpp
   code/child_process.cpp code/code_cache.cpp code/code_loader.cpp code/compilers.cpp
-  code/expression.cpp code/kernel_arguments.cpp code/kernel_check.cpp code/kernel_code.cpp
-  code/kernel_faults.cpp code/kernel_setup.cpp code/kernel_source.cpp code/pixel_code.cpp
-  code/pixel_routine.cpp code/sandbox.cpp code/sliders.cpp code/source.cpp code/tokens.cpp
-  code/trust.cpp
+  code/expression.cpp code/fault_guard.cpp code/kernel_arguments.cpp code/kernel_check.cpp
+  code/kernel_code.cpp code/kernel_faults.cpp code/kernel_setup.cpp code/kernel_source.cpp
+  code/pixel_code.cpp code/pixel_routine.cpp code/sandbox.cpp code/sliders.cpp code/source.cpp
+  code/tokens.cpp code/trust.cpp
   colour/conversion.cpp colour/display_table.cpp colour/profiles.cpp colour/statement.cpp
   comparison/allowance.cpp comparison/comparison.cpp
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp

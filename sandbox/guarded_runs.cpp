@@ -6,6 +6,7 @@
 #include "sandbox/guarded_runs.h"
 
 #include <cstring>
+#include <span>
 
 namespace warplight {
 namespace {
@@ -37,6 +38,19 @@ class GuardedBuffer {
   void fetch(std::string& bytes) const {
     bytes.resize(bytes_);
     device_.copy(bytes.data(), data(), bytes_);
+  }
+  /// It fetches a few rows at a time, which is much quicker than making room for all of them.
+  [[nodiscard]] bool has_filler_in_rows(std::size_t row_bytes, std::size_t pitch) const {
+    constexpr std::size_t usual_bytes = 4 << 20;
+    std::string rows(std::max<std::size_t>(usual_bytes / pitch, 1) * pitch, '\0');
+    for (std::size_t start = 0; start < bytes_; start += rows.size()) {
+      const std::size_t length = std::min(rows.size(), bytes_ - start);
+      device_.copy(rows.data(), data() + start, length);
+      for (std::size_t at = 0; at < length; at += pitch) {
+        if (std::memchr(&rows[at], filler_, row_bytes) != nullptr) return true;
+      }
+    }
+    return false;
   }
   [[nodiscard]] StrayWrites strays(bool after) const {
     std::string band(guard_, '\0');
@@ -83,6 +97,7 @@ class Observer {
 
   Observation observe() && {
     run(states[0]);
+    if (trial_.method == KernelTrial::Method::coverage && !buffers_.in_place) mark_unwritten();
     if (trial_.method != KernelTrial::Method::full) return std::move(seen_);
     std::string scratch;
     for (const Input& input : inputs_) {
@@ -123,6 +138,31 @@ class Observer {
     }
   }
 
+  /// After a run from the first state. It seldom needs a second.
+  void mark_unwritten() {
+    const BufferLayout& layout = buffers_.output;
+    if (!output_.has_filler_in_rows(layout.size.width * layout.pixel_step(), layout.pitch)) return;
+    std::array<std::string, 2> results;
+    output_.fetch(results[0]);
+    run(states[1]);
+    output_.fetch(results[1]);
+    mark_differences(results[0], results[1], [&](std::size_t at, int channel) {
+      return !keeps_poison(results, at) ? 0 : channel == 3 ? alpha_unwritten : unwritten;
+    });
+    name_one_cause();
+  }
+
+  /// In each of the results, which are from the first states. A racing thread may write a poison's
+  /// value by chance, but not each time.
+  [[nodiscard]] bool keeps_poison(std::span<const std::string> results, std::size_t at) const {
+    return std::ranges::equal(results, std::span(states).first(results.size()),
+                              [&](std::string_view result, State state) {
+                                return result.substr(at, sample_bytes(buffers_.output.depth))
+                                           .find_first_not_of(static_cast<char>(state.poison)) ==
+                                       std::string::npos;
+                              });
+  }
+
   /// Adds `fault_of(offset, channel)` to the pixel of each sample that differs.
   template <class FaultOf>
   void mark_differences(const std::string& one, const std::string& other, FaultOf fault_of) {
@@ -142,20 +182,17 @@ class Observer {
   void mark_causes(const std::array<std::string, states.size()>& results) {
     // Where runs disagree by themselves, a difference between states proves nothing.
     const bool is_steady = seen_.faults.empty();
-    // A racing thread may write a poison's value by chance, but not each time.
-    const auto keeps_poison = [&](std::size_t at) {
-      return std::ranges::equal(results, states, [&](std::string_view result, State state) {
-        return result.substr(at, sample_bytes(buffers_.output.depth))
-                   .find_first_not_of(static_cast<char>(state.poison)) == std::string::npos;
-      });
-    };
     mark_differences(results[0], results[1], [&](std::size_t at, int channel) {
       if (buffers_.in_place) return is_steady ? reads_outside : unsteady;
-      if (keeps_poison(at)) return channel == 3 ? alpha_unwritten : unwritten;
+      if (keeps_poison(results, at)) return channel == 3 ? alpha_unwritten : unwritten;
       return is_steady ? reads_output : unsteady;
     });
     mark_differences(results[0], results[2],
                      [&](auto...) { return is_steady ? reads_outside : unsteady; });
+    name_one_cause();
+  }
+
+  void name_one_cause() {
     for (char& faults : seen_.faults) {
       if ((faults & unsteady) != 0) faults = unsteady;
       if ((faults & unwritten) != 0) faults = static_cast<char>(faults & ~alpha_unwritten);

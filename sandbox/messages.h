@@ -30,8 +30,8 @@ struct PixelTrial {
 struct KernelTrial {
   enum class Method : std::uint8_t {
     full,
-    guards_only,  ///< One run, on an input of zeros, of which only the guard bands are fetched.
-    unguarded     ///< One run on buffers of their exact sizes, for a sanitizer to watch.
+    coverage,  ///< On an input of zeros. It finds only where the kernel does and does not write.
+    unguarded  ///< One run on buffers of their exact sizes, for a sanitizer to watch.
   };
 
   int device = 0;

@@ -28,6 +28,9 @@ class Document : public QObject {
   /// Whether text has been typed since the last edit that is no chain, and so is not part of this.
   [[nodiscard]] bool has_broken_text() const { return has_broken_text_; }
   void set_broken_text(bool broken) { has_broken_text_ = broken; }
+  /// Whether code has been typed that could not be saved to its file.
+  [[nodiscard]] bool has_unsaved_code() const { return has_unsaved_code_; }
+  void set_unsaved_code(bool unsaved) { has_unsaved_code_ = unsaved; }
 
   /// An image that was open earlier gets its history back.
   void open(Image image, const QString& source, Chain chain);
@@ -133,6 +136,7 @@ class Document : public QObject {
   std::map<QString, std::vector<Past>> pasts_;
   bool is_restoring_ = false;
   bool has_broken_text_ = false;
+  bool has_unsaved_code_ = false;
 
   int gesture_ = 0;
   bool button_held_ = false;

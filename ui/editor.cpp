@@ -40,7 +40,8 @@ int run_editor(const EditorOptions& options, char* program_name) {
   MainWindow window(options.processing);
   window.opener().start(std::move(image), QString::fromStdString(source), options.chain,
                         named ? Chain() : preset_named("photo"));
-  if (options.trusts_code) window.code().trust_all();
+  // The last image's chain is not one that the user has asked for.
+  if (options.trusts_code && (options.chain || source == options.image)) window.code().trust_all();
   if (options.chain && last_code_step(*options.chain)) emit window.code().wanted();
   if (is_profile) window.open_file(QString::fromStdString(options.image));
   window.show();

@@ -89,7 +89,7 @@ void blaming_step(const Chain& chain, std::size_t index, Work&& work) {
   } catch (const Error& error) {
     throw Error(
         concat("step ", index + 1, " (", chain[index].operation().name, "): ", error.what()),
-        static_cast<int>(index));
+        static_cast<int>(index), error.blame());
   }
 }
 

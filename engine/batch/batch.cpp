@@ -111,6 +111,7 @@ class Batch {
   const BatchListener& listener_;
   std::stop_token stop_;
   const BatchRecord record_;
+  const std::shared_ptr<CodeLoader> saved_code_ = std::make_shared<CodeLoader>();
   const double start_ms_ = now_ms();
   Threads threads_;
   /// It turns to `cpu` if a GPU that `auto` chose does not start.
@@ -120,6 +121,7 @@ class Batch {
   std::mutex mutex_;  ///< Guards what follows, and the listener.
   BatchProgress progress_;
   bool said_private_ = false;
+  bool said_stand_in_ = false;
   Forecast forecast_;
 };
 
@@ -175,7 +177,8 @@ Recipe Batch::recipe_for(const Item& item) const try {
   if (!has_saved_chain(item)) return common_;
   const Chain own = is_being_edited(item) ? options_.being_edited->second
                                           : load_chain(chain_beside(item.file->input));
-  const Chain chain = followed_by(StepFiles(options_.saved_trust).load(own), common_.chain);
+  const Chain chain =
+      followed_by(StepFiles(options_.saved_trust, saved_code_).load(own), common_.chain);
   return {chain, recipe_of(chain, options_.save)};
 } catch (const Error& error) {
   throw Error(concat(item.file->input.string(), ": ", error.what()));
@@ -271,6 +274,8 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   progress_.pixels_left -= item.pixels;
   ++progress_.written;
   say(streamers.take_notices());
+  if (has_stand_in(plan, backend) && !std::exchange(said_stand_in_, true))
+    say({std::string(stand_in_notice)});
   say(run.reading_notices);
   if (options_.saved && !has_saved_chain(item))
     say({item.file->input.string() + " has no saved chain"});

@@ -120,16 +120,17 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
   return files;
 }
 
-bool saved_chains_need_trust(const std::vector<BatchFile>& files) {
-  return std::ranges::any_of(files, [](const BatchFile& file) {
+std::vector<std::string> untrusted_saved_chains(const std::vector<BatchFile>& files) {
+  std::vector<std::string> paths;
+  for (const BatchFile& file : files) {
     try {
-      return std::ranges::any_of(load_chain(chain_beside(file.input)), [](const Step& step) {
-        return step.enabled && has_untrusted_code(step);
-      });
+      if (!untrusted_code_in(load_chain(chain_beside(file.input))).empty())
+        paths.push_back(chain_beside(file.input));
     } catch (const Error&) {
-      return false;
+      continue;  // It has none, or the batch will say what is wrong with it.
     }
-  });
+  }
+  return paths;
 }
 
 std::vector<std::string> saved_chains_inputs(const std::vector<BatchFile>& files) {

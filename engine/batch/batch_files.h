@@ -30,8 +30,8 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs,
 
 /// The chains that are saved beside the inputs, and the files that their steps name.
 std::vector<std::string> saved_chains_inputs(const std::vector<BatchFile>& files);
-/// Whether any of those chains would run code that is not trusted.
-bool saved_chains_need_trust(const std::vector<BatchFile>& files);
+/// Those chains that would run code which is not trusted.
+std::vector<std::string> untrusted_saved_chains(const std::vector<BatchFile>& files);
 
 /// An Error if, through any link, an output is an input, one of `others` or another output.
 void check_outputs(const std::vector<BatchFile>& files, const std::vector<std::string>& others);

@@ -78,6 +78,7 @@ class Examiner {
     };
     const Observe observe = kernel.code().observer(setup.step(), options_.device, options_.stop);
     KernelCheck check = check_fully(setup, input, observe, reference, options_.stop);
+    if (check.faults.empty()) kernel.code().note_passed(setup, input.shape().size);
     candidate.faults = std::move(check.faults);
     if (!check.marks.empty() && !std::exchange(has_marks_, true)) candidate.marks = check.marks;
     candidate.sizes = check.sizes;
@@ -143,7 +144,7 @@ CodeReport check_code(const Image& source, const Chain& chain, int step, StepFil
   std::vector<Variant> variants;
   blaming_step(chain, step, [&] {
     // Listing the variants compiles the code.
-    files.check_trust_of(chain.at(step));
+    files.check_trust_of(chain, step);
     variants = variants_of(chain.at(step), options.sweeps);
   });
   const CudaStatus cuda = cuda_status(options.device);

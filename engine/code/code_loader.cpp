@@ -5,10 +5,13 @@
 
 namespace warplight {
 
-std::shared_ptr<const UserCode> CodeLoader::load(const Step& step, Trust trust) {
+std::shared_ptr<const UserCode> CodeLoader::load(const Chain& chain, std::size_t index,
+                                                 Trust trust) {
+  const Step& step = chain.at(index);
   const CodeSource source = read_source(step);
+  const std::scoped_lock lock(mutex_);
   // A slider's move need not read the record again.
-  if (source.digest != last_trusted_) check_trust(source, trust);
+  if (source.digest != last_trusted_) check_trust(source, trust, chain);
   if (trust == Trust::remembered) last_trusted_ = source.digest;
   if (!sandbox_) sandbox_ = std::make_shared<Sandbox>();
   const bool is_kernel = step.operation().name == "kernel";

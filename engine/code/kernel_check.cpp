@@ -113,7 +113,7 @@ class Checker {
     if (size.area() <= awkward_sizes[1].area())
       trial.guard_bytes +=
           round_up<std::size_t>(16 * std::max(size.area(), buffers.output.size.area()), 512);
-    if (input.empty()) trial.method = KernelTrial::Method::guards_only;
+    if (input.empty()) trial.method = KernelTrial::Method::coverage;
     if (!input.empty()) trial.input = in_layout(input, buffers.input);
     found_.sizes.push_back(size);
     Observation seen;

@@ -2,7 +2,7 @@
 
 #include "core/chain/chain_text.h"
 #include "core/plan/lowering.h"
-#include "core/plan/pass_job.h"
+#include "engine/code/blaming.h"
 #include "engine/code/code_cache.h"
 #include "engine/run/backends.h"
 #include "engine/run/workspace.h"
@@ -10,14 +10,9 @@
 namespace warplight {
 namespace {
 
-/// A pass knows its step, but what fails in it is not blamed on that by itself.
-template <class Work>
-auto blaming(const PassJob& job, Work work) try {
-  return work();
-} catch (const Error& error) {
-  if (error.blame() == Blame::backend) throw;
-  const int step = job.pass.stages.front().step;
-  throw Error(concat("step ", step + 1, " (kernel): ", error.what()), step);
+std::string version_of(const KernelSetup& setup, Size size) {
+  return concat("fit to run ", setup.call(size).binary->digest, ' ', operation_text(setup.step()),
+                ' ', to_text(Shape{size, setup.input_format()}));
 }
 
 }  // namespace
@@ -62,9 +57,7 @@ Observe KernelCode::observer(const Step& step, int device, const std::stop_token
 
 void KernelCode::admit(const KernelSetup& setup, Size size, int device,
                        const std::stop_token& stop) const {
-  const std::string version =
-      concat("fit to run ", setup.call(size).binary->digest, ' ', operation_text(setup.step()), ' ',
-             to_text(Shape{size, setup.input_format()}));
+  const std::string version = version_of(setup, size);
   admitted_.get(version, [&] {
     return cached(version, [&] {
       const KernelCheck check =
@@ -76,8 +69,12 @@ void KernelCode::admit(const KernelSetup& setup, Size size, int device,
   });
 }
 
+void KernelCode::note_passed(const KernelSetup& setup, Size size) const {
+  admitted_.get(version_of(setup, size), [] { return std::string(); });
+}
+
 void KernelRoutine::run_on_host(const PassJob& job, BackendKind backend) const {
-  const Plan plan = blaming(job, [&] {
+  const Plan plan = blaming_step_of(job, "kernel", [&] {
     const KernelSetup own = setup();
     if (own.has_like()) return own.like_plan(picture_.size);
     throw Error(concat("a kernel cannot run on ", name_of(backend),
@@ -90,7 +87,7 @@ void KernelRoutine::run_on_host(const PassJob& job, BackendKind backend) const {
 }
 
 KernelCall KernelRoutine::call_for(const PassJob& job, Gpu gpu) const {
-  return blaming(job, [&] {
+  return blaming_step_of(job, "kernel", [&] {
     const KernelSetup own = setup(gpu.capability);
     code_->admit(own, picture_.size, gpu.device, job.stop);
     return own.call(picture_.size);

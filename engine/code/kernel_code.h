@@ -20,6 +20,8 @@ class KernelCode final : public UserCode, public std::enable_shared_from_this<Ke
   [[nodiscard]] Observe observer(const Step& step, int device, const std::stop_token& stop) const;
   /// An Error unless the kernel is fit to run in this process. A pass is remembered between runs.
   void admit(const KernelSetup& setup, Size size, int device, const std::stop_token& stop) const;
+  /// It has passed `check_fully`, so `admit` need not check it again.
+  void note_passed(const KernelSetup& setup, Size size) const;
 
  private:
   [[nodiscard]] CompiledKernel compiled(int capability) const;

@@ -123,23 +123,30 @@ std::string with_defines(const std::string& text, Defines defines) {
          });
 }
 
+/// It follows no `#if`, so a name with two different values is left out.
 Variables constants_in(const std::string& text) {
   Variables constants;
-  const auto add = [&](std::string_view name, TokenSpan value) {
+  std::set<std::string_view> in_doubt;
+  const auto add = [&](std::string_view name, TokenSpan value, bool is_real) {
     try {
-      constants.emplace(name, evaluate(value, constants));
+      Number number = evaluate(value, constants);
+      number.is_whole &= !is_real;
+      const auto known = constants.emplace(name, number).first;
+      if (known->second.value != number.value) in_doubt.insert(name);
+      if (in_doubt.contains(name)) constants.erase(known);
     } catch (const Error&) {
       return;  // It stands for something else than a number.
     }
   };
   with_directives_changed(text, [&](TokenSpan words, int /*line*/) {
-    if (words.size() > 2 && words[0] == "define") add(words[1], words.subspan(2));
+    if (words.size() > 2 && words[0] == "define") add(words[1], words.subspan(2), false);
     return std::nullopt;
   });
   const Tokens tokens = tokens_of(text);
   for (auto at = tokens.begin(); tokens.end() - at > 4; ++at) {
     if (*at == "constexpr" && at[3] == "=")
-      add(at[2], {at + 4, std::find(at + 4, tokens.end(), ";")});
+      add(at[2], {at + 4, std::find(at + 4, tokens.end(), ";")},
+          at[1] == "float" || at[1] == "double");
   }
   return constants;
 }

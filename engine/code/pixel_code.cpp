@@ -45,8 +45,8 @@ void PixelCode::lower(const Step& step, Lowering& stages) const {
   const auto output = step.choice<Output>("output");
   Format format = stages.format();
   if (output != Output::same) format.colour = output == Output::colour;
-  const auto routine =
-      std::make_shared<PixelRoutine>(shared_from_this(), setting, step.choice<Border>("border"));
+  const auto routine = std::make_shared<PixelRoutine>(
+      shared_from_this(), setting, step.choice<Border>("border"), timeout_of(step));
   stages.add(UserFilter{routine, setting.radius}, format, given);
 }
 

@@ -1,6 +1,8 @@
 #include "engine/code/pixel_routine.h"
 
 #include "cpu/strips.h"
+#include "engine/code/blaming.h"
+#include "engine/code/fault_guard.h"
 
 namespace warplight {
 namespace {
@@ -72,7 +74,9 @@ PixelRows pixel_rows(const Rows& rows) {
 void PixelRoutine::run_on_host(const PassJob& job, BackendKind backend) const {
   const std::shared_ptr<const HostFunction> function = code_->on_host();
   const auto run = [&](Rect region) { run_tiles(*function, job, region); };
-  backend == BackendKind::reference ? run(job.output.region()) : for_each_strip(job, 0, run);
+  blaming_step_of(job, "code", [&] {
+    backend == BackendKind::reference ? run(job.output.region()) : for_each_strip(job, 0, run);
+  });
   throw_if_stopped(job.stop);
 }
 
@@ -89,14 +93,16 @@ void PixelRoutine::run_tiles(const HostFunction& function, const PassJob& job, R
       load_tile<Sample, Channels>(rows, part, border_, full, to.data());
     });
   };
+  FaultGuard guard(seconds_, job.stop);
   for (int y = region.y; y < region.bottom(); y += most.height) {
     for (int x = region.x; x < region.right() && !job.stop.stop_requested(); x += most.width) {
       const Rect tile = region.overlap({x, y, most.width, most.height});
       const Rect read = tile.grown(radius, radius);
       load(job.input, read, input);
       if (!job.others.empty()) load(job.others.front(), tile, other);
-      function({floats_of(input[radius * (read.width + 1)]), read.width, floats_of(other.front()),
-                floats_of(output.front()), x, y, tile.width, tile.height, setting_});
+      guard.run(function,
+                {floats_of(input[radius * (read.width + 1)]), read.width, floats_of(other.front()),
+                 floats_of(output.front()), x, y, tile.width, tile.height, setting_});
       if (const Format format = job.output.rows.shape.format; format.alpha && !format.colour) {
         for (Pixel& pixel : output) pixel = pixel.with_gray(pixel.r);
       }

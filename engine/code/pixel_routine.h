@@ -8,8 +8,9 @@ namespace warplight {
 /// A `code` step with its values.
 class PixelRoutine final : public UserRoutine {
  public:
-  PixelRoutine(std::shared_ptr<const PixelCode> code, const PixelSetting& setting, Border border)
-      : code_(std::move(code)), setting_(setting), border_(border) {}
+  PixelRoutine(std::shared_ptr<const PixelCode> code, const PixelSetting& setting, Border border,
+               double seconds)
+      : code_(std::move(code)), setting_(setting), border_(border), seconds_(seconds) {}
 
   void run_on_host(const PassJob& job, BackendKind backend) const override;
   [[nodiscard]] KernelCall call_for(const PassJob& job, Gpu gpu) const override;
@@ -20,6 +21,7 @@ class PixelRoutine final : public UserRoutine {
   std::shared_ptr<const PixelCode> code_;
   PixelSetting setting_;
   Border border_;
+  double seconds_;  ///< What one tile may take on the host.
 };
 
 }  // namespace warplight

@@ -80,9 +80,9 @@ std::vector<float> checked_values(const std::vector<Slider>& sliders, const Step
   return values;
 }
 
-Step with_values_for(const std::vector<Slider>& sliders, Step step) {
+Step with_values_for(const std::vector<Slider>& sliders, const SliderValues& values, Step step) {
   SliderValues kept;
-  for (const auto& [name, value] : slider_values(step)) {
+  for (const auto& [name, value] : values) {
     if (const Slider* slider = slider_named(sliders, name))
       kept[name] = std::clamp(value, slider->range.low, slider->range.high);
   }

@@ -26,7 +26,7 @@ SliderValues slider_values(const Step& step);
 SliderValues slider_values_with(const Step& step, const std::string& name, double value);
 /// The step's value for each. An Error if it sets one that is not among them, or past its range.
 std::vector<float> checked_values(const std::vector<Slider>& sliders, const Step& step);
-/// The step without such values, for when its code has changed.
-Step with_values_for(const std::vector<Slider>& sliders, Step step);
+/// The step with those of the values that have a slider, each brought within its range.
+Step with_values_for(const std::vector<Slider>& sliders, const SliderValues& values, Step step);
 
 }  // namespace warplight

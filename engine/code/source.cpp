@@ -24,7 +24,8 @@ std::string line_mark(int line, std::string name) {
 
 class Gatherer {
  public:
-  Gatherer(CodeSource::Part first, bool is_function_body) : is_function_body_(is_function_body) {
+  Gatherer(CodeSource::Part first, bool is_function_body, const BeforeReading& before_reading)
+      : is_function_body_(is_function_body), before_reading_(before_reading) {
     source_.parts.push_back(std::move(first));
   }
 
@@ -46,7 +47,8 @@ class Gatherer {
       const bool says_once = words.size() == 2 && words[0] == "pragma" && words[1] == "once";
       is_once |= says_once;
       if (says_once) return std::optional(std::string());
-      return words[0] == "include" ? in_place_of(words.subspan(1), part, line) : std::nullopt;
+      const bool includes = words[0].starts_with("include") || words[0] == "import";
+      return includes ? in_place_of(words.subspan(1), part, line) : std::nullopt;
     });
     open_.pop_back();
     const std::string marked = concat(line_mark(1, part.name), '\n', text, "\n\n");
@@ -54,7 +56,7 @@ class Gatherer {
     return is_once ? concat("#ifndef ", guard, "#define ", guard, marked, "#endif\n") : marked;
   }
 
-  /// Nothing for a header that is the system's, or that is missing.
+  /// Nothing for a header that is left for the compiler to find among the system's.
   std::optional<std::string> in_place_of(TokenSpan words, const CodeSource::Part& from, int line) {
     const std::string_view spelling = text_of(words);
     const std::string place = concat(from.name, ":", line, ": ");
@@ -66,8 +68,12 @@ class Gatherer {
     if (from.path.empty())
       throw Error(place + "only code in a file can include another; give file=");
     const std::string name(spelling.substr(1, spelling.size() - 2));
+    before_reading_(from.path.parent_path() / name);
     std::error_code missing;
     const fs::path path = fs::canonical(from.path.parent_path() / name, missing);
+    // The compiler would look for such a name outside the empty folder in which it runs.
+    if (missing && (name.starts_with('/') || contains(name, "..")))
+      return concat("#error ", spelling, " was not found");
     if (missing) return std::nullopt;
     std::vector<CodeSource::Part>& parts = source_.parts;
     const std::size_t index =
@@ -81,6 +87,7 @@ class Gatherer {
   }
 
   bool is_function_body_;
+  const BeforeReading& before_reading_;
   CodeSource source_;
   std::vector<std::size_t> open_;
   std::size_t length_ = 0;
@@ -95,11 +102,12 @@ std::string source_text_in(const fs::path& path) {
   return with_plain_line_ends(plain_text(read_file(path, max_source_bytes), path.string()));
 }
 
-CodeSource read_source(const Step& step) {
+CodeSource read_source(const Step& step, const BeforeReading& before_reading) {
   const bool is_function_body = step.operation().find_parameter("pixel").has_value();
   CodeSource::Part first;
   if (step.has("file")) {
     const fs::path path = step.text("file");
+    before_reading(path);
     first = {fs::absolute(path), path.filename(), source_text_in(path)};
   } else if (is_function_body && step.has("pixel")) {
     first = {{}, "pixel", step.text("pixel")};
@@ -107,7 +115,7 @@ CodeSource read_source(const Step& step) {
     throw Error(concat("no code is given; give ", is_function_body ? "pixel=\"return p;\" or " : "",
                        "file=PATH"));
   }
-  CodeSource source = Gatherer(std::move(first), is_function_body).gather();
+  CodeSource source = Gatherer(std::move(first), is_function_body, before_reading).gather();
   std::string content(step.operation().name);
   for (const CodeSource::Part& part : source.parts)
     content += concat(' ', part.text.size(), ' ', part.text);

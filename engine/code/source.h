@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "core/chain/chain.h"
 
@@ -25,8 +26,12 @@ struct CodeSource {
   std::string digest;  ///< Of the kind of step and of every part's text, wherever they lie.
 };
 
-/// It runs nothing, so the code need not be trusted.
-CodeSource read_source(const Step& step);
+using BeforeReading = std::function<void(const std::filesystem::path&)>;
+
+/// It runs nothing, so the code need not be trusted. `before_reading` hears of each file that it
+/// looks for, whether that is there or not.
+CodeSource read_source(
+    const Step& step, const BeforeReading& before_reading = [](const auto& /*path*/) {});
 
 /// One file, with plain line ends and without a byte-order mark.
 std::string source_text_in(const std::filesystem::path& path);

@@ -32,7 +32,7 @@ void remember_trust(const CodeSource& source) {
   append_to_file(record(), source.digest + '\n');
 }
 
-void check_trust(const CodeSource& source, Trust trust) {
+void check_trust(const CodeSource& source, Trust trust, const Chain& chain) {
   if (trust == Trust::typed || is_trusted(source)) return;
   if (trust == Trust::granted) {
     try {
@@ -41,11 +41,29 @@ void check_trust(const CodeSource& source, Trust trust) {
       return;  // It may run all the same, and the user is asked again next time.
     }
   }
-  std::vector<std::string> names;
-  for (const CodeSource::Part& part : source.parts)
-    names.push_back(part.path.empty() ? cite(part.text) : part.path.string());
-  throw Error(concat("its code is not trusted, so it did not run; read ", join(names, " and "),
+  throw Error(concat("its code is not trusted, so it did not run; read ",
+                     join(untrusted_code_in(chain), " and "),
                      ", and then give --trust, or allow it in the editor"));
+}
+
+std::vector<std::string> untrusted_code_in(const Chain& chain) {
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    const Step& step = chain[index];
+    if (!step.enabled || !has_untrusted_code(step)) continue;
+    std::vector<CodeSource::Part> parts;
+    try {
+      parts = read_source(step).parts;
+    } catch (const Error&) {
+      continue;  // It cannot run, whether it is trusted or not.
+    }
+    for (const CodeSource::Part& part : parts) {
+      const std::string name =
+          part.path.empty() ? concat("the code in step ", index + 1) : part.path.string();
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
+  return names;
 }
 
 bool has_untrusted_code(const Step& step) try {

@@ -15,8 +15,12 @@ enum class Trust {
 
 bool is_trusted(const CodeSource& source);
 void remember_trust(const CodeSource& source);
-/// An Error that says how to trust it, unless it may run.
-void check_trust(const CodeSource& source, Trust trust);
+/// An Error unless it may run. That names all the code of its chain that `--trust` would run.
+void check_trust(const CodeSource& source, Trust trust, const Chain& chain);
+
+/// Where the code lies that the chain would run, and that is not trusted: its files, or the steps
+/// that hold it.
+std::vector<std::string> untrusted_code_in(const Chain& chain);
 
 /// Whether it has code that is not trusted, or that cannot be read to tell.
 bool has_untrusted_code(const Step& step);

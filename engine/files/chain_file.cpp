@@ -144,7 +144,7 @@ Chain StepFiles::load(Chain chain) {
   for (std::size_t index = 0; index < chain.size(); ++index) {
     if (!makes_an_image(chain[index])) continue;
     blaming_step(chain, index, [&] {
-      if (chain[index].operation().runs_code()) chain[index].code = code_of(chain[index]);
+      if (chain[index].operation().runs_code()) chain[index].code = code_of(chain, index);
       change_files(chain[index], [&](const Parameter& parameter, File& file) {
         if (parameter.kind == ParameterKind::code_file) return;
         const bool cube = parameter.kind == ParameterKind::cube_file;

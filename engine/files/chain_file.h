@@ -46,20 +46,24 @@ std::vector<std::string> chain_notices(const Chain& chain);
 /// thread.
 class StepFiles {
  public:
-  explicit StepFiles(Trust trust = Trust::remembered) : trust_(trust) {}
+  explicit StepFiles(Trust trust = Trust::remembered,
+                     std::shared_ptr<CodeLoader> code = std::make_shared<CodeLoader>())
+      : trust_(trust), code_(std::move(code)) {}
 
   /// The chain with the files of its enabled steps loaded, ready to plan. An Error names the step.
   Chain load(Chain chain);
 
   /// An Error unless the step's code may run.
-  void check_trust_of(const Step& step) const { check_trust(read_source(step), trust_); }
-  [[nodiscard]] std::shared_ptr<const UserCode> code_of(const Step& step) {
-    return code_.load(step, trust_);
+  void check_trust_of(const Chain& chain, std::size_t step) const {
+    check_trust(read_source(chain.at(step)), trust_, chain);
+  }
+  [[nodiscard]] std::shared_ptr<const UserCode> code_of(const Chain& chain, std::size_t step) {
+    return code_->load(chain, step, trust_);
   }
 
  private:
   Trust trust_;
-  CodeLoader code_;
+  std::shared_ptr<CodeLoader> code_;
   std::map<std::string, std::shared_ptr<const FileContent>> loaded_;
 };
 

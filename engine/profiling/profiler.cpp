@@ -215,6 +215,7 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
         run.jpeg_phases = coded->phases;
       }
       for (const std::string& notice : streamers[i]->take_notices()) profile.note(notice);
+      if (has_stand_in(first_plan, run.backend)) profile.note(std::string(stand_in_notice));
       if (run.backend == BackendKind::cuda) {
         run.startup_ms = cuda_startup_ms();
         streamers[i]->trim();

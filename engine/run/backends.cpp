@@ -1,6 +1,8 @@
 #include "engine/run/backends.h"
 
+#include "core/code/user_code.h"
 #include "core/error.h"
+#include "core/plan/plan.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/reference_backend.h"
 #include "kernels/runtime/device.h"
@@ -8,6 +10,10 @@
 namespace warplight {
 
 bool gets_gpu(BackendChoice choice) { return allows_gpu(choice) && cuda_status().usable(); }
+
+bool has_stand_in(const Plan& plan, BackendKind backend) {
+  return backend != BackendKind::cuda && std::ranges::any_of(plan.passes, is_user_kernel);
+}
 
 BackendChoice find_backend(std::string_view name) {
   const auto* found = std::ranges::find(backend_names, name);

@@ -8,6 +8,8 @@
 
 namespace warplight {
 
+struct Plan;
+
 /// What `--backend` asked for. Nothing means `auto`.
 using BackendChoice = std::optional<BackendKind>;
 
@@ -15,6 +17,12 @@ inline bool allows_gpu(BackendChoice choice) { return !choice || choice == Backe
 
 /// Whether that choice allows `cuda`, and it can run.
 bool gets_gpu(BackendChoice choice);
+
+/// For wherever a `kernel` step's result or time came from the CPU.
+constexpr std::string_view stand_in_notice =
+    "your kernel did not run on the CPU; the steps that its like= names ran in its place";
+/// Whether that notice is due.
+bool has_stand_in(const Plan& plan, BackendKind backend);
 
 /// Nothing for any other word, such as `auto`.
 BackendChoice find_backend(std::string_view name);

@@ -63,6 +63,14 @@ TEST_F(CodeCommand, AFolderWithAHostileSidecarIsBatchedWithoutRunningIt) {
   EXPECT_TRUE(has_run());
 }
 
+TEST_F(CodeCommand, ARefusalNamesAllThatTrustWouldRun) {
+  folder_.write("in.pgm.chain", hostile());
+  folder_.write("second.pixel", "return p / 3;");
+  folder_.write("look.chain", "code pixel='return p / 2;'\ncode file=second.pixel");
+  expect_refusal(warplight("batch in.pgm --saved --chain-file look.chain -o out"), 2,
+                 {"the code in step 1", "second.pixel", "in.pgm.chain"});
+}
+
 TEST_F(CodeCommand, ABatchIsRedoneWhenOnlyAHeaderHasChanged) {
   folder_.write("a.pixel", "#include \"k.h\"\nreturn p * k;");
   for (const auto& [factor, last] : {std::pair("0.5", '\x64'), {"0.1", '\x14'}}) {
@@ -83,8 +91,11 @@ TEST_F(CodeCommand, CheckSaysWhatItCannotCheck) {
   const Outcome outcome = warplight("check" + chain, no_gpu);
   EXPECT_EQ(outcome.status, 3);
   EXPECT_TRUE(mentions(outcome.out, {"invert compiles, and nothing was run", "registers"}));
-  EXPECT_TRUE(
-      mentions(warplight("apply -o out.png" + chain, no_gpu).err, {"your kernel did not run"}));
+  for (const char* command :
+       {"apply -o out.png", "batch -o out --format png", "compare", "profile"}) {
+    const Outcome stood_in = warplight(command + chain, no_gpu);
+    EXPECT_TRUE(mentions(stood_in.out + stood_in.err, {"our kernel did not run"})) << command;
+  }
 }
 
 TEST_F(CodeCommand, CheckReportsAKernelInEveryForm) {

@@ -188,6 +188,21 @@ TEST_F(KernelChecks, ALargePictureHasItsGuardBandsLookedAt) {
                        {"At 2000×300", "writes outside"}));
 }
 
+TEST_F(KernelChecks, AGridThatCoversOnlySmallPicturesIsFoundOnALargeOne) {
+  int columns = 2048;
+  HostDevice device([&](const Launch& launch) {
+    // Some of what it writes is a poison's value.
+    over(launch, {std::min(launch.size.width, columns), launch.size.height},
+         [&](int x, int, int i) { launch.out[i] = x; });
+  });
+  const auto faults = [&] {
+    return join(check_safety(setup_of(""), {3000, 300}, on(device), {}).faults, " ");
+  };
+  EXPECT_TRUE(mentions(faults(), {"At 3000×300, it never writes", "the last 952 columns"}));
+  columns = 3000;
+  EXPECT_EQ(faults(), "");
+}
+
 /// A shell stands in for the child. A zero byte on its socket says that the kernel has started.
 TEST_F(KernelChecks, AChildThatDiesOrHangsIsAFaultOfTheKernel) {
   const auto outcome = [&](const std::string& script) {

@@ -141,6 +141,18 @@ TEST_F(KernelSetups, AMacroIsSetInPlaceOfTheFilesOwnValue) {
   }
 }
 
+TEST_F(KernelSetups, AConstantHasOnlyTheValueThatTheCompilerGivesIt) {
+  const std::string source =
+      "#ifdef BIG\n#define TILE 32\n#else\n#define TILE 16\n#endif\n"
+      "constexpr float two = 2;\n__global__ void k(float* p, float gain) {}";
+  const std::string values = "args='inout, 1 / two' block=TILE";
+  EXPECT_TRUE(
+      mentions(error_of([&] { return setup_of(chain_for(source, values)).call(size); }), {"TILE"}));
+  const KernelCall call = setup_of(chain_for(source, values + " define=TILE=16")).call(size);
+  EXPECT_EQ(call.block[0], 16U);
+  EXPECT_EQ(value_of<float>(call.arguments.back()), 0.5F);
+}
+
 TEST_F(KernelSetups, AFileWithHostCodeAndTemplatesIsTakenUnchanged) {
   const std::string source = R"(#include <cuda_runtime.h>
 #include <vector>

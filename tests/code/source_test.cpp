@@ -72,11 +72,15 @@ TEST_F(CodeFile, IsTrustedByItsContentAndThatOfItsHeaders) {
 }
 
 TEST_F(CodeFile, CannotIncludeWhatItsDigestWouldMiss) {
-  for (const char* text : {"#define H \"k.h\"\n#include H", "#include </tmp/k.h>",
-                           "#include <../../tmp/k.h>", "#include"})
+  for (const char* text :
+       {"#define H \"k.h\"\n#include H", "#include </tmp/k.h>", "#include <../../tmp/k.h>",
+        "#include", "#import </tmp/k.h>", "#include_next </tmp/k.h>"})
     EXPECT_TRUE(mentions(error_of([&] { return digest_of(text); }), {"a.pixel:", "in quotes"}))
         << text;
   EXPECT_TRUE(mentions(error_of([] { typed("code pixel='#include \"k.h\"'"); }), {"give file="}));
+  folder_.write("a.pixel", "#include \"../no such header.h\"\nreturn p;");
+  EXPECT_TRUE(mentions(error_of([&] { StepFiles(Trust::typed).load({step()}); }),
+                       {"a.pixel:1:", "was not found"}));
 }
 
 TEST_F(CodeFile, APipeOrHeadersWithoutEndAreRefused) {

@@ -1,8 +1,10 @@
 #include <Qsci/qsciscintilla.h>
+#include <sys/resource.h>
 
 #include <QClipboard>
 #include <QLabel>
 #include <QSlider>
+#include <csignal>
 
 #include "tests/support/gpu.h"
 #include "tests/support/own_code.h"
@@ -59,6 +61,11 @@ TEST_F(CodeTest, ADeclaredSliderAppearsAndGoesWithItsValue) {
   type_code("return p / 4;");
   EXPECT_TRUE(comes_to_show(25));
   EXPECT_FALSE(contains(chain_text(), "gain"));
+  // Neither its absence nor a narrower range has cost the value.
+  editor().setText("slider(gain, 0, 0, 0.5); return p * gain;");
+  EXPECT_TRUE(comes_to_show(50));
+  editor().setText("slider(gain, 0, 0, 5); return p * gain;");
+  EXPECT_TRUE(comes_to_show(200));
 }
 
 TEST_F(CodeTest, ACrashCostsNeitherTheWindowNorAnEdit) {
@@ -91,6 +98,35 @@ TEST_F(CodeTest, AFileIsFollowedOnceAllowedAndKeepsItsLineEnds) {
   folder_.write("mine", "return p / 5;");
   EXPECT_TRUE(eventually([&] { return says("have not trusted"); }));
   EXPECT_EQ(middle_colour()[0], 10);
+}
+
+TEST_F(CodeTest, AHeaderIsFollowedWhileItIsMissing) {
+  folder_.write("mine", "#include \"k.h\"\nreturn p * k;\n");
+  open_trusted(file_step("code"));
+  EXPECT_TRUE(eventually([&] { return says("does not compile"); }));
+  folder_.write("k.h", "constexpr float k = 2;");
+  EXPECT_TRUE(comes_to_show(200));
+}
+
+TEST_F(CodeTest, TypingThatCannotBeSavedIsNotLeftWithoutAQuestion) {
+  folder_.write("mine", "return p * 2;");
+  open_trusted(file_step("code"));
+  EXPECT_TRUE(comes_to_show(200));
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit full{0, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &full);
+  editor().setText("return p / 2;");
+  const bool warned = eventually([&] { return says("Your typing is not saved"); });
+  answer_with("Cancel");
+  const bool closed = window_->close();
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_TRUE(warned);
+  EXPECT_FALSE(closed);
+  EXPECT_TRUE(window_->close());
+  EXPECT_EQ(folder_.read("mine"), "return p / 2;");
 }
 
 TEST_F(CodeTest, AHostileSidecarIsBrowsedOpenedAndPastedWithoutRunning) {

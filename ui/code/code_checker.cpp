@@ -63,7 +63,7 @@ void CodeChecker::sweep(const std::vector<std::string>& sweeps) {
                                            const CheckOptions& options) {
     std::vector<Diagnostic> errors;
     try {
-      if (options.sweeps.empty()) static_cast<void>(files_.code_of(chain.at(step)));
+      if (options.sweeps.empty()) static_cast<void>(files_.code_of(chain, step));
     } catch (const CompileError& error) {
       errors = error.diagnostics();
     }

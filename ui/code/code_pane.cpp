@@ -4,7 +4,6 @@
 #include <QFileDialog>
 #include <QPushButton>
 
-#include "engine/code/sliders.h"
 #include "engine/editing/rearranging.h"
 #include "engine/files/file_bytes.h"
 #include "ui/code/code_editor.h"
@@ -55,6 +54,11 @@ CodePane::CodePane(Document& document, CodeWatcher& watcher)
   connect(editor_, &CodeEditor::textChanged, &pause_, qOverload<>(&QTimer::start));
   connect(steps_, &QComboBox::activated, this, [this] { choose(steps_->currentData().toInt()); });
   connect(&document, &Document::leaving, this, &CodePane::take_text);
+  connect(&document, &Document::image_replaced, this, [this] {
+    if (std::exchange(image_, document_.source()) == image_) return;
+    unsaved_.clear();
+    document_.set_unsaved_code(false);
+  });
   connect(&document, &Document::edited, this, &CodePane::follow_document);
   connect(&watcher, &CodeWatcher::changed, this, &CodePane::follow_document);
   follow_document();
@@ -152,8 +156,10 @@ void CodePane::show_code() {
   const bool has_place = step.has("file") ? QFileInfo(to_qt(step.text("file"))).isFile() &&
                                                 (state.source || !text.empty())
                                           : step.operation().find_parameter("pixel").has_value();
-  question_->setVisible(asks);
-  editor_->setReadOnly(asks || !is_unicode || !has_place);
+  const bool is_locked = step.has("file") && !QFileInfo(to_qt(step.text("file"))).isWritable();
+  // What cannot be shown with all its headers cannot be agreed to.
+  question_->setVisible(asks && state.source);
+  editor_->setReadOnly(asks || !is_unicode || !has_place || is_locked);
   const std::string place =
       concat(*step_, ' ', asks ? 1 : 0, document_.source().toStdString(), step.text("file"));
   const bool is_other = std::exchange(shown_place_, place) != place;
@@ -161,12 +167,16 @@ void CodePane::show_code() {
   note_->setText(is_overtaken ? "The code was changed elsewhere. Undo brings your last typing back."
                  : !state.problem.empty() ? capitalised(state.problem)
                  : !is_unicode            ? "This file is not UTF-8, so edit it elsewhere."
+                 : is_locked && !asks     ? "This file is read-only, so work on a copy."
                  : step.has("file")       ? to_qt(asks ? step.text("file")
                                                        : "What you type is saved to " + step.text("file"))
                                     : "It sees p, x, y, width, height, radius, in(dx, dy) and "
                                       "other. slider(amount, 0.5, 0, 1); makes a slider.");
+  const auto unsaved = asks ? unsaved_.end() : unsaved_.find(step.text("file"));
+  if (unsaved != unsaved_.end()) note_->setText(unsaved->second.note);
   if (std::exchange(shown_text_, text) == text && !is_other) return;
-  is_other ? editor_->setText(to_qt(text)) : editor_->replace_text(to_qt(text));
+  is_other ? editor_->setText(to_qt(unsaved != unsaved_.end() ? unsaved->second.text : text))
+           : editor_->replace_text(to_qt(text));
   editor_->show_errors({});
   pause_.stop();
 }
@@ -182,19 +192,16 @@ void CodePane::take_text() {
   shown_text_ = trimmed(typed);
   step.set("pixel", shown_text_.empty() ? Value() : Value(shown_text_));
   watcher_.accept_typing(step);
-  try {
-    step = with_values_for(sliders_in(read_source(step)), step);
-  } catch (const Error& error) {
-    note_->setText(capitalised(error.what()));
-  }
   Chain chain = document_.chain();
-  chain.at(index) = step;
+  chain.at(index) = watcher_.fitted_to_code(index, step);
   document_.change([&] { return chain; }, "Edit the code", "code");
 }
 
 void CodePane::save_to_file(const Step& step, const std::string& typed) try {
-  if (typed == shown_text_) return;
   const std::string path = step.text("file");
+  unsaved_.erase(path);
+  document_.set_unsaved_code(!unsaved_.empty());
+  if (typed == shown_text_) return;
   // The watcher is about to show what was saved elsewhere.
   if (source_text_in(path) != shown_text_) return pause_.start();
   // The file keeps its line ends and its byte-order mark.
@@ -205,6 +212,8 @@ void CodePane::save_to_file(const Step& step, const std::string& typed) try {
   watcher_.accept_typing(step);
 } catch (const Error& error) {
   note_->setText("Your typing is not saved: " + QString(error.what()));
+  unsaved_[step.text("file")] = {typed, note_->text()};
+  document_.set_unsaved_code(true);
 }
 
 void CodePane::show_errors(const std::vector<Diagnostic>& errors) {

@@ -32,6 +32,12 @@ class CodePane : public QWidget {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
+  /// What was typed for a file that could not be written.
+  struct Unsaved {
+    std::string text;
+    QString note;
+  };
+
   QWidget* make_question();
   QWidget* make_offers();
   void follow_document();
@@ -51,6 +57,8 @@ class CodePane : public QWidget {
   std::optional<int> step_;
   std::string shown_place_;  ///< Where the text on show is kept.
   std::string shown_text_;   ///< What that held when it was last read or written.
+  std::map<std::string, Unsaved> unsaved_;
+  QString image_;
   QTimer pause_;
 };
 

@@ -1,7 +1,5 @@
 #include "ui/code/code_watcher.h"
 
-#include <ranges>
-
 #include "engine/code/sliders.h"
 #include "engine/code/trust.h"
 
@@ -29,7 +27,10 @@ CodeWatcher::CodeWatcher(Document& document) : document_(document) {
   pace_.setInterval(pace_ms);
   connect(&pace_, &QTimer::timeout, this, &CodeWatcher::look);
   connect(&document, &Document::edited, this, [this] {
-    if (std::exchange(image_, document_.source()) != image_) followed_.clear();
+    if (std::exchange(image_, document_.source()) != image_) {
+      followed_.clear();
+      fitted_.clear();
+    }
     std::set<std::string> used;
     for (const Step& step : document_.chain()) {
       if (step.operation().runs_code()) used.insert(key_of_code(step));
@@ -41,14 +42,13 @@ CodeWatcher::CodeWatcher(Document& document) : document_(document) {
 
 const CodeState& CodeWatcher::state_of(const Step& step) {
   const auto [found, is_new] = known_.try_emplace(key_of_code(step));
-  auto& [state, stamps] = found->second;
+  Known& known = found->second;
+  CodeState& state = known.state;
   if (!is_new) return state;
-  if (step.has("file")) stamps[step.text("file")] = stamp_of(step.text("file"));
   try {
-    state.source = read_source(step);
+    state.source = read_source(
+        step, [&](const fs::path& path) { known.stamps.emplace(path, stamp_of(path)); });
     state.is_trusted = is_trusted(*state.source);
-    for (const CodeSource::Part& part : state.source->parts | std::views::drop(1))
-      stamps[part.path] = stamp_of(part.path);
   } catch (const Error& error) {
     state.problem = error.what();
   }
@@ -99,18 +99,31 @@ void CodeWatcher::look() {
   if (any) announce();
 }
 
+Step CodeWatcher::fitted_to_code(int index, Step step) try {
+  const std::optional<CodeSource>& source = state_of(step).source;
+  // An editor may empty a file before it writes it.
+  if (!source || source->parts.front().text.empty()) return step;
+  auto& [chosen, left] = fitted_[index];
+  const SliderValues now = slider_values(step);
+  std::erase_if(chosen, [&, &left = left](const auto& value) {
+    return left.contains(value.first) && !now.contains(value.first);
+  });
+  for (const auto& [name, value] : now) {
+    if (!left.contains(name) || left.at(name) != value) chosen[name] = value;
+  }
+  step = with_values_for(sliders_in(*source), chosen, step);
+  left = slider_values(step);
+  return step;
+} catch (const Error&) {
+  return step;  // The next frame says what is wrong with its sliders.
+}
+
 void CodeWatcher::announce() {
   Chain chain = document_.chain();
-  for (Step& step : chain) {
-    if (!step.operation().find_parameter(any_slider) || !step.has("file") || !state_of(step).source)
-      continue;
-    try {
-      // An editor may empty a file before it writes it, and that is no reason to lose a value.
-      const CodeSource& source = *state_of(step).source;
-      if (!source.parts.front().text.empty()) step = with_values_for(sliders_in(source), step);
-    } catch (const Error&) {
-      continue;  // The next frame says what is wrong with its sliders.
-    }
+  for (int index = 0; index < std::ssize(chain); ++index) {
+    Step& step = chain[index];
+    if (step.operation().find_parameter(any_slider) && step.has("file"))
+      step = fitted_to_code(index, step);
   }
   document_.change([&] { return chain; }, "Follow the code's sliders");
   document_.read_code_again();

@@ -31,6 +31,9 @@ class CodeWatcher : public QObject {
   void allow(const Step& step);
   /// The user has typed what the step holds, or what its file now holds.
   void accept_typing(const Step& step);
+  /// The chain's step at `index`, with only such values as its code now has sliders for. Code that
+  /// is being typed passes through many states, so a value comes back when its slider does.
+  [[nodiscard]] Step fitted_to_code(int index, Step step);
 
  signals:
   /// A file has changed, or code has become trusted.
@@ -44,6 +47,11 @@ class CodeWatcher : public QObject {
     Stamps stamps;
   };
 
+  struct Fitted {
+    SliderValues chosen;  ///< By the user.
+    SliderValues left;    ///< What the step was left with, when it was last fitted.
+  };
+
   void remember(const Step& step);
   void look();
   void announce();
@@ -51,6 +59,7 @@ class CodeWatcher : public QObject {
   Document& document_;
   std::map<std::string, Known> known_;
   std::set<std::string> followed_;  ///< Keys of `known_`.
+  std::map<int, Fitted> fitted_;
   QString image_;
   QTimer pace_;
 };

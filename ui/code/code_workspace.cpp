@@ -27,7 +27,7 @@ CodeWorkspace::CodeWorkspace(Document& document, Viewing& viewing, Banners& bann
 
 void CodeWorkspace::trust_all() {
   for (const Step& step : Chain(document_.chain())) {
-    if (step.operation().runs_code()) watcher_.allow(step);
+    if (step.enabled && step.operation().runs_code()) watcher_.allow(step);
   }
 }
 

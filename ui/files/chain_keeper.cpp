@@ -136,13 +136,18 @@ void ChainKeeper::load(const QString& path) try {
 bool ChainKeeper::may_leave() {
   commit_typing();
   emit document_.leaving();
+  const auto discards = [&](const QString& title, const QString& text) {
+    return QMessageBox::question(banners_.window(), title, text,
+                                 QMessageBox::Discard | QMessageBox::Cancel) ==
+           QMessageBox::Discard;
+  };
   if (document_.has_broken_text() &&
-      QMessageBox::question(
-          banners_.window(), "Text with an error",
-          "What was typed under Text has an error, so it is not part of the chain.",
-          QMessageBox::Discard | QMessageBox::Cancel) != QMessageBox::Discard) {
+      !discards("Text with an error",
+                "What was typed under Text has an error, so it is not part of the chain."))
     return false;
-  }
+  if (document_.has_unsaved_code() &&
+      !discards("Unsaved code", "What was typed under Code could not be saved to its file."))
+    return false;
   if (save_edits()) return true;
   QMessageBox question(
       QMessageBox::Warning, "Unsaved edits",

@@ -109,6 +109,8 @@ void Exporter::export_to(const QString& path, const Output& output) {
         std::vector<std::string> lines =
             run_file(job, [&](const auto& work) { work(streamer); }).writing_notices;
         std::erase(lines, private_notice);  // The dialog has said so.
+        if (has_stand_in(pipeline.plan, streamer.backend().kind()))
+          lines.emplace_back(stand_in_notice);
         const QString notices = to_qt(join(lines, "\n"));
         return [this, path, notices] {
           notices.isEmpty() ? banners_.news.mention("Exported " + path)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/error.h"
+#include "core/plan/pass_job.h"
+#include "core/text.h"
+
+namespace warplight {
+
+/// Runs `work`, and turns an Error of the user's from it into one that names the job's step.
+template <class Work>
+auto blaming_step_of(const PassJob& job, std::string_view operation, Work work) try {
+  return work();
+} catch (const Error& error) {
+  if (error.blame() == Blame::backend) throw;
+  const int step = job.pass.stages.front().step;
+  throw Error(concat("step ", step + 1, " (", operation, "): ", error.what()), step);
+}
+
+}  // namespace warplight
