@@ -49,6 +49,10 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
   check_files(job, arguments, chain);
   ImageReader reader(job.image);
   const Plan plan = plan_chain(chain, reader.shape());
+  // Two stand-ins that agree would pass for a verdict on the kernel.
+  if (!arguments.backends && !job.backend_choice() && has_stand_in(plan, pair[0]) &&
+      has_stand_in(plan, pair[1]))
+    throw Error("your kernel cannot be compared, because " + cuda_status().problem, Blame::backend);
   check_fits_in_memory(plan, pair[arguments.against ? 0 : 1], 2);
   const Channels channels = arguments.ignore_alpha ? Channels::colours : Channels::all;
   ImagePair results;

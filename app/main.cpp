@@ -289,8 +289,9 @@ int run(int argc, char** argv) {
   }
 
   const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;
-  const bool needs_chain = apply->parsed() || batch->parsed() || profile->parsed() ||
-                           check->parsed() || (compare->parsed() && !compare_arguments.against);
+  const bool needs_chain = apply->parsed() || (batch->parsed() && !batch_arguments.saved) ||
+                           profile->parsed() || check->parsed() ||
+                           (compare->parsed() && !compare_arguments.against);
   if (needs_chain && !job.chain.given()) {
     throw Error(
         "no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME, or --chain '' "

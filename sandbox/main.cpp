@@ -38,8 +38,10 @@ class Server {
     channel_.send(Reply::ended);
   }
 
-  /// On a few pixels at each corner of the image and in its middle. Some are black and some white.
+  /// On a few pixels at each corner of the image and in its middle, and on single ones all over it.
+  /// Some are black and some white.
   int reach_of(const PixelTrial& trial) {
+    constexpr int scattered = 128;
     const PixelSetting& setting = trial.setting;
     const Size tile{std::min(setting.width, 8), std::min(setting.height, 4)};
     const int columns = tile.width + 2 * setting.radius;
@@ -47,22 +49,24 @@ class Server {
     std::vector<float> output(4 * tile.area());
     std::minstd_rand random;
     std::uniform_real_distribution<float> level(-0.25, 1.25);
+    const auto below = [&](int end) { return static_cast<int>(random() % end); };
     int reach = 0;
     watch([&] {
       const HostFunction function(trial.library);
+      const auto run = [&](Rect part, int skipped) {
+        reach = std::max(
+            reach, function({&input.at(std::size_t{4} * (setting.radius * (columns + 1) + skipped)),
+                             columns, input.data(), output.data(), part.x, part.y, part.width,
+                             part.height, setting}));
+      };
       for (const auto& [across, down] : {std::pair(0, 0), {2, 0}, {1, 1}, {0, 2}, {2, 2}}) {
         for (float& sample : input) sample = std::clamp(level(random), 0.F, 1.F);
-        const PixelTile part{&input.at(std::size_t{4} * setting.radius * (columns + 1)),
-                             columns,
-                             input.data(),
-                             output.data(),
-                             (setting.width - tile.width) * across / 2,
-                             (setting.height - tile.height) * down / 2,
-                             tile.width,
-                             tile.height,
-                             setting};
-        reach = std::max(reach, function(part));
+        run({(setting.width - tile.width) * across / 2, (setting.height - tile.height) * down / 2,
+             tile.width, tile.height},
+            0);
       }
+      for (int i = 0; i < scattered; ++i)
+        run({below(setting.width), below(setting.height), 1, 1}, i % tile.width);
     });
     return reach;
   }

@@ -143,7 +143,8 @@ Operation Kernel::declare() {
                     "pitch, and otherwise none",
             .kind = ParameterKind::integer,
             .range = {1, 4096},
-            .unit = "bytes"},
+            .unit = "bytes",
+            .unset_means = 256},
            text_parameter("multiple",
                           "What the image's sides must be multiples of, as in 16x16; the default "
                           "is any size"),

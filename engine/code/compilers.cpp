@@ -16,6 +16,23 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t largest_output = 1'000'000'000;
+constexpr std::string_view host_file = "code.cpp";
+
+/// What to do about the first mistakes in a pixel function, by the host compiler's words for them.
+std::string with_cure(std::string message) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> cures = {
+      {{"from 'float' to 'Pixel'", "write {v, v, v} for a gray"},
+       {"function-definition is not allowed", "use a lambda, or put the function in a header"},
+       {"not a member of 'std'", "leave out std::"},
+       {"'std' has not been declared", "leave out std::"},
+       {"'__global__' was not declared", "a CUDA kernel needs the step kernel"}}};
+  static const std::regex own_namespace(R"(\buser::)");
+  message = std::regex_replace(message, own_namespace, "");
+  for (const auto& [words, cure] : cures) {
+    if (contains(message, words)) return concat(message, " (", cure, ')');
+  }
+  return message;
+}
 
 /// As in `blur.cu:12:5: error: …` from the host's compiler, and `blur.cu(12): error: …` from
 /// CUDA's.
@@ -23,11 +40,20 @@ std::vector<Diagnostic> diagnostics_in(const std::string& log) {
   constexpr std::size_t longest_line = 500;
   static const std::regex error(
       R"(^(.+?)[:(](\d{1,9})(?:\)|:\d+)?: (?:fatal |catastrophic )?error[^:]*: (.*))");
+  static const std::regex call(R"(^(.+?):(\d{1,9}):\d+: +required from .*)");
   std::vector<Diagnostic> found;
+  std::optional<Diagnostic> caller;
   for (const std::string_view line : split(log, '\n')) {
     const std::string start(line.substr(0, longest_line));
-    if (std::smatch match; std::regex_match(start, match, error))
-      found.push_back({match[1], std::stoi(match[2]), match[3]});
+    std::smatch match;
+    if (contains(start, "In instantiation of")) caller.reset();
+    if (!caller && std::regex_match(start, match, call) && match.str(1) != host_file)
+      caller = {match[1], std::stoi(match[2]), ""};
+    if (!std::regex_match(start, match, error)) continue;
+    Diagnostic& one = found.emplace_back(Diagnostic{match[1], std::stoi(match[2]), ""});
+    // An error within one of Warplight's own templates is that of the line which calls it.
+    if (one.file == host_file && caller) one = *caller;
+    one.message = with_cure(match[3]);
   }
   if (found.empty())
     found.push_back({"", 0, join(split(trimmed(log).substr(0, longest_line), '\n'), " ")});
@@ -120,7 +146,7 @@ std::string compile_for_host(const std::string& source) {
                                             "-o",
                                             "code.so"};
   return cached(concat(join(command, " "), '\n', source), [&] {
-    return run_compiler(command, "code.cpp", source,
+    return run_compiler(command, std::string(host_file), source,
                         [](const fs::path& folder, const std::string&) {
                           return read_file(folder / "code.so", largest_output);
                         });
@@ -157,10 +183,14 @@ std::vector<std::string> symbols_in(const DeviceCode& code) {
   return symbols;
 }
 
+std::string_view ptx_of(const DeviceCode& code, const std::string& symbol) {
+  return section(code.ptx, concat(".entry ", symbol, '('), "\n}");
+}
+
 KernelBinary binary_of(const DeviceCode& code, const std::string& symbol) {
   const std::string_view said =
       section(code.log, concat("entry function '", symbol, '\''), "entry function");
-  const std::string_view ptx = section(code.ptx, concat(".entry ", symbol, '('), "\n}");
+  const std::string_view ptx = ptx_of(code, symbol);
   // Wider moves beside those of bytes mean that the bytes are only a ragged end.
   const auto only_of_bytes = [lines = split(ptx, '\n')](std::string_view move) {
     const auto is_move = [&](std::string_view line) { return contains(line, move); };

@@ -43,6 +43,7 @@ DeviceCode compile_for_device(const DeviceSource& source, int capability);
 
 /// The symbols of its kernels.
 std::vector<std::string> symbols_in(const DeviceCode& code);
+std::string_view ptx_of(const DeviceCode& code, const std::string& symbol);
 KernelBinary binary_of(const DeviceCode& code, const std::string& symbol);
 
 }  // namespace warplight

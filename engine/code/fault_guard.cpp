@@ -67,14 +67,14 @@ void FaultGuard::on_signal(int signal, siginfo_t* cause, void* /*context*/) {
   siglongjmp(guard->way_out_, signal);
 }
 
-void FaultGuard::run(const HostFunction& function, const PixelTile& tile) {
+int FaultGuard::run(const HostFunction& function, const PixelTile& tile) {
   const int signal = sigsetjmp(way_out_, 0);
   if (signal == 0) {
     ticks_ = 0;
     running.store(this, std::memory_order_release);
-    function(tile);
+    const int reach = function(tile);
     running.store(nullptr, std::memory_order_release);
-    return;
+    return reach;
   }
   throw_if_stopped(stop_);
   const std::string place = concat("between the pixels ", tile.left, ",", tile.top, " and ",

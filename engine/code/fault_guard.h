@@ -23,7 +23,8 @@ class FaultGuard {
   FaultGuard& operator=(const FaultGuard&) = delete;
   ~FaultGuard();
 
-  void run(const HostFunction& function, const PixelTile& tile);
+  /// Returns what the function does.
+  int run(const HostFunction& function, const PixelTile& tile);
 
  private:
   static void on_signal(int signal, siginfo_t* cause, void* context);

@@ -59,7 +59,7 @@ std::string guessed_pointer(const KernelParameter& parameter,
   std::string name = plain_name(parameter.name);
   const bool is_output = strip(name, output_words);
   if (!is_output && !strip(name, input_words)) return {};
-  strip(name, std::array<std::string_view, 4>{"image", "img", "data", "ptr"});
+  strip(name, std::array<std::string_view, 5>{"image", "img", "data", "ptr", "p"});
   return !name.empty() ? "" : is_output ? "out" : "in";
 }
 
@@ -70,17 +70,24 @@ std::vector<std::string> guessed_arguments(const std::vector<KernelParameter>& p
       first == parameters.end() ? unknown : first->element.value_or(unknown);
   std::vector<std::string> arguments;
   std::string doubt;
+  std::string_view choices;
   for (const KernelParameter& parameter : parameters) {
     std::string& argument =
         arguments.emplace_back(parameter.is_pointer ? guessed_pointer(parameter, parameters)
                                                     : guessed_number(parameter, element));
     if (!argument.empty()) continue;
     argument.push_back('?');
-    if (doubt.empty()) doubt = trimmed(concat(parameter.type, ' ', parameter.name));
+    if (!doubt.empty()) continue;
+    doubt = trimmed(concat(parameter.type, ' ', parameter.name));
+    choices = parameter.is_pointer
+                  ? "out, a list such as [1, 2, 1], or in, of which there can be only one"
+                  : "a number, or arithmetic on width, height, pixels, channels, pitch in bytes "
+                    "and stride in elements";
   }
   if (doubt.empty()) return arguments;
   throw Error(concat("what to give its parameter ", cite(doubt), " cannot be guessed; give args=\"",
-                     join(arguments, ", "), "\" with a value for each ?"));
+                     join(arguments, ", "), "\" with a value for each ?. That one takes ",
+                     choices));
 }
 
 }  // namespace

@@ -217,8 +217,14 @@ std::string KernelSetup::text() const {
                   "type=", types.at(static_cast<std::size_t>(side.depth)));
   };
   const Extent sides = block();
+  const char* usual_threads =
+      kernel_.binary->uses_block_rows ? "out_width, out_height" : "out_pixels";
+  const std::string cover =
+      step_.has("grid")
+          ? " grid=\"" + step_.text("grid")
+          : " threads=\"" + (step_.has("threads") ? step_.text("threads") : usual_threads);
   return concat("args=\"", join(arguments_, ", "), "\" block=", sides[0], 'x', sides[1],
-                sides[2] > 1 ? concat('x', sides[2]) : "", side_text("", input_),
+                sides[2] > 1 ? concat('x', sides[2]) : "", cover, '"', side_text("", input_),
                 side_text("out-", output_));
 }
 

@@ -11,20 +11,10 @@ namespace warplight {
 namespace {
 
 /// NVRTC has no headers. What kernels use of these is built into it, or is in `stand_in`.
-const std::set<std::string_view> needless_headers = {"cassert",
-                                                     "assert.h",
-                                                     "cmath",
-                                                     "math.h",
-                                                     "cstddef",
-                                                     "stddef.h",
-                                                     "cstdint",
-                                                     "stdint.h",
-                                                     "cstdio",
-                                                     "stdio.h",
-                                                     "cuda.h",
-                                                     "cuda_runtime.h",
-                                                     "cuda_runtime_api.h",
-                                                     "device_launch_parameters.h"};
+constexpr auto needless_headers = std::to_array<std::string_view>(
+    {"cassert", "assert.h", "cmath", "math.h", "cstddef", "stddef.h", "cstdint", "stdint.h",
+     "cstdio", "stdio.h", "cuda.h", "cuda_runtime.h", "cuda_runtime_api.h",
+     "device_launch_parameters.h"});
 
 constexpr std::string_view stand_in = R"(
 typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long int64_t;
@@ -42,6 +32,7 @@ constexpr std::string_view witness = "warplight_signature";
 struct Declaration {
   std::string name;
   std::vector<std::string> parameters;
+  bool takes_texture = false;
 };
 
 std::vector<Declaration> declarations_in(std::string_view text) {
@@ -60,6 +51,8 @@ std::vector<Declaration> declarations_in(std::string_view text) {
       const auto end =
           std::ranges::find_if(part, [](auto word) { return word == "=" || word == "["; });
       const bool is_named = end - part.begin() > 1 && is_identifier(end[-1]);
+      declaration.takes_texture |= contains(text_of(part), "cudaTextureObject_t") ||
+                                   contains(text_of(part), "cudaSurfaceObject_t");
       declaration.parameters.emplace_back(is_named ? end[-1] : "");
     }
     // A definition follows its declarations, and names the parameters that it uses.
@@ -151,6 +144,20 @@ Variables constants_in(const std::string& text) {
   return constants;
 }
 
+/// The `__constant__` variables that are given no value, and are so left for host code to fill.
+std::vector<std::string> unfilled_constants_in(const std::string& text) {
+  const Tokens tokens = tokens_of(text);
+  std::vector<std::string> names;
+  for (auto at = tokens.begin();
+       (at = std::find(at, tokens.end(), "__constant__")) != tokens.end();) {
+    const auto end = std::find(at, tokens.end(), ";");
+    if (std::count(at, end, "=") + std::count(at, end, "{") == 0)
+      names.emplace_back(std::find(at, end, "[")[-1]);
+    at = end;
+  }
+  return names;
+}
+
 std::string demangled(const std::string& symbol) {
   const std::unique_ptr<char, decltype(&std::free)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
@@ -215,14 +222,17 @@ KernelSource::KernelSource(const CodeSource& source, const Step& step)
             .entry = chosen_entry(source, step)},
       constants_(constants_in(text_.text)) {
   const std::vector<Declaration> declarations = declarations_in(source.body);
-  parameter_names_ =
-      std::ranges::find(declarations, bare_name(entry()), &Declaration::name)->parameters;
+  const Declaration& declared =
+      *std::ranges::find(declarations, bare_name(entry()), &Declaration::name);
+  if (declared.takes_texture)
+    throw Error(concat(entry(), " takes a texture or a surface, and can be given only pointers"));
+  parameter_names_ = declared.parameters;
   bool needs_nvcc = has_host_code(text_.text);
   const std::string without_headers =
       with_directives_changed(text_.text, [&](TokenSpan words, int /*line*/) {
         if (words[0] != "include") return std::optional<std::string>();
         const std::string_view name = text_of(words.subspan(1));
-        needs_nvcc |= !needless_headers.contains(name.substr(1, name.size() - 2));
+        needs_nvcc |= std::ranges::count(needless_headers, name.substr(1, name.size() - 2)) == 0;
         return std::optional(std::string());
       });
   text_.compiler = needs_nvcc ? DeviceSource::Compiler::nvcc : DeviceSource::Compiler::nvrtc;
@@ -231,8 +241,16 @@ KernelSource::KernelSource(const CodeSource& source, const Step& step)
                       "template __global__ void ", witness, "<decltype(&", entry(), ")>();\n");
 }
 
+DeviceCode KernelSource::device_code(int capability) const try {
+  return compile_for_device(text_, capability);
+} catch (const CompileError& error) {
+  if (!contains(error.what(), "entry:1: cannot determine which instance")) throw;
+  throw Error(concat(entry(), " is a template, or is overloaded; name one instance, as in entry=\"",
+                     entry(), "<float, 3>\""));
+}
+
 CompiledKernel KernelSource::compile(int capability) const {
-  const DeviceCode code = compile_for_device(text_, capability);
+  const DeviceCode code = device_code(capability);
   const auto without_blanks = [](const std::string& text) { return join(split(text, ' '), ""); };
   CompiledKernel compiled;
   std::vector<std::string> alike;
@@ -248,8 +266,16 @@ CompiledKernel KernelSource::compile(int capability) const {
   if (alike.size() != 1 && same.size() != 1)
     throw Error(concat("several kernels could be ", entry(),
                        "; spell its namespace and its template's arguments in full"));
-  compiled.binary = std::make_shared<const KernelBinary>(
-      binary_of(code, (alike.size() == 1 ? alike : same).front()));
+  const std::string symbol = (alike.size() == 1 ? alike : same).front();
+  compiled.binary = std::make_shared<const KernelBinary>(binary_of(code, symbol));
+  const Tokens used = tokens_of(ptx_of(code, symbol));
+  for (const std::string& name : unfilled_constants_in(text_.text)) {
+    if (std::ranges::count(used, name) > 0)
+      throw Error(
+          concat(entry(), " reads __constant__ ", name,
+                 ", which no host code will fill; give it "
+                 "its values in the file, or take it as a pointer and give a list in args"));
+  }
   if (parameter_names_.size() == compiled.parameters.size()) {
     for (std::size_t i = 0; i < parameter_names_.size(); ++i)
       compiled.parameters[i].name = parameter_names_[i];

@@ -42,6 +42,8 @@ class KernelSource {
   [[nodiscard]] CompiledKernel compile(int capability) const;
 
  private:
+  [[nodiscard]] DeviceCode device_code(int capability) const;
+
   DeviceSource text_;
   std::vector<std::string> parameter_names_;
   Variables constants_;

@@ -3,6 +3,7 @@
 #include "core/plan/lowering.h"
 #include "engine/code/compilers.h"
 #include "engine/code/pixel_routine.h"
+#include "engine/code/tokens.h"
 
 namespace warplight {
 namespace {
@@ -25,17 +26,30 @@ std::string function_text(const CodeSource& source, const std::vector<Slider>& s
       source.body, last_line, "}}}\n#line 1 \"Warplight\"\n");
 }
 
+/// Not if the code declares something of its own by that name.
+bool reads_other(const CodeSource& source) {
+  const Tokens tokens = tokens_of(source.parts.front().text);
+  const auto declares = [](std::string_view before, std::string_view word) {
+    return word == "other" && is_identifier(before) && before != "return";
+  };
+  return std::ranges::count(tokens, "other") > 0 &&
+         std::ranges::adjacent_find(tokens, declares) == tokens.end();
+}
+
 }  // namespace
 
 PixelCode::PixelCode(const CodeSource& source, std::shared_ptr<Sandbox> sandbox)
     : digest_(source.digest),
       sliders_(sliders_in(source)),
+      reads_other_(reads_other(source)),
       function_(function_text(source, sliders_)),
       library_(compile_for_host(concat(function_, on_host_text))),
       sandbox_(std::move(sandbox)) {}
 
 void PixelCode::lower(const Step& step, Lowering& stages) const {
   enum class Output { same, gray, colour };
+  if (reads_other_ && !step.has("image"))
+    throw Error("its code reads other; give image= with a file or an @name");
   PixelSetting setting{stages.size().width, stages.size().height, step.integer("radius"), {}};
   std::ranges::copy(checked_values(sliders_, step), std::begin(setting.sliders));
   try_out(setting, timeout_of(step));
@@ -53,13 +67,17 @@ void PixelCode::lower(const Step& step, Lowering& stages) const {
 void PixelCode::try_out(const PixelSetting& setting, double seconds) const {
   const std::string key =
       concat(std::string_view(reinterpret_cast<const char*>(&setting), sizeof setting), seconds);
-  const int reach = reaches_.get(key, [&] {
-    return sandbox_->reach_of({library_, setting}, seconds);
-  });
-  if (reach > setting.radius) {
-    throw Error(concat("in(dx, dy) reaches ", counted(reach, "pixel"), " away, and the radius is ",
-                       setting.radius, "; give radius=", reach));
-  }
+  check_reach(reaches_.get(key,
+                           [&] {
+                             return sandbox_->reach_of({library_, setting}, seconds);
+                           }),
+              setting.radius);
+}
+
+void check_reach(int reach, int radius) {
+  if (reach <= radius) return;
+  throw Error(concat("in(dx, dy) reaches ", counted(reach, "pixel"), " away, and the radius is ",
+                     radius, "; give radius=", reach, " or more"));
 }
 
 std::shared_ptr<const HostFunction> PixelCode::on_host() const {

@@ -29,6 +29,7 @@ class PixelCode final : public UserCode, public std::enable_shared_from_this<Pix
 
   std::string digest_;
   std::vector<Slider> sliders_;
+  bool reads_other_;
   std::string function_;  ///< With all that must come before it.
   std::string library_;
   std::shared_ptr<Sandbox> sandbox_;
@@ -36,5 +37,8 @@ class PixelCode final : public UserCode, public std::enable_shared_from_this<Pix
   mutable Memo<std::shared_ptr<const HostFunction>> loaded_;
   mutable Memo<std::shared_ptr<const KernelBinary>> binaries_;
 };
+
+/// An Error if the code has asked for a neighbour past its radius.
+void check_reach(int reach, int radius);
 
 }  // namespace warplight

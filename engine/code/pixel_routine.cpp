@@ -100,9 +100,11 @@ void PixelRoutine::run_tiles(const HostFunction& function, const PassJob& job, R
       const Rect read = tile.grown(radius, radius);
       load(job.input, read, input);
       if (!job.others.empty()) load(job.others.front(), tile, other);
-      guard.run(function,
-                {floats_of(input[radius * (read.width + 1)]), read.width, floats_of(other.front()),
-                 floats_of(output.front()), x, y, tile.width, tile.height, setting_});
+      const int reach =
+          guard.run(function, {floats_of(input[radius * (read.width + 1)]), read.width,
+                               floats_of(other.front()), floats_of(output.front()), x, y,
+                               tile.width, tile.height, setting_});
+      check_reach(reach, radius);
       if (const Format format = job.output.rows.shape.format; format.alpha && !format.colour) {
         for (Pixel& pixel : output) pixel = pixel.with_gray(pixel.r);
       }

@@ -1,6 +1,7 @@
 #include "engine/code/sliders.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "core/code/pixel_call.h"
 #include "engine/code/expression.h"
@@ -18,7 +19,9 @@ Slider declared_by(TokenSpan tokens) {
   const std::vector<TokenSpan> parts = comma_parts(tokens);
   if (parts.size() != 4 || !is_identifier(text_of(parts[0])))
     throw Error("declare a slider as in slider(amount, 0.5, 0, 1); with its start, low and high");
-  const auto number = [&](std::size_t i) { return evaluate(parts[i], {}).value; };
+  const auto number = [&](std::size_t i) {
+    return evaluate(parts[i], {{"pi", {std::numbers::pi, false}}}).value;
+  };
   Slider slider{std::string(text_of(parts[0])), number(1), {number(2), number(3)}};
   if (slider.range.low >= slider.range.high || !slider.range.contains(slider.start))
     throw Error(concat("the slider ", slider.name, " must start between its low and its high"));

@@ -38,7 +38,8 @@ class Gatherer {
   std::string written_out(std::size_t index) {
     const CodeSource::Part part = source_.parts[index];
     constexpr std::size_t deepest = 64;
-    if ((length_ += part.text.size() + 100) > max_source_bytes || open_.size() > deepest)
+    length_ += part.text.size() + 100;
+    if (length_ > max_source_bytes || open_.size() > deepest)
       throw Error(
           concat("with its headers, ", source_.parts[0].name, " is too long; the limit is 4 MB"));
     open_.push_back(index);
@@ -125,7 +126,9 @@ CodeSource read_source(const Step& step, const BeforeReading& before_reading) {
 
 std::string secure_digest(std::string_view bytes) {
   const std::unique_ptr<char, decltype(&g_free)> digest(
-      g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes.data(), std::ssize(bytes)), g_free);
+      g_compute_checksum_for_data(G_CHECKSUM_SHA256, reinterpret_cast<const guchar*>(bytes.data()),
+                                  bytes.size()),
+      g_free);
   return digest.get();
 }
 

@@ -20,7 +20,7 @@ bool gets_gpu(BackendChoice choice);
 
 /// For wherever a `kernel` step's result or time came from the CPU.
 constexpr std::string_view stand_in_notice =
-    "your kernel did not run on the CPU; the steps that its like= names ran in its place";
+    "on the CPU your kernel did not run, and the steps that its like= names ran in its place";
 /// Whether that notice is due.
 bool has_stand_in(const Plan& plan, BackendKind backend);
 

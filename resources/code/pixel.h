@@ -10,14 +10,33 @@ namespace user {
 #define WARPLIGHT_INLINE inline __attribute__((always_inline))
 #endif
 
+constexpr float pi = 3.14159265F;
+#define M_PI pi
+
+struct Pixel {
+  Pixel() = default;
+  /// Any kinds of number will do, as in `{0.5 * p.r, 0, 1}`.
+  template <class R, class G, class B, class A = int>
+  constexpr Pixel(R red, G green, B blue, A alpha = 1) : r(red), g(green), b(blue), a(alpha) {}
+
+  float r = 0;
+  float g = 0;
+  float b = 0;
+  float a = 0;
+};
+
 // Each function takes and gives floats under both of its names, so that both processors round
-// alike.
+// alike. Given a pixel, it works on each channel.
 #define WARPLIGHT_OF_ONE(name)                                         \
   inline float name##f(float v) { return WARPLIGHT_MATH(name##f)(v); } \
-  inline float name(float v) { return name##f(v); }
+  inline float name(float v) { return name##f(v); }                    \
+  inline Pixel name(Pixel p) { return {name(p.r), name(p.g), name(p.b), name(p.a)}; }
 #define WARPLIGHT_OF_TWO(name)                                                     \
   inline float name##f(float u, float v) { return WARPLIGHT_MATH(name##f)(u, v); } \
-  inline float name(float u, float v) { return name##f(u, v); }
+  inline float name(float u, float v) { return name##f(u, v); }                    \
+  inline Pixel name(Pixel p, float v) {                                            \
+    return {name(p.r, v), name(p.g, v), name(p.b, v), name(p.a, v)};               \
+  }
 
 WARPLIGHT_OF_ONE(sqrt)
 WARPLIGHT_OF_ONE(cbrt)
@@ -49,20 +68,6 @@ WARPLIGHT_OF_TWO(copysign)
 
 inline float fmaf(float u, float v, float w) { return WARPLIGHT_MATH(fmaf)(u, v, w); }
 
-constexpr float pi = 3.14159265F;
-
-struct Pixel {
-  Pixel() = default;
-  /// Any kinds of number will do, as in `{0.5 * p.r, 0, 1}`.
-  template <class R, class G, class B, class A = int>
-  constexpr Pixel(R red, G green, B blue, A alpha = 1) : r(red), g(green), b(blue), a(alpha) {}
-
-  float r = 0;
-  float g = 0;
-  float b = 0;
-  float a = 0;
-};
-
 #define WARPLIGHT_OPERATOR(sign)                                                    \
   inline Pixel operator sign(Pixel p, Pixel q) {                                    \
     return {p.r sign q.r, p.g sign q.g, p.b sign q.b, p.a sign q.a};                \
@@ -76,6 +81,8 @@ WARPLIGHT_OPERATOR(+)
 WARPLIGHT_OPERATOR(-)
 WARPLIGHT_OPERATOR(*)
 WARPLIGHT_OPERATOR(/)
+
+inline Pixel operator-(Pixel p) { return {-p.r, -p.g, -p.b, -p.a}; }
 
 template <class U, class V>
 auto min(U u, V v) {
@@ -95,14 +102,19 @@ inline Pixel min(Pixel p, Pixel q) {
 inline Pixel max(Pixel p, Pixel q) {
   return {max(p.r, q.r), max(p.g, q.g), max(p.b, q.b), max(p.a, q.a)};
 }
+template <class V>
+Pixel min(Pixel p, V v) {
+  return min(p, Pixel(v, v, v, v));
+}
+template <class V>
+Pixel max(Pixel p, V v) {
+  return max(p, Pixel(v, v, v, v));
+}
 inline Pixel abs(Pixel p) { return {abs(p.r), abs(p.g), abs(p.b), abs(p.a)}; }
 
 template <class V, class Low, class High>
 auto clamp(V v, Low low, High high) {
   return min(max(v, low), high);
-}
-inline Pixel clamp(Pixel p, float low, float high) {
-  return min(max(p, Pixel(low, low, low, low)), Pixel(high, high, high, high));
 }
 template <class U, class V>
 auto mix(U from, V to, float share) {

@@ -59,7 +59,7 @@ TEST_F(CodeCommand, AFolderWithAHostileSidecarIsBatchedWithoutRunningIt) {
   EXPECT_EQ(folder_.read("out/b.pgm"), folder_.read("plain/b.pgm"));
   EXPECT_FALSE(std::filesystem::exists(folder_ / "out/a.pgm"));
   EXPECT_FALSE(has_run());
-  EXPECT_EQ(warplight("batch shoot --saved --chain '' --trust --backend cpu -o out").status, 0);
+  EXPECT_EQ(warplight("batch shoot --saved --trust --backend cpu -o out").status, 0);
   EXPECT_TRUE(has_run());
 }
 
@@ -91,8 +91,9 @@ TEST_F(CodeCommand, CheckSaysWhatItCannotCheck) {
   const Outcome outcome = warplight("check" + chain, no_gpu);
   EXPECT_EQ(outcome.status, 3);
   EXPECT_TRUE(mentions(outcome.out, {"invert compiles, and nothing was run", "registers"}));
+  expect_refusal(warplight("compare" + chain, no_gpu), 3, {"cannot be compared"});
   for (const char* command :
-       {"apply -o out.png", "batch -o out --format png", "compare", "profile"}) {
+       {"apply -o out.png", "batch -o out --format png", "compare --backend cpu", "profile"}) {
     const Outcome stood_in = warplight(command + chain, no_gpu);
     EXPECT_TRUE(mentions(stood_in.out + stood_in.err, {"our kernel did not run"})) << command;
   }

@@ -67,9 +67,10 @@ TEST_F(KernelSetups, EveryExampleCompilesWithNvrtc) {
 }
 
 TEST_F(KernelSetups, TheSignatureGivesTheArgumentsAndTheLayout) {
-  EXPECT_EQ(
-      setup_for("const uchar4* __restrict__ a, uchar4* b, int w, unsigned imgHeight").text(),
-      "args=\"in, out, width, height\" block=256x1 layout=rgba type=8 out-layout=rgba out-type=8");
+  EXPECT_EQ(setup_for("const uchar4* __restrict__ a, uchar4* b, int w, unsigned imgHeight").text(),
+            "args=\"in, out, width, height\" block=256x1 threads=\"out_pixels\" layout=rgba type=8 "
+            "out-layout=rgba out-type=8");
+  EXPECT_TRUE(mentions(setup_for("byte* Pout, byte* Pin").text(), {"\"out, in\""}));
   EXPECT_TRUE(mentions(
       setup_for("float* d_dst, std::uint16_t* d_src, int cols, int rows, int channels").text(),
       {"\"out, in, width, height, channels\"",
@@ -88,6 +89,18 @@ TEST_F(KernelSetups, WhatIsInDoubtIsAskedFor) {
   EXPECT_TRUE(mentions(refusal("const byte* in, byte* out, int n"), {"int n"}));
   EXPECT_TRUE(mentions(refusal("byte* a, byte* b"), {"\"?, ?\""}));
   EXPECT_TRUE(mentions(refusal("const double* in, double* out"), {"doubles"}));
+}
+
+TEST_F(KernelSetups, WhatAKernelCannotBeGivenIsNamed) {
+  EXPECT_TRUE(mentions(refusal("cudaTextureObject_t in, byte* out"), {"takes a texture"}));
+  const auto outcome = [&](const std::string& source) {
+    return error_of([&] { return setup_of(chain_for(source, "")); });
+  };
+  EXPECT_TRUE(mentions(outcome("template <class T> __global__ void k(T* p) {}"),
+                       {"k is a template", "entry="}));
+  const std::string taps = "__constant__ float taps[9];\n__global__ void k(float* p) { *p = ";
+  EXPECT_TRUE(mentions(outcome(taps + "taps[threadIdx.x]; }"), {"__constant__ taps"}));
+  EXPECT_EQ(outcome(taps + "1; }"), "(no error)");
 }
 
 TEST_F(KernelSetups, StatedValuesAreEncodedAsTheirParametersTypes) {

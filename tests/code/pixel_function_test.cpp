@@ -48,6 +48,15 @@ TEST_P(PixelFunction, ClampsAndRoundsHalfToEvenOnIntegers) {
             (std::vector<float>{0, 255, 128, 0}));
 }
 
+TEST_P(PixelFunction, FunctionsOfAPixelWorkOnEachChannel) {
+  const Image input = image_of({{1, 1}, {Depth::f32}}, {0.25, 4, 16});
+  EXPECT_EQ(samples_of(run("code pixel='return -clamp(sqrt(p), 1, 3.0);'", input)),
+            (std::vector<float>{-1, -2, -3}));
+  EXPECT_EQ(samples_of(run("code pixel='slider(k, pi, 0, 2 * pi); return fmod(p, 3) + (k - M_PI);'",
+                           input)),
+            (std::vector<float>{0.25, 1, 1}));
+}
+
 TEST_P(PixelFunction, ReadsItsNeighboursByEachBorderRule) {
   const std::array<const char*, 4> borders = {"reflect101", "replicate", "reflect", "zero"};
   for (const Format format : {rgb8, Format{Depth::u16, false}, Format{Depth::f32, true, true}}) {
@@ -136,6 +145,15 @@ TEST_F(BadPixelFunction, ACompilersErrorHasItsLine) {
   EXPECT_TRUE(mentions(refusal("code pixel='float v = p.r;\nif (v > 0) return p;'"), {"pixel:2:"}));
 }
 
+TEST_F(BadPixelFunction, FirstMistakesGetTheirCure) {
+  EXPECT_TRUE(mentions(refusal("code pixel='return other;'"), {"give image="}));
+  EXPECT_EQ(refusal("code pixel='Pixel other = p; return other;'"), "(no error)");
+  EXPECT_TRUE(mentions(refusal("code pixel='return luma(p);'"), {"{v, v, v}"}));
+  EXPECT_TRUE(mentions(refusal("code pixel='return std::max(p, p);'"), {"leave out std::"}));
+  EXPECT_TRUE(mentions(refusal("code pixel='Pixel q;\nreturn min(1, q);'"), {"pixel:2:"}));
+  EXPECT_TRUE(mentions(refusal("code radius=2 file=" + example("ripple.pixel")), {"reaches"}));
+}
+
 TEST_F(BadPixelFunction, ItsDeathOrEndlessLoopCostsOnlyTheChild) {
   StepFiles files(Trust::typed);
   const auto outcome = [&](std::string_view chain) {
@@ -163,6 +181,7 @@ TEST_F(BadPixelFunction, AFaultOnPixelsThatTheTrialMissesIsAnErrorToo) {
     EXPECT_TRUE(mentions(outcome("float table[2] = {p.r, p.g}; p *= table[(long)k << 38];"),
                          {"it crashed"}));
     EXPECT_TRUE(mentions(outcome("while (k == 0) {}"), {"stopped after 0.1 s"}));
+    EXPECT_TRUE(mentions(outcome("if (k == 0) p = in(3, 0);"), {"reaches 3 pixels"}));
     EXPECT_EQ(outcome(""), "(no error)");
   }
 }
@@ -190,8 +209,8 @@ TEST(PixelFunctionForGpu, CompilesByEachMethodWithoutSpillsAndOnceForAllSliderVa
   const auto binary_for = [&](const std::string& values, Format format, Target::Kind kind) {
     const Shape shape{{64, 48}, format};
     const Plan plan = plan_chain(
-        files.load(parse_chain(
-            "code pixel='slider(k, 1, 0, 2); return in(radius, 0) * k + other;' " + values)),
+        files.load(parse_chain(concat("code pixel='slider(k, 1, 0, 2); return in(radius, 0) * k",
+                                      contains(values, "image") ? " + other;' " : ";' ", values))),
         shape);
     const Rows rows = packed_rows(shape, shape.bounds());
     const Target target =

@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <QClipboard>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QSlider>
 #include <csignal>

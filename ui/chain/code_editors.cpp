@@ -1,5 +1,6 @@
 #include "ui/chain/code_editors.h"
 
+#include <QBoxLayout>
 #include <QPushButton>
 #include <list>
 

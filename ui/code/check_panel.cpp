@@ -1,6 +1,8 @@
 #include "ui/code/check_panel.h"
 
+#include <QBoxLayout>
 #include <QFontDatabase>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QScrollArea>
@@ -24,7 +26,9 @@ CheckPanel::CheckPanel(Document& document, CodeChecker& checker)
   sanitizer_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   auto* content = new QWidget;
   make_column(content, {status_, sanitizer_, verdict_, chart_, account_})->addStretch();
-  make_column(this, {buttons_, make_scroll_area(content)})->setContentsMargins(8, 8, 8, 0);
+  QVBoxLayout* column = make_column(this, {buttons_, make_scroll_area(content)});
+  column->setContentsMargins(8, 8, 8, 0);
+  column->setStretch(1, 1);
   connect(&checker, &CodeChecker::changed, this, &CheckPanel::show_report);
   connect(chart_, &Chart::picked, this, &CheckPanel::adopt);
   show_report();

@@ -22,9 +22,9 @@ class CudaLexer final : public QsciLexerCPP {
   }
 };
 
-const QColor paper_colour("#1b1b1b");
-const QColor ink_colour("#dadada");
-const QColor faint_colour("#8a8a8a");
+constexpr QColor paper_colour(0x1b, 0x1b, 0x1b);
+constexpr QColor ink_colour(0xda, 0xda, 0xda);
+constexpr QColor faint_colour(0x8a, 0x8a, 0x8a);
 
 QFont code_font() { return QFontDatabase::systemFont(QFontDatabase::FixedFont); }
 

@@ -1,7 +1,10 @@
 #include "ui/code/code_pane.h"
 
+#include <QBoxLayout>
 #include <QComboBox>
+#include <QEvent>
 #include <QFileDialog>
+#include <QLabel>
 #include <QPushButton>
 
 #include "engine/editing/rearranging.h"

@@ -1,5 +1,7 @@
 #include "ui/code/code_workspace.h"
 
+#include <QEvent>
+
 #include "ui/inspect/viewing.h"
 #include "ui/qt_text.h"
 
