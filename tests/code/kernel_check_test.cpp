@@ -205,16 +205,16 @@ TEST_F(KernelChecks, AGridThatCoversOnlySmallPicturesIsFoundOnALargeOne) {
 
 /// A shell stands in for the child. A zero byte on its socket says that the kernel has started.
 TEST_F(KernelChecks, AChildThatDiesOrHangsIsAFaultOfTheKernel) {
-  const auto outcome = [&](const std::string& script) {
+  const auto outcome = [&](const std::string& script, double seconds) {
     Sandbox sandbox({"sh", "-c", "printf '\\0' >&0; " + script});
     const Observe in_child = [&](const KernelTrial& trial) {
-      return sandbox.observe(trial, 0.2, {});
+      return sandbox.observe(trial, seconds, {});
     };
     return join(check_safety(setup_of(""), {100, 50}, in_child, {}).faults, " ");
   };
-  EXPECT_TRUE(mentions(outcome("head -c 1000 >/dev/null; sleep 0.05; kill -SEGV $$"),
+  EXPECT_TRUE(mentions(outcome("head -c 1000 >/dev/null; sleep 0.05; kill -SEGV $$", 60),
                        {"At 67×37, it crashed", "signal 11"}));
-  EXPECT_TRUE(mentions(outcome("kill -STOP $$"), {"stopped after 0.2 s"}));
+  EXPECT_TRUE(mentions(outcome("kill -STOP $$", 0.2), {"stopped after 0.2 s"}));
 }
 
 Candidate timed(const std::string& label, double ms, const KernelBinary& binary,

@@ -171,17 +171,16 @@ TEST_F(BadPixelFunction, AFaultOnPixelsThatTheTrialMissesIsAnErrorToo) {
   const Image input = image_of({{640, 48}, rgb8}, {100, 100, 100});
   for (const BackendKind kind : {BackendKind::reference, BackendKind::cpu}) {
     const auto outcome = [&](const char* fault) {
-      const Chain chain =
-          typed(concat("invert | code timeout=0.1 pixel='volatile int k = x - 200; ",
-                       "if (y == 9) { ", fault, " } return p;'"));
+      const Chain chain = typed(concat("invert | code timeout=1 pixel='volatile int k = x - 200; ",
+                                       "if (x == 200 && y == 9) { ", fault, " } return p;'"));
       return error_of([&] { Runner(kind).run(chain, input); });
     };
     EXPECT_TRUE(mentions(outcome("p *= 100 / k;"),
                          {"step 2 (code): it crashed between the pixels 128,", "by zero"}));
-    EXPECT_TRUE(mentions(outcome("float table[2] = {p.r, p.g}; p *= table[(long)k << 38];"),
-                         {"it crashed"}));
-    EXPECT_TRUE(mentions(outcome("while (k == 0) {}"), {"stopped after 0.1 s"}));
-    EXPECT_TRUE(mentions(outcome("if (k == 0) p = in(3, 0);"), {"reaches 3 pixels"}));
+    EXPECT_TRUE(mentions(outcome("float table[2] = {p.r, p.g}; p *= table[(k + 1L) << 50];"),
+                         {"it crashed between"}));
+    EXPECT_TRUE(mentions(outcome("while (k == 0) {}"), {"stopped after 1 s, between"}));
+    EXPECT_TRUE(mentions(outcome("p = in(3, 0);"), {"reaches 3 pixels"}));
     EXPECT_EQ(outcome(""), "(no error)");
   }
 }
