@@ -17,7 +17,7 @@ constexpr const char* style_sheet = R"(
   QMainWindow::separator { background: #121212; width: 1px; height: 1px; }
   QDockWidget { color: #9c9c9c; }
   QDockWidget::title { background: #202020; padding: 4px 8px; }
-  QToolBar { background: #282828; border: none; border-bottom: 1px solid #121212; spacing: 3px; padding: 2px 4px; }
+  QToolBar { background: #282828; border: none; border-bottom: 1px solid #121212; spacing: 1px; padding: 2px 4px; }
   QToolBar::separator { background: #404040; width: 1px; margin: 4px 5px; }
   QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 4px; }
   QToolBar QToolButton:hover { background: #3c3c3c; }

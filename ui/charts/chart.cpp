@@ -130,6 +130,8 @@ Chart::Chart() : plot_(new QCustomPlot) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(plot_);
+  // QCustomPlot cannot paint into a buffer without pixels, and tries to even while it is hidden.
+  plot_->setMinimumSize(1, 1);
   QFont small = font();
   small.setPixelSize(12);
   plot_->setFont(small);
