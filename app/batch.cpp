@@ -10,19 +10,12 @@
 namespace warplight {
 namespace {
 
-/// `--trust` covers the saved chains too, so a refusal that asks for it must name them.
-Chain load_common_chain(const JobArguments& job, const BatchArguments& arguments) {
-  const Chain chain = job.chain.load();
-  try {
-    return StepFiles(job.chain.trust()).load(chain);
-  } catch (const Error& error) {
-    if (!arguments.saved || !contains(error.what(), "--trust")) throw;
-    const std::vector<std::string> saved = untrusted_saved_chains(
-        list_batch(arguments.inputs, arguments.output.path, arguments.format, true));
-    if (saved.empty()) throw;
-    throw Error(
-        concat(error.what(), "; --trust would also run the code of ", join(saved, " and ")));
-  }
+/// `--trust` covers the saved chains too, so a refusal of the common chain must name them.
+void check_common_trust(const Chain& chain, const std::vector<BatchFile>& files) {
+  std::vector<std::string> places = untrusted_code_in(chain);
+  if (places.empty()) return;
+  std::ranges::copy(untrusted_saved_chains(files), std::back_inserter(places));
+  throw Error("the chain's code is not trusted, so nothing ran; " + trust_advice(places));
 }
 
 }  // namespace
@@ -34,9 +27,11 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   end_cleanly_on_interrupt(
       [display, resumes = !output.overwrite] { display->interrupted(resumes); });
 
-  const Chain chain = load_common_chain(job, arguments);
+  const Chain given = job.chain.load();
   const std::vector<BatchFile> files =
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
+  if (arguments.saved && job.chain.trust() == Trust::remembered) check_common_trust(given, files);
+  const Chain chain = StepFiles(job.chain.trust()).load(given);
   check_outputs(files, job.inputs(chain));
   if (arguments.saved) check_outputs(files, saved_chains_inputs(files));
   say_each(left_out_notices(arguments.inputs));

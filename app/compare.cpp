@@ -49,9 +49,10 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
   check_files(job, arguments, chain);
   ImageReader reader(job.image);
   const Plan plan = plan_chain(chain, reader.shape());
-  // Two stand-ins that agree would pass for a verdict on the kernel.
-  if (!arguments.backends && !job.backend_choice() && has_stand_in(plan, pair[0]) &&
-      has_stand_in(plan, pair[1]))
+  const bool skips_kernel =
+      has_stand_in(plan, pair[0]) && (arguments.against || has_stand_in(plan, pair[1]));
+  // Its like= would be compared in its place, and a match would look like a verdict on the kernel.
+  if (skips_kernel && !arguments.backends && !job.backend_choice())
     throw Error("your kernel cannot be compared, because " + cuda_status().problem, Blame::backend);
   check_fits_in_memory(plan, pair[arguments.against ? 0 : 1], 2);
   const Channels channels = arguments.ignore_alpha ? Channels::colours : Channels::all;
@@ -86,8 +87,7 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
     write_report(arguments.json, comparison_json(comparison, job.image, chain));
   }
   if (arguments.json != "-") write_report("-", comparison_text(comparison));
-  if (has_stand_in(plan, pair[0]) && (arguments.against || has_stand_in(plan, pair[1])))
-    say(stand_in_notice);
+  if (skips_kernel) say(stand_in_notice);
   say_each(reading_notices(source));
   say_each(chain_notices(chain));
   if (arguments.against) say_each(reading_notices(b.image));

@@ -99,6 +99,7 @@ struct Frame {
   std::shared_ptr<const DisplayTable> colours;
   std::optional<ToneCounts> tones;  ///< Of the picture, which may be reduced.
   Route route;
+  bool has_stand_in = false;  ///< Other steps ran in the place of a kernel of the user's.
   Traffic traffic;
   Timeline timeline;
   std::vector<StepTime> step_times;  ///< Only of the passes that had to run.

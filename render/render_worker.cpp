@@ -146,6 +146,7 @@ Frame RenderWorker::frame_of(Edit edit, const Plan& plan, Presented presented) c
   frame.detail = std::move(presented.detail);
   frame.result = plan.output();
   frame.shown = presented.shown;
+  frame.has_stand_in = has_stand_in(plan, route_.backend);
   frame.colours = display_table_of(frame.result.format);
   frame.tones = presented.tones;
   frame.timeline = std::move(presented.timeline);

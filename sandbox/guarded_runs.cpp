@@ -138,7 +138,8 @@ class Observer {
     }
   }
 
-  /// After a run from the first state. It seldom needs a second.
+  /// It follows a run from the first state. Only if some byte still holds that poison does it take
+  /// a run with the other.
   void mark_unwritten() {
     const BufferLayout& layout = buffers_.output;
     if (!output_.has_filler_in_rows(layout.size.width * layout.pixel_step(), layout.pitch)) return;
@@ -152,8 +153,8 @@ class Observer {
     name_one_cause();
   }
 
-  /// In each of the results, which are from the first states. A racing thread may write a poison's
-  /// value by chance, but not each time.
+  /// Whether that sample holds its poison after the run from each state. A racing thread may write
+  /// a poison's value by chance, but not each time.
   [[nodiscard]] bool keeps_poison(std::span<const std::string> results, std::size_t at) const {
     return std::ranges::equal(results, std::span(states).first(results.size()),
                               [&](std::string_view result, State state) {

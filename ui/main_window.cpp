@@ -281,7 +281,7 @@ void MainWindow::show_frame(const Frame& frame) {
   repaint_.release();
   inspect_panel_.show_frame(frame);
   if (!document_.tints_mask()) meter_panel_.show_frame(frame);
-  show_reading_notices(frame);
+  show_notices(frame);
   status_bar_.show_frame(frame);
   exporter_.set_device(processing_.backend, frame.route.device);
   // An overtaken frame's steps may no longer be the document's.
@@ -296,15 +296,11 @@ void MainWindow::show_frame(const Frame& frame) {
   comparer_.schedule(frame);
 }
 
-void MainWindow::show_reading_notices(const Frame& frame) {
+void MainWindow::show_notices(const Frame& frame) {
   const Edit& edit = frame.edit;
   std::vector<std::string> notices = reading_notices(edit.source);
   std::ranges::copy(reading_notices(edit.chain), std::back_inserter(notices));
-  const auto is_kernel = [](const Step& step) {
-    return step.code && step.operation().name == "kernel";
-  };
-  if (frame.route.backend != BackendKind::cuda && std::ranges::any_of(edit.chain, is_kernel))
-    notices.emplace_back(stand_in_notice);
+  if (frame.has_stand_in) notices.emplace_back(stand_in_notice);
   // Once dismissed, they stay so.
   if (std::exchange(reading_notices_, notices) != notices)
     banners_.reading.say(to_qt(join(notices, "\n")));

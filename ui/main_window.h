@@ -66,7 +66,7 @@ class MainWindow : public QMainWindow {
   void give_up_gpu(int device);
   void render(bool continuous);
   void show_frame(const Frame& frame);
-  void show_reading_notices(const Frame& frame);
+  void show_notices(const Frame& frame);
   void show_failure(const RenderFailure& failure);
 
   // What refers to another comes after it, so that it goes first.

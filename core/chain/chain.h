@@ -81,15 +81,18 @@ Tolerance gpu_tolerance_of(const Step& step);
 /// The same for `cpu`.
 Tolerance cpu_tolerance_of(const Step& step);
 
+/// The same Error, as one of the step at `index`.
+inline Error in_step(const Error& error, int index, std::string_view operation) {
+  return {concat("step ", index + 1, " (", operation, "): ", error.what()), index, error.blame()};
+}
+
 /// Runs `work`, and turns an Error from it into one that names step `index` of the chain.
 template <class Work>
 void blaming_step(const Chain& chain, std::size_t index, Work&& work) {
   try {
     work();
   } catch (const Error& error) {
-    throw Error(
-        concat("step ", index + 1, " (", chain[index].operation().name, "): ", error.what()),
-        static_cast<int>(index), error.blame());
+    throw in_step(error, static_cast<int>(index), chain[index].operation().name);
   }
 }
 

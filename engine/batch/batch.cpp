@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <future>
+#include <set>
 
 #include "core/on_exit.h"
 #include "cpu/cpu_backend.h"
@@ -120,8 +121,7 @@ class Batch {
 
   std::mutex mutex_;  ///< Guards what follows, and the listener.
   BatchProgress progress_;
-  bool said_private_ = false;
-  bool said_stand_in_ = false;
+  std::set<std::string> said_once_;
   Forecast forecast_;
 };
 
@@ -191,9 +191,9 @@ bool Batch::is_current(const Item& item, const Recipe& recipe) const {
 void Batch::say(const std::vector<std::string>& lines, const std::string& prefix) {
   progress_.elapsed_ms = now_ms() - start_ms_;
   for (const std::string& line : lines) {
-    if (line != private_notice) listener_.notice(prefix + line, progress_);
-    if (line == private_notice && !std::exchange(said_private_, true))
-      listener_.notice(line, progress_);
+    const bool is_of_whole_batch = line == private_notice || line == stand_in_notice;
+    if (!is_of_whole_batch) listener_.notice(prefix + line, progress_);
+    if (is_of_whole_batch && said_once_.insert(line).second) listener_.notice(line, progress_);
   }
 }
 
@@ -274,8 +274,7 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   progress_.pixels_left -= item.pixels;
   ++progress_.written;
   say(streamers.take_notices());
-  if (has_stand_in(plan, backend) && !std::exchange(said_stand_in_, true))
-    say({std::string(stand_in_notice)});
+  if (has_stand_in(plan, backend)) say({std::string(stand_in_notice)});
   say(run.reading_notices);
   if (options_.saved && !has_saved_chain(item))
     say({item.file->input.string() + " has no saved chain"});

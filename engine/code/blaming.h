@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/error.h"
+#include "core/chain/chain.h"
 #include "core/plan/pass_job.h"
-#include "core/text.h"
 
 namespace warplight {
 
@@ -12,8 +11,7 @@ auto blaming_step_of(const PassJob& job, std::string_view operation, Work work) 
   return work();
 } catch (const Error& error) {
   if (error.blame() == Blame::backend) throw;
-  const int step = job.pass.stages.front().step;
-  throw Error(concat("step ", step + 1, " (", operation, "): ", error.what()), step);
+  throw in_step(error, job.pass.stages.front().step, operation);
 }
 
 }  // namespace warplight

@@ -86,8 +86,8 @@ std::vector<std::string> guessed_arguments(const std::vector<KernelParameter>& p
   }
   if (doubt.empty()) return arguments;
   throw Error(concat("what to give its parameter ", cite(doubt), " cannot be guessed; give args=\"",
-                     join(arguments, ", "), "\" with a value for each ?. That one takes ",
-                     choices));
+                     join(arguments, ", "),
+                     "\" with a value in place of each question mark. The first takes ", choices));
 }
 
 }  // namespace

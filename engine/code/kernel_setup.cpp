@@ -43,6 +43,9 @@ KernelSetup::KernelSetup(Step step, CompiledKernel kernel, Variables constants, 
       like_(Kernel::like(step_)),
       arguments_(arguments_of(step_, kernel_.parameters)) {
   step_.code.reset();
+  if (!step_.has("threads") && !step_.has("grid"))
+    step_.set("threads", std::string(kernel_.binary->uses_block_rows ? "out_width, out_height"
+                                                                     : "out_pixels"));
   const KernelParameter* both = pointer_to("inout");
   const KernelParameter* in = both != nullptr ? both : pointer_to("in");
   input_ = side_of("", in, {.channels = picture.channels(), .depth = picture.depth});
@@ -186,15 +189,11 @@ KernelCall KernelSetup::call(Size input) const {
     variables[concat("block.", "xyz"[i])] =
         variables[concat("blockDim.", "xyz"[i])] = {1. * call.block.at(i)};
 
-  const auto sides = [](auto width, auto height) {
-    return Extent{static_cast<unsigned>(width), static_cast<unsigned>(height), 1};
-  };
-  const Extent threads = step_.has("threads")              ? extent_of("threads", variables)
-                         : kernel_.binary->uses_block_rows ? sides(output.width, output.height)
-                                                           : sides(output.area(), 1);
-  for (std::size_t i = 0; i < call.grid.size(); ++i)
-    call.grid.at(i) = divide_up(threads.at(i), call.block.at(i));
-  if (step_.has("grid")) call.grid = extent_of("grid", variables);
+  call.grid = extent_of(step_.has("grid") ? "grid" : "threads", variables);
+  if (!step_.has("grid")) {
+    for (std::size_t i = 0; i < call.grid.size(); ++i)
+      call.grid.at(i) = divide_up(std::size_t{call.grid.at(i)}, std::size_t{call.block.at(i)});
+  }
   if (constexpr unsigned most = 65535; call.grid[1] > most || call.grid[2] > most)
     throw Error(concat("its grid would be ", std::max(call.grid[1], call.grid[2]),
                        " blocks deep, and CUDA's limit is ", most));
@@ -217,15 +216,10 @@ std::string KernelSetup::text() const {
                   "type=", types.at(static_cast<std::size_t>(side.depth)));
   };
   const Extent sides = block();
-  const char* usual_threads =
-      kernel_.binary->uses_block_rows ? "out_width, out_height" : "out_pixels";
-  const std::string cover =
-      step_.has("grid")
-          ? " grid=\"" + step_.text("grid")
-          : " threads=\"" + (step_.has("threads") ? step_.text("threads") : usual_threads);
+  const char* launch = step_.has("grid") ? "grid" : "threads";
   return concat("args=\"", join(arguments_, ", "), "\" block=", sides[0], 'x', sides[1],
-                sides[2] > 1 ? concat('x', sides[2]) : "", cover, '"', side_text("", input_),
-                side_text("out-", output_));
+                sides[2] > 1 ? concat('x', sides[2]) : "", ' ', launch, "=\"", step_.text(launch),
+                '"', side_text("", input_), side_text("out-", output_));
 }
 
 }  // namespace warplight

@@ -116,7 +116,7 @@ std::string with_defines(const std::string& text, Defines defines) {
          });
 }
 
-/// It follows no `#if`, so a name with two different values is left out.
+/// This does not evaluate `#if`, so a name that is given two different values is left out.
 Variables constants_in(const std::string& text) {
   Variables constants;
   std::set<std::string_view> in_doubt;

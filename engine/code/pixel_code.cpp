@@ -26,7 +26,7 @@ std::string function_text(const CodeSource& source, const std::vector<Slider>& s
       source.body, last_line, "}}}\n#line 1 \"Warplight\"\n");
 }
 
-/// Not if the code declares something of its own by that name.
+/// Whether it uses the second image. A variable of its own that is named `other` does not count.
 bool reads_other(const CodeSource& source) {
   const Tokens tokens = tokens_of(source.parts.front().text);
   const auto declares = [](std::string_view before, std::string_view word) {
@@ -67,11 +67,10 @@ void PixelCode::lower(const Step& step, Lowering& stages) const {
 void PixelCode::try_out(const PixelSetting& setting, double seconds) const {
   const std::string key =
       concat(std::string_view(reinterpret_cast<const char*>(&setting), sizeof setting), seconds);
-  check_reach(reaches_.get(key,
-                           [&] {
-                             return sandbox_->reach_of({library_, setting}, seconds);
-                           }),
-              setting.radius);
+  const int reach = reaches_.get(key, [&] {
+    return sandbox_->reach_of({library_, setting}, seconds);
+  });
+  check_reach(reach, setting.radius);
 }
 
 void check_reach(int reach, int radius) {

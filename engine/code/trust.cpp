@@ -41,29 +41,32 @@ void check_trust(const CodeSource& source, Trust trust, const Chain& chain) {
       return;  // It may run all the same, and the user is asked again next time.
     }
   }
-  throw Error(concat("its code is not trusted, so it did not run; read ",
-                     join(untrusted_code_in(chain), " and "),
-                     ", and then give --trust, or allow it in the editor"));
+  throw Error("its code is not trusted, so it did not run; " +
+              trust_advice(untrusted_code_in(chain)));
+}
+
+std::string trust_advice(const std::vector<std::string>& places) {
+  return concat("read ", join(places, " and "),
+                ", and then give --trust, or allow it in the editor");
 }
 
 std::vector<std::string> untrusted_code_in(const Chain& chain) {
-  std::vector<std::string> names;
+  std::vector<std::string> places;
   for (std::size_t index = 0; index < chain.size(); ++index) {
-    const Step& step = chain[index];
-    if (!step.enabled || !has_untrusted_code(step)) continue;
-    std::vector<CodeSource::Part> parts;
+    if (!chain[index].enabled || !chain[index].operation().runs_code()) continue;
     try {
-      parts = read_source(step).parts;
+      const CodeSource source = read_source(chain[index]);
+      if (is_trusted(source)) continue;
+      for (const CodeSource::Part& part : source.parts) {
+        const std::string place =
+            part.path.empty() ? concat("the code in step ", index + 1) : part.path.string();
+        if (std::ranges::count(places, place) == 0) places.push_back(place);
+      }
     } catch (const Error&) {
-      continue;  // It cannot run, whether it is trusted or not.
-    }
-    for (const CodeSource::Part& part : parts) {
-      const std::string name =
-          part.path.empty() ? concat("the code in step ", index + 1) : part.path.string();
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
+      continue;  // Code that cannot be read cannot run.
     }
   }
-  return names;
+  return places;
 }
 
 bool has_untrusted_code(const Step& step) try {

@@ -21,6 +21,8 @@ void check_trust(const CodeSource& source, Trust trust, const Chain& chain);
 /// Where the code lies that the chain would run, and that is not trusted: its files, or the steps
 /// that hold it.
 std::vector<std::string> untrusted_code_in(const Chain& chain);
+/// The end of a refusal: what to read, and how to agree to it.
+std::string trust_advice(const std::vector<std::string>& places);
 
 /// Whether it has code that is not trusted, or that cannot be read to tell.
 bool has_untrusted_code(const Step& step);

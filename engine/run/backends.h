@@ -21,7 +21,7 @@ bool gets_gpu(BackendChoice choice);
 /// For wherever a `kernel` step's result or time came from the CPU.
 constexpr std::string_view stand_in_notice =
     "on the CPU your kernel did not run, and the steps that its like= names ran in its place";
-/// Whether that notice is due.
+/// Whether the plan has a `kernel` step that this backend cannot run as it is written.
 bool has_stand_in(const Plan& plan, BackendKind backend);
 
 /// Nothing for any other word, such as `auto`.

@@ -83,6 +83,16 @@ TEST_F(KernelSetups, TheSignatureGivesTheArgumentsAndTheLayout) {
                        {"inout", " layout=rgba type=float"}));
 }
 
+TEST_F(KernelSetups, TheUsualGridHasAThreadForEachPixelOfTheResult) {
+  EXPECT_EQ(setup_for("float* p").call(size).grid, (Extent{20, 1, 1}));
+  const std::string by_rows =
+      "__global__ void k(const float* in, float* out) { *out = blockIdx.y; }";
+  EXPECT_EQ(setup_of(chain_for(by_rows, "")).call(size).grid, (Extent{4, 7, 1}));
+  EXPECT_EQ(setup_of(chain_for(by_rows, "like='rotate degrees=90'")).call(size).grid,
+            (Extent{2, 13, 1}));
+  EXPECT_EQ(setup_of(chain_for(by_rows, "grid='3, height'")).call(size).grid, (Extent{3, 50, 1}));
+}
+
 TEST_F(KernelSetups, WhatIsInDoubtIsAskedFor) {
   EXPECT_TRUE(mentions(refusal("const float* in, float* out, int width, int stride"),
                        {"int stride", "args=\"in, out, width, ?\""}));

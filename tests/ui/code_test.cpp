@@ -67,6 +67,13 @@ TEST_F(CodeTest, ADeclaredSliderAppearsAndGoesWithItsValue) {
   EXPECT_TRUE(comes_to_show(50));
   editor().setText("slider(gain, 0, 0, 5); return p * gain;");
   EXPECT_TRUE(comes_to_show(200));
+  // A step that takes its place inherits none.
+  editor().setText("return p / 4;");
+  EXPECT_TRUE(comes_to_show(25));
+  window_->document().set_chain({});
+  click("Write a pixel function");
+  editor().setText("slider(gain, 0.1, 0, 5); return p * gain;");
+  EXPECT_TRUE(comes_to_show(10));
 }
 
 TEST_F(CodeTest, ACrashCostsNeitherTheWindowNorAnEdit) {

@@ -31,6 +31,10 @@ CodeWatcher::CodeWatcher(Document& document) : document_(document) {
       followed_.clear();
       fitted_.clear();
     }
+    std::erase_if(fitted_, [this](const auto& one) {
+      return one.first >= document_.step_count() ||
+             !document_.chain()[one.first].operation().runs_code();
+    });
     std::set<std::string> used;
     for (const Step& step : document_.chain()) {
       if (step.operation().runs_code()) used.insert(key_of_code(step));
@@ -105,6 +109,7 @@ Step CodeWatcher::fitted_to_code(int index, Step step) try {
   if (!source || source->parts.front().text.empty()) return step;
   auto& [chosen, left] = fitted_[index];
   const SliderValues now = slider_values(step);
+  // Whatever differs from how the step was left is the user's own doing.
   std::erase_if(chosen, [&, &left = left](const auto& value) {
     return left.contains(value.first) && !now.contains(value.first);
   });
