@@ -2,31 +2,87 @@
 
 #include "app/command.h"
 #include "app/interrupt.h"
+#include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
+#include "engine/files/file_bytes.h"
+#include "engine/files/frame_files.h"
+#include "engine/reports/measurements.h"
+#include "engine/reports/report_files.h"
 #include "engine/run/file_run.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
 
 namespace warplight {
 
-int apply_command(const JobArguments& job, const OutputArguments& output) {
-  end_cleanly_on_interrupt();
-  const Chain chain = job.chain.load();
-  check_output_path(output.path);
-  for (const std::string& input : job.inputs(chain)) {
+namespace {
+
+bool is_stream(const JobArguments& job, const OutputArguments& output) {
+  return job.image == "-" || output.path == "-" ||
+         (raw_layout_of(job.image) &&
+          (is_pipe(job.image) || output.path.empty() || names_raw_file(output.path)));
+}
+
+void check_files(const JobArguments& job, const ApplyArguments& arguments, const Chain& chain) {
+  const OutputArguments& output = arguments.output;
+  if (output.path.empty() && arguments.json.empty() && arguments.csv.empty())
+    throw Error(
+        "--output is required, unless --json or --csv takes the measurements; see warplight apply "
+        "--help");
+  if (!arguments.csv.empty() && !measures(chain))
+    throw Error("--csv has no table to write; give the chain a step such as components or measure");
+  if (!output.path.empty() && output.path != "-") check_output_path(output.path);
+  if (output.path == "-" && (arguments.json == "-" || arguments.csv == "-"))
+    throw Error("the frames and a report would both go to standard output");
+  std::vector<std::string> others = job.inputs(chain);
+  for (const std::string& input : others) {
     if (!output.overwrite) refuse_same_file(input, output.path, "give --overwrite to replace it");
   }
+  for (const std::string& report : {arguments.json, arguments.csv}) {
+    if (!report.empty() && !output.path.empty() && is_same_place(report, output.path))
+      throw Error(concat("the result and a report would both go to ", report));
+  }
+  std::erase(others, "-");
+  check_reports({{arguments.json, ReportKind::result}, {arguments.csv, ReportKind::measurements}},
+                others, output.overwrite);
+}
+
+}  // namespace
+
+std::vector<std::string> apply_notices(const JobArguments& job, const ApplyArguments& arguments,
+                                       const Chain& chain) {
+  std::vector<std::string> notices;
+  if (measures(chain) && arguments.json.empty() && arguments.csv.empty())
+    notices.emplace_back("the chain's measurements were not written; give --json or --csv");
+  const std::optional<RawLayout> layout = raw_layout_of(job.image);
+  if (layout && layout->type.has_chroma_rows && !contains(chain_line(chain), layout->type.name)) {
+    notices.push_back(
+        concat(layout->type.name,
+               " opens as gray planes; for its colours, start the chain with convert code=yuv2rgb_",
+               layout->type.name));
+  }
+  return notices;
+}
+
+int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
+  end_cleanly_on_interrupt();
+  const OutputArguments& output = arguments.output;
+  const Chain chain = job.chain.load();
+  check_files(job, arguments, chain);
+  if (is_stream(job, output))
+    return stream_command(job, arguments, StepFiles(job.chain.trust()).load(chain));
   ImageReader reader(job.image);
   if (reader.pages() > 1) {
     refuse_same_file(job.image, output.path,
                      "all but its first page would be lost, so give another name");
   }
   const Chain loaded = StepFiles(job.chain.trust()).load(chain);
-  const Plan plan = plan_for_file(plan_chain(loaded, reader.shape(), job.fusion()), output.path,
-                                  output.save, job.fusion());
+  const Plan own = plan_chain(loaded, reader.shape(), job.fusion());
+  const bool writes = !output.path.empty();
+  const Plan plan = writes ? plan_for_file(own, output.path, output.save, job.fusion()) : own;
 
   Forecast forecast;
-  forecast.add(plan, reader.suits_codec(), suits_codec(plan.output(), output.path, output.save));
+  forecast.add(plan, reader.suits_codec(),
+               writes && suits_codec(plan.output(), output.path, output.save));
   const BackendChoice asked = job.backend_choice();
   const bool cpu_is_sooner = !asked && forecast.sooner() == BackendKind::cpu;
   const BackendChoice choice = cpu_is_sooner ? BackendKind::cpu : asked;
@@ -52,6 +108,13 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
 
   // Notices wait for the write, so that a failure is the only line printed.
   const auto& [streamer, fallback_reason] = starting.get();
+  const std::array measured = {Measured{job.image, {}, tables_of(loaded, run.findings)}};
+  if (!arguments.csv.empty()) write_report(arguments.csv, measurements_csv(measured));
+  if (!arguments.json.empty()) {
+    write_report(arguments.json, applied_json({job.image, output.path, chain_line(loaded),
+                                               name_of(streamer->backend().kind()), own.output()},
+                                              measured));
+  }
   if (!asked) {
     say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
@@ -59,6 +122,7 @@ int apply_command(const JobArguments& job, const OutputArguments& output) {
   if (has_stand_in(plan, streamer->backend().kind())) say(stand_in_notice);
   say_each(run.reading_notices);
   say_each(chain_notices(loaded));
+  say_each(apply_notices(job, arguments, loaded));
   say_each(streamer->take_notices());
   say_each(run.writing_notices);
   return exit_done;

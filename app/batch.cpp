@@ -6,6 +6,7 @@
 #include "core/on_exit.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "engine/reports/measurements.h"
 
 namespace warplight {
 namespace {
@@ -28,6 +29,8 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       [display, resumes = !output.overwrite] { display->interrupted(resumes); });
 
   const Chain given = job.chain.load();
+  if (!arguments.csv.empty() && !arguments.saved && !measures(given))
+    throw Error("--csv has no table to write; give the chain a step such as components or measure");
   const std::vector<BatchFile> files =
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
   if (arguments.saved && job.chain.trust() == Trust::remembered) check_common_trust(given, files);
@@ -45,6 +48,9 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       .strips = job.strips,
       .save = output.save,
       .overwrite = output.overwrite,
+      .table = arguments.csv.empty()
+                   ? (std::filesystem::path(output.path) / usual_table_name).string()
+                   : arguments.csv,
       .saved = arguments.saved,
       .saved_trust = job.chain.trusted ? Trust::granted : Trust::remembered};
   const OnExit clearing([&] { display->close(); });

@@ -32,8 +32,16 @@ struct ChainSource {
   }
 };
 
+/// How files with no header are laid out.
+struct RawArguments {
+  std::string size;
+  std::string type;
+  std::size_t pitch = 0;
+};
+
 struct JobArguments {
   std::string image;
+  RawArguments raw;
   ChainSource chain;
   std::string backend = "auto";
   GpuOptions gpu_options;
@@ -53,9 +61,16 @@ struct OutputArguments {
   bool overwrite = false;
 };
 
+struct ApplyArguments {
+  OutputArguments output;
+  std::string json;
+  std::string csv;
+};
+
 struct BatchArguments {
   std::vector<std::string> inputs;
   std::string format;
+  std::string csv;
   bool saved = false;
   OutputArguments output;
 };
@@ -102,7 +117,12 @@ struct OpsArguments {
 };
 
 int edit_command(const JobArguments& job, char* program);
-int apply_command(const JobArguments& job, const OutputArguments& output);
+int apply_command(const JobArguments& job, const ApplyArguments& arguments);
+/// What `apply` does where either end is a stream of frames. The chain's files have been loaded.
+int stream_command(const JobArguments& job, const ApplyArguments& arguments, const Chain& chain);
+/// What the user may have meant to ask `apply` for.
+std::vector<std::string> apply_notices(const JobArguments& job, const ApplyArguments& arguments,
+                                       const Chain& chain);
 int batch_command(const JobArguments& job, const BatchArguments& arguments);
 int profile_command(const JobArguments& job, const ProfileArguments& arguments, char* program);
 int compare_command(const JobArguments& job, const CompareArguments& arguments);

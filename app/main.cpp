@@ -4,6 +4,9 @@
 
 #include "app/command.h"
 #include "cpu/cpu_backend.h"
+#include "engine/batch/batch.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/raw_layout.h"
 #include "engine/run/host_memory.h"
 
 namespace warplight {
@@ -34,7 +37,39 @@ void add_image_option(CLI::App& command, JobArguments& job) {
       ->required(command.get_parent() != nullptr);
 }
 
+void add_raw_options(CLI::App& command, RawArguments& raw) {
+  auto* size =
+      command.add_option("--size", raw.size, "Of an input that has no header, such as 1920x1080")
+          ->type_name("WxH");
+  auto* type =
+      command
+          .add_option("--type", raw.type, "Its pixels, as ffmpeg names them, such as gray or rgb24")
+          ->needs(size);
+  size->needs(type);
+  command.add_option("--pitch", raw.pitch, "Its bytes from one row to the next, if they have gaps")
+      ->check(CLI::Range(1, most).description(""))
+      ->type_name("BYTES")
+      ->needs(size);
+}
+
+/// An Error if nothing that is given could have that layout, since --size may be taken for a
+/// resize.
+void state_layout(const JobArguments& job, std::vector<std::string> inputs) {
+  if (job.raw.size.empty()) return;
+  state_raw_layout(RawLayout::stated(job.raw.size, job.raw.type, job.raw.pitch));
+  inputs.push_back(job.image);
+  std::ranges::copy(paths_in(job.chain.load()), std::back_inserter(inputs));
+  const auto is_raw = [](const std::string& path) {
+    return !path.empty() && !path.starts_with(sample_prefix) && raw_layout_of(path);
+  };
+  if (std::ranges::none_of(inputs, is_raw))
+    throw Error(
+        "--size and --type describe an input that has no header, and none is given; to change a "
+        "size, use the step resize");
+}
+
 void add_chain_options(CLI::App& command, JobArguments& job) {
+  add_raw_options(command, job.raw);
   auto* text =
       command.add_option("--chain", job.chain.text, "Steps, such as \"gray | blur sigma=2\"");
   auto* file = command.add_option("--chain-file", job.chain.file, "A .chain file")->excludes(text);
@@ -97,6 +132,11 @@ void add_output_options(CLI::App& command, OutputArguments& output) {
       .add_option("--max-kb", output.save.max_kb,
                   "Lower the quality until the file takes no more than so many thousand bytes")
       ->check(CLI::Range(1, most).description(""));
+  command
+      .add_option_function<std::string>(
+          "--layout", [&](const std::string& name) { output.save.planar = name == "chw"; },
+          "For npy and raw: chw writes one channel after another; the default is hwc")
+      ->transform(CLI::IsMember({"hwc", "chw"}, CLI::ignore_case));
   auto* strip = command.add_flag("--strip-metadata", output.save.strip_metadata,
                                  "Convert to sRGB, and leave out ICC, EXIF, XMP and IPTC");
   command
@@ -104,13 +144,24 @@ void add_output_options(CLI::App& command, OutputArguments& output) {
       ->excludes(strip);
 }
 
-CLI::App* add_apply(CLI::App& app, JobArguments& job, OutputArguments& output) {
-  CLI::App* apply = app.add_subcommand("apply", "Run a chain on an image and write the result");
+CLI::App* add_apply(CLI::App& app, JobArguments& job, ApplyArguments& arguments) {
+  CLI::App* apply =
+      app.add_subcommand("apply", "Run a chain on an image or on frames, and write the result");
+  OutputArguments& output = arguments.output;
   add_image_option(*apply, job);
   add_job_options(*apply, job);
-  apply->add_option("-o,--output", output.path, "The extension picks the format")->required();
+  apply->add_option("-o,--output", output.path,
+                    "The extension picks the format; - writes raw frames");
   add_output_options(*apply, output);
-  apply->add_flag("--overwrite", output.overwrite, "Allow the output to replace an input");
+  apply->add_option("--json", arguments.json, "Also write the measurements as JSON; - prints them");
+  apply->add_option("--csv", arguments.csv, "The same as a table for a spreadsheet");
+  apply->add_flag("--overwrite", output.overwrite,
+                  "Allow the output to replace an input, or a report another kind of file");
+  apply->footer(
+      "The image - is raw frames on standard input. For example:\n"
+      "  ffmpeg -i in.mp4 -f rawvideo -pix_fmt rgb24 - |\n"
+      "    warplight apply - --size 1920x1080 --type rgb24 --chain 'difference image=@previous' -o "
+      "out.raw");
   return apply;
 }
 
@@ -128,6 +179,9 @@ CLI::App* add_batch(CLI::App& app, JobArguments& job, BatchArguments& arguments)
   batch->add_flag(
       "--saved", arguments.saved,
       "Give each image the chain that is saved beside it, and then any other that is given");
+  batch->add_option("--csv", arguments.csv,
+                    concat("Where the measurements go; the default is ", usual_table_name,
+                           " in the output folder"));
   add_output_options(*batch, arguments.output);
   batch->add_flag("--overwrite", arguments.output.overwrite,
                   "Write every output, even over a file that no batch wrote");
@@ -144,8 +198,9 @@ CLI::App* add_profile(CLI::App& app, JobArguments& job, ProfileArguments& argume
                    "What to print and chart, parted by commas; the default is phases")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform(CLI::IsMember({"phases", "steps", "timeline", "sweep", "transfers", "all"},
-                                CLI::ignore_case));
+      ->transform(
+          CLI::IsMember({"phases", "steps", "timeline", "sweep", "transfers", "frames", "all"},
+                        CLI::ignore_case));
   profile->add_option("--sweep", arguments.sweep,
                       "Time it over size, strips, images or STEP.PARAMETER");
   profile->add_option("--json", arguments.json, json_help);
@@ -258,7 +313,7 @@ int run(int argc, char** argv) {
   add_image_option(app, job);
   add_job_options(app, job);
 
-  OutputArguments apply_arguments;
+  ApplyArguments apply_arguments;
   const CLI::App* apply = add_apply(app, job, apply_arguments);
   BatchArguments batch_arguments;
   const CLI::App* batch = add_batch(app, job, batch_arguments);
@@ -297,6 +352,10 @@ int run(int argc, char** argv) {
         "no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME, or --chain '' "
         "for no steps");
   }
+  std::vector<std::string> inputs =
+      batch->parsed() ? batch_arguments.inputs : profile_arguments.images;
+  inputs.push_back(compare_arguments.against.value_or(""));
+  state_layout(job, inputs);
   if (apply->parsed()) return apply_command(job, apply_arguments);
   if (batch->parsed()) return batch_command(job, batch_arguments);
   if (compare->parsed()) return compare_command(job, compare_arguments);

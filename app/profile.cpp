@@ -2,7 +2,9 @@
 
 #include "app/command.h"
 #include "app/status_line.h"
+#include "core/chain/links.h"
 #include "engine/files/chain_file.h"
+#include "engine/files/raw_layout.h"
 #include "engine/profiling/baseline.h"
 #include "engine/profiling/profiler.h"
 #include "engine/reports/report_files.h"
@@ -42,6 +44,10 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
                        "give another name, or --overwrite to replace the baseline");
   }
   for (const std::string& image : arguments.images) {
+    if (image == "-")
+      throw Error(
+          "profile repeats one frame, so it reads no pipe; give it a file with a frame, or "
+          "sample:WIDTHxHEIGHT, and --view frames");
     const Shape shape = ImageReader(image).shape();
     try {
       check_fits_in_memory(plan_chain(chain, shape), BackendKind::cpu);
@@ -91,6 +97,12 @@ int profile_command(const JobArguments& job, const ProfileArguments& arguments, 
     add_sweep(profile, sweep, subjects.front().load(), chain, options);
   if (views.contains(ProfileView::transfers))
     add_transfers(profile, subjects.front().load(), chain, options);
+  const auto names_frames = [](const std::string& view) {
+    return view == "frames" || view == "all";
+  };
+  if (std::ranges::any_of(arguments.views, names_frames) ||
+      raw_layout_of(arguments.images.front()) || reads_previous(chain))
+    add_frames(profile, subjects.front().load(), chain, options);
   status.show({});
 
   const bool fails = change && change->outcome() != Outcome::no_slower;

@@ -2,6 +2,7 @@
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # ccache needs these settings to keep what is compiled with a precompiled header.
 find_program(CCACHE ccache)
@@ -27,6 +28,8 @@ target_include_directories(warplight_options INTERFACE ${PROJECT_SOURCE_DIR})
 set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
 # CMake 3.25.1 does not know CUDA_STANDARD 20.
 set(cuda_flags -std=c++20 -fmad=false --expt-relaxed-constexpr -Xcompiler=-Wall,-ffp-contract=off)
+# Nothing replaces our functions at load time, so they may be inlined in a shared library too.
+list(APPEND cxx_flags -fno-semantic-interposition)
 if(WARPLIGHT_WARNINGS_AS_ERRORS)
   list(APPEND cxx_flags -Werror)
   list(APPEND cuda_flags -Werror=all-warnings)

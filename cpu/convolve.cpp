@@ -51,8 +51,9 @@ void run_filter(const Convolve& filter, const PassJob& job) {
 void run_filter(const Derivative& filter, const PassJob& job) {
   using Output = Derivative::Output;
   const int border = cv_border(filter.border);
+  const int size = filter.is_scharr ? cv::FILTER_SCHARR : 3;
   // The magnitude squares its slopes.
-  constexpr float largest_sample = 1e18F;
+  constexpr float largest_sample = 1e17F;
   for_each_ordinary_strip(job, 1, largest_sample, [&](Rect strip) {
     const cv::Mat from = mat_within(job.input, strip);
     const Rows output = job.output.rows.part(strip);
@@ -67,11 +68,11 @@ void run_filter(const Derivative& filter, const PassJob& job) {
       result = cv::abs(result);
     } else {
       const int down = filter.output == Output::y ? 1 : 0;
-      cv::Sobel(from, result, CV_32F, 1 - down, down, 3, 1, 0, border);
+      cv::Sobel(from, result, CV_32F, 1 - down, down, size, 1, 0, border);
     }
     if (filter.output == Output::magnitude) {
       cv::Mat vertical;
-      cv::Sobel(from, vertical, CV_32F, 0, 1, 3, 1, 0, border);
+      cv::Sobel(from, vertical, CV_32F, 0, 1, size, 1, 0, border);
       cv::magnitude(result, vertical, result);
     }
     result.convertTo(mat_of(output), from.depth());

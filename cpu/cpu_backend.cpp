@@ -9,8 +9,9 @@
 
 namespace warplight {
 
-std::optional<float> CpuBackend::compute(const PassJob& job) {
-  if (job.pass.sees_whole_image() || job.output.kind == Target::Kind::counts) {
+std::optional<Finding> CpuBackend::compute(const PassJob& job) {
+  if ((job.pass.sees_whole_image() && filter_as<Remap>(job.pass) == nullptr) ||
+      job.output.kind == Target::Kind::counts) {
     return run_whole_image_filter(job);
   }
   if (const Filter* filter = filter_of(job.pass)) {
@@ -23,7 +24,7 @@ std::optional<float> CpuBackend::compute(const PassJob& job) {
 
 bool is_best_whole(const Pass& pass) {
   const auto* resize = std::get_if<Resize>(filter_of(pass));
-  return pass.sees_whole_image() || !pass.parts.empty() ||
+  return pass.sees_whole_image() || !pass.parts.empty() || filter_as<FromNv12>(pass) != nullptr ||
          (resize != nullptr && !resize->to_the_bit);
 }
 

@@ -13,7 +13,7 @@ class CpuBackend final : public HostBackend {
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cpu; }
 
  private:
-  std::optional<float> compute(const PassJob& job) override;
+  std::optional<Finding> compute(const PassJob& job) override;
 
   std::map<std::string, std::shared_ptr<const void>> tables_;
 };

@@ -13,23 +13,30 @@ WL_VECTORISED void define(const Kind& filter, const Rows& input, const Rows& out
 
 }  // namespace
 
-std::optional<float> define_filter(const Filter& filter, const Rows& input, const Target& output,
-                                   const OverStrips& over_strips) {
-  const auto run = [&]<class Kind>(const Kind& kind) -> std::optional<float> {
+std::optional<Finding> define_filter(const PassJob& job, Rect part, const OverStrips& over_strips) {
+  const Target output = job.output.part(part);
+  const int step = job.pass.stages.front().step;
+  const auto run = [&]<class Kind>(const Kind& unbound) -> std::optional<Finding> {
+    const Kind& kind = beside(unbound, job.others);
     if constexpr (std::is_base_of_v<Gathering, Kind>) {
       if (kind.task == Task::count) {
-        kind.count(input, output.region(), output.counts, over_strips);
+        kind.count(job.input, part, output.counts, over_strips);
         return std::nullopt;
       }
     }
     if constexpr (std::is_base_of_v<WholeImage, Kind>) {
-      return kind.define(input, output.rows, over_strips);
-    } else {
-      if constexpr (!std::is_same_v<Kind, UserFilter>) define(kind, input, output.rows);
-      return std::nullopt;
+      const auto whole = [&] { return kind.define(job.input, output.rows, over_strips); };
+      if constexpr (std::is_void_v<decltype(whole())>) {
+        whole();
+      } else if (auto found = std::optional(whole())) {
+        return finding_of(step, std::move(*found));
+      }
+    } else if constexpr (!std::is_same_v<Kind, UserFilter>) {
+      define(kind, job.input, output.rows);
     }
+    return std::nullopt;
   };
-  return std::visit(run, filter);
+  return std::visit(run, *filter_of(job.pass));
 }
 
 void define_stoppably(const PassJob& job, Rect part) {
@@ -48,8 +55,7 @@ void define_stoppably(const PassJob& job, Rect part) {
   const auto height = static_cast<int>(std::clamp<std::int64_t>(pixels / width, 1, part.height));
   for (int y = part.y; y < part.bottom(); y += height) {
     for (int x = part.x; x < part.right() && !job.stop.stop_requested(); x += width) {
-      define_filter(*filter_of(job.pass), job.input,
-                    job.output.part(part.overlap({x, y, width, height})));
+      define_filter(job, part.overlap({x, y, width, height}));
     }
   }
 }

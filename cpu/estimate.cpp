@@ -26,8 +26,9 @@ double filter_ns(const Bilateral& /*filter*/, const Stage& stage) {
 double filter_ns(const Morphology& filter, const Stage& stage) {
   constexpr double per_compared_byte = 0.02;
   const Format format = stage.input.format;
-  const int compared =
-      filter.size * (filter.element == Morphology::Element::rect ? 2 : filter.size);
+  const Size size = filter.size;
+  const int compared = filter.element == Morphology::Element::rect ? size.width + size.height
+                                                                   : size.width * size.height;
   return per_compared_byte * compared * format.channels() * sample_bytes(format.depth);
 }
 

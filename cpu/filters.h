@@ -42,10 +42,18 @@ void run_filter(const Derivative& filter, const PassJob& job);
 void run_filter(const Convolve& filter, const PassJob& job);
 void run_filter(const Morphology& filter, const PassJob& job);
 void run_filter(const Resize& filter, const PassJob& job);
-void run_filter(const Remap& filter, const PassJob& job);
+void run_filter(const Reorient& filter, const PassJob& job);
 void run_filter(const Rotate& filter, const PassJob& job);
+void run_filter(const Reframe& filter, const PassJob& job);
+void run_filter(const Split& filter, const PassJob& job);
+void run_filter(const Warp<AffineMap>& filter, const PassJob& job);
+void run_filter(const Warp<PerspectiveMap>& filter, const PassJob& job);
+void run_filter(const Warp<LensMap>& filter, const PassJob& job);
+void run_filter(const Remap& filter, const PassJob& job);
+void run_filter(const Demosaic& filter, const PassJob& job);
+void run_filter(const FromNv12& filter, const PassJob& job);
 
-/// Returns the level that the filter found, if it looks for one.
-std::optional<float> run_whole_image_filter(const PassJob& job);
+/// Returns what the filter found, if anything.
+std::optional<Finding> run_whole_image_filter(const PassJob& job);
 
 }  // namespace warplight

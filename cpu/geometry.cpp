@@ -82,9 +82,7 @@ void run_filter(const Resize& filter, const PassJob& job) {
              rules.at(static_cast<std::size_t>(filter.across.filter)));
 }
 
-void run_filter(const Remap& filter, const PassJob& job) {
-  const Rect read = filter.needs(job.output.region());
-  if (read != job.pass.needs(job.output.region())) return define_in_strips(job);
+void run_filter(const Reorient& filter, const PassJob& job) {
   const bool transposes = filter.across.x == 0;
   const bool mirrors = filter.across.x + filter.across.y < 0;
   const bool upends = filter.down.x + filter.down.y < 0;
@@ -99,6 +97,37 @@ void run_filter(const Remap& filter, const PassJob& job) {
       cv::flip(from, to, mirrors && upends ? -1 : static_cast<int>(mirrors));
     } else {
       from.copyTo(to);
+    }
+  });
+}
+
+void run_filter(const Reframe& filter, const PassJob& job) {
+  for_each_strip(job, 0, [&](Rect strip) {
+    const Rect inner =
+        strip.overlap({-filter.left, -filter.top, filter.size.width, filter.size.height});
+    const auto surround = [&](Rect part) {
+      if (part.size().area() == 0) return;
+      if (filter.border != Border::zero) return define_stoppably(job, part);
+      const Pixel fill = filter.fill;
+      mat_of(job.output.rows.part(part)).setTo(cv::Scalar(fill.r, fill.g, fill.b, fill.a));
+    };
+    if (inner.size().area() == 0) return surround(strip);
+    mat_within(job.input, {inner.x + filter.left, inner.y + filter.top, inner.width, inner.height})
+        .copyTo(mat_of(job.output.rows.part(inner)));
+    surround(Rect::between(strip.x, strip.y, strip.right(), inner.y));
+    surround(Rect::between(strip.x, inner.y, inner.x, inner.bottom()));
+    surround(Rect::between(inner.right(), inner.y, strip.right(), inner.bottom()));
+    surround(Rect::between(strip.x, inner.bottom(), strip.right(), strip.bottom()));
+  });
+}
+
+void run_filter(const Split& filter, const PassJob& job) {
+  for_each_strip(job, 0, [&](Rect strip) {
+    for (int plane = 0; plane < filter.planes; ++plane) {
+      const Rect part = strip.overlap({strip.x, plane * filter.height, strip.width, filter.height});
+      if (part.height == 0) continue;
+      cv::extractChannel(mat_within(job.input, filter.needs(part)),
+                         mat_of(job.output.rows.part(part)), filter.channel_of(plane));
     }
   });
 }

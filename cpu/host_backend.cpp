@@ -53,8 +53,7 @@ void HostBackend::run(const PassJob& job) {
     if (!job.pass.parts.empty()) return run_parts(job);
     if (const UserRoutine* routine = user_routine_of(job.pass))
       return routine->run_on_host(job, kind());
-    if (const auto level = compute(job))
-      timeline_.findings.push_back({job.pass.stages[0].step, *level});
+    if (const std::optional<Finding> found = compute(job)) timeline_.findings.push_back(*found);
   });
 }
 

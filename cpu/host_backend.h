@@ -20,8 +20,8 @@ class HostBackend : public Backend {
   Timeline finish() override;
 
  private:
-  /// Returns the level that the pass found, if it looks for one.
-  virtual std::optional<float> compute(const PassJob& job) = 0;
+  /// Returns the level or the table that the pass found, if it looks for one.
+  virtual std::optional<Finding> compute(const PassJob& job) = 0;
   void run_parts(const PassJob& job);
 
   Timeline timeline_;

@@ -3,14 +3,20 @@
 namespace warplight {
 
 void run_filter(const Morphology& filter, const PassJob& job) {
-  constexpr std::array<int, 3> shapes = {cv::MORPH_ELLIPSE, cv::MORPH_RECT, cv::MORPH_CROSS};
-  const cv::Mat element = cv::getStructuringElement(
-      shapes.at(static_cast<std::size_t>(filter.element)), {filter.size, filter.size});
-  for_each_ordinary_strip(job, filter.size / 2, any_finite, [&](Rect strip) {
+  const Size size = filter.size;
+  cv::Mat element(size.height, size.width, CV_8U);
+  for_each_pixel(Rect::of(size), [&](int x, int y) {
+    element.at<std::uint8_t>(y, x) = filter.covers(x, y) ? 1 : 0;
+  });
+  const Border border = filter.ignores_outside ? Border::zero : filter.border;
+  const cv::Scalar outside =
+      filter.ignores_outside ? cv::morphologyDefaultBorderValue() : cv::Scalar::all(0);
+  for_each_ordinary_strip(job, size.height / 2, any_finite, [&](Rect strip) {
     const Rows output = job.output.rows.part(strip);
-    cv::morphologyEx(filter_input(job.input, strip, {filter.size, filter.size}, filter.border),
+    cv::morphologyEx(border == Border::zero ? mat_within(job.input, strip)
+                                            : filter_input(job.input, strip, size, border),
                      mat_of(output), filter.largest ? cv::MORPH_DILATE : cv::MORPH_ERODE, element,
-                     {-1, -1}, 1, cv_border(filter.border), cv::Scalar::all(0));
+                     {-1, -1}, 1, cv_border(border), outside);
     restore_alpha(job.input, output);
   });
 }

@@ -56,6 +56,13 @@ Routine opencv_routine(const Instruction& instruction, const Shape& input) {
       cv::cvtColor(mat_of(from), mat_of(to), cv::COLOR_RGB2GRAY);
     };
   }
+  if (input.format.channels() != 3) return {};
+  const bool swaps = std::holds_alternative<SwapRedAndBlue>(instruction.op);
+  if (swaps || std::holds_alternative<BytesToHsv>(instruction.op)) {
+    return [swaps](const Rows& from, const Rows& to, const Places& /*places*/) {
+      cv::cvtColor(mat_of(from), mat_of(to), swaps ? cv::COLOR_RGB2BGR : cv::COLOR_RGB2HSV);
+    };
+  }
   return {};
 }
 

@@ -36,11 +36,11 @@ void run_stages(const PassJob& job, const Rows& output) {
 
 }  // namespace
 
-std::optional<float> ReferenceBackend::compute(const PassJob& job) {
+std::optional<Finding> ReferenceBackend::compute(const PassJob& job) {
   throw_if_stopped(job.stop);
   const Filter* filter = filter_of(job.pass);
   if (job.pass.sees_whole_image()) {
-    return define_filter(*filter, job.input, job.output);
+    return define_filter(job, job.output.region());
   }
   const Rect region = job.output.region();
   if (filter != nullptr) {

@@ -10,7 +10,7 @@ class ReferenceBackend final : public HostBackend {
   [[nodiscard]] BackendKind kind() const override { return BackendKind::reference; }
 
  private:
-  std::optional<float> compute(const PassJob& job) override;
+  std::optional<Finding> compute(const PassJob& job) override;
 };
 
 }  // namespace warplight

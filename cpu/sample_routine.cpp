@@ -56,9 +56,10 @@ Routine in_integers(const Op& op, int second) {
   if constexpr (std::is_same_v<Op, Invert>) {
     return with([](Sample a, Sample /*b*/) -> Sample { return ~a; });
   } else if constexpr (std::is_same_v<Op, Threshold>) {
-    if (op.level < 0) return {};
-    return with([level = to_sample<Sample>(std::floor(op.level)),
-                 above = to_sample<Sample>(op.above), otherwise = to_sample<Sample>(op.otherwise)](
+    if (op.level < 0 || op.type.kind > ThresholdType::Kind::binary_inv) return {};
+    return with([level = to_sample<Sample>(op.level),
+                 above = to_sample<Sample>(op.type.result(0, 0, true)),
+                 otherwise = to_sample<Sample>(op.type.result(0, 0, false))](
                     Sample a, Sample /*b*/) { return a > level ? above : otherwise; });
   } else if constexpr (std::is_same_v<Op, WithValue<Sum>> ||
                        std::is_same_v<Op, WithValue<Remainder>>) {
@@ -74,6 +75,13 @@ Routine in_integers(const Op& op, int second) {
     return with([](Sample a, Sample b) -> Sample { return a - std::min(a, b); });
   } else if constexpr (std::is_same_v<Op, Difference>) {
     return with([](Sample a, Sample b) -> Sample { return std::max(a, b) - std::min(a, b); });
+  } else if constexpr (std::is_same_v<Op, Min>) {
+    return with([](Sample a, Sample b) -> Sample { return std::min(a, b); });
+  } else if constexpr (std::is_same_v<Op, Max>) {
+    return with([](Sample a, Sample b) -> Sample { return std::max(a, b); });
+  } else if constexpr (std::is_same_v<Op, And> || std::is_same_v<Op, Or> ||
+                       std::is_same_v<Op, Xor>) {
+    return with([](Sample a, Sample b) -> Sample { return Op::Combining::bits(a, b); });
   } else {
     return {};
   }
@@ -157,11 +165,11 @@ Routine routine_for(const Op& op, const Instruction& instruction, const Stage& s
   }
   if constexpr (is_one_of<Op>(TypeList<Invert, Threshold, BrightnessContrast>{}) ||
                 is_one_of<Op>(TypeList<WithValue<Sum>, WithValue<Remainder>, WithValue<Product>,
-                                       WithValue<Distance>>{})) {
+                                       WithValue<AbsoluteDifference>>{})) {
     return for_colours<Sample>(second, [op](Sample a, Sample /*b*/) {
       return to_sample<Sample, false>(op(static_cast<float>(a), {}));
     });
-  } else if constexpr (is_one_of<Op>(TypeList<Add, Subtract, Multiply, Difference>{})) {
+  } else if constexpr (requires { typename Op::Combining; }) {
     return for_colours<Sample>(second, [op](Sample a, Sample b) { return combined(op, a, b); });
   } else if constexpr (std::is_same_v<Op, Blend>) {
     return blend_routine<Sample>(op, instruction);

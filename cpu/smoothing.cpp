@@ -18,7 +18,9 @@ bool weighs(const Kind& filter, const PassJob& job) {
 /// A strip's unrounded means, or rounded ones in `means` if that has been given pixels already.
 void smooth(const Smoothing& filter, bool by_alpha, const PassJob& job, Rect strip,
             cv::Mat& means) {
-  const cv::Mat taps(filter.count, 1, CV_32F, const_cast<float*>(filter.taps));
+  const auto taps = [](const Smoothing::Axis& axis) {
+    return cv::Mat(axis.count, 1, CV_32F, const_cast<float*>(axis.weights));
+  };
   cv::Mat from = mat_within(job.input, strip);
   // OpenCV's loops for 16-bit rows are not vectorised.
   if (by_alpha || from.depth() == CV_16U) {
@@ -30,8 +32,8 @@ void smooth(const Smoothing& filter, bool by_alpha, const PassJob& job, Rect str
     }
     from = floats(place_in(window, strip));
   }
-  cv::sepFilter2D(from, means, means.empty() ? CV_32F : -1, taps, taps, {-1, -1}, 0,
-                  cv_border(filter.border));
+  cv::sepFilter2D(from, means, means.empty() ? CV_32F : -1, taps(filter.across), taps(filter.down),
+                  {-1, -1}, 0, cv_border(filter.border));
   if (by_alpha) {
     for (Pixel& sum : pixels_of(means)) sum = unpremultiplied(sum);
   }
@@ -66,15 +68,15 @@ void store_means(const MeanUse& use, const cv::Mat& means, const PassJob& job, R
 
 /// A strip's sums as doubles, each from its own window alone.
 cv::Mat sum_each_window(const Box& filter, const PassJob& job, Rect strip) {
-  const int reach = filter.size / 2;
+  const Size reach{filter.size.width / 2, filter.size.height / 2};
   cv::Mat bordered;
-  cv::copyMakeBorder(mat_within(job.input, strip), bordered, reach, reach, reach, reach,
-                     cv_border(filter.border));
+  cv::copyMakeBorder(mat_within(job.input, strip), bordered, reach.height, reach.height,
+                     reach.width, reach.width, cv_border(filter.border));
   bordered.convertTo(bordered, CV_64F);
-  const cv::Mat ones = cv::Mat::ones(filter.size, 1, CV_64F);
   cv::Mat sums;
-  cv::sepFilter2D(bordered(cv::Rect(reach, reach, strip.width, strip.height)), sums, CV_64F, ones,
-                  ones);
+  cv::sepFilter2D(bordered(cv::Rect(reach.width, reach.height, strip.width, strip.height)), sums,
+                  CV_64F, cv::Mat::ones(filter.size.width, 1, CV_64F),
+                  cv::Mat::ones(filter.size.height, 1, CV_64F));
   return sums;
 }
 
@@ -86,8 +88,9 @@ void blur_in_fixed_point(const Smoothing& filter, const PassJob& job) {
   const Rect window = job.pass.needs(region);
   const cv::Mat output = mat_of(job.output.rows);
   cv::Mat blurred = window == region ? output : cv::Mat();
-  cv::GaussianBlur(mat_of(job.input.part(window)), blurred, {filter.count, filter.count},
-                   filter.sigma, filter.sigma, cv_border(filter.border));
+  cv::GaussianBlur(mat_of(job.input.part(window)), blurred,
+                   {filter.across.count, filter.down.count}, filter.across.sigma, filter.down.sigma,
+                   cv_border(filter.border));
   if (window != region) blurred(place_in(window, region)).copyTo(output);
 }
 
@@ -97,13 +100,15 @@ void run_filter(const Smoothing& filter, const PassJob& job) {
   const Depth depth = job.input.shape.format.depth;
   const bool by_alpha = weighs(filter, job);
   const bool plain = !by_alpha && filter.use.kind == MeanUse::Kind::mean;
-  if (plain && depth == Depth::u8 && filter.count <= Smoothing::most_fixed_point_taps &&
-      filter.border != Border::zero) {
+  if (plain && depth == Depth::u8 &&
+      std::max(filter.across.count, filter.down.count) <= Smoothing::most_fixed_point_taps &&
+      // OpenCV takes a sigma of 0 down for the one across.
+      (filter.down.sigma > 0 || filter.across.sigma == 0) && filter.border != Border::zero) {
     return blur_in_fixed_point(filter, job);
   }
   const bool straight_to_output = plain && depth != Depth::u16;
   // OpenCV adds the two samples under equal taps before it multiplies, which could overflow.
-  for_each_ordinary_strip(job, filter.radius(), any_finite / 4, [&](Rect strip) {
+  for_each_ordinary_strip(job, filter.down.radius(), any_finite / 4, [&](Rect strip) {
     cv::Mat means = straight_to_output ? mat_of(job.output.rows.part(strip)) : cv::Mat();
     smooth(filter, by_alpha, job, strip, means);
     if (!straight_to_output) store_means(filter.use, means, job, strip);
@@ -113,15 +118,15 @@ void run_filter(const Smoothing& filter, const PassJob& job) {
 void run_filter(const Box& filter, const PassJob& job) {
   const Depth depth = job.input.shape.format.depth;
   // OpenCV's running sums leave a residue where all is clear, and overflow on large 16-bit windows.
-  constexpr int largest_deep_window = 181;
-  if ((depth == Depth::u16 && filter.size > largest_deep_window) || weighs(filter, job))
+  constexpr int largest_deep_window = 181 * 181;
+  if ((depth == Depth::u16 && filter.size.area() > largest_deep_window) || weighs(filter, job))
     return define_in_strips(job);
   // Its sums of floats are doubles that take in each sample and give it back later. A NaN never
   // leaves them, and a larger sample than this leaves its rounding error behind.
   constexpr float largest_in_running_sum = 1e6;
   const bool plain = filter.use.kind == MeanUse::Kind::mean;
-  const Size size{filter.size, filter.size};
-  for_each_strip(job, filter.size / 2, [&](Rect strip) {
+  const Size size = filter.size;
+  for_each_strip(job, size.height / 2, [&](Rect strip) {
     cv::Mat means = plain ? mat_of(job.output.rows.part(strip)) : cv::Mat();
     if (reads_within(job, strip, largest_in_running_sum)) {
       cv::boxFilter(filter_input(job.input, strip, size, filter.border), means, plain ? -1 : CV_32F,

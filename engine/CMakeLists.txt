@@ -30,28 +30,30 @@ add_library(warplight_engine STATIC
   comparison/allowance.cpp comparison/comparison.cpp
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
-  comparison/reports.cpp comparison/similarity.cpp comparison/words.cpp
-  editing/adjustments.cpp editing/editing.cpp editing/geometry.cpp editing/local_edits.cpp
+  comparison/reports.cpp comparison/similarity.cpp comparison/table_difference.cpp
+  comparison/words.cpp
+  editing/adjustments.cpp editing/corners.cpp editing/editing.cpp editing/geometry.cpp editing/local_edits.cpp
   editing/look.cpp editing/preset_layer.cpp editing/pyramid.cpp editing/range_sketch.cpp
   editing/rearranging.cpp editing/shape_sketches.cpp editing/sketch.cpp editing/step_order.cpp
   editing/stroke_sketches.cpp editing/vocabulary.cpp
-  files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/image_load.cpp
-  files/image_save.cpp files/output_file.cpp files/sample_image.cpp
+  files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/frame_files.cpp
+  files/image_load.cpp files/image_save.cpp files/output_file.cpp files/raw_layout.cpp files/sample_image.cpp
   files/formats/avif_write.cpp
   files/formats/bmp.cpp files/formats/camera_raw.cpp files/formats/exr.cpp files/formats/heif.cpp
-  files/formats/jpeg.cpp files/formats/jpeg_decoding.cpp
-  files/formats/png.cpp files/formats/pnm.cpp files/formats/reading.cpp
+  files/formats/jpeg.cpp files/formats/jpeg_decoding.cpp files/formats/npy.cpp
+  files/formats/png.cpp files/formats/pnm.cpp files/formats/raw.cpp files/formats/reading.cpp
   files/formats/tiff_read.cpp files/formats/tiff_samples.cpp files/formats/tiff_write.cpp
   files/formats/vips.cpp files/formats/webp.cpp files/formats/writing.cpp
   files/metadata/camera.cpp files/metadata/exif.cpp files/metadata/iptc.cpp files/metadata/outgoing.cpp
   files/metadata/tiff_structure.cpp files/metadata/xmp.cpp
-  profiling/baseline.cpp profiling/checks.cpp profiling/csv.cpp profiling/json.cpp
-  profiling/measurement.cpp profiling/profile.cpp profiling/profiler.cpp profiling/sampler.cpp
+  profiling/baseline.cpp profiling/checks.cpp profiling/csv.cpp profiling/frames.cpp profiling/json.cpp
+  profiling/timed_chain.cpp profiling/profile.cpp profiling/profiler.cpp profiling/sampler.cpp
   profiling/statistics.cpp profiling/steps.cpp profiling/sweep.cpp profiling/table.cpp
   profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
-  reports/machine.cpp reports/operation_report.cpp reports/report_files.cpp reports/text_table.cpp
+  reports/machine.cpp reports/measurements.cpp reports/operation_report.cpp reports/report_files.cpp
+  reports/text_table.cpp
   run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/coded_run.cpp run/cutting.cpp
-  run/file_run.cpp run/forecast.cpp run/host_memory.cpp run/overlapped_run.cpp
+  run/file_run.cpp run/forecast.cpp run/frame_stream.cpp run/host_memory.cpp run/overlapped_run.cpp
   run/scheduler.cpp run/step_by_step.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine

@@ -8,18 +8,20 @@ endif()
 add_library(warplight_kernels STATIC
   display/mipmaps.cu
   edges/bilateral.cu edges/canny.cu edges/denoise.cu
-  geometry/remap.cu geometry/resize.cu geometry/resize_gather.cu geometry/rotate.cu
-  geometry/rotate_bytes.cu
+  geometry/network_input.cu geometry/reframe.cu geometry/reorient.cu geometry/resize.cu
+  geometry/resize_gather.cu geometry/rotate.cu geometry/rotate_bytes.cu geometry/warp.cu
   jpeg/decode.cu jpeg/encode.cu
   linear/box.cu linear/convolve.cu linear/smoothing.cu linear/stencil.cu linear/tensor_blur.cu
   linear/tensor_box.cu linear/tensor_convolve.cu linear/tensor_stencil.cu
-  pointwise/byte_program.cu pointwise/drawing.cu pointwise/gray_table.cu pointwise/program.cu
+  pointwise/byte_program.cu pointwise/camera_formats.cu pointwise/drawing.cu
+  pointwise/gray_table.cu pointwise/program.cu
   probes/trial_kernels.cu probes/trials.cpp
   rank/by_planes.cu rank/median.cu rank/median_network.cu rank/morphology.cu
   rank/running_window.cu rank/sampled_morphology.cu rank/spreading.cu
   runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp runtime/diagnosis.cpp
   runtime/memory_kernels.cu runtime/span_recorder.cpp runtime/transfers.cpp
-  statistics/histograms.cu statistics/noise.cu
+  statistics/components.cu statistics/distance.cu statistics/histograms.cu statistics/moments.cu
+  statistics/noise.cu
   user/buffers.cu user/card_facts.cpp user/driver.cpp user/nvrtc.cpp user/raw_device.cpp
   user/user_launcher.cpp)
 target_link_libraries(warplight_kernels PUBLIC warplight_core CUDA::cudart_static CUDA::nvtx3)

@@ -46,10 +46,11 @@ Presented DraftPresenter::reduced(const Edit& edit, const std::stop_token& stop)
     small_source_ = Pyramid(edit.source, stop).tile(shape.bounds(), halvings);
   }
   workspace_.set_source(small_source_->pixels);
-  return present_on_host(workspace_,
-                         plan_chain(with_lengths_halved(edit.chain, small_source_->halvings),
-                                    small_source_->pixels.shape()),
-                         stop);
+  return present_on_host(
+      workspace_,
+      plan_chain(with_lengths_scaled(edit.chain, std::ldexp(1, -small_source_->halvings)),
+                 small_source_->pixels.shape()),
+      stop);
 }
 
 }  // namespace warplight

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <QRectF>
+#include <QTransform>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/image/matrix.h"
 #include "core/image/tone_counts.h"
 #include "core/plan/plan.h"
 #include "engine/colour/display_table.h"
@@ -19,6 +21,10 @@ class Texture;
 
 inline QRect to_qt(Rect rect) { return {rect.x, rect.y, rect.width, rect.height}; }
 inline QSize to_qt(Size size) { return {size.width, size.height}; }
+inline QTransform to_qt(const Matrix3& matrix) {
+  const auto& [x, y, w] = matrix.rows;
+  return {x[0], y[0], w[0], x[1], y[1], w[1], x[2], y[2], w[2]};
+}
 inline Rect from_qt(const QRect& rect) { return {rect.x(), rect.y(), rect.width(), rect.height()}; }
 
 /// How the editor's chains are to be run.

@@ -26,7 +26,8 @@ Rect scaled(Rect part, Size from, Size to) {
 }
 
 bool computes_same(const Pipeline& a, const Pipeline& b) {
-  return a.source.rows().data == b.source.rows().data && a.plan.key() == b.plan.key() &&
+  return a.source.rows().data == b.source.rows().data &&
+         std::ranges::equal(a.plan.passes, b.plan.passes, {}, &Pass::key, &Pass::key) &&
          a.plan.output() == b.plan.output();
 }
 

@@ -190,16 +190,16 @@ Presented RenderWorker::present_layered(const Plan& plan, const Viewport& viewpo
 
 std::vector<Finding> RenderWorker::findings(const Plan& plan, const Timeline& timeline) {
   std::vector<Finding> all;
-  std::map<Key, float> levels;
+  std::map<Key, Finding> current;
   for (const Pass& pass : plan.passes) {
     if (!pass.sees_whole_image()) continue;
     const int step = pass.stages.front().step;
     const auto fresh = std::ranges::find(timeline.findings, step, &Finding::step);
-    if (fresh != timeline.findings.end()) levels_found_[pass.key()] = fresh->level;
-    if (levels_found_.contains(pass.key()))
-      all.push_back({step, levels[pass.key()] = levels_found_.at(pass.key())});
+    if (fresh != timeline.findings.end()) found_[pass.key()] = *fresh;
+    if (found_.contains(pass.key()))
+      all.emplace_back(current[pass.key()] = found_.at(pass.key())).step = step;
   }
-  levels_found_ = std::move(levels);
+  found_ = std::move(current);
   return all;
 }
 
@@ -208,7 +208,7 @@ void RenderWorker::use_source(const Image& source) {
   workspace_->set_source(source);
   last_full_.reset();
   drafts_.reset();
-  levels_found_.clear();
+  found_.clear();
   before_source_ = total_traffic();
   return_free_memory();
 }

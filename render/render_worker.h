@@ -48,7 +48,7 @@ class RenderWorker {
   Traffic streamed_;
   /// A plan whose largest image takes this many bytes is not kept on the device.
   std::size_t too_large_ = no_limit;
-  std::map<Key, float> levels_found_;  ///< By pass. One whose result is kept does not run again.
+  std::map<Key, Finding> found_;  ///< By pass. One whose result is kept does not run again.
   std::unique_ptr<Workspace> workspace_;
   /// After the workspace, because its host images come from the backend's pool.
   std::optional<TexturePresenter> textures_;

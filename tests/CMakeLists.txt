@@ -36,7 +36,8 @@ add_executable(warplight_tests
   backends/colour_spaces_test.cpp backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/artefacts_test.cpp backends/graphs_test.cpp backends/photographic_test.cpp
-  backends/huge_image_test.cpp backends/sweeps_test.cpp
+  backends/huge_image_test.cpp backends/measurements_test.cpp backends/sweeps_test.cpp
+  backends/vision_answers_test.cpp
   code/code_command_test.cpp code/kernel_check_test.cpp code/kernel_run_test.cpp
   code/kernel_setup_test.cpp code/pixel_function_test.cpp code/source_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp
@@ -44,13 +45,13 @@ add_executable(warplight_tests
   engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp
   engine/reading_test.cpp engine/rearranging_test.cpp engine/writing_test.cpp
-  engine/file_run_test.cpp engine/jpeg_codec_test.cpp
+  engine/arrays_test.cpp engine/file_run_test.cpp engine/frame_stream_test.cpp engine/jpeg_codec_test.cpp
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp
-  app/report_files_test.cpp app/web_export_test.cpp)
+  app/report_files_test.cpp app/vision_command_test.cpp app/web_export_test.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_tests PRIVATE
     backends/constant_ring_test.cpp engine/no_gpu_memory_test.cpp)
@@ -70,6 +71,7 @@ set_tests_properties(crowded_gpu PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSIO
 # Under a sanitizer timings would mean nothing, and the window's tests would take most of the run.
 if(NOT WARPLIGHT_SANITIZERS)
   add_subdirectory(bench)
+  add_subdirectory(pipelines)
   add_subdirectory(ui)
 endif()
 add_subdirectory(fuzz)

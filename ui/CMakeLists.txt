@@ -19,10 +19,11 @@ add_library(warplight_ui STATIC
   inspect/comparer.cpp inspect/comparison_panel.cpp inspect/error_bars.cpp inspect/inspect_panel.cpp
   inspect/meter_panel.cpp inspect/pixel_panel.cpp inspect/tone_chart.cpp inspect/view_controls.cpp
   inspect/viewing.cpp
+  measurements/measurement_model.cpp measurements/measurement_panel.cpp
   profile/cost_graph.cpp profile/profile_menu.cpp profile/profiler.cpp profile/profiler_panel.cpp
   profile/time_strip.cpp
-  tools/crop_box.cpp tools/crop_tool.cpp tools/drawing_tool.cpp tools/tool_bar.cpp tools/toolbox.cpp
-  tools/white_picker.cpp)
+  tools/corner_tool.cpp tools/crop_box.cpp tools/crop_tool.cpp tools/drawing_tool.cpp
+  tools/tool_bar.cpp tools/toolbox.cpp tools/white_picker.cpp)
 set_target_properties(warplight_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_link_libraries(warplight_ui
   PUBLIC warplight_render Qt6::Widgets

@@ -52,10 +52,11 @@ MainWindow::~MainWindow() {
 
 void MainWindow::lay_out() {
   setCentralWidget(new QWidget);
-  QVBoxLayout* column = make_column(centralWidget(), {&banners_, &toolbox_, &shoot_panel_});
+  QVBoxLayout* column =
+      make_column(centralWidget(), {&banners_, &toolbox_, &measurement_panel_, &shoot_panel_});
   column->setSpacing(0);
   auto* stage = new QGridLayout;
-  column->insertLayout(column->indexOf(&shoot_panel_), stage, 1);
+  column->insertLayout(column->indexOf(&measurement_panel_), stage, 1);
   stage->addWidget(&canvas_, 0, 0);
   stage->addWidget(&banners_.passing, 0, 0, Qt::AlignTop);
   auto* editing = new QWidget;
@@ -146,6 +147,7 @@ void MainWindow::show_workspace() {
   status_bar_.setVisible(!workspaces_.is_bare());
   status_bar_.show_facts(activity != Activity::edit);
   shoot_panel_.set_room(activity == Activity::edit && !workspaces_.is_bare());
+  measurement_panel_.set_room(activity == Activity::edit && !workspaces_.is_bare());
   if (activity != Activity::edit) toolbox_.leave();
   if (activity == Activity::code) chain_tabs_.setCurrentWidget(&chain_panel());
   const bool compares = activity == Activity::compare;
@@ -289,6 +291,8 @@ void MainWindow::show_frame(const Frame& frame) {
   code_.settle(frame.route.device);
   banners_.chain_error.say({});
   chain_panel().clear_errors();
+  document_.has_preview() ? measurement_panel_.clear()
+                          : measurement_panel_.show_frame(frame, document_.source());
   if (!document_.shows_own_steps()) return toolbox_.show_frame(frame);
   chain_panel().show_frame(frame);
   time_strip_->show_frame(frame);
@@ -310,6 +314,7 @@ void MainWindow::show_failure(const RenderFailure& failure) {
   const QString message = to_qt(failure.message);
   const bool has_card = failure.step && document_.shows_own_steps();
   has_card ? chain_panel().show_error(*failure.step, message) : chain_panel().clear_errors();
+  measurement_panel_.clear();
   profiler_.give_up("the chain cannot run");
   comparer_.give_up("the chain cannot run");
   code_.settle(processing_.device.value_or(0));

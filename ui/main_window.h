@@ -13,6 +13,7 @@
 #include "ui/inspect/inspect_panel.h"
 #include "ui/inspect/meter_panel.h"
 #include "ui/inspect/viewing.h"
+#include "ui/measurements/measurement_panel.h"
 #include "ui/profile/cost_graph.h"
 #include "ui/profile/profile_menu.h"
 #include "ui/profile/profiler.h"
@@ -86,6 +87,7 @@ class MainWindow : public QMainWindow {
   Canvas canvas_{renderer_.has_gl()};
   Viewing viewing_{canvas_, comparer_};
   Toolbox toolbox_{document_, canvas_, banners_};
+  MeasurementPanel measurement_panel_{canvas_};
   MeterPanel meter_panel_;
   ChainTabs chain_tabs_{document_, banners_};
   InspectPanel inspect_panel_{canvas_, comparer_};

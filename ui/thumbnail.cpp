@@ -26,7 +26,7 @@ Image edited_copy(const Image& small, Size full, const Chain& chain,
   const auto halvings =
       static_cast<int>(std::lround(std::log2(1. * full.width / small.shape().size.width)));
   return ChainRunner(BackendKind::cpu)
-      .run(small, StepFiles().load(with_lengths_halved(chain, halvings)), stop);
+      .run(small, StepFiles().load(with_lengths_scaled(chain, std::ldexp(1, -halvings))), stop);
 } catch (const Error&) {
   return small;
 }

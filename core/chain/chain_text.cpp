@@ -160,7 +160,11 @@ class Parser {
     const std::string typed = value_token(table[index].is_file());
     Value value =
         names_a_result(table[index], typed) ? parse_name(typed) : parse_value(table[index], typed);
-    if (table[index].kind == ParameterKind::grid) typed_grid_ = {token_, typed};
+    // Its commas could be decimal ones only if it may have half as many columns.
+    if (const auto* grid = std::get_if<Grid>(&value);
+        grid != nullptr && table[index].kind == ParameterKind::grid &&
+        table[index].columns.contains(grid->columns / 2.))
+      typed_grid_ = {token_, typed};
     const auto conflict = step.conflicting_parameter(index);
     if (conflict && !std::holds_alternative<Unset>(value)) {
       throw Error(concat("give ", table[*conflict].name, " or ", name, ", not both"));

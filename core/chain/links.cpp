@@ -27,8 +27,9 @@ std::size_t maker_of(const Chain& chain, const std::string& name) {
 
 }  // namespace
 
-Links::Links(const Chain& chain) {
+Links::Links(const Chain& chain, bool for_stream) {
   std::map<std::string, int> makers = {{std::string(source_name), source}};
+  const int frame_before = for_stream ? previous : source;
   const auto link = [&](std::size_t index) {
     const Step& step = chain[index];
     Reads& reads = steps.emplace_back(Reads{result});
@@ -38,11 +39,15 @@ Links::Links(const Chain& chain) {
       const bool is_picture = parameter.name == "from";
       const bool is_read = is_picture || makes_an_image(step);
       if (name == nullptr || parameter.kind == ParameterKind::new_name || !is_read) continue;
-      if (!makers.contains(name->text)) refuse_unknown(chain, index, name->text);
-      (is_picture ? reads.picture : reads.named[parameter.name]) = makers.at(name->text);
+      // A chain may give one of its own steps that name.
+      const bool is_frame = name->text == previous_name && maker_of(chain, name->text) == 0;
+      if (!is_frame && !makers.contains(name->text)) refuse_unknown(chain, index, name->text);
+      (is_picture ? reads.picture : reads.named[parameter.name]) =
+          is_frame ? frame_before : makers.at(name->text);
     }
     const int own = makes_an_image(step) ? static_cast<int>(index) : reads.picture;
     if (!step.operation().makes_mask()) result = own;
+    if (step.enabled && step.operation().measures()) measuring.push_back(own);
     if (!step.has("as")) {
       if (!step.enabled || !step.operation().makes_mask()) return;
       throw Error("nothing can use this mask; give it as=NAME, and a later step mask=@NAME");
@@ -58,18 +63,19 @@ Links::Links(const Chain& chain) {
 }
 
 std::vector<int> Links::used() const {
-  std::set<int> needed = {source, result};
-  for (int step = result; step > source; --step) {
+  std::set<int> needed = {result};
+  needed.insert(measuring.begin(), measuring.end());
+  for (int step = *needed.rbegin(); step > source; --step) {
     if (!needed.contains(step)) continue;
     needed.insert(steps[step].picture);
     for (const auto& [parameter, maker] : steps[step].named) needed.insert(maker);
   }
-  return {std::next(needed.begin()), needed.end()};
+  return {needed.upper_bound(source), needed.end()};
 }
 
 std::vector<int> Links::main_line() const {
   std::vector<int> line;
-  for (int step = result; step != source; step = steps[step].picture) line.push_back(step);
+  for (int step = result; step > source; step = steps[step].picture) line.push_back(step);
   std::ranges::reverse(line);
   return line;
 }
@@ -87,6 +93,17 @@ Name unused_name(const Chain& chain, std::string_view word) {
   int number = 1;
   while (std::ranges::count(names, concat(word, number)) > 0) ++number;
   return {concat(word, number)};
+}
+
+bool reads_previous(const Chain& chain) {
+  const Links links(chain, true);
+  const auto reads_it = [&](int step) {
+    const Links::Reads& reads = links.steps[step];
+    return reads.picture == Links::previous ||
+           std::ranges::any_of(reads.named,
+                               [](const auto& one) { return one.second == Links::previous; });
+  };
+  return links.result == Links::previous || std::ranges::any_of(links.used(), reads_it);
 }
 
 std::vector<std::string> unused_notices(const Chain& chain) {

@@ -11,6 +11,7 @@ namespace warplight {
 /// A chain's names, resolved. Each image is known by the index of the step that makes it.
 struct Links {
   static constexpr int source = -1;
+  static constexpr int previous = -2;
 
   /// What one step reads.
   struct Reads {
@@ -18,16 +19,18 @@ struct Links {
     std::map<std::string_view, int> named = {};  ///< By parameter, other than `from`.
   };
 
-  /// An Error names the step whose name is unknown, made later or made twice.
-  explicit Links(const Chain& chain);
+  /// An Error names the step whose name is unknown, made later or made twice. `@previous` is
+  /// the source too, unless the chain is for a stream.
+  explicit Links(const Chain& chain, bool for_stream = false);
 
-  /// The steps that the result depends on, in order.
+  /// The steps that the result or a measurement depends on, in order.
   [[nodiscard]] std::vector<int> used() const;
   /// Those of them that the picture itself goes through.
   [[nodiscard]] std::vector<int> main_line() const;
 
   std::vector<Reads> steps;
   int result = source;
+  std::vector<int> measuring;  ///< The steps that give tables.
 };
 
 /// A step that is switched off makes no image, and hands on its input. A mask's step still makes
@@ -40,6 +43,9 @@ inline bool makes_an_image(const Step& step) {
 std::vector<std::string> names_before(const Chain& chain, std::size_t index);
 /// That word and a number.
 Name unused_name(const Chain& chain, std::string_view word);
+
+/// Whether a step that is used reads the frame before.
+bool reads_previous(const Chain& chain);
 
 /// A line for each step that is switched on, but that the result does not depend on.
 std::vector<std::string> unused_notices(const Chain& chain);

@@ -18,15 +18,16 @@ enum class Group {
   two_images,
   neighbourhood,
   whole_image,
+  measuring,
   geometry,
   retouching,
   mask,
   code
 };
 
-constexpr std::array<std::string_view, 9> group_titles = {
-    "Tone",     "Colour",     "Two images", "Neighbourhood", "Whole image",
-    "Geometry", "Retouching", "Masks",      "Your own code"};
+constexpr std::array<std::string_view, 10> group_titles = {
+    "Tone",         "Colour",   "Two images", "Neighbourhood", "Whole image",
+    "Measurements", "Geometry", "Retouching", "Masks",         "Your own code"};
 
 constexpr std::string_view title_of(Group group) {
   return group_titles.at(static_cast<std::size_t>(group));
@@ -75,6 +76,9 @@ struct Operation {
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view wanted) const;
   /// Such a step gives its result to its name alone, and passes the picture on.
   [[nodiscard]] bool makes_mask() const { return group == Group::mask; }
+  /// Such a step gives a table, so it runs whether or not the result depends on it. Its mask
+  /// chooses the pixels that it measures.
+  [[nodiscard]] bool measures() const { return group == Group::measuring; }
   [[nodiscard]] bool runs_code() const { return group == Group::code; }
 };
 

@@ -201,7 +201,7 @@ std::string allowed_text(const Parameter& parameter) {
     case ParameterKind::image:
       return "the path of an image, or @NAME";
     case ParameterKind::result:
-      return "@NAME, as an earlier step gave it, or @source";
+      return "@NAME, as an earlier step gave it, @source or @previous";
     case ParameterKind::new_name:
       return "a name of letters, digits, - and _";
     case ParameterKind::strokes:

@@ -130,6 +130,8 @@ struct Name {
 
 /// The name of the image that a chain starts from.
 constexpr std::string_view source_name = "source";
+/// In a stream, the frame before that one. A first frame, or a lone image, is its own.
+constexpr std::string_view previous_name = "previous";
 
 /// By their names in lower case. One that is not here has the value that its code starts it at.
 using SliderValues = std::map<std::string, double>;

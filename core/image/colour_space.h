@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "core/image/matrix.h"
 #include "core/image/power.h"
 
 namespace warplight {
@@ -36,17 +37,6 @@ struct TransferCurve {
 
 /// From samples to light.
 constexpr TransferCurve srgb_curve{2.4F, 1 / 1.055F, 0.055F / 1.055F, 1 / 12.92F, 0.04045F};
-
-/// Mixes the light of red, green and blue. A row gives one of them.
-struct Matrix3 {
-  static Matrix3 diagonal(double red, double green, double blue);
-
-  [[nodiscard]] Matrix3 operator*(const Matrix3& right) const;
-  [[nodiscard]] Matrix3 inverse() const;
-  bool operator==(const Matrix3&) const = default;
-
-  std::array<std::array<double, 3>, 3> rows = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-};
 
 /// The colours that an image's samples stand for. The engine makes one for each distinct statement
 /// that a file makes, and it never changes or goes away, so a Format holds only its address.

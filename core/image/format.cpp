@@ -1,5 +1,7 @@
 #include "core/image/format.h"
 
+#include <cmath>
+
 #include "core/error.h"
 #include "core/text.h"
 
@@ -14,6 +16,22 @@ Size checked_size(double width, double height, const std::string& what) {
                        "; the limit is 2 gigapixels, and 10 million pixels a side"));
   }
   return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+Size typed_size(std::string_view text, std::string_view example) {
+  std::string plain = lower_case(text);
+  constexpr std::string_view times = "×";
+  if (contains(plain, times))
+    plain = concat(plain.substr(0, plain.find(times)), 'x',
+                   plain.substr(plain.find(times) + times.size()));
+  const std::vector<std::string_view> sides = split(plain, 'x');
+  const double width = read_number(trimmed(sides.front())).value_or(0);
+  const double height = read_number(trimmed(sides.back())).value_or(0);
+  if (sides.size() != 2 || width < 1 || height < 1 || width != std::floor(width) ||
+      height != std::floor(height)) {
+    throw Error(concat(cite(text), " is not a size; write it as in ", example));
+  }
+  return checked_size(width, height, cite(text));
 }
 
 std::string to_text(Size size) { return concat(size.width, "×", size.height); }

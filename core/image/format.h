@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include "core/image/geometry.h"
@@ -37,7 +38,9 @@ struct Format {
 
   /// Samples a pixel in host memory and on the bus.
   [[nodiscard]] constexpr int channels() const { return alpha ? 4 : colour ? 3 : 1; }
-  /// The same in a texture or between a device's passes, where RGB has a fourth.
+  /// Those of them that differ: gray with alpha has two.
+  [[nodiscard]] constexpr int planes() const { return (colour ? 3 : 1) + (alpha ? 1 : 0); }
+  /// The samples in a texture or between a device's passes, where RGB has a fourth.
   [[nodiscard]] constexpr int padded_channels() const { return channels() == 1 ? 1 : 4; }
   [[nodiscard]] constexpr float full() const { return full_scale(depth); }
   /// A number of levels (1/255 of full scale each) in this depth's own units.
@@ -76,6 +79,9 @@ decltype(auto) with_sample_type(Depth depth, Function&& function) {
 
 /// Refuses a size past the limits, naming `what` has it. Doubles, so that no caller overflows.
 Size checked_size(double width, double height, const std::string& what);
+
+/// From text like the `example`, which the Error for anything else shows.
+Size typed_size(std::string_view text, std::string_view example);
 
 std::string to_text(Size size);
 std::string to_text(Depth depth);

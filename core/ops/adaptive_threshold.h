@@ -14,7 +14,7 @@ struct AdaptiveThreshold {
             .help = "Makes black and white under uneven light",
             .meaning =
                 "Of gray, as OpenCV's: white where v > mean − offset. On integer samples the local "
-                "mean is rounded first, and the offset is rounded up.",
+                "mean is rounded first, and the offset is rounded up, or down with invert.",
             .parameters = {{.name = "size",
                             .help = "The side of the neighbourhood",
                             .kind = ParameterKind::odd_integer,
@@ -33,6 +33,10 @@ struct AdaptiveThreshold {
                             .kind = ParameterKind::choice,
                             .initial = "mean",
                             .choices = {"mean", "gaussian"}},
+                           {.name = "invert",
+                            .help = "Swaps black and white, as THRESH_BINARY_INV does",
+                            .kind = ParameterKind::toggle,
+                            .initial = "false"},
                            border_parameter("replicate")},
             .sees = Sees::data,
             .tolerance = Tolerance{.stray_share = 0.002}};
@@ -41,26 +45,15 @@ struct AdaptiveThreshold {
     stages.need_gray();
     const Format format = stages.format();
     const float offset = format.from_levels(step.number("offset"));
+    const bool inverts = step.toggle("invert");
+    const float whole = inverts ? std::floor(offset) : std::ceil(offset);
     const MeanUse use{MeanUse::Kind::threshold, format.depth,
-                      format.depth == Depth::f32 ? offset : std::ceil(offset)};
+                      format.depth == Depth::f32 ? offset : whole, inverts ? format.full() : 0};
     const int size = step.integer("size");
     const auto border = step.choice<Border>("border");
     if (step.choice<Method>("method") == Method::mean)
-      return stages.add(Box{size, border, false, use});
-    const Constants weights = constants_of(taps(size));
-    stages.add(Smoothing{weights->data(), size, 0, border, false, use}, Given{weights});
-  }
-
-  /// OpenCV's Gaussian for a size alone: a table up to 9 taps, and a formula for sigma beyond.
-  static std::vector<float> taps(int size) {
-    const std::array<std::vector<float>, 4> tables = {{{64, 128, 64},
-                                                       {16, 64, 96, 64, 16},
-                                                       {8, 28, 56, 72, 56, 28, 8},
-                                                       {4, 13, 30, 51, 60, 51, 30, 13, 4}}};
-    if (size > 9) return Smoothing::gaussian(0.3 * ((size - 1) * 0.5 - 1) + 0.8, size);
-    std::vector<float> table = tables.at(size / 2 - 1);
-    for (float& tap : table) tap /= 256;
-    return table;
+      return stages.add(Box{{size, size}, border, false, use});
+    Smoothing::add({size, 0}, {size, 0}, border, false, use, stages);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/ops/local_mean.h"
+#include "core/ops/window_size.h"
 
 namespace warplight {
 
@@ -24,32 +25,36 @@ struct Box {
         .group = Group::neighbourhood,
         .help = "Averages over a square",
         .meaning =
-            "The rounded mean of size × size pixels, anchored at size/2. Colour is weighted by "
+            "The rounded mean of width × height pixels, anchored at half of each. Colour is "
+            "weighted by "
             "alpha.",
-        .parameters = {{.name = "size",
-                        .help = "The square's side",
-                        .kind = ParameterKind::integer,
-                        .initial = "3",
-                        .range = {1, 1001},
-                        .usual = {1, 51},
-                        .unit = in_pixels},
-                       border_parameter("reflect101")},
+        .parameters = window_parameters({.name = "size",
+                                         .help = "The square's side",
+                                         .kind = ParameterKind::integer,
+                                         .initial = "3",
+                                         .range = {1, 1001},
+                                         .usual = {1, 51},
+                                         .unit = in_pixels},
+                                        {border_parameter("reflect101")}),
         .tolerance = exact_on_integers,
         // OpenCV divides in fixed point or in floats, and so can round a near tie the other way.
         .cpu_tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {
-    if (step.integer("size") == 1) return;
-    stages.add(Box{step.integer("size"), step.choice<Border>("border"), stages.format().alpha, {}});
+    const Size size = window_of(step);
+    if (size.area() > 1)
+      stages.add(Box{size, step.choice<Border>("border"), stages.format().alpha, {}});
   }
 
-  [[nodiscard]] Rect needs(Rect region) const { return region.grown(size / 2, size / 2); }
+  [[nodiscard]] Rect needs(Rect region) const {
+    return region.grown(size.width / 2, size.height / 2);
+  }
   [[nodiscard]] static double cost() { return 8; }
 
   /// The mean, from the sums of a window's colours (weighted, if by alpha) and of its alpha.
   template <class Sum>
   [[nodiscard]] WL_HD Pixel mean(const std::array<Sum, 4>& sums) const {
-    const Sum count = static_cast<Sum>(size) * static_cast<Sum>(size);
+    const auto count = static_cast<Sum>(size.width * size.height);
     const auto quotient = [](Sum sum, Sum divisor) {
       if constexpr (std::is_integral_v<Sum>) {
         return rounded_quotient(sum, divisor);
@@ -71,11 +76,11 @@ struct Box {
   void define_with(const Rows& input, const Rows& output) const {
     const BorderedRows source{input, border};
     const Rect region = output.window;
-    std::vector<std::array<Sum, 4>> columns(region.width + size - 1);
+    std::vector<std::array<Sum, 4>> columns(region.width + size.width - 1);
     for (int y = region.y; y < region.bottom(); ++y) {
       std::ranges::fill(columns, std::array<Sum, 4>{});
-      for_each_pixel({0, 0, static_cast<int>(columns.size()), size}, [&](int i, int row) {
-        const Pixel pixel = source(region.x - size / 2 + i, y - size / 2 + row);
+      for_each_pixel({0, 0, static_cast<int>(columns.size()), size.height}, [&](int i, int row) {
+        const Pixel pixel = source(region.x - size.width / 2 + i, y - size.height / 2 + row);
         for (int c = 0; c < 4; ++c) {
           columns[i][c] += static_cast<Sum>(pixel.channel(c)) *
                            static_cast<Sum>(by_alpha && c < 3 ? pixel.a : 1);
@@ -83,13 +88,14 @@ struct Box {
       });
       for (int x = region.x; x < region.right(); ++x) {
         std::array<Sum, 4> sums{};
-        for_each_pixel({0, x - region.x, 4, size}, [&](int c, int i) { sums[c] += columns[i][c]; });
+        for_each_pixel({0, x - region.x, 4, size.width},
+                       [&](int c, int i) { sums[c] += columns[i][c]; });
         store_pixel(output, x, y, use(mean(sums), source(x, y)));
       }
     }
   }
 
-  int size;
+  Size size;
   Border border;
   bool by_alpha;
   MeanUse use;

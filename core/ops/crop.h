@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ops/remap.h"
+#include "core/ops/reframe.h"
 
 namespace warplight {
 
@@ -34,12 +34,7 @@ struct Crop {
                          to_text(size), " image; x + width may be at most ", size.width,
                          " and y + height at most ", size.height));
     }
-    to(rect, stages);
-  }
-
-  static void to(Rect rect, auto& stages) {
-    if (rect == Rect::of(stages.size())) return;
-    stages.add(Remap{{rect.x, rect.y}}, Shape{rect.size(), stages.format()});
+    Reframe::to(rect, stages);
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <span>
 
 #include "core/chain/chain.h"
 #include "core/image/colour.h"
@@ -77,6 +78,24 @@ concept ReadsTable = requires(const Op op, Rect region) {
 /// One that the kernel for 8-bit programs leaves out, since it is long or meets only floats.
 template <class Op>
 concept NotForBytes = Op::not_for_bytes;
+
+/// One that never meets an image of just one channel.
+template <class Op>
+concept OnlyInColour = Op::only_in_colour;
+
+/// A filter that reads more images than one. `needs(region, index)` is what it reads of each, and
+/// `take(others)` tells it where they lie before it runs.
+template <class Filter>
+concept ReadsOthers = requires(Filter filter, std::span<const Rows> others) {
+  filter.take(others);
+};
+
+/// The filter, ready to run beside a job's other inputs.
+template <class Filter>
+Filter beside(Filter filter, std::span<const Rows> others) {
+  if constexpr (ReadsOthers<Filter>) filter.take(others);
+  return filter;
+}
 
 /// A filter that reads no image, and gives the gray `share_at(constants, x, y)` of white.
 template <class Filter>

@@ -19,6 +19,15 @@ WL_HD Gradient sobel_at(const Source& source, int x, int y) {
           fmaf(2, at(0, 1) - at(0, -1), falling - rising)};
 }
 
+template <class Source>
+WL_HD Gradient scharr_at(const Source& source, int x, int y) {
+  const auto at = [&](int dx, int dy) { return source(x + dx, y + dy).r; };
+  const float falling = at(1, 1) - at(-1, -1);
+  const float rising = at(1, -1) - at(-1, 1);
+  return {fmaf(10, at(1, 0) - at(-1, 0), 3 * (falling + rising)),
+          fmaf(10, at(0, 1) - at(0, -1), 3 * (falling - rising))};
+}
+
 struct Derivative {
   /// The first three are in the order of `sobel`'s choices.
   enum class Output : std::uint8_t { magnitude, x, y, laplacian };
@@ -34,7 +43,7 @@ struct Derivative {
           (source(x - 1, y).r + source(x + 1, y).r) + (source(x, y - 1).r + source(x, y + 1).r);
       return centre.with_gray(fabsf(fmaf(-4, centre.r, around)));
     }
-    const Gradient slope = sobel_at(source, x, y);
+    const Gradient slope = is_scharr ? scharr_at(source, x, y) : sobel_at(source, x, y);
     if (output != Output::magnitude)
       return centre.with_gray(output == Output::x ? slope.x : slope.y);
     return centre.with_gray(sqrtf(fmaf(slope.x, slope.x, slope.y * slope.y)));
@@ -42,6 +51,7 @@ struct Derivative {
 
   Output output;
   Border border;
+  bool is_scharr = false;
 };
 
 struct Sobel {
@@ -61,11 +71,24 @@ struct Sobel {
             .sees = Sees::data,
             .tolerance = rounded};
   }
-  static void lower(const Step& step, auto& stages) {
+  static void lower(const Step& step, auto& stages, bool is_scharr = false) {
     stages.need_gray();
-    stages.add(
-        Derivative{step.choice<Derivative::Output>("output"), step.choice<Border>("border")});
+    stages.add(Derivative{step.choice<Derivative::Output>("output"), step.choice<Border>("border"),
+                          is_scharr});
   }
+};
+
+struct Scharr {
+  static Operation declare() {
+    Operation operation = Sobel::declare();
+    operation.name = "scharr";
+    operation.help = "Shows the slope as sobel does, more evenly in all directions";
+    operation.meaning =
+        "Of gray: [−1 0 1] by [3 10 3], unscaled. x and y are signed, so they clamp unless the "
+        "image is float.";
+    return operation;
+  }
+  static void lower(const Step& step, auto& stages) { Sobel::lower(step, stages, true); }
 };
 
 struct Laplacian {

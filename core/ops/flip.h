@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ops/remap.h"
+#include "core/ops/reorient.h"
 
 namespace warplight {
 
@@ -19,8 +19,8 @@ struct Flip {
   }
   static void lower(const Step& step, auto& stages) {
     const Size size = stages.size();
-    stages.add(step.choice<int>("axis") == 0 ? Remap{{size.width - 1, 0}, {-1, 0}, {0, 1}}
-                                             : Remap{{0, size.height - 1}, {1, 0}, {0, -1}});
+    stages.add(step.choice<int>("axis") == 0 ? Reorient{{size.width - 1, 0}, {-1, 0}, {0, 1}}
+                                             : Reorient{{0, size.height - 1}, {1, 0}, {0, -1}});
   }
 };
 

@@ -52,7 +52,7 @@ struct GuidedWindows {
 
   /// The mean a and b for a guide and an input, which are gray floats of full or reduced size.
   Node fits(const Node& guide, const Node& input, GuidedFit fit, auto& stages) const {
-    const Box mean{2 * radius + 1, Border::reflect, false, {}};
+    const Box mean{{2 * radius + 1, 2 * radius + 1}, Border::reflect, false, {}};
     const std::string text = concat("guided ", radius, " ", fit.epsilon, " ", int{fit.is_sharp});
     auto values = stages.branch(input, text);
     auto terms = stages.branch(guide, text);
@@ -68,7 +68,7 @@ struct GuidedWindows {
     // of its sides, an edge there would get a thin halo.
     constexpr int margin = 2;
     const int reach = fit.is_sharp ? radius - margin : radius;
-    if (reach > 0) terms.add(Box{2 * reach + 1, Border::reflect, false, {}});
+    if (reach > 0) terms.add(Box{{2 * reach + 1, 2 * reach + 1}, Border::reflect, false, {}});
     return terms.node();
   }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/ops/threshold.h"
 #include "core/ops/whole_image.h"
 
 namespace warplight {
@@ -9,10 +10,10 @@ namespace warplight {
 /// Counts gray levels in each of a grid of tiles, settles each count into a table of new levels,
 /// and maps the pixels through the tables. Deep samples are interpolated, so they keep their depth.
 struct HistogramMap : Gathering {
-  enum class Rule : std::uint8_t { otsu, equalize, clahe };
+  enum class Rule : std::uint8_t { otsu, triangle, equalize, clahe };
   static constexpr int bins = 256;
 
-  static void lower(Rule rule, int tiles, double clip, auto& stages) {
+  static void lower(Rule rule, int tiles, double clip, auto& stages, ThresholdType type = {}) {
     const Size size = stages.size();
     // OpenCV's rule: if either side does not divide, both are padded, even one that does.
     const int extra = size.width % tiles != 0 || size.height % tiles != 0 ? 1 : 0;
@@ -25,10 +26,13 @@ struct HistogramMap : Gathering {
                             size,
                             tiles,
                             tile,
-                            static_cast<std::uint32_t>(std::min(cap, 4e9))});
+                            static_cast<std::uint32_t>(std::min(cap, 4e9)),
+                            type});
   }
 
   [[nodiscard]] static double cost() { return 20; }
+  /// Whether it finds one level, and thresholds by that.
+  [[nodiscard]] constexpr bool finds_level() const { return rule <= Rule::triangle; }
   /// The tiles together. Past the image they hold its reflection.
   [[nodiscard]] constexpr Rect counted() const {
     return {0, 0, tile.width * tiles, tile.height * tiles};
@@ -57,10 +61,11 @@ struct HistogramMap : Gathering {
     return static_cast<int>(counts_every_value() ? pixel.r : round_sample(level(pixel), 255));
   }
 
-  /// Turns one tile's counts into its table. Otsu's holds only the level found.
+  /// Turns one tile's counts into its table. A threshold's holds only the level found.
   WL_HD void settle(std::uint32_t* counts, float* table) const {
-    if (rule == Rule::otsu) {
-      table[0] = static_cast<float>(otsu_level(counts));
+    if (finds_level()) {
+      table[0] =
+          static_cast<float>(rule == Rule::otsu ? otsu_level(counts) : triangle_level(counts));
       return;
     }
     auto total = static_cast<std::uint32_t>(tile.area());
@@ -84,8 +89,11 @@ struct HistogramMap : Gathering {
   }
 
   [[nodiscard]] WL_HD Pixel map(Pixel pixel, int x, int y) const {
-    if (rule == Rule::otsu)
-      return pixel.with_gray(static_cast<float>(bin(pixel)) > tables[0] ? format.full() : 0);
+    if (finds_level()) {
+      const float found = counts_every_value() ? tables[0] : tables[0] * (format.full() / 255);
+      return pixel.with_gray(
+          type.result(pixel.r, found, static_cast<float>(bin(pixel)) > tables[0]));
+    }
     const float from = level(pixel);
     const int lower_bin = std::min(static_cast<int>(from), bins - 2);
     const auto mapped = [&](int column, int row) {
@@ -141,7 +149,7 @@ struct HistogramMap : Gathering {
         store_pixel(output, x, y, settled.map(load_pixel(input, x, y), x, y));
       });
     });
-    if (rule != Rule::otsu || task != Task::all) return std::nullopt;
+    if (!finds_level() || task != Task::all) return std::nullopt;
     return settled.tables[0];
   }
 
@@ -169,6 +177,34 @@ struct HistogramMap : Gathering {
     return found;
   }
 
+  /// The level that lies furthest below a line from the peak to the end of the longer tail.
+  [[nodiscard]] static WL_HD int triangle_level(const std::uint32_t* counts) {
+    int first = 0;
+    int last = bins - 1;
+    int peak = 0;
+    while (counts[first] == 0) ++first;
+    while (counts[last] == 0) --last;
+    for (int i = 0; i < bins; ++i) peak = counts[i] > counts[peak] ? i : peak;
+    first = std::max(first - 1, 0);
+    last = std::min(last + 1, bins - 1);
+    const int towards_peak = peak - first < last - peak ? -1 : 1;
+    const int end = towards_peak < 0 ? last : first;
+    const int length = (peak - end) * towards_peak;
+    // OpenCV counts the levels from that end of the whole range.
+    const int before = towards_peak < 0 ? bins - 1 - end : end;
+    std::int64_t furthest = 0;
+    int found = 0;
+    for (int i = 1; i <= length; ++i) {
+      const std::int64_t below = std::int64_t{counts[peak]} * (before + i) -
+                                 std::int64_t{length} * counts[end + towards_peak * i];
+      if (below > furthest) {
+        furthest = below;
+        found = i;
+      }
+    }
+    return end + towards_peak * (found - 1);
+  }
+
   WL_HD void clip_counts(std::uint32_t* counts) const {
     std::uint32_t excess = 0;
     for (int i = 0; i < bins; ++i) excess += counts[i] > cap ? counts[i] - cap : 0;
@@ -184,67 +220,10 @@ struct HistogramMap : Gathering {
   int tiles;  ///< A side.
   Size tile;
   std::uint32_t cap;
+  ThresholdType type;
   /// Once settled: the tables of the tiles from row `first_row` on.
   const float* tables = nullptr;
   int first_row = 0;
-};
-
-struct Otsu {
-  static Operation declare() {
-    return {.name = "otsu",
-            .group = Group::whole_image,
-            .help = "Makes black and white at the level that best parts them",
-            .meaning =
-                "Of gray, as OpenCV's: white above the first value that maximises the variance "
-                "between the two classes. Float is counted in 256 levels.",
-            .sees = Sees::data};
-  }
-  static void lower(const Step& /*step*/, auto& stages) {
-    stages.need_gray();
-    HistogramMap::lower(HistogramMap::Rule::otsu, 1, 0, stages);
-  }
-};
-
-struct Equalize {
-  static Operation declare() {
-    return {.name = "equalize",
-            .group = Group::whole_image,
-            .help = "Spreads the tones evenly",
-            .meaning =
-                "OpenCV's equalizeHist over 256 bins. On colour it acts on the luma, and adds the "
-                "change to each channel.",
-            .tolerance = rounded};
-  }
-  static void lower(const Step& /*step*/, auto& stages) {
-    HistogramMap::lower(HistogramMap::Rule::equalize, 1, 0, stages);
-  }
-};
-
-struct Clahe {
-  static Operation declare() {
-    return {.name = "clahe",
-            .group = Group::whole_image,
-            .help = "Raises contrast locally, up to a limit",
-            .meaning =
-                "OpenCV's CLAHE over 256 bins. On colour it acts on the luma, and adds the change "
-                "to each channel.",
-            .parameters = {{.name = "clip",
-                            .help = "The limit on contrast; 0 is none",
-                            .initial = "2",
-                            .range = {0, 256},
-                            .usual = {0.5, 8}},
-                           {.name = "tiles",
-                            .help = "How many tiles lie along each side",
-                            .kind = ParameterKind::integer,
-                            .initial = "8",
-                            .range = {1, 64},
-                            .usual = {1, 16}}},
-            .tolerance = rounded};
-  }
-  static void lower(const Step& step, auto& stages) {
-    HistogramMap::lower(HistogramMap::Rule::clahe, step.integer("tiles"), step.number("clip"),
-                        stages);
-  }
 };
 
 }  // namespace warplight

@@ -2,10 +2,12 @@
 
 #include <variant>
 
+#include "core/ops/absolute.h"
 #include "core/ops/adaptive_threshold.h"
 #include "core/ops/arithmetic.h"
 #include "core/ops/auto_levels.h"
 #include "core/ops/bilateral.h"
+#include "core/ops/bitwise.h"
 #include "core/ops/blend.h"
 #include "core/ops/blur.h"
 #include "core/ops/box.h"
@@ -14,17 +16,20 @@
 #include "core/ops/channel.h"
 #include "core/ops/code.h"
 #include "core/ops/color_matrix.h"
+#include "core/ops/colour_codes/convert.h"
 #include "core/ops/convert_colours.h"
 #include "core/ops/convolve.h"
 #include "core/ops/crop.h"
 #include "core/ops/curves.h"
 #include "core/ops/depth.h"
 #include "core/ops/derivative.h"
+#include "core/ops/distance.h"
 #include "core/ops/exposure.h"
 #include "core/ops/flip.h"
 #include "core/ops/gamma.h"
 #include "core/ops/gray.h"
-#include "core/ops/histogram_map.h"
+#include "core/ops/histogram_steps.h"
+#include "core/ops/in_range.h"
 #include "core/ops/invert.h"
 #include "core/ops/levels.h"
 #include "core/ops/lut.h"
@@ -33,9 +38,15 @@
 #include "core/ops/masks/polygon.h"
 #include "core/ops/masks/range.h"
 #include "core/ops/masks/refine.h"
+#include "core/ops/measuring/binary.h"
+#include "core/ops/measuring/components.h"
+#include "core/ops/measuring/measure.h"
 #include "core/ops/median.h"
+#include "core/ops/merge.h"
 #include "core/ops/mix.h"
-#include "core/ops/morphology.h"
+#include "core/ops/morphology_steps.h"
+#include "core/ops/normalize.h"
+#include "core/ops/pad.h"
 #include "core/ops/photographic/dehaze.h"
 #include "core/ops/photographic/denoise.h"
 #include "core/ops/photographic/grade.h"
@@ -50,9 +61,14 @@
 #include "core/ops/saturation.h"
 #include "core/ops/shadows_highlights.h"
 #include "core/ops/sharpen.h"
+#include "core/ops/split.h"
+#include "core/ops/standardize.h"
 #include "core/ops/threshold.h"
 #include "core/ops/vibrance.h"
 #include "core/ops/vignette.h"
+#include "core/ops/warps/projective.h"
+#include "core/ops/warps/remap.h"
+#include "core/ops/warps/undistort.h"
 #include "core/ops/white_balance.h"
 
 namespace warplight {
@@ -72,6 +88,7 @@ using OperationList = TypeList<
     Invert,
     Posterize,
     Threshold,
+    Abs,
     ChangeDepth,
     Saturation,
     Vibrance,
@@ -86,10 +103,22 @@ using OperationList = TypeList<
     Vignette,
     Gray,
     Channel,
+    Convert,
+    InRange,
+    Standardize,
     Add,
     Subtract,
     Multiply,
+    Divide,
     Difference,
+    Min,
+    Max,
+    Weighted,
+    Magnitude,
+    And,
+    Or,
+    Xor,
+    Merge,
     Blend,
     Blur,
     Box,
@@ -98,22 +127,38 @@ using OperationList = TypeList<
     Median,
     Bilateral,
     Sobel,
+    Scharr,
     Laplacian,
     Dilate,
     Erode,
     Open,
     Close,
+    TopHat,
+    BlackHat,
+    MorphologicalGradient,
     AdaptiveThreshold,
     Denoise,
     AutoLevels,
+    Normalize,
     Equalize,
     Clahe,
     Otsu,
+    Triangle,
     Canny,
+    DistanceTransform,
+    Components,
+    Measure,
     Resize,
     Crop,
     Rotate,
     Flip,
+    Pad,
+    Letterbox,
+    Affine,
+    Perspective,
+    Undistort,
+    Remap,
+    Split,
     Heal,
     Clone,
     LinearMask,
@@ -130,7 +175,25 @@ using UnlistedPixelOps = TypeList<
     WithValue<Sum>,
     WithValue<Remainder>,
     WithValue<Product>,
-    WithValue<Distance>,
+    WithValue<AbsoluteDifference>,
+    WithValue<Quotient>,
+    WithValue<Least>,
+    WithValue<Greatest>,
+    WithValue<WeightedSum>,
+    WithValue<Hypotenuse>,
+    WithValue<BothBits>,
+    WithValue<EitherBit>,
+    WithValue<UnlikeBits>,
+    SwapRedAndBlue,
+    BytesToHsv,
+    ToHue<false>,
+    ToHue<true>,
+    FromHue,
+    LightToLab,
+    LabToLight,
+    ToYCrCb,
+    FromYCrCb,
+    AsBinary,
     ApplyCurve,
     ChangePrimaries,
     Portable<Gamma>,
@@ -157,9 +220,21 @@ using Filter = std::variant<
     AutoLevels,
     HistogramMap,
     Canny,
+    Normalize,
+    DistanceTransform,
+    Components,
+    Measure,
+    Demosaic,
+    FromNv12,
     Resize,
-    Remap,
+    Reorient,
     Rotate,
+    Reframe,
+    Split,
+    Warp<AffineMap>,
+    Warp<PerspectiveMap>,
+    Warp<LensMap>,
+    Remap,
     PolygonMask,
     BrushMask,
     Retouch,

@@ -12,7 +12,7 @@ struct MeanUse {
     if (kind == Kind::mean) return mean;
     return original.map(mean, [this](float value, float local) {
       if (kind == Kind::threshold)
-        return value > quantize(local, depth) - margin ? full_scale(depth) : 0;
+        return value > quantize(local, depth) - margin ? full_scale(depth) - amount : amount;
       return fabsf(value - local) < margin ? value : fmaf(amount, value - local, value);
     });
   }
@@ -20,7 +20,7 @@ struct MeanUse {
   Kind kind = Kind::mean;
   Depth depth = Depth::u8;
   float margin = 0;
-  float amount = 0;
+  float amount = 0;  ///< Of sharpening, or what a threshold gives a pixel that is not above it.
 };
 
 }  // namespace warplight

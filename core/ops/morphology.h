@@ -4,123 +4,61 @@
 
 namespace warplight {
 
-/// The largest or smallest sample under a structuring element, which is anchored at size/2.
+/// The largest or smallest sample under a structuring element, which is anchored at half its sides.
 struct Morphology {
-  enum class Element : std::uint8_t { ellipse, rect, cross };
+  /// The first three are in the order of `shape`'s choices.
+  enum class Element : std::uint8_t { ellipse, rect, cross, drawn };
 
-  /// The columns of one row of the element, from `first` up to but not including `end`.
-  struct Run {
-    int first;
-    int end;
-  };
-
-  static Operation declare(std::string_view name, std::string_view help, std::string_view meaning) {
-    return {.name = name,
-            .group = Group::neighbourhood,
-            .help = help,
-            .meaning = meaning,
-            .parameters = {{.name = "size",
-                            .help = "The element's width and height",
-                            .kind = ParameterKind::integer,
-                            .initial = "3",
-                            .range = {1, 255},
-                            .usual = {1, 31},
-                            .unit = in_pixels},
-                           {.name = "shape",
-                            .help = "The element, as OpenCV's getStructuringElement draws it",
-                            .kind = ParameterKind::choice,
-                            .initial = "ellipse",
-                            .choices = {"ellipse", "rect", "cross"}},
-                           {.name = "iterations",
-                            .help = "How many times to repeat",
-                            .kind = ParameterKind::integer,
-                            .initial = "1",
-                            .range = {1, 100},
-                            .usual = {1, 4}},
-                           // For these elements, replicating equals OpenCV's rule of ignoring
-                           // what lies outside.
-                           border_parameter("replicate")}};
-  }
-  static void lower(const Step& step, bool largest, auto& stages) {
-    if (step.integer("size") == 1) return;
-    for (int i = 0; i < step.integer("iterations"); ++i) {
-      stages.add(Morphology{step.integer("size"), step.choice<Element>("shape"), largest,
-                            step.choice<Border>("border")});
-    }
+  [[nodiscard]] bool covers(int column, int row) const {
+    if (element == Element::drawn) return cells[row * size.width + column] != 0;
+    const int aside = column - size.width / 2;
+    const int rise = row - size.height / 2;
+    if (element != Element::ellipse) return element == Element::rect || aside == 0 || rise == 0;
+    const int tallest = std::max(size.height / 2, 1);
+    const int widest = size.width / 2;
+    const double share = (tallest * tallest - rise * rise) * (1. / (tallest * tallest));
+    return std::abs(aside) <= std::rint(widest * std::sqrt(share));
   }
 
-  [[nodiscard]] Run run_of_row(int row) const {
-    const int radius = size / 2;
-    const int rise = row - radius;
-    int reach = radius;
-    if (element == Element::cross && rise != 0) reach = 0;
-    if (element == Element::ellipse) {
-      reach = static_cast<int>(std::rint(std::sqrt(radius * radius - rise * rise)));
-    }
-    return {radius - reach, std::min(radius + reach + 1, size)};
+  [[nodiscard]] Rect needs(Rect region) const {
+    return region.grown(size.width / 2, size.height / 2);
+  }
+  [[nodiscard]] double cost() const {
+    if (element == Element::drawn) return static_cast<double>(size.area());
+    return element == Element::rect ? 6 : size.width + size.height;
   }
 
-  [[nodiscard]] Rect needs(Rect region) const { return region.grown(size / 2, size / 2); }
-  [[nodiscard]] double cost() const { return element == Element::rect ? 6 : 2. * size; }
+  /// What stands for a sample that is ignored.
+  [[nodiscard]] constexpr float neutral() const {
+    return largest ? std::numeric_limits<float>::lowest() : std::numeric_limits<float>::max();
+  }
 
   void define(const Rows& input, const Rows& output) const {
     const BorderedRows source{input, border};
-    std::vector<Run> runs(size);
-    for (int row = 0; row < size; ++row) runs[row] = run_of_row(row);
+    std::vector<std::pair<int, int>> offsets;
+    for_each_pixel(Rect::of(size), [&](int column, int row) {
+      if (covers(column, row)) offsets.emplace_back(column - size.width / 2, row - size.height / 2);
+    });
     const auto pick = [this](float a, float b) { return largest ? fmaxf(a, b) : fminf(a, b); };
+    const auto sample = [&](int x, int y) {
+      const bool is_ignored = ignores_outside && !input.shape.bounds().contains(x, y);
+      return is_ignored ? Pixel{}.with_gray(neutral()) : source(x, y);
+    };
     for_each_pixel(output.window, [&](int x, int y) {
-      Pixel best = source(x, y);
-      for (int row = 0; row < size; ++row) {
-        for (int column = runs[row].first; column < runs[row].end; ++column) {
-          best = best.map(source(x + column - size / 2, y + row - size / 2), pick);
-        }
-      }
+      Pixel best = sample(x + offsets[0].first, y + offsets[0].second);
+      for (const auto& [dx, dy] : offsets) best = best.map(sample(x + dx, y + dy), pick);
+      best.a = source(x, y).a;
       store_pixel(output, x, y, best);
     });
   }
 
-  int size;
+  Size size;
   Element element;
   bool largest;
   Border border;
-};
-
-struct Dilate {
-  static Operation declare() {
-    return Morphology::declare("dilate", "Grows what is light",
-                               "The largest sample under the element, in each channel.");
-  }
-  static void lower(const Step& step, auto& stages) { Morphology::lower(step, true, stages); }
-};
-
-struct Erode {
-  static Operation declare() {
-    return Morphology::declare("erode", "Grows what is dark",
-                               "The smallest sample under the element, in each channel.");
-  }
-  static void lower(const Step& step, auto& stages) { Morphology::lower(step, false, stages); }
-};
-
-struct Open {
-  static Operation declare() {
-    return Morphology::declare("open", "Removes light specks",
-                               "Erodes `iterations` times, then dilates as often.");
-  }
-  static void lower(const Step& step, auto& stages) {
-    Erode::lower(step, stages);
-    Dilate::lower(step, stages);
-  }
-};
-
-struct Close {
-  static Operation declare() {
-    return Morphology::declare("close", "Fills dark specks and gaps",
-                               "Dilates `iterations` times, then erodes as often.");
-  }
-  static void lower(const Step& step, auto& stages) {
-    Dilate::lower(step, stages);
-    Erode::lower(step, stages);
-  }
+  /// Only for a drawn element. For the others, replicating the edge comes to the same.
+  bool ignores_outside = false;
+  const float* cells = nullptr;  ///< Of a drawn element, row by row.
 };
 
 }  // namespace warplight

@@ -69,6 +69,9 @@ struct ResizeAxis {
 };
 
 struct Resize {
+  /// OpenCV keeps positions in floats, and drops slivers under 1/1000 of a pixel.
+  static constexpr Tolerance cpu_tolerance{.levels = 1, .deep = 1. / 255};
+
   static Operation declare() {
     const auto side = [](std::string_view name) {
       return Parameter{.name = name,
@@ -110,8 +113,7 @@ struct Resize {
         .starter = "scale=0.5",
         .precision = Precision::carried,
         .tolerance = rounded,
-        // OpenCV keeps positions in floats, and drops slivers under 1/1000 of a pixel.
-        .cpu_tolerance = Tolerance{.levels = 1, .deep = 1. / 255}};
+        .cpu_tolerance = cpu_tolerance};
   }
 
   static void lower(const Step& step, auto& stages) {

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "core/ops/interpolation.h"
-#include "core/ops/remap.h"
+#include "core/ops/reorient.h"
 
 namespace warplight {
 
@@ -61,9 +61,9 @@ struct Rotate {
     const int right = stages.size().width - 1;
     const int bottom = stages.size().height - 1;
     const Shape turned{{bottom + 1, right + 1}, stages.format()};
-    if (turns == 1) stages.add(Remap{{0, bottom}, {0, -1}, {1, 0}}, turned);
-    if (turns == 2) stages.add(Remap{{right, bottom}, {-1, 0}, {0, -1}});
-    if (turns == 3) stages.add(Remap{{right, 0}, {0, 1}, {-1, 0}}, turned);
+    if (turns == 1) stages.add(Reorient{{0, bottom}, {0, -1}, {1, 0}}, turned);
+    if (turns == 2) stages.add(Reorient{{right, bottom}, {-1, 0}, {0, -1}});
+    if (turns == 3) stages.add(Reorient{{right, 0}, {0, 1}, {-1, 0}}, turned);
   }
 
   [[nodiscard]] WL_HD double source_x(int x, int y) const { return origin_x + x * cos + y * sin; }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/image/colour_space.h"
-#include "core/ops/crop.h"
 #include "core/ops/definition.h"
 #include "core/ops/depth.h"
+#include "core/ops/reframe.h"
 #include "core/ops/resize.h"
 
 namespace warplight {
@@ -27,9 +27,10 @@ struct SecondImage {
 
   /// Arithmetic takes a file's numbers. Only beside an image that was itself recoded on reading, as
   /// an EXR is, does it take them recoded alike, so that a file less itself is black.
-  static SecondImage numbers(const Step& step, auto& stages) {
+  /// `margin` lies round one that is centred.
+  static SecondImage numbers(const Step& step, auto& stages, float margin) {
     const bool as_stored = !ColourSpace::of(stages.format().space).recoded;
-    return fitted(stages.image(step, "image", as_stored), step, stages,
+    return fitted(stages.image(step, "image", as_stored), step, stages, margin,
                   [&](Depth depth, auto& second) {
                     second.convert(depth);
                     // Its alpha plays no part, so it must not weigh the numbers as they are
@@ -43,13 +44,13 @@ struct SecondImage {
     stages.leave_table(stages.format().depth);
     const Node image = stages.image(step, "image", false);
     return fitted(stages.format().depth == Depth::f32 ? stages.unrounded(image) : image, step,
-                  stages,
+                  stages, 0,
                   [&](Depth depth, auto& second) { second.convert(stages.format().space, depth); });
   }
 
   /// Brings `second`, which is the step's `image`, to a size as its `fit` says. Returns the pixels
   /// that it covers.
-  static Rect fit_to(Size size, const Step& step, auto& second) {
+  static Rect fit_to(Size size, const Step& step, auto& second, float margin = 0) {
     const Size own = second.size();
     const auto fit = step.choice<Fit>("fit");
     if (own != size && fit == Fit::same_size) {
@@ -60,11 +61,14 @@ struct SecondImage {
     if (fit != Fit::center) return Rect::of(size);
     const Rect covered{(size.width - own.width) / 2, (size.height - own.height) / 2, own.width,
                        own.height};
-    Crop::to({-covered.x, -covered.y, size.width, size.height}, second);
+    second.add_to_key(concat("centred in ", margin));
+    Reframe::to({-covered.x, -covered.y, size.width, size.height}, second,
+                {Border::zero, Pixel{}.with_gray(margin)});
     return covered;
   }
 
-  static SecondImage fitted(const Node& image, const Step& step, auto& stages, auto convert) {
+  static SecondImage fitted(const Node& image, const Step& step, auto& stages, float margin,
+                            auto convert) {
     if (image.shape.format.colour) stages.need_colour();
     const Depth depth = stages.format().depth;
     auto second = stages.second_image(image);
@@ -72,7 +76,7 @@ struct SecondImage {
     convert(is_float ? Depth::f32 : depth, second);
     // Floats take the first image's units and stay floats, so that none is clamped or rounded.
     if (is_float && depth != Depth::f32) second.add(ChangeDepth{full_scale(depth), Depth::f32});
-    const Rect covered = fit_to(stages.size(), step, second);
+    const Rect covered = fit_to(stages.size(), step, second, margin);
     return {second.node(), covered};
   }
 

@@ -40,19 +40,13 @@ struct Sharpen {
         }};
   }
   static void lower(const Step& step, auto& stages) {
-    const double sigma = step.number("sigma");
-    const int count = Smoothing::taps_for(sigma);
-    if (count == 1 || step.number("amount") == 0) return;
+    if (step.number("amount") == 0) return;
+    const auto bell = Smoothing::Bell::of_sigma(step.number("sigma"));
     const Format format = stages.format();
-    const Constants taps = constants_of(Smoothing::gaussian(sigma, count));
-    stages.add(Smoothing{taps->data(),
-                         count,
-                         sigma,
-                         step.choice<Border>("border"),
-                         format.alpha,
-                         {MeanUse::Kind::sharpen, format.depth,
-                          format.from_levels(step.number("threshold")), step.real("amount")}},
-               Given{taps});
+    Smoothing::add(bell, bell, step.choice<Border>("border"), format.alpha,
+                   {MeanUse::Kind::sharpen, format.depth,
+                    format.from_levels(step.number("threshold")), step.real("amount")},
+                   stages);
   }
 };
 

@@ -8,13 +8,13 @@ namespace {
 std::optional<Finding> settle_map(HistogramMap& filter, Pass& pass, const CountParts& count) {
   Stage& stage = pass.stages.front();
   stage.constants = std::make_shared<const std::vector<float>>(
-      filter.tables_from(count(filter.counted(), filter.entries())));
+      filter.tables_from(count(filter.counted(), {filter.entries()})));
   filter.tables = stage.constants->data();
   // A device keeps tables by key, and these hold for one image only.
   const std::string_view bytes(reinterpret_cast<const char*>(filter.tables),
                                stage.constants->size() * sizeof(float));
   stage.key = key_of(concat(stage.key, " ", bytes));
-  if (filter.rule != HistogramMap::Rule::otsu) return std::nullopt;
+  if (!filter.finds_level()) return std::nullopt;
   return Finding{stage.step, filter.tables[0]};
 }
 
@@ -79,9 +79,20 @@ std::optional<Finding> settle(Pass& pass, const CountParts& count) {
   Filter& filter = own_filter(pass);
   if (auto* levels = std::get_if<AutoLevels>(&filter)) {
     levels->task = Task::count;
-    levels->search([&] { return count(pass.input().bounds(), AutoLevels::entries); });
+    levels->search([&] { return count(pass.input().bounds(), {AutoLevels::entries}); });
     levels->task = Task::map;
     return std::nullopt;
+  }
+  if (auto* normalize = std::get_if<Normalize>(&filter)) {
+    normalize->task = Task::count;
+    normalize->settle(count(pass.input().bounds(), Normalize::layout).data());
+    normalize->task = Task::map;
+    return std::nullopt;
+  }
+  if (auto* measure = std::get_if<Measure>(&filter)) {
+    measure->task = Task::count;
+    return finding_of(pass.stages.front().step,
+                      measure->table_of(count(pass.input().bounds(), Measure::layout)));
   }
   auto& map = std::get<HistogramMap>(filter);
   map.task = Task::count;

@@ -10,12 +10,12 @@
 
 namespace warplight {
 
-/// Runs the pass, as it then stands, over a region, a part at a time, and adds up the `size` counts
-/// of each.
-using CountParts = std::function<Counts(Rect region, std::size_t size)>;
+/// Runs the pass, as it then stands, over a region, a part at a time, and merges their counts.
+using CountParts = std::function<Counts(Rect region, CountLayout layout)>;
 
 /// Gathers the statistics that a pass `gathers()`, and builds them into it. Each of its pixels then
-/// needs only the one under it, and equals what the whole image would have given.
+/// needs only the one under it, and equals what the whole image would have given. A pass that
+/// only measures has nothing left to do.
 std::optional<Finding> settle(Pass& pass, const CountParts& count);
 
 /// If the pass traces edges, makes it give only their marks, which can be done in parts, and

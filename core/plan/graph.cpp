@@ -4,8 +4,8 @@
 #include <set>
 
 #include "core/plan/instruction.h"
+#include "core/plan/parts.h"
 #include "core/plan/program.h"
-#include "core/plan/sampled_morphology.h"
 
 namespace warplight {
 namespace {
@@ -13,10 +13,21 @@ namespace {
 /// Cuts the part of a graph that a result needs into passes, from the result backwards.
 class Fuser {
  public:
-  Fuser(const Graph& graph, Fusion fusion) : graph_(graph), fusion_(fusion) {}
+  Fuser(const Graph& graph, Fusion fusion) : graph_(graph), fusion_(fusion) {
+    for (const auto& [key, entry] : graph.entries) {
+      if (entry.stage.measures()) measured_.emplace(entry.stage.step, key);
+    }
+    for (const auto& [step, key] : measured_) find_readers(key);
+  }
+
+  /// Whether a table depends on that image.
+  [[nodiscard]] bool is_measured(Key key) const { return readers_.contains(key); }
 
   std::vector<Pass> passes_for(Key result) && {
     find_readers(result);
+    for (const auto& [step, key] : measured_) {
+      if (key != result) add_pass(key);
+    }
     add_pass(result);
     return std::move(passes_);
   }
@@ -85,6 +96,7 @@ class Fuser {
 
   const Graph& graph_;
   Fusion fusion_;
+  std::multimap<int, Key> measured_;  ///< The stages that give tables, by step.
   std::map<Key, std::vector<Key>> readers_;
   std::set<Key> planned_;
   std::vector<Pass> passes_;
@@ -137,7 +149,7 @@ Node Graph::unrounded(Node node) const {
   return node;
 }
 
-Graph Graph::part(std::vector<Source> known, const Node& result) const {
+Graph Graph::part(std::vector<Source> known, const Node& result, int step) const {
   Graph part(known.front().node.shape);
   part.sources = std::move(known);
   std::copy(sources.begin() + 1, sources.end(), std::back_inserter(part.sources));
@@ -148,22 +160,27 @@ Graph Graph::part(std::vector<Source> known, const Node& result) const {
     part.insert(entries.at(key).stage);
   };
   take(result.key);
+  for (const auto& [key, entry] : entries) {
+    if (entry.stage.step == step && entry.stage.measures()) take(key);
+  }
   return part;
 }
 
 Plan Graph::plan(Node result, Fusion fusion) {
-  if (!entries.contains(result.key)) {
+  Fuser fuser(*this, fusion);
+  // No pass can read what the last one writes.
+  if (!entries.contains(result.key) || fuser.is_measured(result.key)) {
     result = add({.computation = computation_of(PixelOp(Copy{})),
                   .input = result.shape,
                   .output = result.shape,
                   .inputs = {result},
                   .name = "copy"});
   }
-  Plan plan{sources, Fuser(*this, fusion).passes_for(result.key)};
+  Plan plan{sources, std::move(fuser).passes_for(result.key)};
   // A step may say that the samples stand for other colours, and add no stage.
   plan.passes.back().stages.back().output = result.shape;
-  if (fusion == Fusion::on) join_sampled_morphology(plan.passes);
-  return plan.up_to(result.key);
+  if (fusion == Fusion::on) join_parts(plan.passes);
+  return plan.pruned();
 }
 
 }  // namespace warplight

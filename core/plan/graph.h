@@ -17,10 +17,11 @@ struct Graph {
   /// The image before the stages that `round` it.
   [[nodiscard]] Node unrounded(Node node) const;
 
-  /// The stages that lead to `result` from some images, which are its first sources.
-  [[nodiscard]] Graph part(std::vector<Source> known, const Node& result) const;
+  /// The stages that lead to `result` from some images, which are its first sources, and to any
+  /// table of that step.
+  [[nodiscard]] Graph part(std::vector<Source> known, const Node& result, int step = -1) const;
 
-  /// The passes that compute `result`, and no others.
+  /// The passes that compute `result` and the tables, and no others.
   [[nodiscard]] Plan plan(Node result, Fusion fusion);
 
   struct Entry {

@@ -56,6 +56,11 @@ std::shared_ptr<const Computation> computation_of(const std::variant<PixelOp, Fi
 struct Pass;
 /// Null for a per-pixel pass.
 const Filter* filter_of(const Pass& pass);
+/// Null for any pass but a filter of that kind.
+template <class Kind>
+const Kind* filter_as(const Pass& pass) {
+  return std::get_if<Kind>(filter_of(pass));
+}
 
 /// std::visit without its table of function pointers, which a kernel cannot use.
 template <class Function>

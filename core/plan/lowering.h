@@ -55,6 +55,8 @@ class Lowering {
   [[nodiscard]] Lowering branch(const Node& input, std::string_view text) const;
   /// The line that makes another image fit to be read beside this one.
   [[nodiscard]] Lowering second_image(const Node& input) const;
+  /// Says that the stages from here on also depend on `text`.
+  void add_to_key(std::string_view text) { origin_.key = key_of(concat(origin_.key, " ", text)); }
   void go_on_from(const Node& node) { node_ = node; }
 
   /// The file or the earlier result that a parameter names. `as_stored` asks for the file's own

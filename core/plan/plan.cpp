@@ -8,6 +8,23 @@
 #include "core/plan/schedule.h"
 
 namespace warplight {
+namespace {
+
+Plan needed_for(const Plan& plan, std::set<Key> needed) {
+  needed.insert(plan.sources.front().node.key);
+  for (std::size_t i = plan.passes.size(); i-- > 0;) {
+    if (!needed.contains(plan.passes[i].key())) continue;
+    for (const Node& input : plan.passes[i].inputs) needed.insert(input.key);
+  }
+  Plan part;
+  std::ranges::copy_if(plan.sources, std::back_inserter(part.sources),
+                       [&](const Source& source) { return needed.contains(source.node.key); });
+  std::ranges::copy_if(plan.passes, std::back_inserter(part.passes),
+                       [&](const Pass& pass) { return needed.contains(pass.key()); });
+  return part;
+}
+
+}  // namespace
 
 const Filter* filter_of(const Pass& pass) {
   if (!pass.parts.empty()) return nullptr;
@@ -40,6 +57,7 @@ bool Pass::gathers() const {
 Rect Pass::needs(Rect region, std::size_t index) const {
   for (std::size_t i = parts.size(); i-- > 0;) region = parts[i].needs(region);
   if (!parts.empty()) return region;
+  if (is_filter()) return stages.front().needs(index, region);
   for (const Stage& stage : stages) {
     const auto read = std::ranges::find(stage.inputs, inputs.at(index).key, &Node::key);
     if (read != stage.inputs.end()) return stage.needs(read - stage.inputs.begin(), region);
@@ -77,18 +95,14 @@ std::string Pass::name() const {
   return join(names, " | ");
 }
 
-Plan Plan::up_to(Key last) const {
-  std::set<Key> needed = {last, sources.front().node.key};
-  for (std::size_t i = passes.size(); i-- > 0;) {
-    if (!needed.contains(passes[i].key())) continue;
-    for (const Node& input : passes[i].inputs) needed.insert(input.key);
+Plan Plan::up_to(Key last) const { return needed_for(*this, {last}); }
+
+Plan Plan::pruned() const {
+  std::set<Key> results = {key()};
+  for (const Pass& pass : passes) {
+    if (pass.measures()) results.insert(pass.key());
   }
-  Plan part;
-  std::ranges::copy_if(sources, std::back_inserter(part.sources),
-                       [&](const Source& source) { return needed.contains(source.node.key); });
-  std::ranges::copy_if(passes, std::back_inserter(part.passes),
-                       [&](const Pass& pass) { return needed.contains(pass.key()); });
-  return part;
+  return needed_for(*this, std::move(results));
 }
 
 Rect Plan::needs(Rect region) const {

@@ -38,6 +38,7 @@ struct Pass {
   [[nodiscard]] Key key() const { return stages.back().result; }
   [[nodiscard]] bool is_filter() const { return parts.empty() && stages.front().is_filter(); }
   [[nodiscard]] bool prepares() const { return stages.back().prepares; }
+  [[nodiscard]] bool measures() const { return stages.back().measures(); }
   /// Whether every region needs all of the input, so that splitting the pass saves nothing.
   [[nodiscard]] bool sees_whole_image() const;
   /// Whether it counts and then maps, so that `settle` can free it of the whole image.
@@ -61,8 +62,9 @@ struct Source {
   bool is_table = false;  ///< Every region reads all of it.
 };
 
-/// A graph of passes. Each comes after those that it reads, and the last gives the result. It is
-/// never empty: an empty chain is one pass that copies.
+/// A graph of passes. Each comes after those that it reads, and the last gives the result. Those
+/// that measure run too, whether or not anything reads them. It is never empty: an empty chain is
+/// one pass that copies.
 struct Plan {
   std::vector<Source> sources;  ///< The image that it is run on, and then files.
   std::vector<Pass> passes;
@@ -72,6 +74,8 @@ struct Plan {
   [[nodiscard]] Key key() const { return passes.back().key(); }
   /// Only what the pass with that key depends on. The first source always stays.
   [[nodiscard]] Plan up_to(Key last) const;
+  /// Only what the result and the measurements depend on.
+  [[nodiscard]] Plan pruned() const;
   /// A rectangle round the pixels of the first source that a region of the result is computed from.
   [[nodiscard]] Rect needs(Rect region) const;
 };
@@ -80,11 +84,19 @@ enum class Fusion { on, off };
 
 /// Pure, and the same for every backend. The files that steps name must have been loaded.
 Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion = Fusion::on);
+/// For a frame of a stream. If the chain reads `@previous`, that is the source whose key is
+/// `previous_key()`.
+Plan plan_frame(const Chain& chain, const Image& previous, Fusion fusion = Fusion::on);
+inline Key previous_key() { return key_of(previous_name); }
 /// One step that names no result, whatever its `from`. If it makes a mask, that is the result.
 Plan plan_step(const Step& step, const Shape& input);
 /// The plan, going on with more steps. To them, its result is the source.
 Plan extended(const Plan& plan, const Chain& chain);
 /// The plan, going on to bring its result into a colour space and to a depth.
 Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion fusion = Fusion::on);
+/// The plan, going on to stack its result's channels as `split` does.
+Plan in_planes(const Plan& plan, Fusion fusion = Fusion::on);
+/// How many that has stacked. It is 1 for any other plan.
+int stacked_planes(const Plan& plan);
 
 }  // namespace warplight

@@ -9,13 +9,15 @@ namespace warplight {
 namespace {
 
 /// Of the step's own values. What it reads is in the keys of its stages' inputs, under any name.
-Key values_key(Step step) {
+/// Two steps that measure alike still give a table each.
+Key values_key(Step step, int index) {
   for (std::size_t i = 0; i < step.values().size(); ++i) {
     if (std::holds_alternative<Name>(step.values()[i])) step.set(i, Unset{});
   }
   // A mask is inverted by a stage of its own, so what was drawn can be kept.
   if (step.operation().makes_mask()) step.set("invert", false);
-  return key_of(operation_text(step) + (step.code ? step.code->digest() : ""));
+  return key_of(operation_text(step) + (step.code ? step.code->digest() : "") +
+                (step.operation().measures() ? concat(" ", index) : ""));
 }
 
 /// Runs the step on the floats that its input is the rounding of, and leaves such floats itself.
@@ -47,7 +49,7 @@ void lower_in_floats(const Step& step, Lowering& lowering) {
 Node lower_step(Graph& graph, const Step& step, int index, const Node& input,
                 const NamedImages& named) {
   const Operation& operation = step.operation();
-  Lowering lowering(graph, input, {index, operation.name, values_key(step), &named});
+  Lowering lowering(graph, input, {index, operation.name, values_key(step, index), &named});
   const auto has_floats = [&](const Node& node) { return graph.unrounded(node).key != node.key; };
   const bool meets_floats =
       has_floats(input) || (named.contains("image") && has_floats(named.at("image")));
@@ -68,21 +70,31 @@ Node lower_step(Graph& graph, const Step& step, int index, const Node& input,
     operation.lower(step, lowering);
     if (operation.sees == Sees::data) lowering.make_data();
   }
-  if (is_mixed(step)) mix_with(before, step, lowering);
+  if (operation.measures() && step.has("mix")) throw Error("a measurement cannot take a mix");
+  if (is_mixed(step) && !operation.measures()) mix_with(before, step, lowering);
   // Even with values that change nothing, it ends the floats.
   if (has_floats(lowering.node())) lowering.add(Copy{});
   return lowering.node();
 }
 
+/// Without a closing copy, which is needed only if nothing follows it.
+Node result_of(const Plan& plan) {
+  const Stage& last = plan.passes.back().stages.back();
+  return {last.name == "copy" ? last.inputs.front().key : last.result, plan.output()};
+}
+
+/// With a second source, that is the frame before.
 Plan plan_on(Graph graph, const Chain& chain, Fusion fusion) {
-  const Links links(chain);
+  const Links links(chain, graph.sources.size() > 1);
   return graph.plan(lower_chain(graph, chain, links).at(links.result), fusion);
 }
 
 }  // namespace
 
 std::map<int, Node> lower_chain(Graph& graph, const Chain& chain, const Links& links) {
-  std::map<int, Node> made = {{Links::source, graph.sources.front().node}};
+  std::map<int, Node> made = {
+      {Links::source, graph.sources.front().node},
+      {Links::previous, {previous_key(), graph.sources.front().node.shape}}};
   for (int index = 0; index < std::ssize(chain); ++index) {
     if (!makes_an_image(chain[index])) continue;
     const Links::Reads& reads = links.steps[index];
@@ -97,6 +109,12 @@ std::map<int, Node> lower_chain(Graph& graph, const Chain& chain, const Links& l
 
 Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion) {
   return plan_on(Graph(input), chain, fusion);
+}
+
+Plan plan_frame(const Chain& chain, const Image& previous, Fusion fusion) {
+  Graph graph(previous.shape());
+  graph.sources.push_back({{previous_key(), previous.shape()}, previous});
+  return plan_on(std::move(graph), chain, fusion);
 }
 
 Plan plan_step(const Step& step, const Shape& input) {
@@ -120,9 +138,7 @@ Plan extended(const Plan& plan, const Chain& chain) {
 
 Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion fusion) {
   Graph graph(plan);
-  const Stage& last = plan.passes.back().stages.back();
-  // The copy of an empty chain is needed only if nothing follows it.
-  const Node result{last.name == "copy" ? last.inputs.front().key : last.result, plan.output()};
+  const Node result = result_of(plan);
   if (result.shape.format.space == space && result.shape.format.depth == depth) return plan;
   Lowering lowering(graph, graph.unrounded(result), {.name = "output"});
   // A space that is a table can be kept, though nothing can be converted to it.
@@ -132,6 +148,19 @@ Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion f
     lowering.convert(space, depth);
   }
   return graph.plan(lowering.node(), fusion);
+}
+
+Plan in_planes(const Plan& plan, Fusion fusion) {
+  Graph graph(plan);
+  Lowering lowering(graph, result_of(plan), {.name = "output"});
+  Split::add(lowering);
+  return graph.plan(lowering.node(), fusion);
+}
+
+int stacked_planes(const Plan& plan) {
+  const Pass& last = plan.passes.back();
+  const auto* split = filter_as<Split>(last.parts.empty() ? last : last.parts.back());
+  return split != nullptr && last.stages.back().step < 0 ? split->planes : 1;
 }
 
 }  // namespace warplight

@@ -11,15 +11,12 @@ struct Resize;
 /// of its rows unread. Such passes become one, with any conversion to gray and any table before
 /// them.
 struct SampledMorphology {
-  /// Nothing unless each of the passes reads just the one before it, and they are of that kind.
+  /// Of a line of two passes or more. Nothing unless they are of that kind.
   static std::optional<SampledMorphology> of(std::span<const Pass> parts);
 
   const Segment* table = nullptr;  ///< In the first part.
   const Morphology* morphology = nullptr;
   const Resize* resize = nullptr;
 };
-
-/// Makes one pass of each such run of a plan's passes.
-void join_sampled_morphology(std::vector<Pass>& passes);
 
 }  // namespace warplight

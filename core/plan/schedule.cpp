@@ -1,6 +1,7 @@
 #include "core/plan/schedule.h"
 
 #include <map>
+#include <set>
 
 namespace warplight {
 namespace {
@@ -36,6 +37,7 @@ std::map<Key, Demand> demands_of(const Plan& plan, Rect region,
   for (auto pass = plan.passes.rbegin(); pass != plan.passes.rend(); ++pass) {
     if (has && pass->key() != plan.key() && has(pass->key())) continue;
     Demand& demand = demands[pass->key()];
+    if (pass->measures() && demand.regions.empty()) demand.add(pass->output().bounds());
     for (const Rect own : demand.regions) {
       auto& reads = demand.reads.emplace_back();
       for (std::size_t i = 0; i < pass->inputs.size(); ++i) {
@@ -89,7 +91,7 @@ std::size_t most_held(const std::vector<Piece>& pieces,
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     held += bytes(pieces[i]);
     most = std::max(most, held + (scratch && pieces[i].pass != nullptr ? scratch(pieces[i]) : 0));
-    for (const std::size_t input : pieces[i].inputs) {
+    for (const std::size_t input : std::set(pieces[i].inputs.begin(), pieces[i].inputs.end())) {
       if (pieces[input].last_reader == i) held -= bytes(pieces[input]);
     }
   }

@@ -12,6 +12,13 @@ std::shared_ptr<const Computation> computation_of(const std::variant<PixelOp, Fi
 
 bool Stage::is_filter() const { return std::holds_alternative<Filter>(computation->work); }
 
+bool Stage::measures() const {
+  const auto measures = []<class Kind>(const Kind&) {
+    return requires { Kind::measures; };
+  };
+  return is_filter() && std::visit(measures, std::get<Filter>(computation->work));
+}
+
 bool Stage::can_be_tabulated() const {
   const auto* op = std::get_if<PixelOp>(&computation->work);
   if (op == nullptr) return false;
@@ -31,7 +38,10 @@ bool Stage::looks_up(std::size_t index) const {
 }
 
 Rect Stage::needs(std::size_t index, Rect region) const {
-  const auto of_filter = [&](const auto& filter) { return filter.needs(region); };
+  const auto of_filter = [&]<class Kind>(const Kind& filter) {
+    if constexpr (ReadsOthers<Kind>) return filter.needs(region, index);
+    return filter.needs(region);
+  };
   const auto of_table = [&]<class Op>(const Op& op) {
     if constexpr (ReadsTable<Op>) return op.table_needs(region);
     return region;

@@ -53,6 +53,8 @@ struct Stage {
 
   [[nodiscard]] Node node() const { return {result, output}; }
   [[nodiscard]] bool is_filter() const;
+  /// Whether it gives a table, which is a result in itself.
+  [[nodiscard]] bool measures() const;
   /// Whether it can be part of a table, which the host may build for a device.
   [[nodiscard]] bool can_be_tabulated() const;
   /// Such floats take longer to store and fetch than to look up again.

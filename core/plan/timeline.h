@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/plan/measurement.h"
 #include "core/plan/node.h"
 
 namespace warplight {
@@ -51,12 +52,6 @@ inline double now_ms() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration<double, std::milli>(now).count();
 }
-
-/// The level that a step found in the image, such as Otsu's threshold.
-struct Finding {
-  int step = 0;  ///< Its index in the chain.
-  float level = 0;
-};
 
 /// What one run did and when. Charts, tables and counters are all views of it.
 struct Timeline {

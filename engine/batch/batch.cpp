@@ -10,6 +10,9 @@
 #include "engine/editing/rearranging.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "engine/files/frame_files.h"
+#include "engine/reports/measurements.h"
+#include "engine/reports/report_files.h"
 #include "engine/run/file_run.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
@@ -103,6 +106,8 @@ class Batch {
   [[nodiscard]] Recipe recipe_for(const Item& item) const;
   [[nodiscard]] Plan plan_for(const Item& item, const Recipe& recipe, const Shape& shape) const;
   [[nodiscard]] bool is_current(const Item& item, const Recipe& recipe) const;
+  void check_table() const;
+  void write_table();
   void give_up(Item& item, const std::string& why, int BatchProgress::*count);
   void say(const std::vector<std::string>& lines, const std::string& prefix = {});
 
@@ -123,6 +128,8 @@ class Batch {
   BatchProgress progress_;
   std::set<std::string> said_once_;
   Forecast forecast_;
+  bool has_table_ = false;
+  std::vector<Measured> measured_{files_.size()};  ///< In the order of the files.
 };
 
 template <class Work>
@@ -208,7 +215,7 @@ Plan Batch::plan_for(const Item& item, const Recipe& recipe, const Shape& shape)
 
 void Batch::read_header(Item& item) {
   const Recipe recipe = recipe_for(item);
-  if (is_current(item, recipe)) {
+  if (is_current(item, recipe) && !measures(recipe.chain)) {
     item.finished = true;
     const std::scoped_lock lock(mutex_);
     ++progress_.skipped;
@@ -228,6 +235,7 @@ void Batch::read_header(Item& item) {
   const std::scoped_lock lock(mutex_);
   progress_.pixels_left += item.pixels;
   forecast_.add(plan, decodes, encodes);
+  has_table_ |= measures(recipe.chain) && !options_.table.empty();
 }
 
 void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned) {
@@ -273,6 +281,8 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   progress_.pixels_written += item.pixels;
   progress_.pixels_left -= item.pixels;
   ++progress_.written;
+  measured_[item.file - files_.data()] = {
+      item.file->input, {}, tables_of(recipe.chain, run.findings)};
   say(streamers.take_notices());
   if (has_stand_in(plan, backend)) say({std::string(stand_in_notice)});
   say(run.reading_notices);
@@ -316,6 +326,19 @@ void Batch::run_wave(const std::vector<Item*>& items, std::size_t threads) {
   processors_ = streamers.working();
 }
 
+void Batch::check_table() const {
+  std::vector<std::string> others = paths_in(common_.chain);
+  for (const BatchFile& file : files_) others.insert(others.end(), {file.input, file.output});
+  check_reports({{options_.table, ReportKind::measurements}}, others, options_.overwrite);
+}
+
+void Batch::write_table() {
+  GrowingFile file(options_.table);
+  file.write(measurements_csv(measured_));
+  file.commit();
+  if (options_.table != "-") say({"the measurements are in " + options_.table});
+}
+
 BatchProgress Batch::run() {
   std::vector<Item> items;
   items.reserve(files_.size());
@@ -332,6 +355,7 @@ BatchProgress Batch::run() {
   const auto read = [&](Item& item, Room& /*room*/) { read_header(item); };
   each(waiting([](const Item& /*item*/) { return true; }), most_threads, read);
   each(waiting([](const Item& item) { return item.alone; }), 1, read);
+  if (has_table_) check_table();
   backend_ = options_.backend.value_or(forecast_.sooner());
 
   // The largest go first, so that rooms need not grow and no thread is left alone with one at the
@@ -348,6 +372,7 @@ BatchProgress Batch::run() {
     });
     if (!wave.empty()) run_wave(wave, threads);
   }
+  if (has_table_ && progress_.written > 0) write_table();
   progress_.elapsed_ms = now_ms() - start_ms_;
   return progress_;
 }

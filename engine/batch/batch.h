@@ -7,6 +7,9 @@
 
 namespace warplight {
 
+/// In the output folder.
+constexpr std::string_view usual_table_name = "measurements.csv";
+
 struct BatchOptions {
   BackendChoice backend;
   /// Gives the processors, once the backend is known.
@@ -17,6 +20,9 @@ struct BatchOptions {
   int strips = 0;
   SaveOptions save = {};
   bool overwrite = false;  ///< Writes every output, whatever is there.
+  /// Where the tables of chains that measure go, as one CSV. Their images are never skipped, since
+  /// their rows would then be missing.
+  std::string table = {};
   /// Each image first gets the chain that is saved beside it.
   bool saved = false;
   Trust saved_trust = Trust::remembered;  ///< Of the code in those chains.

@@ -11,6 +11,7 @@
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
 #include "engine/files/output_file.h"
+#include "engine/files/raw_layout.h"
 
 namespace warplight {
 namespace {
@@ -42,6 +43,7 @@ std::string identity_of(const fs::path& path) {
 
 bool names_image(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
+  if (names_raw_file(path)) return raw_layout_of(path).has_value();
   return !extension.empty() && std::ranges::count(readable_extensions, extension.substr(1)) > 0;
 }
 

@@ -52,10 +52,11 @@ std::string recipe_of(Chain chain, const SaveOptions& options) {
       if (step.code) file.path += step.code->digest();
     });
   }
-  return digest_of(concat(
-      results_version, ' ', options.quality.value_or(0), ' ', int{options.strip_metadata}, ' ',
-      int{options.keep_private}, ' ', options.depth ? to_text(*options.depth) : "", ' ',
-      static_cast<int>(options.colours), ' ', options.max_kb.value_or(0), ' ', chain_line(chain)));
+  return digest_of(concat(results_version, ' ', options.quality.value_or(0), ' ',
+                          int{options.strip_metadata}, ' ', int{options.keep_private}, ' ',
+                          options.depth ? to_text(*options.depth) : "", ' ',
+                          static_cast<int>(options.colours), ' ', options.max_kb.value_or(0),
+                          options.planar ? " chw " : " ", chain_line(chain)));
 }
 
 std::string digest_of_file(const fs::path& path) {

@@ -55,7 +55,7 @@ void PixelCode::lower(const Step& step, Lowering& stages) const {
   try_out(setting, timeout_of(step));
 
   Given given;
-  if (step.has("image")) given.images.push_back(SecondImage::numbers(step, stages).node);
+  if (step.has("image")) given.images.push_back(SecondImage::numbers(step, stages, 0).node);
   const auto output = step.choice<Output>("output");
   Format format = stages.format();
   if (output != Output::same) format.colour = output == Output::colour;

@@ -20,12 +20,28 @@ const StepComparison* Trail::culprit() const {
   return found == steps.end() ? nullptr : &*found;
 }
 
+const StepComparison* Trail::first_unlike_table() const {
+  const auto found = std::ranges::find_if(steps, [](const StepComparison& step) {
+    return step.accumulated_table && step.accumulated_table->differs();
+  });
+  return found == steps.end() ? nullptr : &*found;
+}
+
 Agreement Comparison::agreement() const {
-  const bool passes = tolerance ? whole.past_bound == 0
-                      : trail   ? trail->culprit() == nullptr && !trail->fuses_wrongly
-                                : whole.differing == 0;
+  // A tolerance in levels says nothing of a count of blobs, or of a wrong table.
+  const auto miscounts = [](const StepComparison& step) {
+    return step.own_table && step.accumulated_table &&
+           (step.own_table->differs() ||
+            step.accumulated_table->rows[0] != step.accumulated_table->rows[1]);
+  };
+  const bool passes =
+      tolerance ? whole.past_bound == 0 && !(trail && std::ranges::any_of(trail->steps, miscounts))
+      : trail   ? trail->culprit() == nullptr && !trail->fuses_wrongly
+                : whole.differing == 0;
   if (!passes) return Agreement::differs;
-  return whole.differing == 0 ? Agreement::identical : Agreement::within_tolerance;
+  const bool tables_differ = trail && trail->first_unlike_table() != nullptr;
+  return whole.differing == 0 && !tables_differ ? Agreement::identical
+                                                : Agreement::within_tolerance;
 }
 
 void check_same_size(Size result, Size file, const std::string& name) {
@@ -71,9 +87,11 @@ Trail follow_steps(ChainRunner& first, ChainRunner& second, const Image& source,
         a.inputs(i), b.inputs(i),
         [&](const Image& one, const Image& other) { return identical(one, other, stop); });
     const Pipeline step = b.pipeline(i);
-    const Image own = first.run(step, stop);
-    const Image accumulated = same_input ? own : first.run(a.pipeline(i), stop);
-    const Image expected = second.run(step, stop);
+    std::array<std::vector<Finding>, 3> found;
+    auto& [found_own, found_accumulated, found_expected] = found;
+    const Image own = first.run(step, stop, &found_own);
+    const Image accumulated = same_input ? own : first.run(a.pipeline(i), stop, &found_accumulated);
+    const Image expected = second.run(step, stop, &found_expected);
     a.set_result(i, accumulated);
     b.set_result(i, expected);
     if (!chain[i].enabled) continue;
@@ -82,6 +100,12 @@ Trail follow_steps(ChainRunner& first, ChainRunner& second, const Image& source,
     figures.step = i;
     figures.name = chain[i].operation().name;
     figures.per_pixel = std::ranges::none_of(step.plan.passes, &Pass::is_filter);
+    if (chain[i].operation().measures()) {
+      const Measurement& table = *found_expected.at(0).table;
+      figures.own_table.emplace(*found_own.at(0).table, table);
+      figures.accumulated_table.emplace(*(same_input ? found_own : found_accumulated).at(0).table,
+                                        table);
+    }
     const Image trusted = with_only(channels, expected);
     figures.allowance =
         allowance_for(chain[i], first.kind(), second.kind(), step.plan.output().format.depth);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/comparison/allowance.h"
+#include "engine/comparison/table_difference.h"
 #include "engine/run/chain_runner.h"
 
 namespace warplight {
@@ -13,8 +14,13 @@ struct StepComparison {
   Discrepancy own;          ///< With both given the second's input.
   Discrepancy accumulated;  ///< With each given its own.
   Allowance allowance;
+  /// The same two for a step that measures. On the same input its tables must be equal.
+  std::optional<TableDifference> own_table;
+  std::optional<TableDifference> accumulated_table;
 
-  [[nodiscard]] bool within_tolerance() const { return allowance.admits(own); }
+  [[nodiscard]] bool within_tolerance() const {
+    return allowance.admits(own) && !(own_table && own_table->differs());
+  }
 };
 
 /// A chain, step by step on two backends.
@@ -25,6 +31,8 @@ struct Trail {
 
   /// Null if every step is within its tolerance.
   [[nodiscard]] const StepComparison* culprit() const;
+  /// The first whose tables differ when each side is given its own input, or null.
+  [[nodiscard]] const StepComparison* first_unlike_table() const;
 };
 
 enum class Agreement { identical, within_tolerance, differs };

@@ -1,5 +1,7 @@
 #include "engine/comparison/reports.h"
 
+#include <utility>
+
 #include "core/chain/chain_text.h"
 #include "engine/comparison/words.h"
 #include "engine/reports/json.h"
@@ -27,18 +29,28 @@ Json json_of(const Discrepancy& difference) {
           {"worst", differs ? Json{{"x", difference.worst.x}, {"y", difference.worst.y}} : Json()}};
 }
 
+Json json_of(const TableDifference& difference) {
+  return {{"equal", !difference.differs()},
+          {"rows", difference.rows},
+          {"differing_rows", difference.differing_rows}};
+}
+
 Json steps_json(const Comparison& comparison, const Chain& chain) {
+  const Trail trail = comparison.trail.value_or(Trail{});
   Json steps = Json::array();
   for (std::size_t i = 0; i < chain.size(); ++i) {
     if (!chain[i].enabled) continue;
     Json entry = {{"step", i + 1}, {"name", chain[i].operation().name}};
-    if (comparison.trail) {
-      const StepComparison& step = comparison.trail->steps.at(steps.size());
+    // A step that nothing uses did not run.
+    for (const StepComparison& step : trail.steps) {
+      if (std::cmp_not_equal(step.step, i)) continue;
       entry["within_tolerance"] = step.within_tolerance();
       entry["tolerance"] = step.allowance.levels;
       entry["stray_share"] = step.allowance.stray_share;
       entry["own"] = json_of(step.own);
       entry["accumulated"] = json_of(step.accumulated);
+      if (step.own_table) entry["own_table"] = json_of(*step.own_table);
+      if (step.accumulated_table) entry["accumulated_table"] = json_of(*step.accumulated_table);
     }
     steps.push_back(std::move(entry));
   }

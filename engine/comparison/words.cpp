@@ -70,7 +70,11 @@ std::vector<std::string> account_of(const Trail& trail, const Discrepancy& whole
   std::vector<std::string> sentences;
   const StepComparison* culprit = trail.culprit();
   const auto first = std::ranges::find_if(trail.steps, differs);
-  if (culprit != nullptr) {
+  if (culprit != nullptr && culprit->own_table && culprit->own_table->differs()) {
+    sentences.push_back(
+        concat("Step ", culprit->step + 1, " (", culprit->name,
+               ") measures the same input differently: ", culprit->own_table->text(), "."));
+  } else if (culprit != nullptr) {
     sentences.push_back(concat(
         "Step ", culprit->step + 1, " (", culprit->name, ") is the first past its tolerance of ",
         levels_text(culprit->allowance.levels), ". On the same input it differs by ",
@@ -96,6 +100,11 @@ std::vector<std::string> account_of(const Trail& trail, const Discrepancy& whole
     sentences.push_back(
         concat("Each step is given the errors of those before it, so they add up to ",
                levels_text(whole.max_error), "."));
+  }
+  for (const StepComparison& step : trail.steps) {
+    if (!step.accumulated_table) continue;
+    sentences.push_back(concat("The tables of step ", step.step + 1, " (", step.name, ") have ",
+                               step.accumulated_table->text(), "."));
   }
   if (trail.fuses_wrongly) {
     sentences.push_back(concat("On ", name_of(*trail.fuses_wrongly),
@@ -178,6 +187,11 @@ std::string verdict_of(const Comparison& comparison) {
   const std::string extent = extent_text(comparison.whole);
   if (comparison.agreement() == Agreement::identical)
     return concat(both, " give identical pixels.");
+  if (const StepComparison* step =
+          comparison.trail ? comparison.trail->first_unlike_table() : nullptr;
+      step != nullptr && comparison.whole.differing == 0)
+    return concat(both, " give identical pixels, but other tables in step ", step->step + 1, " (",
+                  step->name, ").");
   if (comparison.agreement() == Agreement::within_tolerance)
     return concat(both, " differ by ", extent, ", which is within tolerance.");
   const StepComparison* culprit = comparison.trail ? comparison.trail->culprit() : nullptr;

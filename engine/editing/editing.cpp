@@ -51,15 +51,33 @@ std::ptrdiff_t balance_index(const Chain& chain) {
   return std::ssize(chain);
 }
 
+/// Corners, or a matrix that gives or takes places in pixels.
+Grid with_places_scaled(Grid grid, const Parameter& parameter, double scale) {
+  for (int i = 0; i < std::ssize(grid.cells); ++i) {
+    const bool gives_pixels = i / grid.columns < 2;
+    const bool takes_pixels = i % grid.columns < 2;
+    if (parameter.unit.is_length || (gives_pixels && parameter.name.ends_with("camera")))
+      grid.cells[i] *= scale;
+    if (parameter.name == "matrix")
+      grid.cells[i] *= (gives_pixels ? scale : 1) / (takes_pixels ? scale : 1);
+  }
+  return grid;
+}
+
 }  // namespace
 
-Chain with_lengths_halved(Chain chain, int halvings) {
+Chain with_lengths_scaled(Chain chain, double scale) {
   for (Step& step : chain) {
     for (std::size_t i = 0; i < step.values().size(); ++i) {
       const Parameter& parameter = step.parameters()[i];
+      if (const auto* grid = std::get_if<Grid>(&step.values()[i]);
+          grid != nullptr && step.operation().group == Group::geometry) {
+        step.set(i, with_places_scaled(*grid, parameter, scale));
+        continue;
+      }
       const auto* length = std::get_if<double>(&step.values()[i]);
       if (length == nullptr || !parameter.unit.is_length) continue;
-      double less = std::ldexp(*length, -halvings);
+      double less = *length * scale;
       if (parameter.kind == ParameterKind::integer) less = std::floor(less);
       if (parameter.kind == ParameterKind::odd_integer) less = 2 * std::floor(less / 2) + 1;
       step.set(i, std::max(less, parameter.range.low));

@@ -5,8 +5,8 @@
 // What the editor's tools know of particular operations, so that ui/ names none.
 namespace warplight {
 
-/// For a copy of the image that has been halved so many times.
-Chain with_lengths_halved(Chain chain, int halvings);
+/// For a copy of the image at this share of its size.
+Chain with_lengths_scaled(Chain chain, double scale);
 
 /// A turn about the centre that keeps the size, and then a crop.
 struct Framing {

@@ -4,35 +4,44 @@
 #include <numeric>
 
 #include "core/chain/links.h"
+#include "core/ops/pad.h"
+#include "core/ops/warps/projective.h"
 #include "core/plan/plan.h"
+#include "engine/editing/rearranging.h"
 
 namespace warplight {
 namespace {
 
-using Affine = std::array<double, 6>;
+Matrix3 shifting(double x, double y) { return {{{{1, 0, x}, {0, 1, y}, {0, 0, 1}}}}; }
 
-Affine then(const Affine& first, const Affine& second) {
-  Affine both{};
-  for (int i = 0; i < 6; ++i) {
-    const int column = i / 2 * 2;
-    both.at(i) = second.at(i % 2) * first.at(column) + second.at(2 + i % 2) * first.at(column + 1) +
-                 (i >= 4 ? second.at(i) : 0);
-  }
-  return both;
+Matrix3 scaling(Size from, Size to) {
+  return Matrix3::diagonal(1. * to.width / from.width, 1. * to.height / from.height, 1);
 }
 
-Affine movement_of(const Step& step, Size from, Size to) {
+Matrix3 movement_of(const Step& step, Size from, Size to) {
   const std::string_view name = step.operation().name;
-  if (name == "crop") return {1, 0, 0, 1, -step.number("x"), -step.number("y")};
-  Affine about_centre = {1. * to.width / from.width, 0, 0, 1. * to.height / from.height};
-  if (name == "flip") about_centre.at(step.text("axis") == "horizontal" ? 0 : 3) = -1;
+  if (name == "crop") return shifting(-step.number("x"), -step.number("y"));
+  if (name == "pad") return shifting(Pad::margin(step, "left"), Pad::margin(step, "top"));
+  if (name == "split") return {};
+  if (name == "letterbox") {
+    const Rect place = Letterbox::place_of(from, step);
+    return shifting(place.x, place.y) * scaling(from, place.size());
+  }
+  // A warp's matrix counts from the centre of the first pixel.
+  if (name == "affine" || name == "perspective")
+    return shifting(0.5, 0.5) * Projective::backwards(step, to).inverse() * shifting(-0.5, -0.5);
+  Matrix3 about_centre = scaling(from, to);
+  if (name == "flip")
+    about_centre = step.text("axis") == "horizontal" ? Matrix3::diagonal(-1, 1, 1)
+                                                     : Matrix3::diagonal(1, -1, 1);
   if (name == "rotate") {
     const double angle = step.number("degrees") * std::numbers::pi / 180;
-    about_centre = {std::cos(angle), std::sin(angle), -std::sin(angle), std::cos(angle)};
+    about_centre = {{{{std::cos(angle), -std::sin(angle), 0},
+                      {std::sin(angle), std::cos(angle), 0},
+                      {0, 0, 1}}}};
   }
-  about_centre[4] = to.width / 2.;
-  about_centre[5] = to.height / 2.;
-  return then({1, 0, 0, 1, -from.width / 2., -from.height / 2.}, about_centre);
+  return shifting(to.width / 2., to.height / 2.) * about_centre *
+         shifting(-from.width / 2., -from.height / 2.);
 }
 
 }  // namespace
@@ -53,7 +62,8 @@ std::vector<int> main_line_of(const Chain& chain) try {
 Chain geometry_of(const Chain& chain, std::ptrdiff_t first) {
   Chain geometry;
   for (const int index : main_line_of(chain)) {
-    if (index < first || !is_geometry(chain[index])) continue;
+    if (index < first || !is_geometry(chain[index]) || chain[index].operation().name == "remap")
+      continue;
     Step& step = geometry.emplace_back(chain[index]);
     for (const Parameter& common : common_parameters()) step.set(common.name, Unset{});
   }
@@ -72,10 +82,14 @@ Placement placement_of(const Chain& chain, std::ptrdiff_t step, const Shape& sou
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Size from = std::exchange(size, result_size({all[i]}, {size, source.format}));
     if (i < earlier) placement.size = size;
-    if (i >= earlier)
-      placement.to_result = then(placement.to_result, movement_of(all[i], from, size));
+    if (i >= earlier) placement.to_result = movement_of(all[i], from, size) * placement.to_result;
   }
   return placement;
+}
+
+Matrix3 branch_to_result(const Chain& chain, int step, const Shape& source) {
+  return placement_of(chain, 0, source).to_result *
+         placement_of(before_step(chain, step), 0, source).to_result.inverse();
 }
 
 }  // namespace warplight

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <array>
-
 #include "core/chain/chain.h"
+#include "core/image/matrix.h"
 
-// Where a chain's crops, turns, flips and resizes take the picture.
+// Where a chain's crops, turns, flips, resizes and warps take the picture.
 namespace warplight {
 
 bool is_geometry(const Step& step);
@@ -13,6 +12,7 @@ bool is_geometry(const Step& step);
 std::vector<int> main_line_of(const Chain& chain);
 
 /// The steps from index `first` on that give the result its size and place, as a straight chain.
+/// `remap` is left out, since only its files could say what it does.
 Chain geometry_of(const Chain& chain, std::ptrdiff_t first = 0);
 
 /// That of the chain's result, without reading the files that it names. An Error if it has none.
@@ -21,12 +21,13 @@ Size result_size(const Chain& chain, const Shape& source);
 /// Where the picture that a step is given lies in the chain's result.
 struct Placement {
   Size size;
-  /// Its point x, y lies at m[0]·x + m[2]·y + m[4], m[1]·x + m[3]·y + m[5]. Both are in pixels from
-  /// the corner.
-  std::array<double, 6> to_result = {1, 0, 0, 1, 0, 0};
+  /// Places are in pixels from the corner. A lens's distortion is left out.
+  Matrix3 to_result = {};
 };
 
 /// An Error if the chain has no result.
 Placement placement_of(const Chain& chain, std::ptrdiff_t step, const Shape& source);
+/// The same for a step that may lie on a branch, by way of the source.
+Matrix3 branch_to_result(const Chain& chain, int step, const Shape& source);
 
 }  // namespace warplight

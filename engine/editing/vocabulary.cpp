@@ -27,6 +27,17 @@ std::string title_of(const Operation& operation) {
                                {"code", "Pixel function"},
                                {"kernel", "CUDA kernel"},
                                {"clahe", "CLAHE"},
+                               {"tophat", "Top hat"},
+                               {"blackhat", "Black hat"},
+                               {"gradient", "Morphological gradient"},
+                               {"convert", "Convert colours"},
+                               {"abs", "Absolute value"},
+                               {"min", "Minimum"},
+                               {"max", "Maximum"},
+                               {"weighted", "Weighted sum"},
+                               {"and", "Bitwise and"},
+                               {"or", "Bitwise or"},
+                               {"xor", "Bitwise xor"},
                                {"grade", "Colour grade"},
                                {"color-matrix", "Colour matrix"},
                                {"mask-linear", "Gradient mask"},
@@ -44,6 +55,8 @@ std::string title_of(const Step& step) {
 
 std::string title_of(const Parameter& parameter) {
   static const Words titles = {{"sigma", "Size (sigma)"},
+                               {"sigma-y", "Sigma, down"},
+                               {"std", "Deviation"},
                                {"from", "Works on"},
                                {"as", "Name"},
                                {"mix", "Strength"},
@@ -81,6 +94,14 @@ std::string_view synonyms_of(const Operation& operation) {
       {"invert", "negative"},
       {"code", "shader formula expression custom"},
       {"kernel", "gpu custom"},
+      {"convert", "cvtcolor hsv hls lab ycrcb bgr bayer demosaic nv12 yuv"},
+      {"components", "blobs count label connected objects"},
+      {"measure", "mean deviation statistics minimum maximum"},
+      {"perspective", "keystone homography scan document warp corners"},
+      {"affine", "warp shear translate matrix"},
+      {"undistort", "lens barrel calibration camera"},
+      {"pad", "border margin"},
+      {"weighted", "addweighted"},
       {"threshold", "binarise binarize"}};
   return synonyms.contains(operation.name) ? synonyms.at(operation.name) : std::string_view();
 }

@@ -131,8 +131,10 @@ std::vector<std::string> reading_notices(Chain chain) {
   return notices;
 }
 
-std::vector<std::string> chain_notices(const Chain& chain) {
+std::vector<std::string> chain_notices(const Chain& chain, bool is_stream) {
   std::vector<std::string> notices = unused_notices(chain);
+  if (!is_stream && reads_previous(chain))
+    notices.emplace_back("a lone image has no frame before it, so @previous was the image itself");
   std::ranges::copy(reading_notices(chain), std::back_inserter(notices));
   return notices;
 }

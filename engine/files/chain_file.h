@@ -39,7 +39,7 @@ Chain preset_named(std::string_view name);
 /// Those of the second images that a chain has loaded.
 std::vector<std::string> reading_notices(Chain chain);
 /// The same, after a line for each step that is not used.
-std::vector<std::string> chain_notices(const Chain& chain);
+std::vector<std::string> chain_notices(const Chain& chain, bool is_stream = false);
 
 /// Loads the files that steps name, and their code if it may run. It remembers the last chain's, so
 /// that editing a chain reads and uploads each file once, until it changes. It belongs to one

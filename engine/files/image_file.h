@@ -21,9 +21,9 @@ enum class Fusion;
 
 constexpr std::string_view sample_prefix = "sample:";
 
-constexpr std::array<std::string_view, 17> readable_extensions = {
+constexpr std::array<std::string_view, 18> readable_extensions = {
     "jpg", "jpeg", "jpe", "jfif", "png",  "tif",  "tiff", "webp", "bmp",
-    "pnm", "ppm",  "pgm", "pbm",  "heic", "heif", "avif", "exr"};
+    "pnm", "ppm",  "pgm", "pbm",  "heic", "heif", "avif", "exr",  "npy"};
 
 /// libvips keeps one report of failures for all threads, so the cause that this names is certain
 /// only if no other file was being read or written.
@@ -93,6 +93,9 @@ struct SaveOptions {
   OutputColours colours = OutputColours::source;
   /// The most that the file may take, in thousands of bytes. The quality is lowered until it fits.
   std::optional<int> max_kb = {};
+  /// For an array: all of one channel comes before the next. `plan_for_file` then stacks them.
+  bool planar = false;
+  int planes = 1;          ///< How many the image stacks, as `stacked_planes` says.
   std::string label = {};  ///< Written as the file's description.
   std::stop_token stop = {};
   /// Is shown the finished file before that replaces anything.

@@ -19,21 +19,15 @@ Shape sample_shape(const std::string& source) {
   std::string text = lower_case(source.substr(sample_prefix.size()));
   const bool is_float = text.ends_with(float_suffix);
   if (is_float) text.resize(text.size() - float_suffix.size());
-  const std::vector<std::string_view> sides = split(text, 'x');
-  const double width = read_number(sides.front()).value_or(0);
-  const double height = read_number(sides.back()).value_or(0);
-  if (sides.size() != 2 || width < 1 || height < 1 || width != std::floor(width) ||
-      height != std::floor(height)) {
-    throw Error(concat(cite(source), " is not a size; write it as in sample:6000x4000"));
-  }
-  return {checked_size(width, height, source), {is_float ? Depth::f32 : Depth::u8}};
+  return {typed_size(text, "sample:6000x4000"), {is_float ? Depth::f32 : Depth::u8}};
 }
 
 InputFile mapped(const std::string& path, bool roughly) {
   check_readable(path);
   const vips::VSource source = vips::VSource::new_from_file(path.c_str());
-  // Nothing shorter is an image, and an empty file cannot be mapped.
-  if (vips_source_sniff(source.get_source(), 4) == nullptr) return {path, {}, {}};
+  // Nothing shorter has a header, and an empty file cannot be mapped.
+  if (vips_source_sniff(source.get_source(), raw_layout_of(path) ? 1 : 4) == nullptr)
+    return {path, {}, {}};
   VipsBlob* blob = vips_source_map_blob(source.get_source());
   if (blob == nullptr) throw Error(concat("cannot read ", path, ": ", vips_cause()));
   return {path,
@@ -45,6 +39,10 @@ InputFile mapped(const std::string& path, bool roughly) {
 /// Knows a file by its content, and gives it only to that format's reader.
 OpenedImage open_image(const InputFile& file) {
   const std::string_view bytes = file.bytes;
+  if (const std::optional<RawLayout> layout = raw_layout_of(file.path))
+    return open_raw(file, *layout);
+  if (bytes.starts_with("\x93NUMPY") || lower_case(file.path).ends_with(".npy"))
+    return open_npy(file);
   if (is_camera_raw(file)) {
     throw Error(concat("cannot read ", file.path,
                        ": it is a camera RAW, which Warplight does not develop; export a 16-bit "
@@ -60,8 +58,12 @@ OpenedImage open_image(const InputFile& file) {
   if (part_of(bytes, 4, 4) == "ftyp") return open_heif(file);
   if (bytes.starts_with("BM")) return open_bmp(file);
   if (bytes.starts_with("\x76\x2F\x31\x01")) return open_exr(file);
-  throw Error(concat("cannot read ", file.path,
-                     ": it is not an image in JPEG, PNG, TIFF, WebP, BMP, PNM, HEIF, AVIF or EXR"));
+  throw Error(concat(
+      "cannot read ", file.path,
+      ": it is not an image in JPEG, PNG, TIFF, WebP, BMP, PNM, HEIF, AVIF, EXR or NumPy's .npy",
+      names_raw_file(file.path) ? "; if it is bare pixels, give --size and --type, or end its name "
+                                  "as in _640x480_rgb24.bin"
+                                : ""));
 }
 
 /// Those about metadata are left out, because Warplight reads that itself.
@@ -104,7 +106,8 @@ ImageReader::ImageReader(std::string source, Reading reading) : source_(std::mov
   add_vips_warnings(file.metadata.notices, source_);
   pages_ = file.pages;
   if (pages_ > 1)
-    file.notice(source_, concat("has ", pages_, " pages, and only the first was read"));
+    file.notice(source_, concat("has ", pages_, raw_layout_of(source_) ? " frames" : " pages",
+                                ", and only the first was read"));
   if (reading == Reading::as_stored) file.colours = {};
   const Signal signal = file.colours.signal;
   if (signal == Signal::pq || signal == Signal::hlg) {

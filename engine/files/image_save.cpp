@@ -33,6 +33,8 @@ struct FileFormat {
   /// What its encoder takes for each pixel, where it needs them all at once.
   std::size_t working_bytes = 0;
 
+  /// It holds the result's numbers for a program, and no picture to show.
+  [[nodiscard]] constexpr bool is_array() const { return write == write_npy || write == write_raw; }
   [[nodiscard]] constexpr FileFormat named(std::string_view other,
                                            Colours only = Colours::any) const {
     FileFormat copy = *this;
@@ -56,7 +58,10 @@ constexpr FileFormat pnm{.extension = "pnm",
                          .alpha = false,
                          .holds = Holds::pixels_only};
 
-constexpr std::array<FileFormat, 10> file_formats = {{
+constexpr FileFormat raw{
+    .extension = "raw", .write = write_raw, .deepest = Depth::f32, .holds = Holds::pixels_only};
+
+constexpr std::array<FileFormat, 13> file_formats = {{
     {.extension = "png", .write = write_png, .deepest = Depth::u16},
     jpeg,
     jpeg.named("jpeg"),
@@ -78,6 +83,9 @@ constexpr std::array<FileFormat, 10> file_formats = {{
     pnm,
     pnm.named("ppm", Colours::rgb),
     pnm.named("pgm", Colours::gray),
+    {.extension = "npy", .write = write_npy, .deepest = Depth::f32, .holds = Holds::pixels_only},
+    raw,
+    raw.named("bin"),
 }};
 
 const FileFormat& format_of(const fs::path& path) {
@@ -103,6 +111,10 @@ void check_holds(const FileFormat& file, const Shape& shape, const fs::path& pat
                        ": it would have no profile to say so; choose srgb, or keep the metadata in "
                        "a format that holds it"));
   }
+  if (options.planar && !file.is_array()) {
+    throw Error(concat("cannot write ", path.string(), ": ", file.extension,
+                       " has no planes; write npy or raw, or leave out --layout chw"));
+  }
   if (file.colours == Colours::gray && shape.format.colour) {
     throw Error(concat("cannot write ", path.string(),
                        ": pgm holds only gray; end the chain with gray, or write ppm"));
@@ -116,11 +128,13 @@ void check_holds(const FileFormat& file, const Shape& shape, const fs::path& pat
 
 const ColourSpace* space_to_store(Format result, const FileFormat& file,
                                   const SaveOptions& options) {
-  if (options.strip_metadata || file.holds == Holds::pixels_only) return nullptr;
+  if (options.strip_metadata || (file.holds == Holds::pixels_only && !file.is_array()))
+    return nullptr;
   if (options.colours == OutputColours::srgb) return nullptr;
   if (options.colours == OutputColours::p3) return space_of(display_p3_primaries, srgb_curve);
   if (options.colours == OutputColours::adobe_rgb)
     return space_of(adobe_rgb_primaries, adobe_rgb_curve);
+  if (file.is_array()) return result.space;
   // Eight bits of nearly linear light would leave the shadows a few coarse steps.
   const ColourSpace& space = ColourSpace::of(result.space);
   const bool loses_shadows =
@@ -184,7 +198,7 @@ struct Outgoing {
   Shape shape;
   std::shared_ptr<const Metadata> metadata;
   JpegCodec* codec = nullptr;
-  Rows on_device = {};
+  Rows rows = {};
 };
 
 OutgoingMetadata metadata_for(const Outgoing& image, const FileFormat& file,
@@ -201,6 +215,10 @@ OutgoingMetadata metadata_for(const Outgoing& image, const FileFormat& file,
     notices.push_back(concat(file.extension,
                              " is written without IPTC, so only its artist, copyright, date, title "
                              "and caption were kept, as EXIF"));
+  if (file.is_array() && !ColourSpace::of(image.shape.format.space).is_srgb())
+    notices.push_back(concat(file.extension,
+                             " has no colour profile, so its numbers are in the source's own "
+                             "colours; --color-space srgb converts them"));
   if (!lost.empty())
     notices.push_back(concat(file.extension, " is written without ", alternatives(lost),
                              ", so that was left out"));
@@ -231,7 +249,8 @@ Encoding encoding_of(const Outgoing& image, const FileFormat& file, const SaveOp
           options.label,
           options.stop,
           image.codec,
-          image.on_device};
+          image.rows,
+          options.planar ? options.planes : 0};
 }
 
 /// In the colours and at the depth that the file is to have, and with alpha only if that holds it.
@@ -245,7 +264,8 @@ Image storable(const Image& image, const fs::path& path, const SaveOptions& opti
   const ColourSpace* space = space_to_store(format, file, options);
   const Depth depth = depth_to_store(format.depth, file, options, !is_lossless);
   const bool flattens = format.alpha && !file.alpha;
-  if (progress != nullptr && (flattens || space != format.space || depth != format.depth))
+  if (progress != nullptr &&
+      (file.is_array() || flattens || space != format.space || depth != format.depth))
     progress->wait_for(image.shape().size.height);
   Image stored = converted(image, space, depth, options.stop);
   if (file.write == write_avif && depth == Depth::u16 && (options.depth || is_lossless))
@@ -288,7 +308,7 @@ void write_image(const std::function<Outgoing()>& image, const fs::path& path,
 Outgoing outgoing(const Image& stored, const RowProgress* progress) {
   const VImage pixels = vips_image_over(stored.rows());
   return {progress != nullptr ? as_rows_come(pixels, *progress) : pixels, stored.shape(),
-          stored.metadata};
+          stored.metadata, nullptr, stored.rows()};
 }
 
 void commit(OutputFile& output, const SaveOptions& options) {
@@ -319,8 +339,10 @@ Plan plan_for_file(const Plan& plan, const fs::path& path, const SaveOptions& op
   const Format result = plan.output().format;
   check_holds(format_of(path), plan.output(), path, options);
   const bool has_floats = plan.passes.back().stages.back().rounds;
-  return converted(plan, space_to_store(result, format_of(path), options),
-                   depth_to_store(result.depth, format_of(path), options, has_floats), fusion);
+  const Plan stored =
+      converted(plan, space_to_store(result, format_of(path), options),
+                depth_to_store(result.depth, format_of(path), options, has_floats), fusion);
+  return options.planar ? in_planes(stored, fusion) : stored;
 }
 
 std::vector<std::string> save_image(const Image& image, const fs::path& path,

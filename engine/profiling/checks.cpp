@@ -3,6 +3,7 @@
 #include "core/plan/pass_job.h"
 #include "cpu/parallel.h"
 #include "engine/comparison/allowance.h"
+#include "engine/comparison/table_difference.h"
 #include "engine/run/step_by_step.h"
 
 namespace warplight {
@@ -49,6 +50,16 @@ std::optional<Discrepancy> fault_in(const Image& output, const Pipeline& step,
   return allowance.admits(all) ? std::nullopt : std::optional(all);
 }
 
+void check_table(const Measurement& table, const Pipeline& step, const std::stop_token& stop) {
+  std::vector<Finding> truth;
+  Streamer(processors_for(BackendKind::reference)).render_image(step, stop, 1, &truth);
+  if (const TableDifference difference(table, *truth.at(0).table); difference.differs()) {
+    throw Error(concat("the table of step ", truth[0].step + 1,
+                       " is not reference's, so no time is shown: it has ", difference.text()),
+                Blame::backend);
+  }
+}
+
 }  // namespace
 
 Image checked_result(Streamer& streamer, const Image& image, const Chain& chain,
@@ -57,9 +68,11 @@ Image checked_result(Streamer& streamer, const Image& image, const Chain& chain,
   StepByStep walk(chain, image);
   for (const int i : walk.steps()) {
     const Pipeline step = walk.pipeline(i);
-    const Image output = streamer.render_image(step, stop, 1);
+    std::vector<Finding> found;
+    const Image output = streamer.render_image(step, stop, 1, &found);
     walk.set_result(i, output);
     if (backend == BackendKind::reference) continue;
+    if (chain[i].operation().measures()) check_table(*found.at(0).table, step, stop);
     if (const auto fault = fault_in(output, step, chain[i], backend, stop)) {
       throw Error(
           concat("step ", i + 1, " (", chain[i].operation().name, ") on ", name_of(backend), " is ",

@@ -1,41 +1,28 @@
-#include <cmath>
+#include "engine/reports/csv.h"
 
-#include "core/text.h"
 #include "engine/profiling/reports.h"
 
 namespace warplight {
 namespace {
 
-/// A spreadsheet runs a cell that starts like a formula, quoted or not, unless it starts with '.
-std::string cell(std::string_view text) {
-  const bool like_a_formula = text.find_first_of("=+-@\t\r") == 0;
-  return concat('"', like_a_formula ? "'" : "", join(split(text, '"'), "\"\""), '"');
-}
-
-std::string cell(double number) { return std::isnan(number) ? "" : number_text(number); }
-
 class Sheet {
  public:
   explicit Sheet(const Profile& profile)
-      : job_(concat(cell(profile.images.front().name), ",", cell(profile.chain))) {}
+      : job_(concat(csv_cell(profile.images.front().name), ",", csv_cell(profile.chain))) {}
 
   void add(std::string_view view, std::string_view backend, std::string_view kind,
            std::string_view name, const Figure& time, std::size_t bytes,
            double x = Figure::unknown) {
     text_ +=
-        join(std::array{cell(view), cell(backend), cell(kind), cell(name), cell(time.median),
-                        concat(bytes), concat(time.count), cell(time.mean), cell(time.variance),
-                        cell(time.uncertainty), cell(time.minimum), cell(time.p95), cell(x), job_},
+        join(std::array{csv_cell(view), csv_cell(backend), csv_cell(kind), csv_cell(name),
+                        csv_cell(time.median), concat(bytes), concat(time.count),
+                        csv_cell(time.mean), csv_cell(time.variance), csv_cell(time.uncertainty),
+                        csv_cell(time.minimum), csv_cell(time.p95), csv_cell(x), job_},
              ",") +
         "\r\n";
   }
 
-  /// Excel takes a file for UTF-8 only if it has a byte-order mark, which scripts would rather not
-  /// meet.
-  [[nodiscard]] std::string text() const {
-    const bool ascii = std::ranges::all_of(text_, [](unsigned char byte) { return byte < 0x80; });
-    return (ascii ? "" : "\xEF\xBB\xBF") + text_;
-  }
+  [[nodiscard]] std::string text() const { return csv_file(text_); }
 
  private:
   std::string job_;
@@ -79,6 +66,11 @@ std::string profile_csv(const Profile& profile, const ProfileViews& views) {
     for (const Transfer& row : profile.transfers) {
       sheet.add("transfers", "cuda", row.group, row.method, row.time, row.bytes);
     }
+  }
+  for (const FrameRate& rate : profile.frames) {
+    sheet.add("frames", name_of(rate.backend), "interval", "between frames", rate.interval, 0);
+    sheet.add("frames", name_of(rate.backend), "latency", "at full rate", rate.latency, 0);
+    sheet.add("frames", name_of(rate.backend), "latency", "of a lone frame", rate.lone_latency, 0);
   }
   return sheet.text();
 }

@@ -153,6 +153,15 @@ void fields(auto& io, Transfer& transfer) {
   fields(io, transfer.time);
 }
 
+void fields(auto& io, FrameRate& rate) {
+  io.named("backend", Named{rate.backend, backend_names});
+  figure_fields(io, "interval", rate.interval);
+  figure_fields(io, "latency", rate.latency);
+  figure_fields(io, "lone_latency", rate.lone_latency);
+  double per_second = rate.per_second();
+  io("frames_per_second", per_second);
+}
+
 void fields(auto& io, Profile& profile) {
   io.needed("machine", profile.machine);
   ProfiledImage first = profile.images.empty() ? ProfiledImage{} : profile.images.front();
@@ -171,6 +180,7 @@ void fields(auto& io, Profile& profile) {
   io("floors", profile.steps.floors);
   io("sweep", profile.sweep);
   io("transfers", profile.transfers);
+  io("frames", profile.frames);
   io("traces", profile.traces);
   first.shape = to_text(profile.input);
   if (profile.images.empty()) profile.images.push_back(first);

@@ -145,6 +145,16 @@ struct Transfer {
 /// The groups that are measured at several sizes.
 constexpr std::array<std::string_view, 2> bus_groups = {"Upload", "Download"};
 
+/// The chain on a stream of frames, from host memory to host memory.
+struct FrameRate {
+  BackendKind backend = BackendKind::cpu;
+  Figure interval;  ///< From one result to the next, while frames come as fast as they are taken.
+  Figure latency;   ///< From a frame to its result, at that rate.
+  Figure lone_latency;  ///< The same with no other frame under way, as behind a slower camera.
+
+  [[nodiscard]] double per_second() const { return 1000 / interval.median; }
+};
+
 struct Profile {
   Machine machine;
   std::string chain;
@@ -158,6 +168,7 @@ struct Profile {
   std::vector<Trace> traces;
   std::optional<Sweep> sweep;
   std::vector<Transfer> transfers;
+  std::vector<FrameRate> frames;  ///< For each run, if they were asked for.
   std::string verdict;
   std::vector<std::string> warnings;  ///< Why the figures may mislead.
   std::vector<std::string> notes;     ///< How they were taken, and what is missing.

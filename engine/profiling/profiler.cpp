@@ -3,8 +3,8 @@
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
-#include "engine/profiling/measurement.h"
 #include "engine/profiling/steps.h"
+#include "engine/profiling/timed_chain.h"
 #include "engine/profiling/transfers.h"
 #include "engine/profiling/verdict.h"
 #include "kernels/runtime/device.h"
@@ -12,23 +12,23 @@
 namespace warplight {
 namespace {
 
-using Memory = Measurement::Memory;
-using Spans = Measurement::Spans;
+using Memory = TimedChain::Memory;
+using Spans = TimedChain::Spans;
 
 double kernels_ms(const std::vector<Phase>& phases) {
   return total_ms(phases, SpanKind::convert) + total_ms(phases, SpanKind::kernel);
 }
 
 /// The figures that every image of a list has.
-Run measure_run(Measurement& measurement, int strips, bool is_first) {
+Run measure_run(TimedChain& timed, int strips, bool is_first) {
   Run run;
-  run.backend = measurement.backend();
+  run.backend = timed.backend();
   const bool on_gpu = run.backend == BackendKind::cuda;
   // The baseline is always the CPU's ordinary run, which strips would only slow.
   if (!on_gpu) strips = 1;
   const int phase_strips = std::max(strips, 1);
-  const Sampled first = is_first ? measurement.first_run(phase_strips) : Sampled{};
-  const Sampled phased = measurement.streamed(Memory::ordinary, phase_strips, Spans::timed);
+  const Sampled first = is_first ? timed.first_run(phase_strips) : Sampled{};
+  const Sampled phased = timed.streamed(Memory::ordinary, phase_strips, Spans::timed);
   run.phases = phased.phases;
   run.wall = phased.total;
   run.strips = run.phase_strips = phased.strips;
@@ -39,14 +39,14 @@ Run measure_run(Measurement& measurement, int strips, bool is_first) {
 
   run.loading_ms = std::max(kernels_ms(first.phases) - kernels_ms(phased.phases), 0.);
   if (strips != 1 || phased.strips > 1) {
-    const Sampled whole = measurement.streamed(Memory::ordinary, strips, Spans::untimed);
+    const Sampled whole = timed.streamed(Memory::ordinary, strips, Spans::untimed);
     if (whole.strips > 1) {
       run.phased = std::exchange(run.wall, whole.total);
       run.strips = whole.strips;
-      run.streams_ms = std::max(measurement.warm_up_ms() - whole.total.median, 0.);
+      run.streams_ms = std::max(timed.warm_up_ms() - whole.total.median, 0.);
     }
   }
-  run.pinned = measurement.streamed(Memory::pinned, strips, Spans::untimed).total;
+  run.pinned = timed.streamed(Memory::pinned, strips, Spans::untimed).total;
   return run;
 }
 
@@ -95,47 +95,47 @@ void take_kernel_times(std::vector<Phase>& phases, const std::vector<Phase>& res
   }
 }
 
-void measure_on_the_gpu(Run& run, Measurement& measurement, Sampler& sampler) {
+void measure_on_the_gpu(Run& run, TimedChain& timed, Sampler& sampler) {
   const Fusion fusion = sampler.options().fusion;
-  const auto total = measurement.resident(fusion, Spans::untimed);
-  const auto phased = total ? measurement.resident(fusion, Spans::timed) : std::nullopt;
+  const auto total = timed.resident(fusion, Spans::untimed);
+  const auto phased = total ? timed.resident(fusion, Spans::timed) : std::nullopt;
   if (!phased) return;
   run.resident = total->total;
   run.resident_phases = phased->phases;
   if (run.phase_strips == 1) take_kernel_times(run.phases, run.resident_phases);
   Screen* screen = sampler.screen_for(Screen::Way::interop, "Presenting and the interop rows are");
   if (screen == nullptr) return;
-  if (const auto shown = measurement.shown(*screen, Screen::Way::interop)) {
+  if (const auto shown = timed.shown(*screen, Screen::Way::interop)) {
     run.presented = shown->total;
     run.presented_phases = shown->phases;
   }
 }
 
-void measure_steps(const Run& run, Measurement& measurement, Sampler& sampler) {
+void measure_steps(const Run& run, TimedChain& timed, Sampler& sampler) {
   Steps& steps = sampler.profile().steps;
   const bool on_gpu = run.backend == BackendKind::cuda;
   if (on_gpu && !run.resident) return;
   const auto phases_with = [&](Fusion fusion) {
     if (fusion == sampler.options().fusion) return on_gpu ? run.resident_phases : run.phases;
-    return measurement.resident(fusion, Spans::timed).value_or(Sampled{}).phases;
+    return timed.resident(fusion, Spans::timed).value_or(Sampled{}).phases;
   };
   const bool fuses = std::ranges::any_of(steps.passes, &PassFigures::alone);
   const std::vector<Phase> fused = phases_with(fuses ? Fusion::on : sampler.options().fusion);
-  add_times(steps.passes, run.backend, {measurement.plan(Fusion::on), fused},
-            {measurement.plan(Fusion::off), fuses ? phases_with(Fusion::off) : fused});
+  add_times(steps.passes, run.backend, {timed.plan(Fusion::on), fused},
+            {timed.plan(Fusion::off), fuses ? phases_with(Fusion::off) : fused});
   if (on_gpu) steps.floors = measure_floors(sampler);
 }
 
-void measure_traces(Measurement& measurement, Sampler& sampler) {
+void measure_traces(TimedChain& timed, Sampler& sampler) {
   std::vector<Trace>& traces = sampler.profile().traces;
-  const BackendKind backend = measurement.backend();
+  const BackendKind backend = timed.backend();
   if (backend != BackendKind::cuda) {
-    traces.push_back(measurement.trace(std::string(processor_of(backend)), Memory::ordinary, 1));
+    traces.push_back(timed.trace(std::string(processor_of(backend)), Memory::ordinary, 1));
     return;
   }
   const int strips = sampler.options().strips;
-  traces.push_back(measurement.trace("GPU, pinned memory", Memory::pinned, strips));
-  traces.push_back(measurement.trace("GPU, ordinary memory", Memory::ordinary, strips));
+  traces.push_back(timed.trace("GPU, pinned memory", Memory::pinned, strips));
+  traces.push_back(timed.trace("GPU, ordinary memory", Memory::ordinary, strips));
 }
 
 void add_notes(Profile& profile, const Plan& plan, bool cache_left_warm) {
@@ -206,11 +206,11 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
       profile.steps.passes = passes_of(first_plan, plan_chain(chain, image.shape(), Fusion::off));
     }
     for (std::size_t i = 0; i < streamers.size(); ++i) {
-      Measurement measurement(sampler, *streamers[i], image, chain);
-      Run run = measure_run(measurement, options.strips, is_first);
+      TimedChain timed(sampler, *streamers[i], image, chain);
+      Run run = measure_run(timed, options.strips, is_first);
       profile.images.back().wall.push_back(run.wall);
-      if (is_first) measure_traces(measurement, sampler);
-      if (const auto coded = measurement.from_jpeg_to_jpeg(subject.file)) {
+      if (is_first) measure_traces(timed, sampler);
+      if (const auto coded = timed.from_jpeg_to_jpeg(subject.file)) {
         run.jpeg = coded->total;
         run.jpeg_phases = coded->phases;
       }
@@ -219,10 +219,10 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
       if (run.backend == BackendKind::cuda) {
         run.startup_ms = cuda_startup_ms();
         streamers[i]->trim();
-        measure_on_the_gpu(run, measurement, sampler);
+        measure_on_the_gpu(run, timed, sampler);
       }
       if (is_first) {
-        measure_steps(run, measurement, sampler);
+        measure_steps(run, timed, sampler);
         profile.runs.push_back(std::move(run));
       } else {
         add_run(profile.runs[i], run);

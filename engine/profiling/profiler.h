@@ -69,4 +69,8 @@ void add_sweep(Profile& profile, const std::string& over, const Image& image, co
 void add_transfers(Profile& profile, const Image& image, const Chain& chain,
                    const ProfileOptions& options);
 
+/// The image is every frame of the stream.
+void add_frames(Profile& profile, const Image& image, const Chain& chain,
+                const ProfileOptions& options);
+
 }  // namespace warplight

@@ -3,14 +3,14 @@
 
 #include "core/chain/chain_text.h"
 #include "engine/code/pixel_code.h"
-#include "engine/profiling/measurement.h"
+#include "engine/profiling/timed_chain.h"
 #include "engine/profiling/verdict.h"
 
 namespace warplight {
 namespace {
 
-using Memory = Measurement::Memory;
-using Spans = Measurement::Spans;
+using Memory = TimedChain::Memory;
+using Spans = TimedChain::Spans;
 
 constexpr std::array<std::string_view, 3> plain_sweeps = {"size", "strips", "images"};
 constexpr int points_wanted = 8;
@@ -133,17 +133,16 @@ bool Sweeper::must_stop() {
 
 void Sweeper::add_point(double x, const Image& image, const Chain& chain) try {
   for (Streamer& streamer : streamers_) {
-    Measurement measurement(sampler_, streamer, image, chain);
-    const bool on_gpu = measurement.backend() == BackendKind::cuda;
+    TimedChain timed(sampler_, streamer, image, chain);
+    const bool on_gpu = timed.backend() == BackendKind::cuda;
     const Figure time =
-        measurement
-            .streamed(Memory::ordinary, on_gpu ? sampler_.options().strips : 1, Spans::untimed)
+        timed.streamed(Memory::ordinary, on_gpu ? sampler_.options().strips : 1, Spans::untimed)
             .total;
-    add(std::string(processor_of(measurement.backend())), x, time);
+    add(std::string(processor_of(timed.backend())), x, time);
     slowest_ms_ = std::max(slowest_ms_, time.median);
     streamer.trim();
     if (!on_gpu) continue;
-    if (const auto resident = measurement.resident(sampler_.options().fusion, Spans::untimed)) {
+    if (const auto resident = timed.resident(sampler_.options().fusion, Spans::untimed)) {
       add("GPU resident", x, resident->total);
     }
   }
@@ -211,17 +210,16 @@ Sweep Sweeper::over_parameter(const Place& place) {
 }
 
 Sweep Sweeper::over_strips() {
-  Measurement measurement(sampler_, streamers_.front(), image_, chain_);
-  if (measurement.backend() != BackendKind::cuda) {
+  TimedChain timed(sampler_, streamers_.front(), image_, chain_);
+  if (timed.backend() != BackendKind::cuda) {
     return {
         {}, "strips", {}, {}, "Strips overlap the GPU's transfers, so this sweep needs the GPU."};
   }
-  const int most = std::min(measurement.plan().output().size.height, 1 << points_wanted);
+  const int most = std::min(timed.plan().output().size.height, 1 << points_wanted);
   for (int strips = 1; strips <= most; strips *= 2) {
     add("GPU, ordinary memory", strips,
-        measurement.streamed(Memory::ordinary, strips, Spans::untimed).total);
-    add("GPU, pinned memory", strips,
-        measurement.streamed(Memory::pinned, strips, Spans::untimed).total);
+        timed.streamed(Memory::ordinary, strips, Spans::untimed).total);
+    add("GPU, pinned memory", strips, timed.streamed(Memory::pinned, strips, Spans::untimed).total);
   }
   std::vector<std::string> gains;
   for (const Series& series : series_) {
@@ -241,9 +239,9 @@ Sweep Sweeper::over_images() {
   for (std::size_t i = 0; i < streamers_.size(); ++i) {
     const Run& run = sampler_.profile().runs[i];
     const bool on_gpu = run.backend == BackendKind::cuda;
-    Measurement measurement(sampler_, streamers_[i], image_, chain_);
-    const std::vector<double> times = measurement.in_a_row(
-        on_gpu ? sampler_.options().strips : 1, most_images, sampler_.options().budget_ms / 2);
+    TimedChain timed(sampler_, streamers_[i], image_, chain_);
+    const std::vector<double> times = timed.in_a_row(on_gpu ? sampler_.options().strips : 1,
+                                                     most_images, sampler_.options().budget_ms / 2);
     double elapsed_ms = 0;
     for (std::size_t count = 1; count <= times.size(); ++count) {
       elapsed_ms += times[count - 1];

@@ -183,6 +183,16 @@ std::string transfers_text(std::vector<Transfer> rows) {
   return table.text();
 }
 
+std::string frames_text(const std::vector<FrameRate>& rates) {
+  TextTable table({"frames", "frames a second", "latency", "95% within", "a lone frame"});
+  for (const FrameRate& rate : rates) {
+    table.add({std::string(processor_of(rate.backend)), figure_text(rate.per_second()),
+               time_text(rate.latency.median), time_text(rate.latency.p95),
+               time_text(rate.lone_latency.median)});
+  }
+  return table.text();
+}
+
 std::string view_text(const Profile& profile, ProfileView view) {
   if (const std::string why = why_empty(profile, view); !why.empty()) return why + '\n';
   switch (view) {
@@ -228,6 +238,7 @@ std::string profile_table(const Profile& profile, const ProfileViews& views) {
   text += concat("CPU      ", machine.cpu, ", ", machine.threads,
                  machine.threads == 1 ? " thread" : " threads", "\nbuild    ", machine.build, '\n');
   for (const ProfileView view : views) text += '\n' + view_text(profile, view);
+  if (!profile.frames.empty()) text += '\n' + frames_text(profile.frames);
   if (!profile.notes.empty() || !profile.warnings.empty()) text += '\n';
   for (const std::string& note : profile.notes) text += note + '\n';
   for (const std::string& warning : profile.warnings) text += "Warning: " + warning + '\n';

@@ -1,6 +1,6 @@
 #include "engine/profiling/transfers.h"
 
-#include "engine/profiling/measurement.h"
+#include "engine/profiling/timed_chain.h"
 #include "kernels/probes/trials.h"
 
 namespace warplight {
@@ -26,15 +26,15 @@ Transfer measure(Sampler& sampler, Backend& backend, const Trial& trial) {
 
 void add_screen_rows(Sampler& sampler, const Image& image, const Chain& chain) {
   Streamer streamer(processors_for(BackendKind::cuda, sampler.options().gpu_options));
-  Measurement measurement(sampler, streamer, image, chain);
+  TimedChain timed(sampler, streamer, image, chain);
   for (const Screen::Way way : {Screen::Way::interop, Screen::Way::round_trip}) {
     Screen* screen = sampler.screen_for(way, "Presenting and the interop rows are");
     if (screen == nullptr) continue;
-    if (const auto shown = measurement.shown(*screen, way)) {
+    if (const auto shown = timed.shown(*screen, way)) {
       sampler.profile().transfers.push_back(
           {"The chain into a texture",
            way == Screen::Way::interop ? "interop" : "round trip through the host",
-           Image::bytes_of(measurement.plan().output()), shown->total});
+           Image::bytes_of(timed.plan().output()), shown->total});
     }
   }
 }

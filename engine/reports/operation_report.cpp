@@ -81,6 +81,8 @@ Json parameter_json(const Parameter& parameter) {
     json["default"] = *on;
   } else if (!parameter.initial.empty()) {
     json["default"] = parameter.initial;
+  } else if (parameter.unset_means) {
+    json["default"] = *parameter.unset_means;
   }
   if (parameter.is_numeric()) {
     json["minimum"] = parameter.range.low;

@@ -13,9 +13,17 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-constexpr std::array<std::string_view, 9> kind_names = {
-    "profile",  "profile's table",    "trace", "chart",         "comparison",
-    "heat map", "list of operations", "check", "marked picture"};
+constexpr std::array<std::string_view, 11> kind_names = {"profile",
+                                                         "profile's table",
+                                                         "trace",
+                                                         "chart",
+                                                         "comparison",
+                                                         "heat map",
+                                                         "list of operations",
+                                                         "check",
+                                                         "marked picture",
+                                                         "report of a result",
+                                                         "table of measurements"};
 
 /// Its start and its end, where formats keep their metadata.
 std::string ends_of(const fs::path& path) {
@@ -38,11 +46,14 @@ bool is_report(const fs::path& path, ReportKind kind) {
   const std::string ends = ends_of(path);
   // A PDF names its creator in UTF-16.
   constexpr std::string_view creator = "/Creator (\xFE\xFF\0W\0a\0r\0p\0l\0i\0g\0h\0t)"sv;
+  const auto is_headed = [&](std::string_view columns) {
+    return ends.starts_with(columns) || ends.starts_with(concat("\xEF\xBB\xBF", columns));
+  };
   switch (kind) {
     case ReportKind::profile:
       return is_json_with(path, {"version", "machine", "chain", "runs"});
     case ReportKind::table:
-      return ends.starts_with("view,backend,") || ends.starts_with("\xEF\xBB\xBFview,backend,");
+      return is_headed("view,backend,");
     case ReportKind::trace:
       return is_json_with(path, {"traceEvents"}) && contains(ends, trace_label);
     case ReportKind::chart:
@@ -57,6 +68,10 @@ bool is_report(const fs::path& path, ReportKind kind) {
       return is_json_with(path, {"version", "chain", "candidates"});
     case ReportKind::marks:
       return contains(ends, marks_label);
+    case ReportKind::result:
+      return is_json_with(path, {"version", "chain", "measurements"});
+    case ReportKind::measurements:
+      return is_headed("image,step,name") || is_headed("frame,step,name");
   }
   return false;
 }

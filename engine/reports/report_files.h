@@ -16,7 +16,9 @@ enum class ReportKind {
   heat_map,
   operations,
   check,
-  marks
+  marks,
+  result,
+  measurements
 };
 
 /// These tell reports from other files of their formats, such as photographs.

@@ -30,14 +30,14 @@ void Scheduler::Backlog::put_back(Rect piece) {
 }
 
 void Scheduler::Backlog::compute(Workspace& workspace, Rect piece, int number) {
-  std::vector<std::uint64_t> counts(job_.count_size);
+  Counts counts(job_.counts.size);
   Timeline timeline =
       counts.empty() ? workspace.render_ahead(job_.plan, job_.target.part(piece), stop_)
                      : workspace.render(job_.plan, Target::counting(piece, counts.data()), stop_);
   for (Span& span : timeline.spans) span.track += span.track == host_track ? 0 : number;
   const std::scoped_lock lock(mutex_);
   timelines_[{piece.y, piece.x}] = std::move(timeline);
-  for (std::size_t i = 0; i < counts.size(); ++i) job_.target.counts[i] += counts[i];
+  job_.counts.merge(counts, job_.target.counts);
 }
 
 void Scheduler::Backlog::work_through(const Lane& lane, int number, Held& held) {
@@ -60,7 +60,7 @@ void Scheduler::Backlog::work_through(const Lane& lane, int number, Held& held) 
     try {
       compute(workspace, *piece, number);
       // Writing a piece twice does no harm, but counting it twice would.
-      if (job_.count_size == 0) held.in_flight = piece;
+      if (job_.counts.size == 0) held.in_flight = piece;
       piece = take(lane);
     } catch (const OutOfMemory&) {
       held.in_flight.reset();

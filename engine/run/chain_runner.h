@@ -16,8 +16,9 @@ class ChainRunner {
   [[nodiscard]] BackendKind kind() { return streamer_.backend().kind(); }
   /// The chain's files must have been loaded.
   Image run(const Image& source, const Chain& chain, const std::stop_token& stop);
-  Image run(const Pipeline& pipeline, const std::stop_token& stop) {
-    return streamer_.render_image(pipeline, stop, strips_);
+  Image run(const Pipeline& pipeline, const std::stop_token& stop,
+            std::vector<Finding>* findings = nullptr) {
+    return streamer_.render_image(pipeline, stop, strips_, findings);
   }
 
  private:

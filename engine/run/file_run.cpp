@@ -12,8 +12,11 @@ class FileRunner {
       : job_(std::move(job)),
         lend_(lend),
         tries_codec_(job_.expects_codec && job_.strips == 0),
-        encodes_(tries_codec_ && suits_codec(job_.plan.output(), job_.output, job_.save)),
-        overlaps_(job_.alone && job_.strips == 0 && can_overlap(job_)) {}
+        encodes_(tries_codec_ && !job_.output.empty() &&
+                 suits_codec(job_.plan.output(), job_.output, job_.save)),
+        overlaps_(job_.alone && job_.strips == 0 && !job_.output.empty() && can_overlap(job_)) {
+    job_.save.planes = stacked_planes(job_.plan);
+  }
 
   FileRun run();
 
@@ -71,6 +74,7 @@ FileRunner::Made FileRunner::with_codec(Streamer& streamer, const CodedImage* co
   if (coded != nullptr) job_.source.metadata = coded->metadata;
   bytes_ = std::move(run->encoded.bytes);
   run_.writing_notices = std::move(run->encoded.notices);
+  run_.findings = std::move(run->timeline.findings);
   run_.decode_ms += run->decode_ms;
   run_.encode_ms += run->encode_ms;
   counted_ms_ += run->decode_ms + run->encode_ms;
@@ -87,7 +91,9 @@ FileRunner::Made FileRunner::from_the_host(Streamer& streamer) {
   if (encodes_ && with_codec(streamer, nullptr) == Made::bytes) return Made::bytes;
   make_room_for_result();
   if (job_.before_streaming) job_.before_streaming(streamer);
-  streamer.render({job_.source, job_.plan}, job_.result.rows(), job_.save.stop, job_.strips);
+  run_.findings =
+      streamer.render({job_.source, job_.plan}, job_.result.rows(), job_.save.stop, job_.strips)
+          .findings;
   return Made::pixels;
 }
 
@@ -108,7 +114,8 @@ FileRun FileRunner::run() {
   throw_if_stopped(job_.save.stop);
   job_.result.metadata = job_.source.metadata;
   if (made == Made::bytes) save_bytes(bytes_, job_.output, job_.save);
-  if (made == Made::pixels) run_.writing_notices = save_image(job_.result, job_.output, job_.save);
+  if (made == Made::pixels && !job_.output.empty())
+    run_.writing_notices = save_image(job_.result, job_.output, job_.save);
   count(&FileRun::encode_ms);
   run_.reading_notices = reading_notices(job_.source);
   return run_;

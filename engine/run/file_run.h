@@ -12,8 +12,8 @@ struct FileJob {
   /// is touched unless the pixels pass through the host.
   ImageReader* reader = nullptr;
   Image source = {};
-  Image result = {};  ///< Without one, it is allocated when it is needed.
-  std::filesystem::path output = {};
+  Image result = {};                  ///< Without one, it is allocated when it is needed.
+  std::filesystem::path output = {};  ///< Without one, only the findings are wanted.
   SaveOptions save = {};
   int strips = 0;  ///< With any but 0, the pixels pass through the host.
   /// Whether the streamer is likely to have a codec, which is then worth waiting for.
@@ -27,6 +27,7 @@ struct FileJob {
 struct FileRun {
   std::vector<std::string> reading_notices;
   std::vector<std::string> writing_notices;
+  std::vector<Finding> findings;
   /// Where phases overlap, all of their time counts as computing.
   double decode_ms = 0;
   double wait_ms = 0;

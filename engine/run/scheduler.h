@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 
+#include "core/plan/counts.h"
 #include "engine/run/threads.h"
 #include "engine/run/workspace.h"
 
@@ -29,12 +30,12 @@ std::string dropped_notice(const Processor& processor, const Error& error);
 class Scheduler {
  public:
   /// A plan, and the part of its result that is wanted. Where that is a counting target, every
-  /// piece's `count_size` counts are added to it.
+  /// piece's `counts` are merged into it.
   struct Job {
     const Image& source;
     const Plan& plan;
     Target target;
-    std::size_t count_size = 0;
+    CountLayout counts = {};
   };
 
   /// Opens one lane of each processor, and drops those that do not open.

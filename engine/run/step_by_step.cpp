@@ -11,6 +11,8 @@ StepByStep::StepByStep(const Chain& chain, const Image& source)
   for (const int step : used_) {
     for (const int maker : makers(step)) last_readers_[maker] = step;
   }
+  // A step that measures may come after the result, and read it.
+  last_readers_[links_.result] = static_cast<int>(chain.size());
 }
 
 std::vector<int> StepByStep::makers(int step) const {
@@ -26,20 +28,21 @@ std::vector<Image> StepByStep::images_of(const std::vector<int>& makers) const {
   return images;
 }
 
-Pipeline StepByStep::pipeline_from(const std::vector<int>& makers, const Node& result) const {
+Pipeline StepByStep::pipeline_from(const std::vector<int>& makers, const Node& result,
+                                   int step) const {
   std::vector<Source> known;
   for (const int maker : makers)
     known.push_back({graph_.unrounded(nodes_.at(maker)), images_.at(maker)});
   const Image picture = std::exchange(known.front().image, {});
-  return {picture, graph_.part(std::move(known), result).plan(result, Fusion::on)};
+  return {picture, graph_.part(std::move(known), result, step).plan(result, Fusion::on)};
 }
 
 Pipeline StepByStep::pipeline(int step) const {
-  return pipeline_from(makers(step), graph_.unrounded(nodes_.at(step)));
+  return pipeline_from(makers(step), graph_.unrounded(nodes_.at(step)), step);
 }
 
 Pipeline StepByStep::ending() const {
-  return pipeline_from({links_.result}, nodes_.at(links_.result));
+  return pipeline_from({links_.result}, nodes_.at(links_.result), -1);
 }
 
 void StepByStep::set_result(int step, const Image& result) {

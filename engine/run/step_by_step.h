@@ -12,7 +12,7 @@ class StepByStep {
   /// The chain's files must have been loaded.
   StepByStep(const Chain& chain, const Image& source);
 
-  /// The indexes of the steps that the result depends on, in order.
+  /// The indexes of the steps that the result or a table depends on, in order.
   [[nodiscard]] const std::vector<int>& steps() const { return used_; }
   /// The images that one of them reads: its picture, and then those that it names.
   [[nodiscard]] std::vector<Image> inputs(int step) const { return images_of(makers(step)); }
@@ -25,7 +25,8 @@ class StepByStep {
  private:
   [[nodiscard]] std::vector<int> makers(int step) const;
   [[nodiscard]] std::vector<Image> images_of(const std::vector<int>& makers) const;
-  [[nodiscard]] Pipeline pipeline_from(const std::vector<int>& makers, const Node& result) const;
+  [[nodiscard]] Pipeline pipeline_from(const std::vector<int>& makers, const Node& result,
+                                       int step) const;
 
   Links links_;
   Graph graph_;

@@ -14,15 +14,15 @@ bool shrinks(const Pass& pass) { return pass.output().size.area() * 4 <= pass.in
 /// Makes a source of the result that has that key, and drops the passes that only it needed.
 void substitute(Pipeline& pipeline, Key key, const Image& result) {
   Plan& plan = pipeline.plan;
-  const Key last = plan.key();
-  if (key == last) {
+  if (key == plan.key()) {
     pipeline = {result, plan_chain({}, result.shape())};
     return;
   }
   std::erase_if(plan.passes, [&](const Pass& pass) { return pass.key() == key; });
   plan.sources.push_back({{key, result.shape()}, result});
-  plan = plan.up_to(last);
-  if (plan.needs(plan.output().bounds()).size().area() > 0) return;
+  plan = plan.pruned();
+  if (plan.sources.back().node.key != key || plan.needs(plan.output().bounds()).size().area() > 0)
+    return;
   // Strips are cut and staged to suit the first source, so that is one which is read.
   plan.sources.front() = {plan.sources.back().node};
   plan.sources.pop_back();
@@ -86,10 +86,12 @@ bool Streamer::in_one_piece(const Plan& plan, std::size_t more_bytes,
          scheduler_.with_one_lane(work);
 }
 
-Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& stop, int strips) {
+Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& stop, int strips,
+                             std::vector<Finding>* findings) {
   Image result(pipeline.plan.output());
   result.metadata = pipeline.source.metadata;
-  render(pipeline, result.rows(), stop, strips);
+  Timeline timeline = render(pipeline, result.rows(), stop, strips);
+  if (findings != nullptr) *findings = std::move(timeline.findings);
   return result;
 }
 
@@ -119,7 +121,7 @@ Timeline Streamer::run_unsplittable(Pipeline pipeline, const Rows& result,
     throw Error(
         "a kernel of your own takes the whole image at once, which does not fit the GPU's memory",
         Blame::backend);
-  // The only other kind reads a few numbers for each patch of the image.
+  // The others may need any pixel for any other, or read only a few numbers for each patch.
   Workspace host(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
   host.set_source(pipeline.source);
   timeline.append(host.render(pipeline.plan, job.target, stop));
@@ -140,15 +142,18 @@ Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& st
       substitute(pipeline, key, result);
       continue;
     }
-    const auto finding = settle(*pass, [&](Rect region, std::size_t size) {
-      Counts counts(size);
+    const auto finding = settle(*pass, [&](Rect region, CountLayout layout) {
+      Counts counts(layout.size);
       const Plan counting = pipeline.plan.up_to(pass->key());
       timeline.append(scheduler_.run_split(
-          {pipeline.source, counting, Target::counting(region, counts.data()), size}, strips,
+          {pipeline.source, counting, Target::counting(region, counts.data()), layout}, strips,
           stop));
       return counts;
     });
     if (finding) timeline.findings.push_back(*finding);
+    if (!pass->measures()) continue;
+    passes.erase(pass);
+    pipeline.plan = pipeline.plan.pruned();
   }
   return timeline;
 }

@@ -41,7 +41,8 @@ class Streamer {
   Timeline render(const Pipeline& pipeline, const Rows& result, const std::stop_token& stop = {},
                   int strips = 0);
   /// The whole result as a new host image, with the source's metadata.
-  Image render_image(const Pipeline& pipeline, const std::stop_token& stop = {}, int strips = 0);
+  Image render_image(const Pipeline& pipeline, const std::stop_token& stop = {}, int strips = 0,
+                     std::vector<Finding>* findings = nullptr);
 
   /// Lends `work` one device, for a job that stays in its memory. It returns false if the plan and
   /// `more_bytes` do not fit there, if the work runs out of memory, or if the device was dropped.

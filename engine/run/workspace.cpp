@@ -33,12 +33,17 @@ void Workspace::set_source(Image source) {
   if (keep_ != Keep::nothing && source.shape() != source_.shape()) backend_->trim();
   reserved_bytes_ = 0;
   source_ = std::move(source);
-  resident_ = {};
+  resident_ = previous_ = {};
 }
 
 void Workspace::set_resident_source(OwnedRows source) {
   set_source({});
   resident_ = std::move(source);
+}
+
+void Workspace::set_frame(OwnedRows frame, OwnedRows previous) {
+  resident_ = std::move(frame);
+  previous_ = std::move(previous);
 }
 
 void Workspace::set_keep(Keep keep) {
@@ -58,6 +63,8 @@ void Workspace::start(const Plan& plan, const Target& target, const std::stop_to
         plan.sources, [&](const Source& source) { return source.node.key == kept.first; });
   });
   const std::set<Key> to_keep = worth_keeping(plan);
+  std::set<Key> was_kept;
+  for (const auto& [key, rows] : results_) was_kept.insert(key);
   try {
     if (keep_ == Keep::edits) {
       last_plan_.clear();
@@ -70,6 +77,10 @@ void Workspace::start(const Plan& plan, const Target& target, const std::stop_to
   } catch (...) {
     // The caller may free the target, so nothing may be left writing it.
     finish();
+    // What such passes found is lost with the timeline, so they must run again.
+    for (const Pass& pass : plan.passes) {
+      if (pass.sees_whole_image() && !was_kept.contains(pass.key())) results_.erase(pass.key());
+    }
     throw;
   }
 }
@@ -104,7 +115,9 @@ std::set<Key> Workspace::worth_keeping(const Plan& plan) const {
     const bool is_edited = key == plan.key() || !last_plan_.contains(key);
     const bool is_wanted = pass->prepares() ? read_as_prepared.contains(key)
                                             : !is_edited && read_by_edited.contains(key);
-    if (is_wanted && padded_bytes(pass->output()) <= room) {
+    // A pass that measures runs again unless its result is kept, even if nothing reads that.
+    const bool is_measured = keep_ == Keep::edits && pass->measures();
+    if ((is_wanted || is_measured) && padded_bytes(pass->output()) <= room) {
       keys.insert(key);
       room -= padded_bytes(pass->output());
     }
@@ -153,6 +166,7 @@ void Workspace::run_pieces(const Plan& plan, const Target& target, const std::se
 OwnedRows Workspace::source_rows(const Source& source, Rect needed) {
   const bool is_own = source.image.empty();
   if (is_own && resident_.buffer) return resident_;
+  if (previous_.buffer && source.node.key == previous_key()) return previous_;
   const Image& image = is_own ? source_ : source.image;
   if (keep_ == Keep::nothing && !source.is_table) return backend_->upload(image, needed);
   auto kept = sources_.find(source.node.key);

@@ -46,6 +46,8 @@ class Workspace {
   void set_source(Image source);
   /// One that is whole in the backend's memory already, and has no host image.
   void set_resident_source(OwnedRows source);
+  /// The same for the next frame of a stream, with the one before it. Files and drawn masks stay.
+  void set_frame(OwnedRows frame, OwnedRows previous);
   void set_keep(Keep keep);
   /// Frees all that it keeps in the backend's memory.
   void release();
@@ -76,6 +78,7 @@ class Workspace {
   Keep keep_;
   Image source_;
   OwnedRows resident_;
+  OwnedRows previous_;
   Counters counters_;
   /// Whole images in the backend's memory.
   std::map<Key, OwnedRows> sources_;

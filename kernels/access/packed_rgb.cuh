@@ -65,4 +65,14 @@ __device__ __forceinline__ Run<T, 4> load_quad(const Rows& rows, int x, int y) {
   return load_vector<Run<T, 4>>(texel_at<T>(rows, x, y));
 }
 
+/// The same for a thread's whole run.
+template <class T>
+__device__ __forceinline__ PackedRun<T> load_run(const Rows& rows, int x, int y) {
+  if constexpr (T::channels == 4) {
+    return reinterpret<PackedRun<T>>(load_quad<T>(rows, x, y));
+  } else {
+    return load_vector<PackedRun<T>>(texel_at<T>(rows, x, y));
+  }
+}
+
 }  // namespace warplight

@@ -6,42 +6,23 @@
 
 #include "core/ops/canny.h"
 #include "kernels/access/by_pixel.cuh"
+#include "kernels/access/forest.cuh"
 
 namespace warplight {
 namespace {
 
-/// Each open pixel has a node, and a tile's follow one another. Node 0 stands for every edge, and a
-/// root always joins a lower one, so it stays the root of all that reach an edge.
-struct Forest {
+/// Each open pixel has a node, and a tile's follow one another. Node 0 stands for every edge, so it
+/// stays the root of all that reach an edge.
+struct RidgeLinks {
   static constexpr std::uint32_t strong = 0;
 
-  __device__ std::uint32_t root(std::uint32_t node) const {
-    volatile std::uint32_t* links = parents;
-    // Every thread would otherwise queue to read the one link of node 0.
-    const auto parent_of = [&](std::uint32_t child) -> std::uint32_t {
-      return child == strong ? +child : +links[child];
-    };
-    for (std::uint32_t parent = parent_of(node); parent != node;) {
-      const std::uint32_t above = parent_of(parent);
-      if (above != parent) links[node] = above;
-      node = parent;
-      parent = above;
-    }
-    return node;
-  }
-
-  __device__ void join(std::uint32_t a, std::uint32_t b) const {
-    while ((a = root(a)) != (b = root(b))) {
-      const std::uint32_t higher = max(a, b);
-      const std::uint32_t lower = min(a, b);
-      a = atomicCAS(parents + higher, higher, lower);
-      if (a == higher) return;
-      b = lower;
-    }
-  }
+  /// Every thread would otherwise queue to read the one link of node 0.
+  static __device__ bool is_always_root(std::uint32_t node) { return node == strong; }
+  __device__ std::uint32_t* link_of(std::uint32_t node) const { return parents + node; }
 
   std::uint32_t* parents;
 };
+using Ridges = Forest<RidgeLinks>;
 
 constexpr Size mark_tile{64, warp_threads};
 constexpr int thread_rows = mark_tile.area() / block_threads;
@@ -100,7 +81,7 @@ __device__ __forceinline__ RowBits traced(std::uint64_t ridges, std::uint64_t st
 
 /// Joins an open pixel to those above it and on its left, in its own tile. The others join it
 /// themselves, and so do any two of these that touch.
-__device__ __forceinline__ void join_within(const RowBits* rows, const Forest& forest, int x,
+__device__ __forceinline__ void join_within(const RowBits* rows, const Ridges& forest, int x,
                                             int y) {
   const auto is_open = [&](int u, int v) {
     return Rect::of(mark_tile).contains(u, v) && (rows[v].open >> u & 1) != 0;
@@ -115,7 +96,7 @@ __device__ __forceinline__ void join_within(const RowBits* rows, const Forest& f
 
 /// Gives the tile's open pixels their parents, which it first finds in shared memory. The thread's
 /// own pixels lie down a column.
-__device__ __forceinline__ void plant(const RowBits* rows, const Forest& local, int x, int top,
+__device__ __forceinline__ void plant(const RowBits* rows, const Ridges& local, int x, int top,
                                       std::uint32_t* parents, std::uint32_t skipped) {
   const RowBits& last = rows[mark_tile.height - 1];
   const std::uint32_t end = last.node + __popcll(last.open);
@@ -135,7 +116,7 @@ __device__ __forceinline__ void plant(const RowBits* rows, const Forest& local, 
 template <class T>
 __global__ void __launch_bounds__(block_threads)
     mark_kernel(const Canny filter, const __grid_constant__ BorderedTexels<T> source,
-                const Bitmap bitmap, const Forest forest, const Tiling tiling) {
+                const Bitmap bitmap, const Ridges forest, const Tiling tiling) {
   constexpr Size grown{mark_tile.width + 2, mark_tile.height + 2};
   __shared__ float magnitudes[grown.height * grown.width];
   __shared__ RowBits rows[mark_tile.height];
@@ -186,14 +167,15 @@ __global__ void __launch_bounds__(block_threads)
     bitmap.row_of(tile.x, tile.y + threadIdx.x) = {row.edge, row.open, skipped + row.node};
   }
   __syncthreads();
-  plant(rows, {reinterpret_cast<std::uint32_t*>(magnitudes)}, column, top, forest.parents, skipped);
+  plant(rows, {{reinterpret_cast<std::uint32_t*>(magnitudes)}}, column, top, forest.parents,
+        skipped);
 }
 
 constexpr unsigned rim_threads = 2 * (mark_tile.width + mark_tile.height);
 
 /// Each thread joins a pixel of a tile's rim to its neighbours in other tiles. It is bound by the
 /// latency of following parents.
-__global__ void join_kernel(const Size size, const Bitmap bitmap, const Forest forest,
+__global__ void join_kernel(const Size size, const Bitmap bitmap, const Ridges forest,
                             const Tiling tiling) {
   const Rect tile = tiling.tile();
   const int along = threadIdx.x / 2;
@@ -213,7 +195,7 @@ __global__ void join_kernel(const Size size, const Bitmap bitmap, const Forest f
     meets_edge |= (near.edge & 1) != 0;
     others |= (near.open & 1) << i;
   }
-  if (meets_edge) forest.join(own.node, Forest::strong);
+  if (meets_edge) forest.join(own.node, Ridges::strong);
   // The three above and the one to the left. The other four join this one themselves.
   for (others &= 0xF; others != 0; others &= others - 1) {
     const int i = __ffs(others) - 1;
@@ -222,7 +204,7 @@ __global__ void join_kernel(const Size size, const Bitmap bitmap, const Forest f
 }
 
 template <class T>
-__global__ void paint_kernel(const Bitmap bitmap, const Forest forest,
+__global__ void paint_kernel(const Bitmap bitmap, const Ridges forest,
                              const __grid_constant__ Rows input,
                              const __grid_constant__ Target output, const Tiling tiling) {
   constexpr int count = run_texels<T>;
@@ -234,7 +216,7 @@ __global__ void paint_kernel(const Bitmap bitmap, const Forest forest,
   unsigned edge = bits.edge;
   std::uint32_t node = bits.node;
   for (unsigned open = bits.open % (1 << count); open != 0; open &= open - 1) {
-    if (forest.root(node++) == Forest::strong) edge |= open & -open;
+    if (forest.root(node++) == Ridges::strong) edge |= open & -open;
   }
   auto run = PackedRun<T>::of(
       [&](int i) { return Pixel{}.with_gray((edge >> i & 1) != 0 ? T::full : 0); }, false);
@@ -273,7 +255,7 @@ void launch_filter(const Canny& filter, const KernelJob& job) {
   const Buffer memory = job.pool.acquire(tracing_bytes(filter.size));
   const Tiling tiling(Rect::of(filter.size), mark_tile);
   const Bitmap bitmap{reinterpret_cast<RowBits*>(memory.get()), tiling.columns};
-  const Forest forest{reinterpret_cast<std::uint32_t*>(memory.get() + bitmap_bytes(filter.size))};
+  const Ridges forest{{reinterpret_cast<std::uint32_t*>(memory.get() + bitmap_bytes(filter.size))}};
   with_texel_type(job.input, [&]<class T>() {
     const std::size_t shared = Tile<T>::bytes_for(mark_tile, {Canny::reach, Canny::reach});
     launch(mark_kernel<T>, {tiling.count, block_threads, shared}, job.stream, filter,

@@ -1,7 +1,8 @@
 #include "core/jpeg/planes.h"
 #include "core/jpeg/scan_reader.h"
+#include "kernels/access/prefix_sums.cuh"
 #include "kernels/access/texel.cuh"
-#include "kernels/jpeg/prefix_sums.cuh"
+#include "kernels/jpeg/device_codec.h"
 #include "kernels/runtime/launch.cuh"
 
 // Reading the bits is bound by latency, since each symbol's place depends on the one before. The
@@ -121,7 +122,7 @@ DeviceJpegCodec::Array<Block> DeviceJpegCodec::read_blocks(const Scan& scan,
       // The first few are nearly always needed, and one that is not costs less than asking.
       if (i >= 2 && fetch(unsettled.get() + i) == 0) break;
     }
-    add_up(tallies.get(), reader.count);
+    add_up(tallies.get(), reader.count, pool_, stream_);
     blocks = zeros<Block>(reader.frame.blocks());
     launch(read_kernel, shape, stream_, reader, books.get(), guesses.get(), tallies.get(),
            blocks.get(), damaged);

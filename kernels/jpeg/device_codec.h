@@ -54,9 +54,6 @@ class DeviceJpegCodec final : public JpegCodec {
     download(&value, address, sizeof value);
     return value;
   }
-  /// Replaces each element with the sum of those before it.
-  template <class Element>
-  void add_up(Element* elements, std::uint32_t count);
 
   Array<jpeg::Block> read_blocks(const jpeg::Scan& scan, std::uint32_t* damaged);
 

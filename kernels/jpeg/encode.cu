@@ -1,7 +1,8 @@
 #include "core/jpeg/block_maker.h"
 #include "core/jpeg/scan_writer.h"
+#include "kernels/access/prefix_sums.cuh"
 #include "kernels/access/texel.cuh"
-#include "kernels/jpeg/prefix_sums.cuh"
+#include "kernels/jpeg/device_codec.h"
 #include "kernels/runtime/launch.cuh"
 
 // A thread takes a block, and holds it in registers. Both large kernels are bound by their
@@ -74,7 +75,7 @@ OwnedBytes DeviceJpegCodec::encode(const Rows& image, const Header& header) {
                  blocks.get(), positions.get());
         });
         launch(dc_length_kernel, {count / block_threads + 1}, stream_, writer, positions.get());
-        add_up(positions.get(), count + 1);
+        add_up(positions.get(), count + 1, pool_, stream_);
       });
   const std::size_t bytes = divide_up<std::uint64_t>(fetch(positions.get() + count), 8);
   Array<std::uint32_t> words;

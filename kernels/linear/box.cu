@@ -140,18 +140,19 @@ __global__ void __launch_bounds__(S::most_threads)
   if (is_needed != nullptr && *is_needed == 0) return;
   constexpr int count = S::thread_columns;
   constexpr int warp_columns = count * warp_threads;
-  const int size = filter.size;
+  const int width = filter.size.width;
+  const int height = filter.size.height;
   const Rect tile = tiling.tile();
   const int x = tile.x + threadIdx.x * count;
-  const int top = tile.y - size / 2;
+  const int top = tile.y - height / 2;
   // A thread's own totals end just before the windows of its results begin.
   OwnColumns<count> own;
 #pragma unroll
-  for (int i = 0; i < count; ++i) own.x[i] = source.column(x + i - size / 2 - 1);
+  for (int i = 0; i < count; ++i) own.x[i] = source.column(x + i - width / 2 - 1);
   const auto row = [&](int y) { return own.template load<T>(source.rows, source.row(y)); };
 
   S columns[count] = {};
-  const int grouped = size > largest_ungrouped ? (size - 1) / group_rows : 0;
+  const int grouped = height > largest_ungrouped ? (height - 1) / group_rows : 0;
   const int first_group = (tile.y - output.region().y) / group_rows;
   walk<1>(
       grouped, [&](int i) { return own.template load<S>(groups, first_group + i); },
@@ -160,7 +161,7 @@ __global__ void __launch_bounds__(S::most_threads)
         for (int i = 0; i < count; ++i) columns[i] = columns[i] + sums.at[i];
       });
   walk<sizeof(T) <= 4 ? 4 : 2>(
-      size - 1 - grouped * group_rows, [&](int i) { return row(top + grouped * group_rows + i); },
+      height - 1 - grouped * group_rows, [&](int i) { return row(top + grouped * group_rows + i); },
       [&](int, const auto& texels) {
 #pragma unroll
         for (int i = 0; i < count; ++i) columns[i] = columns[i] + S::of(texels.at[i]);
@@ -170,7 +171,7 @@ __global__ void __launch_bounds__(S::most_threads)
   S* const shared = reinterpret_cast<S*>(shared_memory());
   const S* const warp_totals =
       shared + (count - 1) * blockDim.x + (threadIdx.x | (warp_threads - 1));
-  auto entering = row(top + size - 1);
+  auto entering = row(top + height - 1);
   decltype(entering) leaving{};
 #pragma unroll 1
   for (int y = tile.y; y < min(tile.bottom(), output.region().bottom()); ++y) {
@@ -178,8 +179,8 @@ __global__ void __launch_bounds__(S::most_threads)
     for (int i = 0; i < count; ++i) {
       columns[i] = columns[i] + S::of(entering.at[i]) - S::of(leaving.at[i]);
     }
-    entering = row(y - size / 2 + size);
-    leaving = row(y - size / 2);
+    entering = row(y - height / 2 + height);
+    leaving = row(y - height / 2);
     S totals[count];
     scan(columns, totals);
     __syncthreads();
@@ -189,20 +190,20 @@ __global__ void __launch_bounds__(S::most_threads)
     if (x >= min(tile.right(), output.region().right())) continue;
 
     S whole_warps{};
-    const int warps = size / warp_columns;
+    const int warps = width / warp_columns;
 #pragma unroll 1
     for (int i = 0; i < warps; ++i) whole_warps = whole_warps + warp_totals[i * warp_threads];
     const S one_more = warp_totals[warps * warp_threads];
     Pixel means[count];
 #pragma unroll
     for (int i = 0; i < count; ++i) {
-      const unsigned end = i + size;
+      const unsigned end = i + width;
       S sums =
           shared[end % count * blockDim.x + end / count + threadIdx.x] - totals[i] + whole_warps;
-      if (threadIdx.x % warp_threads * count + i + size % warp_columns >= warp_columns) {
+      if (threadIdx.x % warp_threads * count + i + width % warp_columns >= warp_columns) {
         sums = sums + one_more;
       }
-      means[i] = sums.mean(size * size);
+      means[i] = sums.mean(width * height);
     }
     write(output, x, y, use_means<T>(filter.use, means, S::channels == 4, [&] {
             return load_vector<Packed<T, count>>(texel_at<T>(source.rows, x, y));
@@ -212,18 +213,19 @@ __global__ void __launch_bounds__(S::most_threads)
 
 /// Equal strips, each several times as wide as its halo where a block can be.
 template <class S>
-Strips strips_for(int size, int width, const DeviceLimits& limits) {
+Strips strips_for(Size size, int width, const DeviceLimits& limits) {
   constexpr int count = S::thread_columns;
   constexpr int warp_columns = count * warp_threads;
   const int widest = std::min<int>(S::most_threads * count,
                                    limits.shared_bytes / sizeof(S) / warp_columns * warp_columns);
-  const int wanted = std::min(round_up(std::max(8 * size, 4 * warp_columns), warp_columns), widest);
-  const int strips = divide_up(width, (wanted - size) & -count);
+  const int wanted =
+      std::min(round_up(std::max(8 * size.width, 4 * warp_columns), warp_columns), widest);
+  const int strips = divide_up(width, (wanted - size.width) & -count);
   const int each = round_up(divide_up(width, strips), count);
-  const int columns = round_up(each + size, warp_columns);
-  return {each, 4 * std::min(size, largest_ungrouped) + group_rows,
+  const int columns = round_up(each + size.width, warp_columns);
+  return {each, 4 * std::min(size.height, largest_ungrouped) + group_rows,
           static_cast<unsigned>(columns / count), columns * sizeof(S),
-          size > largest_ungrouped ? group_rows : 1};
+          size.height > largest_ungrouped ? group_rows : 1};
 }
 
 /// Given a flag in device memory, it does nothing unless that is set.
@@ -233,17 +235,17 @@ void launch_as(const Box& filter, const KernelJob& job, const int* is_needed = n
   job.in_bands(job.cost, sizeof(S) / group_rows + 1, [&](const Target& band) {
     const Rect region = band.region();
     OwnedRows groups;
-    if (filter.size > largest_ungrouped) {
+    if (filter.size.height > largest_ungrouped) {
       constexpr int threads = 128;
       const Rect window = job.input.window;
       const DeviceLayout layout(
           {job.input.shape.size, {Depth::f32}},
-          {window.x, 0, window.width, divide_up(region.height + filter.size, group_rows)},
+          {window.x, 0, window.width, divide_up(region.height + filter.size.height, group_rows)},
           sizeof(S) / sizeof(float));
       groups = layout.in(job.pool.acquire(layout.bytes()));
       const Tiling tiling(groups.rows.window, {4 * threads, 1});
-      launch(groups_kernel<S, T>, {tiling.count, threads}, job.stream, region.y - filter.size / 2,
-             source, groups.rows, tiling);
+      launch(groups_kernel<S, T>, {tiling.count, threads}, job.stream,
+             region.y - filter.size.height / 2, source, groups.rows, tiling);
     }
     const Strips strips =
         strips_for<S>(filter.size, region.right() - (region.x & -column_alignment), job.limits);
@@ -259,7 +261,7 @@ void launch_with(const Box& filter, const KernelJob& job) {
   constexpr double most_in_a_word = std::numeric_limits<std::uint32_t>::max();
   constexpr double largest_window = 1001 * 1001;
   if constexpr (most * largest_window > most_in_a_word) {
-    if (most * filter.size * filter.size > most_in_a_word) {
+    if (most * static_cast<double>(filter.size.area()) > most_in_a_word) {
       return launch_as<Sums<std::uint64_t, Channels>, T>(filter, job);
     }
   }

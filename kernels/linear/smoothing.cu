@@ -67,16 +67,16 @@ __global__ void __launch_bounds__(block_threads, 3)
     fused_kernel(const Smoothing filter, const __grid_constant__ BorderedTexels<T> source,
                  const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
-  const Rect with_halo = tile.grown(filter.radius(), filter.radius());
+  const Rect with_halo = tile.grown(filter.reach().width, filter.reach().height);
   auto* columns = reinterpret_cast<Sums<T>*>(shared_memory());
   const Tile<T> input(shared_memory() + sizeof(Sums<T>) * sums_pitch * fused_rows, source, tile,
-                      {filter.radius(), filter.radius()});
+                      filter.reach());
 
   if (const int column = threadIdx.x % fused_columns; column < with_halo.width) {
     const int row = threadIdx.x / fused_columns * slide_length;
     const T* first = input.at(with_halo.x + column, with_halo.y + row);
     SlideSums sums;
-    slide(sums, filter.taps, filter.count,
+    slide(sums, filter.down.weights, filter.down.count,
           [&](int i) { return weighted<ByAlpha>(first[i * input.pitch]); });
 #pragma unroll
     for (int j = 0; j < slide_length; ++j) {
@@ -90,22 +90,23 @@ __global__ void __launch_bounds__(block_threads, 3)
   if (column >= tile.width) return;
   const Sums<T>* first = columns + row * sums_pitch + column;
   SlideSums sums;
-  slide(sums, filter.taps, filter.count, [&](int i) { return to_pixel(first[i]); });
+  slide(sums, filter.across.weights, filter.across.count,
+        [&](int i) { return to_pixel(first[i]); });
   write_sums<ByAlpha, T>(filter, sums, source.rows, output, tile.x + column, tile.y + row);
 }
 
 /// Sums down the columns of `source`. A thread's results lie down column `x` from row `y`.
 template <class In, class Load>
-__device__ __forceinline__ void sum_columns(const Smoothing& filter,
+__device__ __forceinline__ void sum_columns(const Smoothing::Axis& axis,
                                             const BorderedTexels<In>& source, Rect tile, int x,
                                             int y, SlideSums& sums, Load load) {
-  for (int done = 0; done < filter.count; done += pass_taps) {
-    const int count = min(pass_taps, filter.count - done);
-    const int shift = done - filter.radius();
+  for (int done = 0; done < axis.count; done += pass_taps) {
+    const int count = min(pass_taps, axis.count - done);
+    const int shift = done - axis.radius();
     const Tile<In> input(shared_memory(), source,
                          {tile.x, tile.y + shift, tile.width, tile.height + count - 1}, {});
     const In* first = input.at(x, y + shift);
-    slide(sums, filter.taps + done, count, [&](int i) { return load(first[i * input.pitch]); });
+    slide(sums, axis.weights + done, count, [&](int i) { return load(first[i * input.pitch]); });
     __syncthreads();
   }
 }
@@ -118,7 +119,8 @@ __global__ void __launch_bounds__(block_threads)
   const int x = tile.x + threadIdx.x % warp_threads;
   const int y = tile.y + threadIdx.x / warp_threads * slide_length;
   SlideSums sums;
-  sum_columns(filter, source, tile, x, y, sums, [](T texel) { return weighted<ByAlpha>(texel); });
+  sum_columns(filter.down, source, tile, x, y, sums,
+              [](T texel) { return weighted<ByAlpha>(texel); });
   Run<Sums<T>, slide_length> run;
 #pragma unroll
   for (int j = 0; j < slide_length; ++j) run.at[j] = to_sums<ByAlpha, T>(sums[j]);
@@ -135,7 +137,7 @@ __global__ void __launch_bounds__(block_threads)
   const int y = tile.y + threadIdx.x % warp_threads;
   const int x = tile.x + threadIdx.x / warp_threads * slide_length;
   SlideSums sums;
-  sum_columns(filter, transposed, {tile.y, tile.x, tile.height, tile.width}, y, x, sums,
+  sum_columns(filter.across, transposed, {tile.y, tile.x, tile.height, tile.width}, y, x, sums,
               [](Sums<T> texel) { return to_pixel(texel); });
   write_sums<ByAlpha, T>(filter, sums, input, output, x, y);
 }
@@ -165,14 +167,16 @@ void launch_two_passes(const Smoothing& filter, const KernelJob& job) {
 
 template <bool ByAlpha, class T>
 void launch_for(const Smoothing& filter, const KernelJob& job) {
-  const int halo = 2 * filter.radius();
+  const Size reach = filter.reach();
   const std::size_t shared = sizeof(Sums<T>) * sums_pitch * fused_rows +
-                             Tile<T>::bytes_for({fused_columns, fused_rows + halo}, {});
-  if (filter.radius() > largest_fused_radius<T> || shared > job.limits.shared_bytes) {
+                             Tile<T>::bytes_for({fused_columns, fused_rows + 2 * reach.height}, {});
+  if (std::max(reach.width, reach.height) > largest_fused_radius<T> ||
+      shared > job.limits.shared_bytes) {
     return launch_two_passes<ByAlpha, T>(filter, job);
   }
   job.in_bands([&](const Target& band) {
-    const Tiling tiling(band.region(), {(fused_columns - halo) & -slide_length, fused_rows});
+    const Tiling tiling(band.region(),
+                        {(fused_columns - 2 * reach.width) & -slide_length, fused_rows});
     launch(fused_kernel<ByAlpha, T>, {tiling.count, block_threads, shared}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, band, tiling);
   });
@@ -183,7 +187,9 @@ void launch_for(const Smoothing& filter, const KernelJob& job) {
 void launch_filter(const Smoothing& filter, const KernelJob& job) {
   if (launch_tensor_blur(filter, job) || launch_stencil(filter, job)) return;
   Smoothing on_device = filter;
-  on_device.taps = job.place(filter.taps, filter.count);
+  on_device.across.weights =
+      job.place(filter.across.weights, filter.across.count + filter.down.count);
+  on_device.down.weights = on_device.across.weights + filter.across.count;
   with_texel_type(job.input, [&]<class T>() {
     if constexpr (T::channels == 4) {
       if (filter.by_alpha) return launch_for<true, T>(on_device, job);

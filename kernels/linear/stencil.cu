@@ -100,7 +100,7 @@ struct Mean {
       const Pixel pixel = ByAlpha ? premultiplied(row[i]) : row[i];
 #pragma unroll
       for (int k = 2 * Radius; k >= 0; --k) {
-        sums[k][i] = add_weighted(k == 0 ? Pixel{} : sums[k - 1][i], taps[k], pixel);
+        sums[k][i] = add_weighted(k == 0 ? Pixel{} : sums[k - 1][i], down[k], pixel);
       }
       line.set(i, sums[2 * Radius][i]);
     }
@@ -108,18 +108,19 @@ struct Mean {
     Pixel means[line.count];
 #pragma unroll
     for (int i = 0; i < line.count; ++i) {
-      means[i] = line.add_to({}, taps, i);
+      means[i] = line.add_to({}, across, i);
       if (ByAlpha) means[i] = unpremultiplied(means[i]);
     }
     return use_means<T>(use, means, ByAlpha, original);
   }
 
-  float taps[2 * Radius + 1];
+  float across[2 * Radius + 1];
+  float down[2 * Radius + 1];
   MeanUse use;
 };
 
 /// Runs the definition on the last three rows, which are gray.
-template <class T>
+template <class T, bool IsScharr>
 struct Differences {
   static constexpr int radius = 1;
   using State = Line<T, 1, 1>[3];
@@ -134,7 +135,7 @@ struct Differences {
     lines[2].share();
     const auto source = [&](int x, int y) { return Pixel{}.with_gray(lines[y].values[x][0]); };
     const auto as = [&](Derivative::Output known) {
-      const Derivative filter{known, Border::zero};
+      const Derivative filter{known, Border::zero, IsScharr};
       return PackedRun<T>::of([&](int i) { return filter.at(source, i + 1, 1); }, false);
     };
     using enum Derivative::Output;
@@ -234,7 +235,9 @@ void with_stencil(const Rows& rows, int radius, Function function) {
 
 void launch_filter(const Derivative& filter, const KernelJob& job) {
   with_texel_type(job.input, [&]<class T>() {
-    launch_rule<T>(Differences<T>{filter.output}, filter.border, job);
+    if (filter.is_scharr)
+      return launch_rule<T>(Differences<T, true>{filter.output}, filter.border, job);
+    launch_rule<T>(Differences<T, false>{filter.output}, filter.border, job);
   });
 }
 
@@ -260,10 +263,12 @@ bool launch_stencil(const Convolve& filter, const KernelJob& job) {
 }
 
 bool launch_stencil(const Smoothing& filter, const KernelJob& job) {
-  if (filter.radius() > largest_radius) return false;
-  with_stencil(job.input, filter.radius(), [&]<class T, int Radius>() {
+  if (filter.across.count != filter.down.count || filter.across.radius() > largest_radius)
+    return false;
+  with_stencil(job.input, filter.across.radius(), [&]<class T, int Radius>() {
     const auto run = [&](auto rule) {
-      std::copy_n(filter.taps, filter.count, rule.taps);
+      std::copy_n(filter.across.weights, filter.across.count, rule.across);
+      std::copy_n(filter.down.weights, filter.down.count, rule.down);
       rule.use = filter.use;
       launch_rule<T>(rule, filter.border, job);
     };

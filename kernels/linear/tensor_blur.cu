@@ -51,10 +51,10 @@ struct Taps {
 
 constexpr int halo_of(int bands) { return square_side / 2 * (bands - 1); }
 
-Taps place_taps(const Smoothing& filter, const KernelJob& job) {
+Taps place_taps(const Smoothing::Axis& filter, const KernelJob& job) {
   const int count = 1 + divide_up(filter.radius(), square_side / 2);
   const auto tap = [&](int index) {
-    return __float2half(index >= 0 && index < filter.count ? tap_gain * filter.taps[index] : 0);
+    return __float2half(index >= 0 && index < filter.count ? tap_gain * filter.weights[index] : 0);
   };
   const std::size_t bytes = sizeof(Band) * warp_threads * (count + 2);
   const std::byte* bands = job.ring.find_or_fill(job.key, bytes, [&](std::byte* to) {
@@ -348,10 +348,10 @@ void launch_as(const Taps& taps, Border border, const KernelJob& job) {
 bool launch_tensor_blur(const Smoothing& filter, const KernelJob& job) {
   // Sharpening magnifies the mean's error and a threshold turns on it, so they keep to floats.
   if (job.input.shape.format.depth != Depth::u8 || filter.use.kind != MeanUse::Kind::mean ||
-      (filter.by_alpha && filter.taps[0] < least_tap)) {
+      !filter.is_round() || (filter.by_alpha && filter.across.weights[0] < least_tap)) {
     return false;
   }
-  const Taps taps = place_taps(filter, job);
+  const Taps taps = place_taps(filter.across, job);
   if (job.input.channels == 1) {
     launch_as<Layout<Gray8, 4>>(taps, filter.border, job);
   } else if (filter.by_alpha) {

@@ -125,7 +125,7 @@ void launch_up_to(const Box& filter, int* translucent, const KernelJob& job) {
                       Stream<Largest>::bytes_for(product_pixels)};
   job.in_bands([&](const Target& band) {
     const Tiling tiling = strips.over(band.region(), kernel, job.limits);
-    launch(kernel, {tiling.count, warp_threads, strips.shared_bytes}, job.stream, filter.size,
+    launch(kernel, {tiling.count, warp_threads, strips.shared_bytes}, job.stream, filter.size.width,
            translucent, BorderedTexels<Rgba8>{job.input, filter.border}, band, tiling);
   });
 }
@@ -134,11 +134,12 @@ void launch_up_to(const Box& filter, int* translucent, const KernelJob& job) {
 
 bool suits_tensor_box(const Box& filter, Format format) {
   return format.depth == Depth::u8 && format.channels() > 1 &&
-         filter.use.kind == MeanUse::Kind::mean && filter.size % 2 == 1 && filter.size <= 33;
+         filter.use.kind == MeanUse::Kind::mean && filter.size.width == filter.size.height &&
+         filter.size.width % 2 == 1 && filter.size.width <= 33;
 }
 
 void launch_tensor_box(const Box& filter, int* translucent, const KernelJob& job) {
-  (filter.size <= 17 ? launch_up_to<17> : launch_up_to<33>)(filter, translucent, job);
+  (filter.size.width <= 17 ? launch_up_to<17> : launch_up_to<33>)(filter, translucent, job);
 }
 
 }  // namespace warplight

@@ -110,25 +110,43 @@ __device__ __forceinline__ void execute(const Op& op, const Instruction& instruc
   }
 }
 
-/// Sums and differences of bytes have instructions that take four at once. Outside what it covers
-/// the second image is black, which changes none of them.
-template <class T, int RowCount, class Rule>
-requires(!std::is_same_v<Rule, Product>) __device__ __forceinline__
-    void execute(const Arithmetic<Rule>& op, const Instruction& instruction,
-                 const Thread<T, RowCount>& thread, PackedRun<T> (&runs)[RowCount]) {
+/// These rules have instructions that take four bytes at once.
+__device__ std::uint32_t on_bytes(Sum, std::uint32_t a, std::uint32_t b) { return __vaddus4(a, b); }
+__device__ std::uint32_t on_bytes(Remainder, std::uint32_t a, std::uint32_t b) {
+  return __vsubus4(a, b);
+}
+__device__ std::uint32_t on_bytes(AbsoluteDifference, std::uint32_t a, std::uint32_t b) {
+  return __vabsdiffu4(a, b);
+}
+__device__ std::uint32_t on_bytes(Least, std::uint32_t a, std::uint32_t b) {
+  return __vminu4(a, b);
+}
+__device__ std::uint32_t on_bytes(Greatest, std::uint32_t a, std::uint32_t b) {
+  return __vmaxu4(a, b);
+}
+template <class Rule>
+__device__ std::uint32_t on_bytes(BitwiseRule<Rule>, std::uint32_t a, std::uint32_t b) {
+  return Rule::bits(a, b);
+}
+
+template <class Rule>
+concept WorksOnBytes = requires(Rule rule) {
+  on_bytes(rule, 0, 0);
+};
+
+/// Outside what it covers, the second image is the black or the white that changes nothing.
+template <class T, int RowCount, WorksOnBytes Rule>
+__device__ __forceinline__ void execute(const Arithmetic<Rule>& op, const Instruction& instruction,
+                                        const Thread<T, RowCount>& thread,
+                                        PackedRun<T> (&runs)[RowCount]) {
   PackedRun<T> others[RowCount];
   thread.fetch(instruction.wiring.others[0], others);
 #pragma unroll
   for (int row = 0; row < RowCount; ++row) {
     PackedRun<T> results;
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const std::uint32_t a = runs[row].word[i];
-      const std::uint32_t b = others[row].word[i];
-      results.word[i] = std::is_same_v<Rule, Sum>         ? __vaddus4(a, b)
-                        : std::is_same_v<Rule, Remainder> ? __vsubus4(a, b)
-                                                          : __vabsdiffu4(a, b);
-    }
+    for (int i = 0; i < 4; ++i)
+      results.word[i] = on_bytes(Rule{}, runs[row].word[i], others[row].word[i]);
     runs[row] = results.with_alpha_of(runs[row]);
   }
 }
@@ -141,6 +159,32 @@ __device__ __forceinline__ void execute(const Gray& /*op*/, const Instruction& /
   for (PackedRun<Rgba8>& run : runs) {
 #pragma unroll
     for (std::uint32_t& word : run.word) word = __byte_perm(doubled_gray(word), word, 0x7222);
+  }
+}
+
+template <int RowCount>
+__device__ __forceinline__ void execute(const SwapRedAndBlue& /*op*/,
+                                        const Instruction& /*instruction*/,
+                                        const Thread<Rgba8, RowCount>& /*thread*/,
+                                        PackedRun<Rgba8> (&runs)[RowCount]) {
+#pragma unroll
+  for (PackedRun<Rgba8>& run : runs) {
+#pragma unroll
+    for (std::uint32_t& word : run.word) word = __byte_perm(word, 0, 0x3012);
+  }
+}
+
+template <int RowCount>
+__device__ __forceinline__ void execute(const Merge& op, const Instruction& instruction,
+                                        const Thread<Rgba8, RowCount>& thread,
+                                        PackedRun<Rgba8> (&runs)[RowCount]) {
+  PackedRun<Rgba8> others[RowCount];
+  thread.fetch(instruction.wiring.others[0], others);
+  const unsigned picks = 0x3210 + ((4 - op.channel) << (4 * op.channel));
+#pragma unroll
+  for (int i = 0; i < 4 * RowCount; ++i) {
+    std::uint32_t& word = runs[i / 4].word[i % 4];
+    word = __byte_perm(word, others[i / 4].word[i % 4], picks);
   }
 }
 
@@ -246,7 +290,8 @@ __global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
                  runs);
     } else if constexpr (Computes) {
       visit_op(program.code[i].op, [&]<class Op>(const Op& op) {
-        if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy> && !NotForBytes<Op>)
+        if constexpr (PerPixel<Op> && !std::is_same_v<Op, Copy> && !NotForBytes<Op> &&
+                      (T::channels == 4 || !OnlyInColour<Op>))
           execute(op, program.code[i], thread, runs);
       });
     }

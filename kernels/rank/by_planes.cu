@@ -87,7 +87,7 @@ void launch_band(const Morphology& filter, const KernelJob& job, const Target& b
 bool launch_by_planes(const Morphology& filter, const KernelJob& job) {
   const Depth depth = job.input.shape.format.depth;
   const int smallest = depth == Depth::u8 ? 51 : depth == Depth::u16 ? 33 : 17;
-  if (job.input.channels == 1 || filter.size < smallest) return false;
+  if (job.input.channels == 1 || filter.size.width < smallest) return false;
   with_sample_type(depth, [&]<class Sample>() {
     job.in_bands(0, 6 * sizeof(Sample),
                  [&](const Target& band) { launch_band<Sample>(filter, job, band); });

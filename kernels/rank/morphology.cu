@@ -1,9 +1,10 @@
 // Dilation and erosion by an element too large to spread in registers, at a cost that grows with
 // its width and not with its area. It is bound by the cache.
 //
-// Each column of an element is one run of rows. Level k of the image holds the extreme of every 2^k
-// rows, and takes one comparison to make from the level below. Any run is then two overlapping runs
-// of one level. So a pixel costs two look-ups a column, on packed samples.
+// Each column of an element is one run of rows, or a few if it is drawn. Level k of the image holds
+// the extreme of every 2^k rows, and takes one comparison to make from the level below. Any run is
+// then two overlapping runs of one level. So a pixel costs two look-ups a column, on packed
+// samples.
 
 #include <bit>
 
@@ -24,8 +25,9 @@ constexpr int largest_spread_rectangle(int texel_bytes) {
   return texel_bytes == 16 ? 15 : texel_bytes == 8 || texel_bytes == 1 ? 35 : 55;
 }
 
-/// One column of the element, as two runs of 2^level rows, from the element's top left.
-struct Column {
+/// One run of rows in a column of the element, as two runs of 2^level rows, from the element's top
+/// left.
+struct alignas(4) Column {
   std::uint8_t x;
   std::uint8_t upper;
   std::uint8_t lower;
@@ -33,29 +35,29 @@ struct Column {
 };
 
 struct Element {
-  int size;
+  Size reach;
   int levels;
-  Column columns[255];
+  int count;
+  const Column* columns;
 };
 
-Element columns_of(const Morphology& filter) {
-  std::vector<int> tops(filter.size, filter.size);
-  std::vector<int> bottoms(filter.size, 0);
-  for (int row = 0; row < filter.size; ++row) {
-    const Morphology::Run run = filter.run_of_row(row);
-    for (int x = run.first; x < run.end; ++x) {
-      tops[x] = std::min(tops[x], row);
-      bottoms[x] = row + 1;
+Element placed_element(const Morphology& filter, const KernelJob& job) {
+  std::vector<Column> columns;
+  int levels = 0;
+  for (int x = 0; x < filter.size.width; ++x) {
+    for (int top = 0, end = 0; top < filter.size.height; top = ++end) {
+      while (end < filter.size.height && filter.covers(x, end)) ++end;
+      if (end == top) continue;
+      const int level = std::bit_width(static_cast<unsigned>(end - top)) - 1;
+      columns.push_back({std::uint8_t(x), std::uint8_t(top), std::uint8_t(end - (1 << level)),
+                         std::uint8_t(level)});
+      levels = std::max(levels, level + 1);
     }
   }
-  Element element{filter.size, 0, {}};
-  for (int x = 0; x < filter.size; ++x) {
-    const int level = std::bit_width(static_cast<unsigned>(bottoms[x] - tops[x])) - 1;
-    element.columns[x] = {std::uint8_t(x), std::uint8_t(tops[x]),
-                          std::uint8_t(bottoms[x] - (1 << level)), std::uint8_t(level)};
-    element.levels = std::max(element.levels, level + 1);
-  }
-  return element;
+  return {{filter.size.width / 2, filter.size.height / 2},
+          levels,
+          static_cast<int>(columns.size()),
+          job.place(columns.data(), columns.size())};
 }
 
 /// Brings one column of the element into a thread's results. `level` is its level's image at the
@@ -86,7 +88,8 @@ struct Levels {
 
 template <bool Largest, class T>
 __global__ void level_kernel(const __grid_constant__ BorderedTexels<T> source,
-                             const Levels<T> levels, const int level, const Tiling tiling) {
+                             const Morphology filter, const Levels<T> levels, const int level,
+                             const Tiling tiling) {
   const Rect tile = tiling.tile();
   const int column = tile.x + threadIdx.x % tile_cells * Cell<T>::texels;
   const int row = tile.y + threadIdx.x / tile_cells;
@@ -96,7 +99,11 @@ __global__ void level_kernel(const __grid_constant__ BorderedTexels<T> source,
     Run<T, Cell<T>::texels> run;
 #pragma unroll
     for (int i = 0; i < Cell<T>::texels; ++i) {
-      run.at[i] = source.texel(levels.rect.x + column + i, levels.rect.y + row);
+      const int x = levels.rect.x + column + i;
+      const int y = levels.rect.y + row;
+      const bool is_ignored = filter.ignores_outside && !source.rows.shape.bounds().contains(x, y);
+      run.at[i] =
+          is_ignored ? to_texel<T>(Pixel{}.with_gray(filter.neutral()), true) : source.texel(x, y);
     }
     return store_vector(to, run);
   }
@@ -107,23 +114,26 @@ __global__ void level_kernel(const __grid_constant__ BorderedTexels<T> source,
 
 template <bool Largest, class T>
 __global__ void __launch_bounds__(block_threads)
-    gather_kernel(const __grid_constant__ Element element, const Levels<T> levels,
+    gather_kernel(const Element element, const Levels<T> levels,
                   const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
-  const int reach = element.size / 2;
+  const Size reach = element.reach;
   const int x = tile.x + threadIdx.x % tile_cells * Cell<T>::texels;
   const int y = tile.y + threadIdx.x / tile_cells * thread_rows;
   if (x >= output.region().right() || y >= output.region().bottom()) return;
-  const int left = x - reach - levels.rect.x;
-  const int top = y - reach - levels.rect.y;
+  const int left = x - reach.width - levels.rect.x;
+  const int top = y - reach.height - levels.rect.y;
   const auto original = [&](int j) {
-    return Cell<T>::load(levels.at(0, top + reach + j), left + reach);
+    return Cell<T>::load(levels.at(0, top + reach.height + j), left + reach.width);
   };
 
   Cell<T> best[thread_rows];
 #pragma unroll
-  for (int j = 0; j < thread_rows; ++j) best[j] = original(j);
-  for (int i = 0; i < element.size; ++i) {
+  for (int j = 0; j < thread_rows; ++j) {
+    const Column first = element.columns[0];
+    best[j] = Cell<T>::load(levels.at(0, top + first.upper + j), left + first.x);
+  }
+  for (int i = 0; i < element.count; ++i) {
     const Column column = element.columns[i];
     gather_column<Largest>(best, column, levels.at(column.level, top), levels.rect.width, left);
   }
@@ -134,7 +144,7 @@ __global__ void __launch_bounds__(block_threads)
 template <bool Largest, class T>
 void launch_for(const Morphology& filter, const KernelJob& job) {
   constexpr Size tile{tile_cells * Cell<T>::texels, tile_rows};
-  const Element element = columns_of(filter);
+  const Element element = placed_element(filter, job);
   const BorderedTexels<T> source{job.input, filter.border};
   const auto levels_for = [&](Rect region) {
     const int left = Tiling(region, tile).left;
@@ -154,7 +164,8 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
     const Levels<T> levels{reinterpret_cast<T*>(memory.get()), rect};
     const Tiling cells(Rect::of(rect.size()), {tile.width, block_threads / tile_cells});
     for (int level = 0; level < element.levels; ++level) {
-      launch(level_kernel<Largest, T>, {cells.count}, job.stream, source, levels, level, cells);
+      launch(level_kernel<Largest, T>, {cells.count}, job.stream, source, filter, levels, level,
+             cells);
     }
     launch(gather_kernel<Largest, T>, {tiling.count}, job.stream, element, levels, band, tiling);
   });
@@ -164,8 +175,10 @@ void launch_for(const Morphology& filter, const KernelJob& job) {
 
 void launch_filter(const Morphology& filter, const KernelJob& job) {
   const bool rectangle = filter.element == Morphology::Element::rect;
+  const bool is_drawn = filter.element == Morphology::Element::drawn;
   if (!rectangle && launch_by_planes(filter, job)) return;
-  if ((!rectangle || filter.size <= largest_spread_rectangle(job.input.pixel_bytes())) &&
+  const int mean_side = (filter.size.width + filter.size.height) / 2;
+  if (!is_drawn && (!rectangle || mean_side <= largest_spread_rectangle(job.input.pixel_bytes())) &&
       launch_spreading(filter, job)) {
     return;
   }

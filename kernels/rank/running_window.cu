@@ -157,10 +157,11 @@ __global__ void __launch_bounds__(block_threads)
   const auto place_of = [](int column) { return column + column / 4; };
   __shared__ WordsOf<Cell<T>> down[small_tile.height][(small_tile.width + group_rows) * 5 / 4];
   const Rect tile = tiling.tile();
+  const int width = rule.filter.size.width;
   const int row = threadIdx.x / 16;
   const int y = tile.y + row;
-  for (int column = threadIdx.x % 16; column < small_tile.width + columns.size - 1; column += 16) {
-    const int x = columns.source.column(tile.x + column - columns.size / 2);
+  for (int column = threadIdx.x % 16; column < small_tile.width + width - 1; column += 16) {
+    const int x = columns.source.column(tile.x + column - width / 2);
     Cell<T> window{};
     walk<8>(
         x == outside_image ? 0 : columns.size, [&](int i) { return load(rule, columns, x, y + i); },
@@ -174,7 +175,7 @@ __global__ void __launch_bounds__(block_threads)
     return;
   const auto cell = [&](int i) { return load_vector<Cell<T>>(&down[row][place_of(first + i)]); };
   Cell<T> windows[4] = {cell(0), cell(1), cell(2), cell(3)};
-  for (int k = 1; k < columns.size; ++k) {
+  for (int k = 1; k < width; ++k) {
 #pragma unroll
     for (int i = 0; i < 4; ++i) windows[i] = Rule::join(windows[i], cell(i + k));
   }
@@ -200,7 +201,7 @@ DeviceLayout totals_for(const Rows& source, Rect results, int size) {
 template <class T, class Rule, class Kind>
 void launch_both_ways(const Rule& rule, const Kind& filter, const KernelJob& job) {
   const auto pass = [&](const Columns<T>& columns, const Target& output) {
-    if (filter.size >= 2 * group_rows) {
+    if (columns.size >= 2 * group_rows) {
       const Tiling groups(columns.totals.window, {window_threads * Cell<T>::texels, 1});
       launch(totals_kernel<Rule, T>, {groups.count, window_threads}, job.stream, rule, columns,
              groups);
@@ -215,15 +216,16 @@ void launch_both_ways(const Rule& rule, const Kind& filter, const KernelJob& job
     const Rect down{read.x, region.y, read.width, region.height};
     const Shape shape{turned(job.input.shape.bounds()).size(), job.input.shape.format};
     const DeviceLayout between(shape, turned(down), T::channels);
-    const DeviceLayout first = totals_for(job.input, down, filter.size);
-    const DeviceLayout second = totals_for(between.rows, turned(region), filter.size);
+    const DeviceLayout first = totals_for(job.input, down, filter.size.height);
+    const DeviceLayout second = totals_for(between.rows, turned(region), filter.size.width);
     const Buffer memory =
         job.pool.acquire(between.bytes() + std::max(first.bytes(), second.bytes()));
     const Buffer totals(memory, memory.get() + between.bytes());
     const Rows rows = between.in(memory).rows;
-    pass({{job.input, filter.border}, filter.size, true, down, first.in(totals).rows},
+    pass({{job.input, filter.border}, filter.size.height, true, down, first.in(totals).rows},
          {Target::Kind::device_rows, rows});
-    pass({{rows, filter.border}, filter.size, false, turned(region), second.in(totals).rows}, band);
+    pass({{rows, filter.border}, filter.size.width, false, turned(region), second.in(totals).rows},
+         band);
   });
 }
 
@@ -257,12 +259,13 @@ struct FloatSum {
 
 template <class T>
 void launch_float_box(const Box& filter, const KernelJob& job) {
-  if (filter.size >= group_rows) return launch_both_ways<T>(FloatSum<T>{filter}, filter, job);
+  if (std::max(filter.size.width, filter.size.height) >= group_rows)
+    return launch_both_ways<T>(FloatSum<T>{filter}, filter, job);
   job.in_bands([&](const Target& band) {
     const Tiling tiling(band.region(), small_tile);
     launch(small_windows_kernel<FloatSum<T>, T>, {tiling.count}, job.stream, FloatSum<T>{filter},
-           Columns<T>{{job.input, filter.border}, filter.size, true, band.region(), {}}, band,
-           tiling);
+           Columns<T>{{job.input, filter.border}, filter.size.height, true, band.region(), {}},
+           band, tiling);
   });
 }
 

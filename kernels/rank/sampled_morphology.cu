@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(block_threads, 4)
   __syncthreads();
 
   const TapPair* columns = taps + tile_rows;
-  const int radius = outline.radius;
+  const int radius = outline.reach.width;
   const Rect staged =
       Rect::between((columns[0].at[0] - radius) & -4, taps[0].at[0] - radius,
                     max(columns[tile.width - 1].at[1] + 1 + radius, columns[0].at[0] + 8),
@@ -96,7 +96,7 @@ template <class T>
 void launch_as(const SampledMorphology& work, const std::uint8_t* table, const KernelJob& job) {
   const auto step = [](const ResizeAxis& axis) { return static_cast<double>(axis.from) / axis.to; };
   // Besides the halo: the second tap, the rounding of a place, and the start on a whole quad.
-  const int halo = work.morphology->size / 2 * 2;
+  const int halo = work.morphology->size.width / 2 * 2;
   const int widest = static_cast<int>((staged_pitch - halo - 6) / step(work.resize->across)) + 1;
   const int rows = static_cast<int>((tile_rows - 1) * step(work.resize->down)) + halo + 3;
   const int width = job.output.region().width;
@@ -113,8 +113,10 @@ void launch_as(const SampledMorphology& work, const std::uint8_t* table, const K
 
 }  // namespace
 
-void launch_sampled_morphology(const PassJob& pass, const KernelJob& job) {
-  const SampledMorphology work = SampledMorphology::of(pass.pass.parts).value();
+bool launch_sampled_morphology(const PassJob& pass, const KernelJob& job) {
+  const std::optional<SampledMorphology> found = SampledMorphology::of(pass.pass.parts);
+  if (!found) return false;
+  const SampledMorphology& work = *found;
   const std::uint8_t* table = nullptr;
   if (work.table != nullptr) {
     const Pass& first = pass.pass.parts.front();
@@ -125,6 +127,7 @@ void launch_sampled_morphology(const PassJob& pass, const KernelJob& job) {
         }));
   }
   job.input.channels == 1 ? launch_as<Gray8>(work, table, job) : launch_as<Rgba8>(work, table, job);
+  return true;
 }
 
 }  // namespace warplight

@@ -11,17 +11,20 @@
 namespace warplight {
 
 struct Outline {
-  int radius;
-  bool even;  ///< It lacks the last row and the last column.
+  Size reach;
+  bool lacks_last_column;
+  bool lacks_last_row;
   /// How far the columns at each distance from the middle reach up and down.
   std::uint8_t rise[128];
 };
 
 inline Outline outline_of(const Morphology& filter) {
-  Outline outline{filter.size / 2, filter.size % 2 == 0, {}};
-  for (int rise = 1; rise <= outline.radius; ++rise) {
-    const int reach = outline.radius - filter.run_of_row(outline.radius - rise).first;
-    std::fill_n(outline.rise, reach + 1, rise);
+  const Size reach{filter.size.width / 2, filter.size.height / 2};
+  Outline outline{reach, filter.size.width % 2 == 0, filter.size.height % 2 == 0, {}};
+  for (int distance = reach.width, rise = 0; distance >= 0; --distance) {
+    while (rise < reach.height && filter.covers(reach.width - distance, reach.height - rise - 1))
+      ++rise;
+    outline.rise[distance] = static_cast<std::uint8_t>(rise);
   }
   return outline;
 }
@@ -104,7 +107,7 @@ template <bool Largest, class T>
 __device__ __forceinline__ PackedRun<T> spread_row(const Outline& outline, const T* own,
                                                    int pitch) {
   using Row = Spread<Largest, T>;
-  const int radius = outline.radius;
+  const int radius = outline.reach.width;
   const T* above = own;
   const T* below = above;
   const Row original = Row::load(above);
@@ -114,14 +117,14 @@ __device__ __forceinline__ PackedRun<T> spread_row(const Outline& outline, const
 #pragma unroll 1
     for (const int wanted = outline.rise[distance]; rise < wanted; ++rise) {
       above -= pitch;
-      if (!outline.even || rise + 1 < radius) below += pitch;
+      if (!outline.lacks_last_row || rise + 1 < outline.reach.height) below += pitch;
       column = column | Row::load(above) | Row::load(below);
     }
   };
   grow(radius);
   Row best = column;
   int distance = radius - 1;
-  if (outline.even) {
+  if (outline.lacks_last_column) {
     grow(distance--);
     best = best.template neighbours<-1>() | column;
   }

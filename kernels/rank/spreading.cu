@@ -16,9 +16,8 @@ __global__ void __launch_bounds__(block_threads)
                      const __grid_constant__ BorderedTexels<T> source,
                      const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();
-  const int radius = outline.radius;
   const int margin = (warp_texels<T> - tile.width) / 2;
-  const Tile<T> input(shared_memory(), source, tile, {margin, radius});
+  const Tile<T> input(shared_memory(), source, tile, {margin, outline.reach.height});
   const int x = tile.x - margin + threadIdx.x % warp_threads * run_texels<T>;
 
 #pragma unroll 1
@@ -34,11 +33,11 @@ __global__ void __launch_bounds__(block_threads)
 template <bool Largest, class T>
 bool launch_for(const Morphology& filter, const KernelJob& job) {
   const Outline outline = outline_of(filter);
-  const int margin = round_up(outline.radius, run_texels<T>);
+  const int margin = round_up(outline.reach.width, run_texels<T>);
   const Size tile{warp_texels<T> - 2 * margin, spreading_rows};
   // Even with most of a warp on the halo, this beats the levels.
   if (tile.width < warp_texels<T> / 4) return false;
-  const std::size_t shared = Tile<T>::bytes_for(tile, {margin, outline.radius});
+  const std::size_t shared = Tile<T>::bytes_for(tile, {margin, outline.reach.height});
   if (shared > job.limits.shared_bytes) return false;
   job.in_bands([&](const Target& band) {
     const Tiling tiling(band.region(), tile);

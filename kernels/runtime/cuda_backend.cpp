@@ -30,6 +30,14 @@ bool needs_padding(const Pass& pass) {
          user_routine_of(pass) == nullptr && !std::visit(takes_it, *filter_of(pass));
 }
 
+/// The scratch of a pass that sees the whole image, where that grows with the image.
+std::size_t whole_image_bytes(const Pass& pass) {
+  const Size size = pass.input().size;
+  if (filter_as<Canny>(pass) != nullptr) return tracing_bytes(size);
+  if (filter_as<Components>(pass) != nullptr) return labelling_bytes(size);
+  return filter_as<DistanceTransform>(pass) != nullptr ? distance_bytes(size) : 0;
+}
+
 }  // namespace
 
 int device_attribute(cudaDeviceAttr which, int device) {
@@ -93,8 +101,8 @@ std::size_t CudaBackend::working_bytes(const Pass& pass, Rect region) const {
   // Uploaded RGB stays packed beside the padded copy that a filter reads.
   const std::size_t packed =
       needs_padding(pass) ? Pool::granted(DeviceLayout(pass.input(), input, 3).bytes()) : 0;
-  const bool traces = std::holds_alternative<Canny>(*filter_of(pass)) && pass.sees_whole_image();
-  return packed + (traces ? Pool::granted(tracing_bytes(input.size())) : ring_.usual_bytes());
+  const std::size_t scratch = pass.sees_whole_image() ? whole_image_bytes(pass) : 0;
+  return packed + (scratch > 0 ? Pool::granted(scratch) : ring_.usual_bytes());
 }
 
 Pool::Allocate CudaBackend::recorded(const char* name, Buffer (*allocator)(std::size_t)) {
@@ -187,10 +195,13 @@ void CudaBackend::run(const PassJob& job) {
     });
   } else {
     recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
-      if (!job.pass.parts.empty()) return launch_sampled_morphology(on_device, kernels);
+      if (!job.pass.parts.empty() && (launch_network_input(on_device, kernels) ||
+                                      launch_sampled_morphology(on_device, kernels)))
+        return;
       if (filter == nullptr) return launch_program(on_device, kernels);
       const auto launch = [&]<class Kind>(const Kind& kind) {
-        if constexpr (!std::is_same_v<Kind, UserFilter>) launch_filter(kind, kernels);
+        if constexpr (!std::is_same_v<Kind, UserFilter>)
+          launch_filter(beside(kind, job.others), kernels);
       };
       std::visit(launch, *filter);
     });

@@ -6,6 +6,8 @@
 namespace warplight {
 
 struct PassJob;
+template <class Map>
+struct Warp;
 
 /// An Error if the kernels were compiled for cards that the current device is not among.
 void check_kernels_load();
@@ -14,8 +16,12 @@ void launch_eviction(const std::byte* memory, std::size_t bytes, cudaStream_t st
 /// The scratch that tracing the edges of an image takes.
 std::size_t tracing_bytes(Size size);
 void launch_program(const PassJob& pass, const KernelJob& job);
-/// A pass of `parts`.
-void launch_sampled_morphology(const PassJob& pass, const KernelJob& job);
+/// The scratch that labelling takes besides the blobs themselves, and that distances take.
+std::size_t labelling_bytes(Size size);
+std::size_t distance_bytes(Size size);
+// Passes of `parts`. Each declines those of the other kind.
+bool launch_sampled_morphology(const PassJob& pass, const KernelJob& job);
+bool launch_network_input(const PassJob& pass, const KernelJob& job);
 /// Gives each pixel of 8-bit gray the entry of a table on the device, at the output's depth.
 void launch_gray_table(const void* table, const KernelJob& job);
 
@@ -31,8 +37,18 @@ void launch_filter(const struct AutoLevels& filter, const KernelJob& job);
 void launch_filter(const struct HistogramMap& filter, const KernelJob& job);
 void launch_filter(const struct Canny& filter, const KernelJob& job);
 void launch_filter(const struct Resize& filter, const KernelJob& job);
-void launch_filter(const struct Remap& filter, const KernelJob& job);
+void launch_filter(const struct Reorient& filter, const KernelJob& job);
 void launch_filter(const struct Rotate& filter, const KernelJob& job);
+void launch_filter(const struct Reframe& filter, const KernelJob& job);
+void launch_filter(const struct Split& filter, const KernelJob& job);
+void launch_filter(const struct Demosaic& filter, const KernelJob& job);
+void launch_filter(const struct FromNv12& filter, const KernelJob& job);
+void launch_filter(const struct Normalize& filter, const KernelJob& job);
+void launch_filter(const struct Measure& filter, const KernelJob& job);
+void launch_filter(const struct Components& filter, const KernelJob& job);
+void launch_filter(const struct DistanceTransform& filter, const KernelJob& job);
+template <class Map>
+void launch_filter(const Warp<Map>& filter, const KernelJob& job);
 void launch_filter(const struct PolygonMask& filter, const KernelJob& job);
 void launch_filter(const struct BrushMask& filter, const KernelJob& job);
 void launch_filter(const struct Retouch& filter, const KernelJob& job);
@@ -44,6 +60,11 @@ void launch_filter(const struct NoiseByCosines& filter, const KernelJob& job);
 bool reads_packed(const Convolve& filter, Format format);
 bool reads_packed(const Bilateral& filter, Format format);
 bool reads_packed(const Rotate& filter, Format format);
+bool reads_packed(const Split& filter, Format format);
+bool reads_packed(const Normalize& filter, Format format);
+bool reads_packed(const Measure& filter, Format format);
+template <class Map>
+bool reads_packed(const Warp<Map>& filter, Format format);
 
 // Methods that suit some sizes or depths of a filter, and that its `launch_filter` chooses among.
 // One that returns false has declined the job, and launched nothing.

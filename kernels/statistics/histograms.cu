@@ -6,6 +6,7 @@
 #include "core/ops/auto_levels.h"
 #include "core/ops/histogram_map.h"
 #include "kernels/access/by_pixel.cuh"
+#include "kernels/statistics/fetching.cuh"
 
 namespace warplight {
 namespace {
@@ -169,23 +170,6 @@ struct Stretching {
   const Search* search;
 };
 
-Buffer cleared(std::size_t bytes, const KernelJob& job) {
-  Buffer memory = job.pool.acquire(bytes);
-  check(cudaMemsetAsync(memory.get(), 0, bytes, job.stream), "clearing a histogram");
-  return memory;
-}
-
-/// Waits for them, since only the host can add up the parts that several devices count.
-template <class Value>
-std::vector<Value> fetch(const Value* values, std::size_t count, const KernelJob& job) {
-  std::vector<Value> copy(count);
-  check(cudaMemcpyAsync(copy.data(), values, count * sizeof(Value), cudaMemcpyDeviceToHost,
-                        job.stream),
-        "reading statistics");
-  check(cudaStreamSynchronize(job.stream), "reading statistics");
-  return copy;
-}
-
 template <class Count>
 void add_to(std::uint64_t* total, const std::vector<Count>& counts) {
   std::transform(counts.begin(), counts.end(), total, total, std::plus<>());
@@ -254,7 +238,7 @@ void launch_all(const HistogramMap& filter, const KernelJob& job) {
          job.stream, filter, counts, tables, levels);
   maps_levels(filter) ? launch_gray_table(levels, job) : launch_map(filter, tables, 0, job);
   // Only for the panel to show; the kernels above have already used it.
-  if (filter.rule == HistogramMap::Rule::otsu) {
+  if (filter.finds_level()) {
     job.findings.push_back({job.step, fetch(tables, 1, job).front()});
   }
 }

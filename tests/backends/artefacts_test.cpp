@@ -4,6 +4,8 @@
 #include <barrier>
 #include <future>
 
+#include "core/ops/pad.h"
+#include "core/ops/window_size.h"
 #include "support/backend_test.h"
 #include "support/every_operation.h"
 #include "support/random_steps.h"
@@ -47,6 +49,12 @@ Image turned(const Image& image) {
 Step turned(const Step& step, const Shape& input) {
   Step result = with_second_image(step, [](const Image& second) { return turned(second); });
   if (step.operation().name == "convolve") set_value(result, "flip", !step.toggle("flip"));
+  if (step.operation().name == "pad") {
+    for (const auto& [side, opposite] : {std::pair("top", "bottom"), std::pair("left", "right")}) {
+      set_value(result, side, 1. * Pad::margin(step, opposite));
+      set_value(result, opposite, 1. * Pad::margin(step, side));
+    }
+  }
   if (step.operation().name == "crop") {
     const Size kept = plan_chain({step}, input).output().size;
     set_value(result, "x", input.size.width - kept.width - step.number("x"));
@@ -70,9 +78,15 @@ Image over_black(const Image& image) {
 bool favours_a_side(const Step& step, const Shape& input) {
   const bool nearest = has_value(step, "filter", "nearest");
   if (step.operation().name == "rotate") return nearest && input.size.area() % 2 == 0;
-  const Size to = plan_chain({step}, input).output().size;
+  const Size to = step.operation().name == "letterbox"
+                      ? Letterbox::place_of(input.size, step).size()
+                      : plan_chain({step}, input).output().size;
   const bool mixed = (to.width > input.size.width) != (to.height > input.size.height);
   return nearest || (has_value(step, "filter", "area") && mixed);
+}
+
+bool is_from_camera(const Step& step, const Shape& /*input*/) {
+  return step.text("code").starts_with("bayer") || step.text("code").starts_with("yuv");
 }
 
 Exemption grain() { return {{"grain"}, "it is another pattern in every place"}; }
@@ -88,9 +102,25 @@ std::vector<Exemption> lopsided_steps() {
       grain(),
       {{"heal", "clone"}, "their strokes lie where their places say"},
       {{"denoise"}, "its blocks are counted from the top left"},
-      {{"box", "dilate", "erode", "open", "close"},
-       "a window of even size has no middle pixel",
-       [](const Step& step, const Shape&) { return step.integer("size") % 2 == 0; }},
+      {{"box", "dilate", "erode", "open", "close", "tophat", "blackhat", "gradient"},
+       "a window with an even side has no middle pixel, and a drawn one has its own shape",
+       [](const Step& step, const Shape&) {
+         return window_of(step).area() % 2 == 0 ||
+                (step.operation().name != "box" && step.has("element"));
+       }},
+      {{"affine", "perspective", "undistort", "remap"}, "their places count from the top left"},
+      {{"split"}, "red stays on top"},
+      {{"convert"}, "a camera's pattern starts at the top left", is_from_camera},
+      {{"components"},
+       "labels count from the top left",
+       [](const Step& step, const Shape&) { return has_value(step, "output", "labels"); }},
+      {{"letterbox"},
+       "an odd margin cannot be shared evenly",
+       [](const Step& step, const Shape& input) {
+         const Rect place = Letterbox::place_of(input.size, step);
+         return place.x + place.right() != step.integer("width") ||
+                place.y + place.bottom() != step.integer("height");
+       }},
       {{"convolve"},
        "a kernel with an even side has no middle weight",
        [](const Step& step, const Shape&) { return step.grid("kernel").cells.size() % 2 == 0; }},
@@ -102,14 +132,16 @@ std::vector<Exemption> lopsided_steps() {
          return (input.size.width - second.width) % 2 != 0 ||
                 (input.size.height - second.height) % 2 != 0;
        }},
-      {{"sobel"},
+      {{"sobel", "scharr"},
        "x and y change sign with the direction",
        [](const Step& step, const Shape&) { return !has_value(step, "output", "magnitude"); }},
       {{"canny"},
        "a tie, which integers often make, goes to the left or upper pixel",
        [](const Step&, const Shape& input) { return input.format.depth != Depth::f32; }},
       {{"clahe"}, "OpenCV pads two sides only, and blends tiles by a pixel's corner"},
-      {{"resize", "rotate"}, "a choice between two pixels must favour one", favours_a_side},
+      {{"resize", "rotate", "letterbox"},
+       "a choice between two pixels must favour one",
+       favours_a_side},
       {{"resize"},
        "OpenCV's fx counts from the left, and the size is rounded on the right",
        [](const Step& step, const Shape&) { return step.has("scale"); }}};
@@ -164,6 +196,10 @@ std::vector<Exemption> uneven_steps_and(std::initializer_list<Exemption> others)
       {{},
        "border=zero darkens",
        [](const Step& step, const Shape&) { return has_value(step, "border", "zero"); }},
+      {{},
+       "a constant border has its own colour",
+       [](const Step& step, const Shape&) { return has_value(step, "border", "constant"); }},
+      {{"letterbox"}, "its margin has its own colour"},
       {{"rotate"}, "a free angle leaves the corners empty", [](const Step& step, const Shape&) {
          return std::fmod(step.number("degrees"), 90) != 0;
        }}};
@@ -214,9 +250,12 @@ TEST_P(Borders, AFlatImageIsUnchangedByEveryNormalisedFilter) {
   const std::vector<Size> sizes = {{1, 1}, {1, 8}, {45, 31}};
   expect_of_every_operation(
       {sizes,
-       uneven_steps_and({{{"sobel", "laplacian", "canny"}, "they show change, and there is none"},
-                         {{"adaptive-threshold", "otsu"}, "they give only black and white"},
-                         {{"clahe"}, "OpenCV's rule moves even a flat image's level"}}),
+       uneven_steps_and(
+           {{{"sobel", "scharr", "laplacian", "canny", "tophat", "blackhat", "gradient"},
+             "they show change, and there is none"},
+            {{"adaptive-threshold", "otsu", "triangle"}, "they give only black and white"},
+            {{"normalize", "distance", "split"}, "they give other numbers than they are given"},
+            {{"clahe"}, "OpenCV's rule moves even a flat image's level"}}),
        holds,
        {Group::neighbourhood, Group::whole_image, Group::geometry}},
       random_);
@@ -254,9 +293,12 @@ ON_ALL_BACKENDS(Borders);
 
 std::vector<Exemption> steps_that_see_hidden_colour() {
   return {{{"convolve", "median", "bilateral", "sobel", "laplacian", "dilate", "erode", "open",
-            "close", "adaptive-threshold", "canny"},
+            "close", "tophat", "blackhat", "gradient", "scharr", "adaptive-threshold", "canny"},
            "as in OpenCV, a neighbour counts whatever its alpha"},
-          {{"auto-levels", "equalize", "clahe", "otsu"}, "a histogram counts every pixel"},
+          {{"auto-levels", "equalize", "clahe", "otsu", "triangle", "normalize"},
+           "their statistics count every pixel"},
+          {{"split", "merge", "in-range", "convert", "distance", "components"},
+           "they take samples for numbers, and give no alpha"},
           {{"denoise"}, "a block holds its pixels whatever their alpha"},
           {{"heal", "clone"}, "they take pixels from elsewhere, clear or not"},
           {{"mask-range", "mask-refine"}, "a mask has no alpha, and is made from every pixel"}};

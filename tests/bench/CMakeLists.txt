@@ -11,14 +11,14 @@ endif()
 
 target_sources(warplight_bench PRIVATE
   code_table.cpp device_timer.cpp floor_cells.cpp graphs_table.cpp jpeg_table.cpp launches_table.cpp
-  npp_calls.cpp npp_table.cpp pixels_table.cpp
+  npp_calls.cpp npp_rows.cpp npp_table.cpp npp_vision_table.cpp pipelines_table.cpp pixels_table.cpp
   sweeps_table.cpp bare_copies.cpp scale_table.cpp streams_table.cpp)
 
 # Not every toolkit has NPP.
 if(TARGET CUDA::nppif)
   add_executable(npp_peer npp_peer.cu)
   target_link_libraries(npp_peer PRIVATE
-    warplight_options CUDA::nppial CUDA::nppicc CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppist
+    warplight_options CUDA::nppial CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppist
     CUDA::nppitc CUDA::nppc)
 endif()
 if(TARGET CUDA::nvjpeg)

@@ -7,6 +7,8 @@ namespace warplight {
 
 void print_npp_table(Report& /*report*/) { throw Error(cuda_status().problem, Blame::backend); }
 void print_wider_npp_table(Report& report) { print_npp_table(report); }
+void print_vision_npp_table(Report& report) { print_npp_table(report); }
+void print_pipelines_table(Report& report) { print_npp_table(report); }
 void print_jpeg_table(Report& report) { print_npp_table(report); }
 void print_launches_table(Report& report) { print_npp_table(report); }
 void print_pixels_table(Report& report) { print_npp_table(report); }

@@ -13,18 +13,26 @@ namespace warplight {
 namespace {
 
 int run(int argc, char** argv) {
-  const std::map<std::string, void (*)(Report&)> tables = {
-      {"npp", print_npp_table},         {"pixels", print_pixels_table},
-      {"sweeps", print_sweeps_table},   {"opencv", print_opencv_table},
-      {"streams", print_streams_table}, {"scale", print_scale_table},
-      {"batch", print_batch_table},     {"auto", print_auto_table},
-      {"compare", print_compare_table}, {"editor", print_editor_table},
-      {"graphs", print_graphs_table},   {"npp-wider", print_wider_npp_table},
-      {"jpeg", print_jpeg_table},       {"launches", print_launches_table},
-      {"code", print_code_table}};
-  std::vector<std::string> chosen = {"npp",    "npp-wider", "jpeg",    "launches", "pixels",
-                                     "graphs", "sweeps",    "opencv",  "streams",  "scale",
-                                     "batch",  "auto",      "compare", "code"};
+  const std::map<std::string, void (*)(Report&)> tables = {{"npp", print_npp_table},
+                                                           {"pixels", print_pixels_table},
+                                                           {"sweeps", print_sweeps_table},
+                                                           {"opencv", print_opencv_table},
+                                                           {"streams", print_streams_table},
+                                                           {"scale", print_scale_table},
+                                                           {"batch", print_batch_table},
+                                                           {"auto", print_auto_table},
+                                                           {"compare", print_compare_table},
+                                                           {"editor", print_editor_table},
+                                                           {"graphs", print_graphs_table},
+                                                           {"npp-wider", print_wider_npp_table},
+                                                           {"jpeg", print_jpeg_table},
+                                                           {"launches", print_launches_table},
+                                                           {"code", print_code_table},
+                                                           {"npp-vision", print_vision_npp_table},
+                                                           {"pipelines", print_pipelines_table}};
+  std::vector<std::string> chosen = {
+      "npp",     "npp-wider", "jpeg",  "launches", "pixels",  "graphs", "sweeps",     "opencv",
+      "streams", "scale",     "batch", "auto",     "compare", "code",   "npp-vision", "pipelines"};
   if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto"};
   int threads = cpu_threads();
   Options options;

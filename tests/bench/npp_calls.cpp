@@ -60,6 +60,7 @@ NppCall fastest_right_call(const std::string& program, const std::string& job, c
       std::cerr << "  NPP: " << line << '\n';
       continue;
     }
+    if (!check_result) return call;
     if (bytes != result.rows().bytes() || !pipe.fill(result.rows())) {
       throw Error(concat("the result of ", call.name, " has the wrong size"));
     }

@@ -13,7 +13,7 @@ struct NppCall {
   Timing timing;
 };
 
-/// Throws an Error if a result is wrong.
+/// Throws an Error if a result is wrong. Without one, any result passes.
 using CheckResult = std::function<void(const Rows&)>;
 
 /// The fastest of NPP's calls for `job` whose result passes. Those that failed, and the faster ones

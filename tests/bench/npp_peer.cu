@@ -1,6 +1,6 @@
 // NPP's side of the benchmark. It needs only the toolkit:
 //
-//   nvcc -O2 tests/bench/npp_peer.cu -o npp_peer -lnpp{ial,icc,if,ig,im,ist,itc,c}
+//   nvcc -O2 tests/bench/npp_peer.cu -o npp_peer -lnpp{ial,icc,idei,if,ig,im,ist,itc,c}
 //   npp_peer FILE WIDTH HEIGHT JOB [NUMBER...]
 //
 // FILE holds the packed inputs. Every call that NPP has for the job is timed, and standard output
@@ -13,12 +13,17 @@
 #include <fstream>
 #include <iostream>
 
+#include "npp/blob_jobs.cuh"
 #include "npp/cold_timing.cuh"
+#include "npp/colour_jobs.cuh"
 #include "npp/deep_jobs.cuh"
 #include "npp/linear_jobs.cuh"
 #include "npp/pixel_jobs.cuh"
 #include "npp/resize_jobs.cuh"
+#include "npp/sample_jobs.cuh"
+#include "npp/shape_jobs.cuh"
 #include "npp/vision_jobs.cuh"
+#include "npp/warp_jobs.cuh"
 #include "npp/window_jobs.cuh"
 
 namespace {
@@ -45,7 +50,43 @@ Job job_named(const std::string& name, const Request& request) {
       {"resize-area-float", deep_area<Npp32f>},
       {"rotate", rotate},
       {"equalize", equalize},
-      {"canny", canny}};
+      {"canny", canny},
+      {"min", extreme<nppiMinEvery_8u_C1IR_Ctx>},
+      {"max", extreme<nppiMaxEvery_8u_C1IR_Ctx>},
+      {"and", bitwise<nppiAnd_8u_C1R_Ctx>},
+      {"or", bitwise<nppiOr_8u_C1R_Ctx>},
+      {"xor", bitwise<nppiXor_8u_C1R_Ctx>},
+      {"divide", divide},
+      {"abs", absolute},
+      {"truncate", truncating},
+      {"in-range", in_range},
+      {"normalize", normalize},
+      {"measure", measure},
+      {"swap", swap_colours},
+      {"ycrcb", ycrcb},
+      {"split", split},
+      {"to-hsv", conversion<nppiRGBToHSV_8u_AC4R_Ctx, 4>},
+      {"from-hsv", conversion<nppiHSVToRGB_8u_AC4R_Ctx, 4>},
+      {"to-hls", conversion<nppiRGBToHLS_8u_AC4R_Ctx, 4>},
+      {"from-hls", conversion<nppiHLSToRGB_8u_AC4R_Ctx, 4>},
+      {"to-lab", conversion<nppiBGRToLab_8u_C3R_Ctx, 3>},
+      {"from-lab", conversion<nppiLabToBGR_8u_C3R_Ctx, 3>},
+      {"bayer", bayer},
+      {"nv12", nv12},
+      {"pad", pad},
+      {"affine", affine<nppiWarpAffine_8u_C3R_Ctx, 3>},
+      {"affine-gray", affine<nppiWarpAffine_8u_C1R_Ctx, 1>},
+      {"perspective", perspective},
+      {"remap", remap},
+      {"scharr", scharr},
+      {"oblong-box", oblong_box},
+      {"oblong-dilate", oblong_dilate},
+      {"dilate-checks", dilate_checks},
+      {"tophat", compound<nppiMorphTopHatBorder_8u_C1R_Ctx>},
+      {"blackhat", compound<nppiMorphBlackHatBorder_8u_C1R_Ctx>},
+      {"gradient", compound<nppiMorphGradientBorder_8u_C1R_Ctx>},
+      {"distance", distance},
+      {"components", components}};
   const auto found = jobs.find(name);
   if (found == jobs.end()) throw std::runtime_error("there is no job " + name);
   return found->second(request);
@@ -66,6 +107,7 @@ void write_result(const Job& job, const std::string& call, Timing timing) {
   constexpr int opaque = 255;
   job.output.fill(opaque);
   for (const Plane& plane : job.scratch) plane.fill(0);
+  if (job.prepare) job.prepare();
   job.calls.at(call)();
   const std::vector<char> result = job.output.packed();
   std::cout << "timed " << call << ' ' << timing.median_ms << ' ' << timing.spread_ms << ' '

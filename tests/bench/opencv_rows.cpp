@@ -110,7 +110,7 @@ RowList per_pixel_rows() {
 }
 
 void gaussian(const cv::Mat& from, cv::Mat& to, double sigma) {
-  const int taps = Smoothing::taps_for(sigma);
+  const int taps = Smoothing::Bell::of_sigma(sigma).count;
   cv::GaussianBlur(from, to, {taps, taps}, sigma);
 }
 

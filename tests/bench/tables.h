@@ -9,6 +9,10 @@ namespace warplight {
 void print_npp_table(Report& report);
 /// The same on deep samples, at 1080p, and for rotation, histograms and edges.
 void print_wider_npp_table(Report& report);
+/// The same for the steps of vision pipelines.
+void print_vision_npp_table(Report& report);
+/// The chains of examples/pipelines on `cuda` beside `cpu`.
+void print_pipelines_table(Report& report);
 /// The GPU's JPEG codec beside nvJPEG and libjpeg-turbo.
 void print_jpeg_table(Report& report);
 /// Chains on small images, launched pass by pass and as a CUDA graph.

@@ -125,18 +125,24 @@ TEST(Placement, SaysWhereTheTintOfAMaskLands) {
   const Image black = image_of({{200, 120}, rgb8}, {0});
   for (const char* moves :
        {"invert mix=0", "crop x=20 y=10", "rotate degrees=17 expand=false | crop x=9 y=5",
-        "rotate | flip", "flip axis=vertical | resize scale=0.5", "rotate degrees=-30"}) {
+        "rotate | flip", "flip axis=vertical | resize scale=0.5", "rotate degrees=-30",
+        "pad left=7 top=20", "letterbox width=100 height=140 fill=0",
+        "affine matrix='0.9,0.2,4; -0.1,1.1,6'",
+        "perspective corners='10,4; 190,8; 180,110; 4,100'"}) {
     const Chain chain =
         parse_chain(concat("mask-radial x=0.3 y=0.4 width=0.05 height=0.08 as=m | ", moves));
-    const std::array<double, 6> m = placement_of(chain, 0, black.shape()).to_result;
+    const Matrix3 m = placement_of(chain, 0, black.shape()).to_result;
+    const auto moved = [&](int row) {
+      return m.rows.at(row)[0] * 60 + m.rows.at(row)[1] * 48 + m.rows.at(row)[2];
+    };
     const Image tinted = result_of(with_mask_tinted(chain, "m"), black);
     std::array<double, 3> sums{};
     for_each_pixel(tinted.shape().bounds(), [&](int x, int y) {
       const double red = load_pixel(tinted.rows(), x, y).r;
       sums = {sums[0] + red * (x + 0.5), sums[1] + red * (y + 0.5), sums[2] + red};
     });
-    EXPECT_NEAR(sums[0] / sums[2], m[0] * 60 + m[2] * 48 + m[4], 0.2) << moves;
-    EXPECT_NEAR(sums[1] / sums[2], m[1] * 60 + m[3] * 48 + m[5], 0.2) << moves;
+    EXPECT_NEAR(sums[0] / sums[2], moved(0) / moved(2), 0.2) << moves;
+    EXPECT_NEAR(sums[1] / sums[2], moved(1) / moved(2), 0.2) << moves;
   }
 }
 

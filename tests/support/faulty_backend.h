@@ -16,7 +16,7 @@ class FaultyBackend final : public HostBackend {
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cpu; }
 
  private:
-  std::optional<float> compute(const PassJob& job) override {
+  std::optional<Finding> compute(const PassJob& job) override {
     reference_->run(job);
     if (job.pass.name() != pass_) return std::nullopt;
     for_each_pixel(pixels_.overlap(job.output.region()), [&](int x, int y) {

@@ -24,7 +24,28 @@ Grid random_grid(const Parameter& parameter, Random& random) {
   };
   Grid grid{count(parameter.columns), {}};
   grid.cells.resize(static_cast<std::size_t>(grid.columns) * count(parameter.rows));
-  for (double& cell : grid.cells) cell = 2 * share(random) - 0.8;
+  for (double& cell : grid.cells) {
+    const Range usual =
+        parameter.usual.low < parameter.usual.high ? parameter.usual : Range{-0.8, 1.2};
+    cell = std::lerp(usual.low, usual.high, share(random));
+    if (parameter.name == "element") cell = std::rint(cell);
+  }
+  if (parameter.columns.low != 3 || parameter.columns.high != 3) return grid;
+  // A matrix that keeps much of a small image in sight.
+  const bool is_camera = parameter.name.ends_with("camera");
+  const std::array<double, 9> sizes = {is_camera ? 9 : 0.6,
+                                       0.6,
+                                       9,
+                                       is_camera ? 0 : 0.6,
+                                       is_camera ? 9 : 0.6,
+                                       9,
+                                       is_camera ? 0 : 0.02,
+                                       is_camera ? 0 : 0.02,
+                                       0};
+  for (std::size_t i = 0; i < grid.cells.size(); ++i)
+    grid.cells[i] = (grid.cells[i] - 0.2) * sizes.at(i) + (i % 4 != 0           ? 0
+                                                           : is_camera && i < 8 ? 60
+                                                                                : 1);
   return grid;
 }
 
@@ -68,6 +89,24 @@ File random_cube_file(Random& random) {
   FileContent cube{noise_image({size, {Depth::f32, false, false}}, random)};
   if (random() % 2 == 0) cube.domain_low = {0.1F, -0.2F, 0};
   return {"look.cube", std::make_shared<FileContent>(cube)};
+}
+
+/// Places in and a little round an image of that size, in one map or two.
+void give_maps(Step& step, Size image, Random& random) {
+  const Size size =
+      random() % 2 == 0 ? image : Size{between(1, 40, random), between(1, 40, random)};
+  const bool is_one = random() % 2 == 0;
+  const auto place = [&](int side) { return static_cast<float>((side + 8) * share(random) - 4); };
+  for (const std::string_view name : is_one ? std::vector{"map"} : std::vector{"x", "y"}) {
+    const Image map({size, {Depth::f32, false, is_one}});
+    for_each_pixel(Rect::of(size), [&](int x, int y) {
+      store_pixel(map.rows(), x, y,
+                  Pixel{.a = place(image.height)}.with_gray(
+                      place(name == "y" ? image.height : image.width)));
+    });
+    step.set(name,
+             File{concat(name, random(), ".npy"), std::make_shared<FileContent>(FileContent{map})});
+  }
 }
 
 Value random_value(const Parameter& parameter, const Shape& input, Random& random) {
@@ -132,6 +171,7 @@ Step random_step(const Operation& operation, const Shape& input, Random& random)
     for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
       step.set(i, random_value(operation.parameters[i], input, random));
     }
+    if (operation.name == "remap") give_maps(step, input.size, random);
     if (operation.makes_mask()) step.set("as", Name{concat("mask-", random())});
     if (is_valid(step, input)) return step;
   }

@@ -43,10 +43,15 @@ void Canvas::paint_over(QWidget& surface) const {
   if (scene_.content().sides.empty()) {
     return QPainter(&surface).drawText(rect(), Qt::AlignCenter, "Preparing the picture…");
   }
-  if (tool_ == nullptr && !has_overlay(scene_, devicePixelRatioF())) return;
+  if (tool_ == nullptr && mark_.isEmpty() && !has_overlay(scene_, devicePixelRatioF())) return;
   QPainter painter(&surface);
   if (tool_ != nullptr) tool_->paint(painter, to_canvas());
+  if (!mark_.isEmpty()) paint_mark(painter, to_canvas().map(mark_));
   paint_overlay(painter, scene_, probed_);
+}
+
+void Canvas::set_mark(const QPolygonF& mark) {
+  if (std::exchange(mark_, mark) != mark) redraw();
 }
 
 QTransform Canvas::to_canvas() const {

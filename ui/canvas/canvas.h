@@ -42,6 +42,9 @@ class Canvas : public QWidget {
   void flicker();
   /// Null for none. It must outlive its use.
   void set_tool(Tool* tool);
+  /// Outlines a part of the picture, given in its pixels. Empty for none.
+  void set_mark(const QPolygonF& mark);
+  [[nodiscard]] const QPolygonF& mark() const { return mark_; }
   void redraw();
 
  signals:
@@ -73,6 +76,7 @@ class Canvas : public QWidget {
   Surface* surface_ = nullptr;
   FrameClock clock_;
   Tool* tool_ = nullptr;
+  QPolygonF mark_;
   Drag drag_ = Drag::pan;
   QPointF dragged_from_;
   std::optional<QPoint> probed_;

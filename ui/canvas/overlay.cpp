@@ -169,6 +169,20 @@ void paint_overlay(QPainter& painter, const Scene& scene, std::optional<QPoint> 
   OverlayPainter(painter, scene).paint(probed);
 }
 
+void paint_mark(QPainter& painter, const QPolygonF& outline) {
+  constexpr double ring_radius = 18;
+  const QRectF box = outline.boundingRect();
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (const QPen& pen : {QPen(QColor(0, 0, 0, 160), 4), QPen(warning_colour, 2)}) {
+    painter.setPen(pen);
+    painter.drawPolygon(outline);
+    if (std::max(box.width(), box.height()) < ring_radius)
+      painter.drawEllipse(box.center(), ring_radius, ring_radius);
+  }
+  painter.restore();
+}
+
 QString sample_text(double sample) {
   if (!std::isfinite(sample)) return to_qt(level_text(sample));
   return QString::number(sample + 0, 'g', 5);

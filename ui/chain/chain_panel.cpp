@@ -161,7 +161,8 @@ void ChainPanel::show_frame(const Frame& frame) {
   for (int step = 0; step < document_.step_count(); ++step) {
     StepCard* card = cards_.at(step);
     const auto found = std::ranges::find(frame.findings, step, &Finding::step);
-    card->show_finding(found != frame.findings.end() ? std::optional(found->level) : std::nullopt);
+    card->show_finding(found != frame.findings.end() && !found->table ? std::optional(found->level)
+                                                                      : std::nullopt);
     if (card->wants_histogram() && step < std::ssize(frame.edit.chain))
       histograms_.request(frame.edit, step);
   }

@@ -148,6 +148,9 @@ ParameterEditor* editor_of_kind(const Parameter& parameter) {
     case ParameterKind::curve:
       return new CurveEditor(parameter);
     case ParameterKind::grid:
+      // A table can be neither empty nor typed in one go.
+      if (parameter.initial.empty() || parameter.rows.high == 1)
+        return new TextEditor(parameter, "not set");
       return new GridEditor(parameter);
   }
   Q_UNREACHABLE();

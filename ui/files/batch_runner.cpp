@@ -51,9 +51,9 @@ void BatchRunner::start(const Request& request) {
                     std::bind_front(&BatchRunner::fail, this, request));
 }
 
-void BatchRunner::work(const Request& request, const BatchOptions& options,
-                       const Background::Task& task) {
+void BatchRunner::work(const Request& request, BatchOptions options, const Background::Task& task) {
   const std::string folder = request.folder.toStdString();
+  options.table = std::filesystem::path(folder) / usual_table_name;
   const auto files = list_batch(request.paths, folder, request.output.extension, request.overwrite);
   const Chain loaded = StepFiles().load(request.chain);
   check_outputs(files, paths_in(loaded));

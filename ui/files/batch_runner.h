@@ -29,7 +29,7 @@ class BatchRunner : public QObject {
   };
 
   void start(const Request& request);
-  void work(const Request& request, const BatchOptions& options, const Background::Task& task);
+  void work(const Request& request, BatchOptions options, const Background::Task& task);
   void finish(Request request, const BatchProgress& progress, const QStringList& notices);
   void fail(const Request& request, const QString& cause);
 

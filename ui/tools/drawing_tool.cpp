@@ -164,9 +164,8 @@ void DrawingTool::follow_edit() try {
   sketch_->step = index ? std::optional(chain[*index]) : std::nullopt;
   sketch_->source = document_.image();
   const Placement placement = placement_of(chain, index.value_or(0), document_.image().shape());
-  const std::array<double, 6>& m = placement.to_result;
   sketch_->size = placement.size;
-  to_result_ = {m[0], m[1], m[2], m[3], m[4], m[5]};
+  to_result_ = to_qt(placement.to_result);
   show_options();
 } catch (const Error&) {
   set_active(false);  // The frame says why the chain has no result to draw on.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/tools/corner_tool.h"
 #include "ui/tools/crop_tool.h"
 #include "ui/tools/drawing_tool.h"
 #include "ui/tools/white_picker.h"
@@ -22,7 +23,7 @@ class Toolbox : public QWidget {
   [[nodiscard]] const QList<QAction*>& items() const { return items_; }
   [[nodiscard]] QAction* white_picker_item() const { return items_.back(); }
 
-  /// A crop that has not been applied yet is applied.
+  /// A crop or corners that have not been applied yet are applied.
   void leave();
   void show_frame(const Frame& frame);
 
@@ -31,14 +32,18 @@ class Toolbox : public QWidget {
   void taken();
 
  private:
-  [[nodiscard]] std::array<ToolBar*, 3> tools() { return {&crop_, &white_picker_, &drawing_}; }
+  [[nodiscard]] std::array<ToolBar*, 4> tools() {
+    return {&crop_, &corners_, &white_picker_, &drawing_};
+  }
+  void finish_framing();
   void show_which();
 
   Document& document_;
   CropTool crop_;
+  CornerTool corners_;
   WhitePicker white_picker_;
   DrawingTool drawing_;
-  QList<QAction*> items_;  ///< The crop, each kind of sketch, and the picker.
+  QList<QAction*> items_;  ///< The crop, each kind of sketch, the corners and the picker.
 };
 
 }  // namespace warplight

@@ -30,7 +30,7 @@ struct Dehaze {
     auto least = stages.branch(Brightness::image(true, stages), "dark channel");
     Resize::stretch(windows.reduced, least);
     const Node guide = least.node();
-    least.add(Morphology{3, Morphology::Element::rect, false, Border::replicate});
+    least.add(Morphology{{3, 3}, Morphology::Element::rect, false, Border::replicate});
     const Node fits = windows.fits(guide, least.node(), {edge_contrast * edge_contrast}, stages);
     stages.add(Dehaze{{windows.reduced, size}, amount_of(step, "amount")}, Given{.images = {fits}});
   }

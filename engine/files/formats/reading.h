@@ -6,6 +6,7 @@
 #include "core/image/image.h"
 #include "engine/colour/statement.h"
 #include "engine/files/formats/vips.h"
+#include "engine/files/raw_layout.h"
 
 // What each format's reader is given, and what it gives back.
 namespace warplight {
@@ -50,6 +51,8 @@ OpenedImage open_pnm(const InputFile& file);
 OpenedImage open_heif(const InputFile& file);
 OpenedImage open_bmp(const InputFile& file);
 OpenedImage open_exr(const InputFile& file);
+OpenedImage open_npy(const InputFile& file);
+OpenedImage open_raw(const InputFile& file, const RawLayout& layout);
 
 /// Whether it holds a sensor's values. Many such files are TIFFs whose first page is a preview.
 bool is_camera_raw(const InputFile& file);

@@ -14,7 +14,8 @@ struct Job {
   std::vector<Plane> inputs;
   Plane output;
   Calls calls = {};
-  std::vector<Plane> scratch = {};  ///< Zeroed before a call's result is taken.
+  std::vector<Plane> scratch = {};     ///< Zeroed before a call's result is taken.
+  std::function<void()> prepare = {};  ///< Runs then too, for a call that works in place.
 };
 
 /// What the command line asked for.
@@ -32,6 +33,12 @@ constexpr NppiBorderType edge = NPP_BORDER_REPLICATE;
 
 /// A function's name and the function, as two arguments.
 #define NAMED(call) #call, nppi##call##_Ctx
+
+/// A job that NPP has one call for.
+inline Job only(const std::string& name, const std::vector<Plane>& inputs, const Plane& output,
+                const std::function<NppStatus()>& call) {
+  return {inputs, output, {{name, [call] { require(call()); }}}};
+}
 
 /// Every way to do one thing and then another.
 inline Calls then(const Calls& firsts, const Calls& seconds) {

@@ -1,12 +1,12 @@
 // The filters whose definition, run a pixel at a time, is also their kernel.
 
 #include "core/ops/photographic/retouch.h"
-#include "core/ops/remap.h"
+#include "core/ops/reorient.h"
 #include "kernels/access/by_pixel.cuh"
 
 namespace warplight {
 
-void launch_filter(const Remap& filter, const KernelJob& job) {
+void launch_filter(const Reorient& filter, const KernelJob& job) {
   with_texel_type(job.input, [&]<class T>() { launch_direct<T>(filter, job); });
 }
 

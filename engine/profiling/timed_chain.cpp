@@ -1,4 +1,4 @@
-#include "engine/profiling/measurement.h"
+#include "engine/profiling/timed_chain.h"
 
 #include "core/on_exit.h"
 #include "engine/comparison/discrepancy.h"
@@ -20,19 +20,18 @@ bool is_jpeg_of(const std::string& file, const Image& image) try {
 
 }  // namespace
 
-Measurement::Measurement(Sampler& sampler, Streamer& streamer, const Image& image,
-                         const Chain& chain)
+TimedChain::TimedChain(Sampler& sampler, Streamer& streamer, const Image& image, const Chain& chain)
     : sampler_(sampler),
       streamer_(streamer),
       backend_(streamer.backend().kind()),
       chain_(chain),
       pipeline_{image, plan_chain(chain, image.shape(), sampler.options().fusion)} {}
 
-std::string Measurement::title(std::string_view way) const {
+std::string TimedChain::title(std::string_view way) const {
   return concat(processor_of(backend_), ", ", way);
 }
 
-const Measurement::HostJob& Measurement::job_in(Memory memory) {
+const TimedChain::HostJob& TimedChain::job_in(Memory memory) {
   if (!jobs_.contains(memory)) {
     HostJob job{pipeline_, {}};
     if (memory == Memory::pinned) {
@@ -48,17 +47,17 @@ const Measurement::HostJob& Measurement::job_in(Memory memory) {
   return jobs_.at(memory);
 }
 
-Timeline Measurement::stream(const HostJob& job, int strips) {
+Timeline TimedChain::stream(const HostJob& job, int strips) {
   return streamer_.render(job.pipeline, job.result.rows(), sampler_.options().stop, strips);
 }
 
-void Measurement::warm_up(const std::function<Timeline()>& run) {
+void TimedChain::warm_up(const std::function<Timeline()>& run) {
   const double start = now_ms();
   run();
   warm_up_ms_ = now_ms() - start;
 }
 
-void Measurement::check(const Image& result, std::string_view way) {
+void TimedChain::check(const Image& result, std::string_view way) {
   if (checked_.empty()) {
     sampler_.announce(title("checking the result"));
     streamer_.set_timed(false);
@@ -67,7 +66,7 @@ void Measurement::check(const Image& result, std::string_view way) {
   check_same(result, checked_, concat("on ", name_of(backend_), ", ", way, ","));
 }
 
-Sampled Measurement::first_run(int strips) {
+Sampled TimedChain::first_run(int strips) {
   sampler_.announce(title("the first run"));
   const HostJob& job = job_in(Memory::ordinary);
   streamer_.set_timed(true);
@@ -79,7 +78,7 @@ Sampled Measurement::first_run(int strips) {
   return {Figure::of({ms}), phases_of(timeline.spans)};
 }
 
-Sampled Measurement::streamed(Memory memory, int strips, Spans spans) {
+Sampled TimedChain::streamed(Memory memory, int strips, Spans spans) {
   const char* way = memory == Memory::pinned ? "pinned memory" : "host to host";
   const HostJob& job = job_in(memory);
   const auto run = [&] { return stream(job, strips); };
@@ -90,7 +89,7 @@ Sampled Measurement::streamed(Memory memory, int strips, Spans spans) {
   return sampled;
 }
 
-std::vector<double> Measurement::in_a_row(int strips, std::size_t most, double budget_ms) {
+std::vector<double> TimedChain::in_a_row(int strips, std::size_t most, double budget_ms) {
   sampler_.announce(title("one image after another"));
   const HostJob& job = job_in(Memory::ordinary);
   streamer_.set_timed(false);
@@ -106,7 +105,7 @@ std::vector<double> Measurement::in_a_row(int strips, std::size_t most, double b
   return times;
 }
 
-Trace Measurement::trace(std::string name, Memory memory, int strips) {
+Trace TimedChain::trace(std::string name, Memory memory, int strips) {
   sampler_.announce(title("the timeline"));
   const HostJob& job = job_in(memory);
   streamer_.set_timed(true);
@@ -127,7 +126,7 @@ Trace Measurement::trace(std::string name, Memory memory, int strips) {
   return typical;
 }
 
-std::optional<Sampled> Measurement::from_jpeg_to_jpeg(const std::string& file) {
+std::optional<Sampled> TimedChain::from_jpeg_to_jpeg(const std::string& file) {
   const std::filesystem::path output = "result.jpg";
   const SaveOptions save{.stop = sampler_.options().stop};
   if (!is_jpeg_of(file, pipeline_.source) || !suits_codec(plan().output(), output, save) ||
@@ -175,13 +174,13 @@ std::optional<Sampled> Measurement::from_jpeg_to_jpeg(const std::string& file) {
               Blame::backend);
 }
 
-void Measurement::note_misfit() {
+void TimedChain::note_misfit() {
   sampler_.profile().note(
       concat(to_text(plan().input()),
              " does not fit the GPU's memory whole, so it has no resident times."));
 }
 
-std::optional<Sampled> Measurement::resident(Fusion fusion, Spans spans) try {
+std::optional<Sampled> TimedChain::resident(Fusion fusion, Spans spans) try {
   Workspace workspace = sampler_.resident_workspace(backend_, pipeline_.source);
   Backend& backend = workspace.backend();
   backend.set_timed(spans == Spans::timed);
@@ -203,7 +202,7 @@ std::optional<Sampled> Measurement::resident(Fusion fusion, Spans spans) try {
   return std::nullopt;
 }
 
-std::optional<Sampled> Measurement::shown(Screen& screen, Screen::Way way) try {
+std::optional<Sampled> TimedChain::shown(Screen& screen, Screen::Way way) try {
   Workspace workspace = sampler_.resident_workspace(backend_, pipeline_.source);
   const OnExit freeing([&] { screen.clear(); });
   const auto run = [&] { return screen.show(way, workspace, plan()); };

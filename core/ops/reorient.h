@@ -4,8 +4,8 @@
 
 namespace warplight {
 
-/// Moves whole pixels: output (x, y) is input `origin + x · across + y · down`, or 0 outside it.
-struct Remap {
+/// Flips or turns by moving whole pixels: output (x, y) is input `origin + x · across + y · down`.
+struct Reorient {
   struct Offset {
     int x;
     int y;

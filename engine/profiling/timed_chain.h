@@ -6,9 +6,9 @@ namespace warplight {
 
 /// The ways of running one chain on one image with one backend. Each warms up first, and has its
 /// result checked afterwards.
-class Measurement {
+class TimedChain {
  public:
-  Measurement(Sampler& sampler, Streamer& streamer, const Image& image, const Chain& chain);
+  TimedChain(Sampler& sampler, Streamer& streamer, const Image& image, const Chain& chain);
 
   [[nodiscard]] BackendKind backend() const { return backend_; }
   [[nodiscard]] const Plan& plan() const { return pipeline_.plan; }

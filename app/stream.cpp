@@ -1,0 +1,159 @@
+#include <unistd.h>
+
+#include "app/command.h"
+#include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/frame_files.h"
+#include "engine/reports/measurements.h"
+#include "engine/run/frame_stream.h"
+#include "engine/run/host_memory.h"
+#include "kernels/runtime/device.h"
+
+namespace warplight {
+namespace {
+
+/// Headerless frames, or an image file as one frame.
+class Frames {
+ public:
+  explicit Frames(const std::string& path) : layout_(raw_layout_of(path)) {
+    if (layout_) {
+      check_fits_in_memory(layout_->frame_bytes(), "a frame of " + layout_->text());
+      reader_.emplace(path, *layout_);
+    } else if (path == "-") {
+      throw Error(
+          "standard input takes raw frames; give their --size and --type, as in --size 1920x1080 "
+          "--type rgb24");
+    } else {
+      image_ = load_image(path);
+      say_each(reading_notices(image_));
+    }
+  }
+
+  [[nodiscard]] Shape shape() const { return layout_ ? layout_->shape() : image_.shape(); }
+  [[nodiscard]] bool is_blue_first() const { return layout_ && layout_->type.blue_first; }
+  bool read(const Image& room) {
+    if (reader_) return reader_->read(room);
+    if (std::exchange(was_read_, true)) return false;
+    copy_rows(image_.rows(), room.rows());
+    return true;
+  }
+
+ private:
+  std::optional<RawLayout> layout_;
+  std::optional<FrameReader> reader_;
+  Image image_;
+  bool was_read_ = false;
+};
+
+/// Everything that a stream writes.
+class Results {
+ public:
+  Results(const ApplyArguments& arguments, const Chain& chain, const Plan& plan, bool blue_first)
+      : arguments_(arguments),
+        chain_(chain),
+        save_(arguments.output.save),
+        type_(RawType::of(plan.output().format, blue_first)) {
+    save_.planes = stacked_planes(plan);
+    const std::string& path = arguments.output.path;
+    if (path == "-" || names_raw_file(path)) frames_.emplace(path);
+    if (!arguments.csv.empty()) csv_.emplace(arguments.csv);
+    if (!frames_) return;
+    const Size size = plan.output().size;
+    say(concat("writing frames of ", size.width, "x", size.height / save_.planes, " ", type_.name,
+               save_.planar ? concat(" in ", counted(save_.planes, "plane")) : ""));
+  }
+
+  [[nodiscard]] std::int64_t count() const { return count_; }
+
+  void add(const FrameResult& result) {
+    const Rows& rows = result.image.rows();
+    if (frames_) {
+      if (type_.blue_first) swap_red_and_blue(rows);
+      frames_->write({rows.at<const char>(0, 0), rows.bytes()});
+    } else if (!arguments_.output.path.empty()) {
+      keep_only(result);
+    }
+    const Measured measured{{}, result.index, tables_of(chain_, result.findings)};
+    if (csv_) {
+      const MeasurementSheet sheet({&measured, 1});
+      csv_->write((result.index == 0 ? sheet.heading() : "") + sheet.rows(measured));
+    }
+    if (!arguments_.json.empty() && !measured.tables.empty()) measured_.push_back(measured);
+    ++count_;
+  }
+
+  void commit(const Applied& applied) {
+    if (frames_) frames_->commit();
+    if (!only_.empty()) say_each(save_image(only_, arguments_.output.path, save_));
+    if (csv_) csv_->commit();
+    if (!arguments_.json.empty()) write_report(arguments_.json, applied_json(applied, measured_));
+  }
+
+ private:
+  void keep_only(const FrameResult& result) {
+    if (result.index > 0) {
+      throw Error(concat("more than one frame came, and ", arguments_.output.path,
+                         " holds one image; write the frames to - or to a .raw file"));
+    }
+    only_ = Image(result.image.shape());
+    copy_rows(result.image.rows(), only_.rows());
+  }
+
+  const ApplyArguments& arguments_;
+  const Chain& chain_;
+  SaveOptions save_;
+  RawType type_;
+  std::optional<GrowingFile> frames_;
+  std::optional<GrowingFile> csv_;
+  Image only_;
+  std::vector<Measured> measured_;
+  std::int64_t count_ = 0;
+};
+
+FrameStream stream_for(const JobArguments& job) {
+  const BackendChoice asked = job.backend_choice();
+  const int device = job.gpu_options.devices.empty() ? 0 : job.gpu_options.devices.front();
+  const bool falls_back = !asked && !cuda_status(device).usable();
+  if (falls_back) say("running on cpu, because " + cuda_status(device).problem);
+  const BackendKind kind = falls_back ? BackendKind::cpu : asked.value_or(BackendKind::cuda);
+  return FrameStream(processors_for(kind, job.gpu_options).front());
+}
+
+}  // namespace
+
+int stream_command(const JobArguments& job, const ApplyArguments& arguments, const Chain& chain) {
+  const OutputArguments& output = arguments.output;
+  if (output.path == "-" && isatty(STDOUT_FILENO) != 0)
+    throw Error(
+        "raw frames would go to the terminal; pipe them to a program, or write a .raw file");
+  Frames frames(job.image);
+  const Plan own = plan_frame(chain, Image(frames.shape()), job.fusion());
+  const bool is_named = !output.path.empty() && output.path != "-";
+  const Plan plan =
+      plan_for_file(own, is_named ? output.path : "frames.raw", output.save, job.fusion());
+  check_fits_in_memory(plan, job.backend_choice());
+  FrameStream stream = stream_for(job);
+  if (has_stand_in(plan, stream.kind())) say(stand_in_notice);
+  say_each(chain_notices(chain, true));
+  say_each(apply_notices(job, arguments, chain));
+
+  Results results(arguments, chain, plan, frames.is_blue_first());
+  // What has come through a pipe cannot be read again, so the frames before a broken one are kept.
+  std::optional<Error> broken;
+  const auto read = [&](const Image& room) {
+    try {
+      return frames.read(room);
+    } catch (const Error& error) {
+      broken = error;
+      return false;
+    }
+  };
+  stream.run(plan, {read, [&](const FrameResult& result) { results.add(result); }});
+  if (results.count() > 0)
+    results.commit(
+        {job.image, output.path, chain_line(chain), name_of(stream.kind()), own.output()});
+  if (broken) throw Error(*broken);
+  return exit_done;
+}
+
+}  // namespace warplight
