@@ -74,6 +74,9 @@ struct Chain : std::vector<Step> {
 
   std::vector<std::string> opening_comments;
   std::vector<std::string> closing_comments;
+  /// Images that whoever runs it gives by name, and that steps read as `@NAME`. They are no part of
+  /// its text. To plan it, their shapes are enough.
+  std::map<std::string, std::shared_ptr<const FileContent>> given;
 };
 
 /// How far `cuda` may lie from `reference` after this step.

@@ -134,6 +134,7 @@ class Parser {
     std::set<std::size_t> given;
     try {
       while (skip_blanks(), !at_step_end()) assignment(step, given);
+      derive_untyped(step, given);
       // Saved files of version 1 hold whole numbers in that form, and spell out every parameter.
       const bool is_as_saved = is_version_1_ && given.size() == step.operation().parameters.size();
       if (const auto grid = std::exchange(typed_grid_, {}); grid && !is_as_saved) {
@@ -145,6 +146,14 @@ class Parser {
     }
     if (step.has("as")) references_.insert(concat('@', step.text("as")));
     return step;
+  }
+
+  static void derive_untyped(Step& step, const std::set<std::size_t>& given) {
+    const auto is_set = [&](std::string_view name) { return step.has(name); };
+    for (std::size_t i = 0; i < step.parameters().size(); ++i) {
+      if (!given.contains(i) && std::ranges::any_of(step.parameters()[i].follows, is_set))
+        step.set(i, 0.);
+    }
   }
 
   void assignment(Step& step, std::set<std::size_t>& given) {

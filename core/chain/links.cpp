@@ -13,6 +13,11 @@ std::size_t maker_of(const Chain& chain, const std::string& name) {
   return maker == chain.end() ? 0 : maker - chain.begin() + 1;
 }
 
+bool is_read(const Step& step, const Parameter& parameter) {
+  return parameter.name == "from" ||
+         (makes_an_image(step) && parameter.kind != ParameterKind::new_name);
+}
+
 [[noreturn]] void refuse_unknown(const Chain& chain, std::size_t index, const std::string& name) {
   const std::size_t maker = maker_of(chain, name);
   if (maker == index + 1) throw Error(concat("@", name, " is this step's own result"));
@@ -27,23 +32,23 @@ std::size_t maker_of(const Chain& chain, const std::string& name) {
 
 }  // namespace
 
-Links::Links(const Chain& chain, bool for_stream) {
+Links::Links(const Chain& chain) {
   std::map<std::string, int> makers = {{std::string(source_name), source}};
-  const int frame_before = for_stream ? previous : source;
+  int next_given = first_given;
+  for (const auto& [name, content] : chain.given) makers.emplace(name, next_given--);
+  // A chain may give one of its own steps that name.
+  if (const std::string previous(previous_name); maker_of(chain, previous) == 0)
+    makers.emplace(previous, source);
   const auto link = [&](std::size_t index) {
     const Step& step = chain[index];
     Reads& reads = steps.emplace_back(Reads{result});
     for (std::size_t i = 0; i < step.values().size(); ++i) {
       const Parameter& parameter = step.parameters()[i];
       const auto* name = std::get_if<Name>(&step.values()[i]);
-      const bool is_picture = parameter.name == "from";
-      const bool is_read = is_picture || makes_an_image(step);
-      if (name == nullptr || parameter.kind == ParameterKind::new_name || !is_read) continue;
-      // A chain may give one of its own steps that name.
-      const bool is_frame = name->text == previous_name && maker_of(chain, name->text) == 0;
-      if (!is_frame && !makers.contains(name->text)) refuse_unknown(chain, index, name->text);
-      (is_picture ? reads.picture : reads.named[parameter.name]) =
-          is_frame ? frame_before : makers.at(name->text);
+      if (name == nullptr || !is_read(step, parameter)) continue;
+      if (!makers.contains(name->text)) refuse_unknown(chain, index, name->text);
+      (parameter.name == "from" ? reads.picture : reads.named[parameter.name]) =
+          makers.at(name->text);
     }
     const int own = makes_an_image(step) ? static_cast<int>(index) : reads.picture;
     if (!step.operation().makes_mask()) result = own;
@@ -95,15 +100,16 @@ Name unused_name(const Chain& chain, std::string_view word) {
   return {concat(word, number)};
 }
 
-bool reads_previous(const Chain& chain) {
-  const Links links(chain, true);
-  const auto reads_it = [&](int step) {
-    const Links::Reads& reads = links.steps[step];
-    return reads.picture == Links::previous ||
-           std::ranges::any_of(reads.named,
-                               [](const auto& one) { return one.second == Links::previous; });
-  };
-  return links.result == Links::previous || std::ranges::any_of(links.used(), reads_it);
+std::set<std::string> names_to_give(const Chain& chain) {
+  std::set<std::string> names;
+  for (const Step& step : chain) {
+    for (std::size_t i = 0; i < step.values().size(); ++i) {
+      const auto* name = std::get_if<Name>(&step.values()[i]);
+      if (name != nullptr && is_read(step, step.parameters()[i])) names.insert(name->text);
+    }
+  }
+  for (const std::string& made : names_before(chain, chain.size())) names.erase(made);
+  return names;
 }
 
 std::vector<std::string> unused_notices(const Chain& chain) {

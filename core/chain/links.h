@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,8 @@ namespace warplight {
 /// A chain's names, resolved. Each image is known by the index of the step that makes it.
 struct Links {
   static constexpr int source = -1;
-  static constexpr int previous = -2;
+  /// The chain's given images count down from here, in their order.
+  static constexpr int first_given = -2;
 
   /// What one step reads.
   struct Reads {
@@ -20,8 +22,8 @@ struct Links {
   };
 
   /// An Error names the step whose name is unknown, made later or made twice. `@previous` is
-  /// the source too, unless the chain is for a stream.
-  explicit Links(const Chain& chain, bool for_stream = false);
+  /// the source too, unless it is given.
+  explicit Links(const Chain& chain);
 
   /// The steps that the result or a measurement depends on, in order.
   [[nodiscard]] std::vector<int> used() const;
@@ -44,8 +46,11 @@ std::vector<std::string> names_before(const Chain& chain, std::size_t index);
 /// That word and a number.
 Name unused_name(const Chain& chain, std::string_view word);
 
-/// Whether a step that is used reads the frame before.
-bool reads_previous(const Chain& chain);
+/// The names that steps read and that none makes, other than the source's.
+std::set<std::string> names_to_give(const Chain& chain);
+inline bool reads_previous(const Chain& chain) {
+  return names_to_give(chain).contains(std::string(previous_name));
+}
 
 /// A line for each step that is switched on, but that the result does not depend on.
 std::vector<std::string> unused_notices(const Chain& chain);

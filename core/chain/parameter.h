@@ -72,6 +72,8 @@ struct Parameter {
   std::vector<std::string_view> excludes = {};
   /// The number that it acts as while it is unset, if there is one.
   std::optional<double> unset_means = {};
+  /// If one of these is typed and this is not, it is 0, which stands for what follows from them.
+  std::vector<std::string_view> follows = {};
 
   [[nodiscard]] bool is_numeric() const { return kind <= ParameterKind::odd_integer; }
   [[nodiscard]] bool is_file() const {

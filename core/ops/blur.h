@@ -7,7 +7,6 @@ namespace warplight {
 
 struct Blur {
   using Bell = Smoothing::Bell;
-  static constexpr double usual_sigma = 2;
 
   static Operation declare() {
     const auto sigma = [](std::string_view name, std::string_view help) {
@@ -22,11 +21,12 @@ struct Blur {
          .usual = {1, 51},
          .unit = in_pixels},
         {sigma("sigma-y", "In place of sigma, down"), border_parameter("reflect101")});
-    parameters.insert(parameters.begin(),
-                      sigma("sigma",
-                            "The standard deviation. Unset, it follows from the size, or "
-                            "without one it is 2"));
-    parameters.front().unset_means = usual_sigma;
+    Parameter across = sigma(
+        "sigma",
+        "The standard deviation. With a size, 0 or leaving it out takes OpenCV's for that size");
+    across.initial = "2";
+    across.follows = {"size", "width", "height"};
+    parameters.insert(parameters.begin(), across);
     return {.name = "blur",
             .group = Group::neighbourhood,
             .help = "Softens with a Gaussian",
@@ -45,8 +45,7 @@ struct Blur {
   /// Across and down.
   static std::array<Bell, 2> bells_of(const Step& step) {
     const Size window = window_of(step);
-    const double unset = window == Size{} ? usual_sigma : 0;
-    const double across = step.has("sigma") ? step.number("sigma") : unset;
+    const double across = step.number("sigma");
     const double down = step.has("sigma-y") ? step.number("sigma-y") : across;
     const auto bell = [](int count, double sigma) {
       return count > 0 ? Bell{count, sigma} : Bell::of_sigma(sigma);

@@ -80,6 +80,9 @@ class Backend {
   virtual Timeline finish() = 0;
   /// The same, but it need wait only for the work before its own last call.
   virtual Timeline advance() { return finish(); }
+  /// The same, but on a stream that the caller has lent, and orders its own work by, it need not
+  /// wait at all.
+  virtual Timeline hand_over() { return finish(); }
 
   [[nodiscard]] Target target_for(const OwnedRows& owned) const {
     if (kind() != BackendKind::cuda) return Target::host(owned.rows);

@@ -38,7 +38,7 @@ Lowering Lowering::second_image(const Node& input) const {
   Lowering second = branch(input, concat("second image for ", to_text(format().depth)));
   second.origin_.name = "second image";
   second.origin_.prepares = std::ranges::any_of(graph_.sources, [&](const Source& source) {
-    return source.node.key == input.key && !source.image.empty() && input.key != previous_key();
+    return source.node.key == input.key && !source.image.empty() && !source.is_given;
   });
   return second;
 }

@@ -60,6 +60,7 @@ struct Source {
   Node node;
   Image image = {};       ///< Empty for the one that the plan is run on.
   bool is_table = false;  ///< Every region reads all of it.
+  bool is_given = false;  ///< It is one of its chain's `given`, and so may be another in each run.
 };
 
 /// A graph of passes. Each comes after those that it reads, and the last gives the result. Those
@@ -84,10 +85,10 @@ enum class Fusion { on, off };
 
 /// Pure, and the same for every backend. The files that steps name must have been loaded.
 Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion = Fusion::on);
-/// For a frame of a stream. If the chain reads `@previous`, that is the source whose key is
-/// `previous_key()`.
-Plan plan_frame(const Chain& chain, const Image& previous, Fusion fusion = Fusion::on);
-inline Key previous_key() { return key_of(previous_name); }
+/// For a frame of a stream, which is given the one before it if the chain reads that.
+Plan plan_frame(Chain chain, const Image& previous, Fusion fusion = Fusion::on);
+/// Of the source that a chain is given under that name.
+inline Key given_key(std::string_view name) { return key_of(concat('@', name)); }
 /// One step that names no result, whatever its `from`. If it makes a mask, that is the result.
 Plan plan_step(const Step& step, const Shape& input);
 /// The plan, going on with more steps. To them, its result is the source.

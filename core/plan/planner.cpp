@@ -83,18 +83,22 @@ Node result_of(const Plan& plan) {
   return {last.name == "copy" ? last.inputs.front().key : last.result, plan.output()};
 }
 
-/// With a second source, that is the frame before.
 Plan plan_on(Graph graph, const Chain& chain, Fusion fusion) {
-  const Links links(chain, graph.sources.size() > 1);
+  const Links links(chain);
   return graph.plan(lower_chain(graph, chain, links).at(links.result), fusion);
 }
 
 }  // namespace
 
-std::map<int, Node> lower_chain(Graph& graph, const Chain& chain, const Links& links) {
-  std::map<int, Node> made = {
-      {Links::source, graph.sources.front().node},
-      {Links::previous, {previous_key(), graph.sources.front().node.shape}}};
+std::map<int, Node> lower_chain(Graph& graph, const Chain& chain, const Links& links,
+                                const std::function<Node(const Node&)>& entering) {
+  std::map<int, Node> made = {{Links::source, entering(graph.sources.front().node)}};
+  int next_given = Links::first_given;
+  for (const auto& [name, content] : chain.given) {
+    const Node node{given_key(name), content->image.shape()};
+    graph.sources.push_back({.node = node, .image = content->image, .is_given = true});
+    made[next_given--] = entering(node);
+  }
   for (int index = 0; index < std::ssize(chain); ++index) {
     if (!makes_an_image(chain[index])) continue;
     const Links::Reads& reads = links.steps[index];
@@ -111,10 +115,10 @@ Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion) {
   return plan_on(Graph(input), chain, fusion);
 }
 
-Plan plan_frame(const Chain& chain, const Image& previous, Fusion fusion) {
-  Graph graph(previous.shape());
-  graph.sources.push_back({{previous_key(), previous.shape()}, previous});
-  return plan_on(std::move(graph), chain, fusion);
+Plan plan_frame(Chain chain, const Image& previous, Fusion fusion) {
+  if (reads_previous(chain))
+    chain.given.emplace(previous_name, std::make_shared<const FileContent>(FileContent{previous}));
+  return plan_chain(chain, previous.shape(), fusion);
 }
 
 Plan plan_step(const Step& step, const Shape& input) {

@@ -43,7 +43,7 @@ class Relay {
 
   void let_go(Workspace& lane) {
     const std::scoped_lock lock(holding_);
-    lane.set_frame({}, {});
+    lane.set_frame({});
   }
 
   /// Reads the next frame, and puts it into the lane.
@@ -57,7 +57,7 @@ class Relay {
     const OwnedRows resident = lane.backend().upload(frame, plan_.input().bounds());
     // The next lane reads it too, on a stream of its own.
     lane.finish();
-    lane.set_frame(resident, last_.buffer ? last_ : resident);
+    lane.set_frame(resident, {{given_key(previous_name), last_.buffer ? last_ : resident}});
     last_ = resident;
     has_ended_ = false;
     return Ticket{taken_++, read_ms};

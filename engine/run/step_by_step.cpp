@@ -8,6 +8,8 @@ StepByStep::StepByStep(const Chain& chain, const Image& source)
       nodes_(lower_chain(graph_, chain, links_)),
       used_(links_.used()),
       images_{{Links::source, source}} {
+  int next_given = Links::first_given;
+  for (const auto& [name, content] : chain.given) images_[next_given--] = content->image;
   for (const int step : used_) {
     for (const int maker : makers(step)) last_readers_[maker] = step;
   }

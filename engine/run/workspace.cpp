@@ -33,7 +33,7 @@ void Workspace::set_source(Image source) {
   if (keep_ != Keep::nothing && source.shape() != source_.shape()) backend_->trim();
   reserved_bytes_ = 0;
   source_ = std::move(source);
-  resident_ = previous_ = {};
+  set_frame({});
 }
 
 void Workspace::set_resident_source(OwnedRows source) {
@@ -41,9 +41,9 @@ void Workspace::set_resident_source(OwnedRows source) {
   resident_ = std::move(source);
 }
 
-void Workspace::set_frame(OwnedRows frame, OwnedRows previous) {
+void Workspace::set_frame(OwnedRows frame, std::map<Key, OwnedRows> given) {
   resident_ = std::move(frame);
-  previous_ = std::move(previous);
+  given_ = std::move(given);
 }
 
 void Workspace::set_keep(Keep keep) {
@@ -164,9 +164,9 @@ void Workspace::run_pieces(const Plan& plan, const Target& target, const std::se
 }
 
 OwnedRows Workspace::source_rows(const Source& source, Rect needed) {
+  if (source.is_given && !given_.empty()) return given_.at(source.node.key);
   const bool is_own = source.image.empty();
   if (is_own && resident_.buffer) return resident_;
-  if (previous_.buffer && source.node.key == previous_key()) return previous_;
   const Image& image = is_own ? source_ : source.image;
   if (keep_ == Keep::nothing && !source.is_table) return backend_->upload(image, needed);
   auto kept = sources_.find(source.node.key);

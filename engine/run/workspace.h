@@ -46,8 +46,9 @@ class Workspace {
   void set_source(Image source);
   /// One that is whole in the backend's memory already, and has no host image.
   void set_resident_source(OwnedRows source);
-  /// The same for the next frame of a stream, with the one before it. Files and drawn masks stay.
-  void set_frame(OwnedRows frame, OwnedRows previous);
+  /// The same for one frame after another, with the images that the chain is given, by their keys.
+  /// Files and drawn masks stay.
+  void set_frame(OwnedRows frame, std::map<Key, OwnedRows> given = {});
   void set_keep(Keep keep);
   /// Frees all that it keeps in the backend's memory.
   void release();
@@ -61,6 +62,8 @@ class Workspace {
   /// Only queues the work, which is done after `finish` or any exception.
   void start(const Plan& plan, const Target& target, const std::stop_token& stop);
   Timeline finish();
+  /// In place of that, as `Backend::hand_over` has it.
+  Timeline hand_over() { return counted(backend_->hand_over()); }
   /// The whole result as a new host image, with the source's metadata.
   Image render_image(const Plan& plan, const std::stop_token& stop = {});
 
@@ -78,7 +81,7 @@ class Workspace {
   Keep keep_;
   Image source_;
   OwnedRows resident_;
-  OwnedRows previous_;
+  std::map<Key, OwnedRows> given_;
   Counters counters_;
   /// Whole images in the backend's memory.
   std::map<Key, OwnedRows> sources_;

@@ -129,12 +129,27 @@ __device__ std::uint32_t on_bytes(BitwiseRule<Rule>, std::uint32_t a, std::uint3
   return Rule::bits(a, b);
 }
 
+/// One correction makes the quotient by a byte the very float that a division gives. A divisor of 0
+/// gives NaN, which is stored as 0.
+__device__ __forceinline__ std::uint32_t quotients(std::uint32_t a, std::uint32_t b, float scale) {
+  const auto quotient = [&](int byte) {
+    const float dividend = sample_of<std::uint8_t>(a, byte) * scale;
+    const float divisor = sample_of<std::uint8_t>(b, byte);
+    float inverse = 0;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(divisor));
+    const float guess = dividend * inverse;
+    return fmaf(fmaf(-divisor, guess, dividend), inverse, guess);
+  };
+  return round_to_bytes(quotient(0), quotient(1), quotient(2), quotient(3));
+}
+
 template <class Rule>
-concept WorksOnBytes = requires(Rule rule) {
+concept WorksOnBytes = std::is_same_v<Rule, Quotient> || requires(Rule rule) {
   on_bytes(rule, 0, 0);
 };
 
-/// Outside what it covers, the second image is the black or the white that changes nothing.
+/// Outside what it covers, the second image is the black or the white that changes nothing. A
+/// quotient has no such value, so one that covers less is left to the other interpreter.
 template <class T, int RowCount, WorksOnBytes Rule>
 __device__ __forceinline__ void execute(const Arithmetic<Rule>& op, const Instruction& instruction,
                                         const Thread<T, RowCount>& thread,
@@ -145,8 +160,12 @@ __device__ __forceinline__ void execute(const Arithmetic<Rule>& op, const Instru
   for (int row = 0; row < RowCount; ++row) {
     PackedRun<T> results;
 #pragma unroll
-    for (int i = 0; i < 4; ++i)
-      results.word[i] = on_bytes(Rule{}, runs[row].word[i], others[row].word[i]);
+    for (int i = 0; i < 4; ++i) {
+      if constexpr (std::is_same_v<Rule, Quotient>)
+        results.word[i] = quotients(runs[row].word[i], others[row].word[i], op.terms.own[0]);
+      else
+        results.word[i] = on_bytes(Rule{}, runs[row].word[i], others[row].word[i]);
+    }
     runs[row] = results.with_alpha_of(runs[row]);
   }
 }
@@ -387,6 +406,9 @@ bool launch_byte_program(const Program& whole, const Target& output, cudaStream_
     const bool is_left_out = std::visit(
         []<class Op>(const Op&) { return PerSample<Op> || NotForBytes<Op>; }, instruction.op);
     if (instruction.output.depth != Depth::u8 || is_left_out) return false;
+    const auto* division = std::get_if<Arithmetic<Quotient>>(&instruction.op);
+    if (division != nullptr && division->covered.overlap(output.region()) != output.region())
+      return false;
     gray &= instruction.output.channels() == 1;
   }
   // Gray has four times the pixels in a run. It computes fewer rows, so that they stay in

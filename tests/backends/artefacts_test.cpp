@@ -111,9 +111,9 @@ std::vector<Exemption> lopsided_steps() {
       {{"affine", "perspective", "undistort", "remap"}, "their places count from the top left"},
       {{"split"}, "red stays on top"},
       {{"convert"}, "a camera's pattern starts at the top left", is_from_camera},
-      {{"components"},
-       "labels count from the top left",
-       [](const Step& step, const Shape&) { return has_value(step, "output", "labels"); }},
+      {{"xor"},
+       "a stretched image's last bit can turn over many",
+       [](const Step& step, const Shape&) { return has_value(step, "fit", "stretch"); }},
       {{"letterbox"},
        "an odd margin cannot be shared evenly",
        [](const Step& step, const Shape& input) {
@@ -150,7 +150,9 @@ std::vector<Exemption> lopsided_steps() {
 using HalfPixelShift = BackendTest;
 
 TEST_P(HalfPixelShift, TurningTheImageOverTurnsTheResultOver) {
-  const auto holds = [&](const Step& step, const Shape& shape) {
+  const auto holds = [&](Step step, const Shape& shape) {
+    // Labels count from the top left.
+    if (has_value(step, "output", "labels")) step.set("output", Choice{0});
     const Image input = noise_image(shape, random_);
     const Image upside_down = backend_->run({turned(step, shape)}, turned(input));
     // A stretched second image is resized, and that sums in the other order when turned.
@@ -200,11 +202,20 @@ std::vector<Exemption> uneven_steps_and(std::initializer_list<Exemption> others)
        "a constant border has its own colour",
        [](const Step& step, const Shape&) { return has_value(step, "border", "constant"); }},
       {{"letterbox"}, "its margin has its own colour"},
+      {{"split"}, "each plane has its own level"},
       {{"rotate"}, "a free angle leaves the corners empty", [](const Step& step, const Shape&) {
          return std::fmod(step.number("degrees"), 90) != 0;
        }}};
   exemptions.insert(exemptions.end(), others);
   return exemptions;
+}
+
+Exemption drawn_elements() {
+  return {{},
+          "as in OpenCV, a drawn element whose cells all lie outside finds black or white",
+          [](const Step& step, const Shape&) {
+            return has_value(step, "border", "ignore") && step.has("element");
+          }};
 }
 
 Exemption vignette() { return {{"vignette"}, "it is meant to darken the corners"}; }
@@ -234,11 +245,13 @@ TEST_P(Borders, AnImageSmallerThanTheKernelEndsLikeTheCentreOfALargeOne) {
     return within(step.operation().tolerance, output,
                   filled(output.shape(), load_pixel(centre.rows(), 0, 0)));
   };
+  const Exemption blobs{{"components"}, "it keeps a blob by its area"};
   const Exemption clahe{{"clahe"}, "its limit is a whole count, which depends on a tile's area"};
-  expect_of_every_operation({{{1, 1}, {1, 8}, {7, 1}, {2, 3}},
-                             uneven_steps_and({vignette(), placed_masks(), grain(), clahe}),
-                             holds},
-                            random_);
+  expect_of_every_operation(
+      {{{1, 1}, {1, 8}, {7, 1}, {2, 3}},
+       uneven_steps_and({vignette(), placed_masks(), grain(), clahe, drawn_elements(), blobs}),
+       holds},
+      random_);
 }
 
 TEST_P(Borders, AFlatImageIsUnchangedByEveryNormalisedFilter) {
@@ -254,7 +267,9 @@ TEST_P(Borders, AFlatImageIsUnchangedByEveryNormalisedFilter) {
            {{{"sobel", "scharr", "laplacian", "canny", "tophat", "blackhat", "gradient"},
              "they show change, and there is none"},
             {{"adaptive-threshold", "otsu", "triangle"}, "they give only black and white"},
-            {{"normalize", "distance", "split"}, "they give other numbers than they are given"},
+            {{"normalize", "distance", "components"},
+             "they give other numbers than they are given"},
+            drawn_elements(),
             {{"clahe"}, "OpenCV's rule moves even a flat image's level"}}),
        holds,
        {Group::neighbourhood, Group::whole_image, Group::geometry}},
@@ -313,6 +328,8 @@ using HiddenColour = BackendTest;
 
 TEST_P(HiddenColour, ChangingItChangesNoVisiblePixel) {
   const auto holds = [&](const Step& step, const Shape& shape) {
+    if (step.operation().name == "convert" && is_from_camera(step, shape))
+      return testing::AssertionSuccess();
     const Shape with_alpha{shape.size, {shape.format.depth, shape.format.colour, true}};
     const Image input = noise_image(with_alpha, random_);
     const auto visible = [&](float hidden) {
@@ -334,7 +351,9 @@ TEST_P(HiddenColour, ARedDiscOnClearGreenStaysPureRed) {
     if (std::ranges::any_of(exemptions, covers)) continue;
     int visible = 0;
     for (int i = 0; i < 20; ++i) {
-      const Step step = random_step(operation, disc.shape(), random_);
+      Step step = random_step(operation, disc.shape(), random_);
+      if (operation.find_parameter("fill") && step.has("fill"))
+        step.set("fill", Grid{3, {255, 0, 0}});
       const Image output = backend_->run({step}, disc);
       const Image red = mapped(output, [&](Pixel pixel) {
         visible += pixel.a > 0 ? 1 : 0;

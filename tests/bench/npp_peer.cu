@@ -84,7 +84,7 @@ Job job_named(const std::string& name, const Request& request) {
       {"dilate-checks", dilate_checks},
       {"tophat", compound<nppiMorphTopHatBorder_8u_C1R_Ctx>},
       {"blackhat", compound<nppiMorphBlackHatBorder_8u_C1R_Ctx>},
-      {"gradient", compound<nppiMorphGradientBorder_8u_C1R_Ctx>},
+      {"gradient", gradient},
       {"distance", distance},
       {"components", components}};
   const auto found = jobs.find(name);

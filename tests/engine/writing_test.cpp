@@ -113,8 +113,11 @@ TEST_F(Writing, AColourOutsideSrgbIsKeptWhereverAProfileIs) {
 TEST_F(Writing, GrayOfALinearImageKeepsItsLook) {
   const Image gray = Runner(BackendKind::cpu)
                          .run("gray", tagged(image_of({{16, 16}, rgb8}, {55}), Stored::linear));
-  for (const std::string_view format : writable_extensions())
+  for (const std::string_view format : writable_extensions()) {
+    // An array keeps the numbers.
+    if (format == "npy" || format == "raw" || format == "bin") continue;
     EXPECT_TRUE(looks_like(through(gray, std::string(format)), {128, 128, 128, 255}, 1)) << format;
+  }
 }
 
 TEST_F(Writing, WhatIsPrivateOrOutdatedIsLeftOutAndTheRestIsKept) {

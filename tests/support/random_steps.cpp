@@ -124,7 +124,7 @@ Value random_value(const Parameter& parameter, const Shape& input, Random& rando
 
 bool is_valid(const Step& step, const Shape& input) {
   try {
-    return plan_step(step, input).output().size.area() <= 3 * input.size.area() + 20'000;
+    return plan_step(step, input).output().size.area() <= 4 * input.size.area() + 20'000;
   } catch (const Error&) {
     return false;
   }

@@ -52,6 +52,23 @@ inline Job dilate_checks(const Request& request) {
   return dilate_by(cells, {side, side}, false, request);
 }
 
+/// NPP's own MorphGradientBorder gives black for most pixels.
+inline Job gradient(const Request& request) {
+  const int side = request.integer(0);
+  const Plane in(request.size, 1, side), eroded(request.size, 1), out(request.size, 1);
+  const Npp8u* element = on_device(std::vector<Npp8u>(side * side, 1));
+  const NppiSize size{side, side};
+  const NppiPoint anchor{side / 2, side / 2};
+  return only("Dilate_8u_C1R+Erode_8u_C1R+Sub_8u_C1IRSfs", {in}, out, [=] {
+    require(nppiDilate_8u_C1R_Ctx(in.data, in.step, out.data, out.step, in.size, element, size,
+                                  anchor, request.context));
+    require(nppiErode_8u_C1R_Ctx(in.data, in.step, eroded.data, eroded.step, in.size, element, size,
+                                 anchor, request.context));
+    return nppiSub_8u_C1IRSfs_Ctx(eroded.data, eroded.step, out.data, out.step, out.size, 0,
+                                  request.context);
+  });
+}
+
 /// The number is the side of a square.
 template <auto Call>
 Job compound(const Request& request) {
