@@ -16,10 +16,12 @@ namespace warplight {
 
 namespace {
 
+/// A file of one frame is an image like any other, which need not fit the GPU whole.
 bool is_stream(const JobArguments& job, const OutputArguments& output) {
-  return job.image == "-" || output.path == "-" ||
-         (raw_layout_of(job.image) &&
-          (is_pipe(job.image) || output.path.empty() || names_raw_file(output.path)));
+  if (job.image == "-" || output.path == "-") return true;
+  if (!raw_layout_of(job.image)) return false;
+  return is_pipe(job.image) || ((output.path.empty() || names_raw_file(output.path)) &&
+                                ImageReader(job.image).pages() > 1);
 }
 
 void check_files(const JobArguments& job, const ApplyArguments& arguments, const Chain& chain) {
@@ -47,6 +49,15 @@ void check_files(const JobArguments& job, const ApplyArguments& arguments, const
 }
 
 }  // namespace
+
+SaveOptions in_order_of(const std::string& input, const Chain& chain, SaveOptions save) {
+  const auto converts = [](const Step& step) {
+    return step.enabled && step.operation().name == "convert";
+  };
+  const std::optional<RawLayout> layout = raw_layout_of(input);
+  save.blue_first = layout && layout->type.blue_first && std::ranges::none_of(chain, converts);
+  return save;
+}
 
 std::vector<std::string> apply_notices(const JobArguments& job, const ApplyArguments& arguments,
                                        const Chain& chain) {
@@ -101,7 +112,7 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
                                 .source = Image(plan.input()),
 
                                 .output = output.path,
-                                .save = output.save,
+                                .save = in_order_of(job.image, chain, output.save),
                                 .strips = job.strips,
                                 .expects_codec = allows_gpu(choice)},
                                [&](const auto& work) { work(*starting.get().streamer); });

@@ -1,11 +1,32 @@
 #include "app/interrupt.h"
 
 #include <csignal>
+#include <mutex>
 #include <thread>
 
+#include "app/command.h"
 #include "engine/files/output_file.h"
 
 namespace warplight {
+namespace {
+
+/// Like the signals, it is the whole process's.
+struct Rescue {
+  std::mutex mutex;
+  std::function<void()> work;
+} rescue;
+
+void set_rescue(std::function<void()> work) {
+  const std::scoped_lock lock(rescue.mutex);
+  rescue.work = std::move(work);
+}
+
+}  // namespace
+
+std::shared_ptr<void> before_interrupting(std::function<void()> work) {
+  set_rescue(std::move(work));
+  return {nullptr, [](void* /*nothing*/) { set_rescue({}); }};
+}
 
 void end_cleanly_on_interrupt(std::function<void()> last_words) {
   sigset_t signals;
@@ -22,6 +43,12 @@ void end_cleanly_on_interrupt(std::function<void()> last_words) {
   std::thread([signals, last_words = std::move(last_words)] {
     int signal = 0;
     sigwait(&signals, &signal);
+    const std::scoped_lock lock(rescue.mutex);
+    try {
+      if (rescue.work) rescue.work();
+    } catch (const Error& error) {
+      say(error.what());
+    }
     stop_writing_files();
     if (last_words) last_words();
     std::signal(signal, SIG_DFL);

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "app/command.h"
+#include "app/interrupt.h"
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/frame_files.h"
@@ -30,7 +31,6 @@ class Frames {
   }
 
   [[nodiscard]] Shape shape() const { return layout_ ? layout_->shape() : image_.shape(); }
-  [[nodiscard]] bool is_blue_first() const { return layout_ && layout_->type.blue_first; }
   bool read(const Image& room) {
     if (reader_) return reader_->read(room);
     if (std::exchange(was_read_, true)) return false;
@@ -45,14 +45,17 @@ class Frames {
   bool was_read_ = false;
 };
 
-/// Everything that a stream writes.
+/// Everything that a stream writes. Its files hold whole frames whenever it is committed.
 class Results {
  public:
-  Results(const ApplyArguments& arguments, const Chain& chain, const Plan& plan, bool blue_first)
+  Results(const ApplyArguments& arguments, const Chain& chain, const Plan& plan, SaveOptions save,
+          Applied applied)
       : arguments_(arguments),
         chain_(chain),
-        save_(arguments.output.save),
-        type_(RawType::of(plan.output().format, blue_first)) {
+        save_(std::move(save)),
+        applied_(std::move(applied)),
+        type_(RawType::of(plan.output().format,
+                          has_blue_first(arguments.output.path, save_.blue_first))) {
     save_.planes = stacked_planes(plan);
     const std::string& path = arguments.output.path;
     if (path == "-" || names_raw_file(path)) frames_.emplace(path);
@@ -63,30 +66,35 @@ class Results {
                save_.planar ? concat(" in ", counted(save_.planes, "plane")) : ""));
   }
 
-  [[nodiscard]] std::int64_t count() const { return count_; }
-
   void add(const FrameResult& result) {
     const Rows& rows = result.image.rows();
-    if (frames_) {
-      if (type_.blue_first) swap_red_and_blue(rows);
-      frames_->write({rows.at<const char>(0, 0), rows.bytes()});
-    } else if (!arguments_.output.path.empty()) {
-      keep_only(result);
-    }
+    const std::string_view bytes(rows.at<const char>(0, 0), rows.bytes());
+    const std::string& path = arguments_.output.path;
+    if (frames_ && type_.blue_first) swap_red_and_blue(rows);
+    // A pipe may never take it, which must not hold up a commit.
+    if (path == "-") frames_->write(bytes);
+    const std::scoped_lock lock(mutex_);
+    if (is_committed_) return;
+    if (frames_ && path != "-") frames_->write(bytes);
+    if (!frames_ && !path.empty()) keep_only(result);
     const Measured measured{{}, result.index, tables_of(chain_, result.findings)};
     if (csv_) {
       const MeasurementSheet sheet({&measured, 1});
       csv_->write((result.index == 0 ? sheet.heading() : "") + sheet.rows(measured));
     }
     if (!arguments_.json.empty() && !measured.tables.empty()) measured_.push_back(measured);
-    ++count_;
+    has_frames_ = true;
   }
 
-  void commit(const Applied& applied) {
+  /// Any thread may call it, and only the first call counts.
+  void commit() {
+    constexpr std::chrono::seconds longest_write{10};
+    const std::unique_lock lock(mutex_, longest_write);
+    if (!lock || std::exchange(is_committed_, true) || !has_frames_) return;
     if (frames_) frames_->commit();
     if (!only_.empty()) say_each(save_image(only_, arguments_.output.path, save_));
     if (csv_) csv_->commit();
-    if (!arguments_.json.empty()) write_report(arguments_.json, applied_json(applied, measured_));
+    if (!arguments_.json.empty()) write_report(arguments_.json, applied_json(applied_, measured_));
   }
 
  private:
@@ -102,12 +110,15 @@ class Results {
   const ApplyArguments& arguments_;
   const Chain& chain_;
   SaveOptions save_;
+  Applied applied_;
   RawType type_;
   std::optional<GrowingFile> frames_;
   std::optional<GrowingFile> csv_;
   Image only_;
   std::vector<Measured> measured_;
-  std::int64_t count_ = 0;
+  std::timed_mutex mutex_;
+  bool has_frames_ = false;
+  bool is_committed_ = false;
 };
 
 FrameStream stream_for(const JobArguments& job) {
@@ -137,7 +148,11 @@ int stream_command(const JobArguments& job, const ApplyArguments& arguments, con
   say_each(chain_notices(chain, true));
   say_each(apply_notices(job, arguments, chain));
 
-  Results results(arguments, chain, plan, frames.is_blue_first());
+  Results results(
+      arguments, chain, plan, in_order_of(job.image, chain, output.save),
+      {job.image, output.path, chain_line(chain), name_of(stream.kind()), own.output()});
+  // A camera's stream has no other end.
+  const std::shared_ptr<void> keeping = before_interrupting([&] { results.commit(); });
   // What has come through a pipe cannot be read again, so the frames before a broken one are kept.
   std::optional<Error> broken;
   const auto read = [&](const Image& room) {
@@ -149,9 +164,7 @@ int stream_command(const JobArguments& job, const ApplyArguments& arguments, con
     }
   };
   stream.run(plan, {read, [&](const FrameResult& result) { results.add(result); }});
-  if (results.count() > 0)
-    results.commit(
-        {job.image, output.path, chain_line(chain), name_of(stream.kind()), own.output()});
+  results.commit();
   if (broken) throw Error(*broken);
   return exit_done;
 }

@@ -1,6 +1,7 @@
 #include "engine/batch/batch.h"
 
 #include <atomic>
+#include <fstream>
 #include <future>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/frame_files.h"
+#include "engine/reports/csv.h"
 #include "engine/reports/measurements.h"
 #include "engine/reports/report_files.h"
 #include "engine/run/file_run.h"
@@ -330,6 +332,18 @@ void Batch::check_table() const {
   std::vector<std::string> others = paths_in(common_.chain);
   for (const BatchFile& file : files_) others.insert(others.end(), {file.input, file.output});
   check_reports({{options_.table, ReportKind::measurements}}, others, options_.overwrite);
+  if (options_.overwrite || std::filesystem::path(options_.table).filename() != usual_table_name)
+    return;
+  std::set<std::string, std::less<>> images;
+  for (const BatchFile& file : files_) images.insert(csv_cell(file.input.string()));
+  std::ifstream table(options_.table);
+  std::string row;
+  for (std::getline(table, row); std::getline(table, row);) {
+    if (images.contains(row.substr(0, row.rfind('"') + 1))) continue;
+    throw Error(concat(options_.table,
+                       " has rows of other images, which would be lost; give --csv another name, "
+                       "or --overwrite"));
+  }
 }
 
 void Batch::write_table() {

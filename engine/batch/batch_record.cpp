@@ -10,6 +10,7 @@
 #include "core/code/user_code.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/output_file.h"
+#include "engine/files/raw_layout.h"
 
 namespace warplight {
 namespace {
@@ -56,7 +57,7 @@ std::string recipe_of(Chain chain, const SaveOptions& options) {
                           int{options.strip_metadata}, ' ', int{options.keep_private}, ' ',
                           options.depth ? to_text(*options.depth) : "", ' ',
                           static_cast<int>(options.colours), ' ', options.max_kb.value_or(0),
-                          options.planar ? " chw " : " ", chain_line(chain)));
+                          options.planar ? " chw " : " ", stated_layout_text(), chain_line(chain)));
 }
 
 std::string digest_of_file(const fs::path& path) {

@@ -22,7 +22,6 @@ Matrix3 movement_of(const Step& step, Size from, Size to) {
   const std::string_view name = step.operation().name;
   if (name == "crop") return shifting(-step.number("x"), -step.number("y"));
   if (name == "pad") return shifting(Pad::margin(step, "left"), Pad::margin(step, "top"));
-  if (name == "split") return {};
   if (name == "letterbox") {
     const Rect place = Letterbox::place_of(from, step);
     return shifting(place.x, place.y) * scaling(from, place.size());
@@ -44,6 +43,15 @@ Matrix3 movement_of(const Step& step, Size from, Size to) {
          shifting(-from.width / 2., -from.height / 2.);
 }
 
+bool unpacks_video(const Step& step) {
+  return step.enabled && step.operation().name == "convert" && step.text("code").starts_with("yuv");
+}
+
+bool has_no_matrix(const Step& step) {
+  const std::string_view name = step.operation().name;
+  return name == "undistort" || name == "remap" || name == "split" || unpacks_video(step);
+}
+
 }  // namespace
 
 bool is_geometry(const Step& step) {
@@ -59,10 +67,19 @@ std::vector<int> main_line_of(const Chain& chain) try {
   return line;
 }
 
+int first_to_draw_on(const Chain& chain) {
+  int first = 0;
+  for (const int index : main_line_of(chain)) {
+    if (has_no_matrix(chain[index])) first = index + 1;
+  }
+  return first;
+}
+
 Chain geometry_of(const Chain& chain, std::ptrdiff_t first) {
   Chain geometry;
   for (const int index : main_line_of(chain)) {
-    if (index < first || !is_geometry(chain[index]) || chain[index].operation().name == "remap")
+    if (index < first || !(is_geometry(chain[index]) || unpacks_video(chain[index])) ||
+        chain[index].operation().name == "remap")
       continue;
     Step& step = geometry.emplace_back(chain[index]);
     for (const Parameter& common : common_parameters()) step.set(common.name, Unset{});
@@ -70,11 +87,14 @@ Chain geometry_of(const Chain& chain, std::ptrdiff_t first) {
   return geometry;
 }
 
-Size result_size(const Chain& chain, const Shape& source) {
+Size result_size(const Chain& chain, const Shape& source) try {
+  return plan_chain(chain, source).output().size;
+} catch (const Error&) {
   return plan_chain(geometry_of(chain), source).output().size;
 }
 
 Placement placement_of(const Chain& chain, std::ptrdiff_t step, const Shape& source) {
+  if (step < first_to_draw_on(chain)) throw Error("a later step bends the picture");
   const Chain all = geometry_of(chain);
   const std::size_t earlier = all.size() - geometry_of(chain, step).size();
   Placement placement{source.size};
@@ -88,8 +108,11 @@ Placement placement_of(const Chain& chain, std::ptrdiff_t step, const Shape& sou
 }
 
 Matrix3 branch_to_result(const Chain& chain, int step, const Shape& source) {
-  return placement_of(chain, 0, source).to_result *
-         placement_of(before_step(chain, step), 0, source).to_result.inverse();
+  const Chain branch = before_step(chain, step);
+  const int first = first_to_draw_on(chain);
+  if (first_to_draw_on(branch) != first) throw Error("a step bends only one of the two pictures");
+  return placement_of(chain, first, source).to_result *
+         placement_of(branch, first, source).to_result.inverse();
 }
 
 }  // namespace warplight

@@ -11,6 +11,10 @@ bool is_geometry(const Step& step);
 /// The steps that the picture itself goes through. While a name is wrong, it is all of them.
 std::vector<int> main_line_of(const Chain& chain);
 
+/// The index after the last step that moves the picture as no matrix does, such as `undistort`, or
+/// 0. Only what comes from there on can be drawn on.
+int first_to_draw_on(const Chain& chain);
+
 /// The steps from index `first` on that give the result its size and place, as a straight chain.
 /// `remap` is left out, since only its files could say what it does.
 Chain geometry_of(const Chain& chain, std::ptrdiff_t first = 0);
@@ -21,11 +25,11 @@ Size result_size(const Chain& chain, const Shape& source);
 /// Where the picture that a step is given lies in the chain's result.
 struct Placement {
   Size size;
-  /// Places are in pixels from the corner. A lens's distortion is left out.
+  /// Places are in pixels from the corner.
   Matrix3 to_result = {};
 };
 
-/// An Error if the chain has no result.
+/// An Error if the chain has no result, or the step cannot be drawn on.
 Placement placement_of(const Chain& chain, std::ptrdiff_t step, const Shape& source);
 /// The same for a step that may lie on a branch, by way of the source.
 Matrix3 branch_to_result(const Chain& chain, int step, const Shape& source);

@@ -20,8 +20,10 @@ std::ptrdiff_t rank_of(std::string_view name) {
 }
 
 std::size_t place_of(const Chain& chain, std::string_view name, bool before_framing) {
-  std::size_t place = 0;
+  const int first = before_framing ? first_to_draw_on(chain) : 0;
+  std::size_t place = first;
   for (const int index : main_line_of(chain)) {
+    if (index < first) continue;
     const Step& step = chain[index];
     if (is_of_preset(step) || (before_framing && is_geometry(step))) break;
     const std::string_view kind = is_geometry(step)  ? framing

@@ -95,8 +95,9 @@ struct SaveOptions {
   std::optional<int> max_kb = {};
   /// For an array: all of one channel comes before the next. `plan_for_file` then stacks them.
   bool planar = false;
-  int planes = 1;          ///< How many the image stacks, as `stacked_planes` says.
-  std::string label = {};  ///< Written as the file's description.
+  bool blue_first = false;  ///< For a raw file whose name states no type.
+  int planes = 1;           ///< How many the image stacks, as `stacked_planes` says.
+  std::string label = {};   ///< Written as the file's description.
   std::stop_token stop = {};
   /// Is shown the finished file before that replaces anything.
   std::function<void(const std::filesystem::path&)> before_replacing = {};

@@ -9,6 +9,7 @@
 #include "engine/files/formats/writing.h"
 #include "engine/files/image_file.h"
 #include "engine/files/metadata/iptc.h"
+#include "engine/files/raw_layout.h"
 #include "engine/run/host_memory.h"
 
 namespace warplight {
@@ -285,6 +286,7 @@ void write_image(const std::function<Outgoing()>& image, const fs::path& path,
   start_vips();
   take_vips_warnings();
   Encoding encoding = encoding_of(image(), file, options, notices);
+  encoding.blue_first = file.write == write_raw && has_blue_first(path, options.blue_first);
   if (options.max_kb) {
     const int quality = quality_that_fits(encoding, file, *options.max_kb);
     constexpr int poor_quality = 40;

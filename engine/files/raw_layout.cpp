@@ -45,6 +45,16 @@ const RawType* find_type(std::string_view typed) {
   return found == types.end() ? nullptr : found;
 }
 
+std::optional<RawLayout> layout_named_in(const std::filesystem::path& path) {
+  static const std::regex ending(R"((\d+x\d+)[_.-]([a-z0-9]+)(?:[_.-]pitch(\d{1,10}))?$)");
+  const std::string stem = lower_case(path.stem().string());
+  std::smatch parts;
+  if (!std::regex_search(stem, parts, ending) || find_type(parts.str(2)) == nullptr)
+    return std::nullopt;
+  return RawLayout::stated(parts.str(1), parts.str(2),
+                           parts[3].matched ? std::stoull(parts.str(3)) : 0);
+}
+
 }  // namespace
 
 RawType RawType::named(std::string_view name) {
@@ -117,13 +127,17 @@ bool names_raw_file(const std::filesystem::path& path) {
 std::optional<RawLayout> raw_layout_of(const std::filesystem::path& path) {
   if (std::ranges::count(readable_extensions, extension_of(path)) > 0) return std::nullopt;
   if (stated_layout()) return stated_layout();
-  static const std::regex ending(R"((\d+x\d+)[_.-]([a-z0-9]+)(?:[_.-]pitch(\d{1,10}))?$)");
-  const std::string stem = lower_case(path.stem().string());
-  std::smatch parts;
-  if (!std::regex_search(stem, parts, ending) || find_type(parts.str(2)) == nullptr)
-    return std::nullopt;
-  return RawLayout::stated(parts.str(1), parts.str(2),
-                           parts[3].matched ? std::stoull(parts.str(3)) : 0);
+  return layout_named_in(path);
+}
+
+bool has_blue_first(const std::filesystem::path& output, bool otherwise) {
+  const std::optional<RawLayout> named = layout_named_in(output);
+  return named ? named->type.blue_first : otherwise;
+}
+
+std::string stated_layout_text() {
+  const std::optional<RawLayout>& layout = stated_layout();
+  return layout ? concat(layout->text(), " ", layout->pitch, " ") : "";
 }
 
 void state_raw_layout(const RawLayout& layout) { stated_layout() = layout; }

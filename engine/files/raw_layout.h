@@ -53,7 +53,13 @@ bool names_raw_file(const std::filesystem::path& path);
 /// does.
 std::optional<RawLayout> raw_layout_of(const std::filesystem::path& path);
 
+/// Whether that file or stream is to have blue first: as its name says, or else as `otherwise`
+/// does.
+bool has_blue_first(const std::filesystem::path& output, bool otherwise);
+
 /// For the start of a program, before any file is read.
 void state_raw_layout(const RawLayout& layout);
+/// Empty if none was stated.
+std::string stated_layout_text();
 
 }  // namespace warplight

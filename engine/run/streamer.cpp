@@ -9,7 +9,9 @@
 namespace warplight {
 namespace {
 
-bool shrinks(const Pass& pass) { return pass.output().size.area() * 4 <= pass.input().size.area(); }
+bool shrinks(const Pass& pass) {
+  return !pass.measures() && pass.output().size.area() * 4 <= pass.input().size.area();
+}
 
 /// Makes a source of the result that has that key, and drops the passes that only it needed.
 void substitute(Pipeline& pipeline, Key key, const Image& result) {
@@ -98,12 +100,12 @@ Image Streamer::render_image(const Pipeline& pipeline, const std::stop_token& st
 Timeline Streamer::run_unsplittable(Pipeline pipeline, const Rows& result,
                                     const std::stop_token& stop, int strips) {
   Timeline timeline;
-  if (const Node input = pipeline.plan.passes.back().inputs.front();
-      pipeline.plan.passes.size() > 1) {
+  for (const Node& input : std::vector(pipeline.plan.passes.back().inputs)) {
+    if (std::ranges::count(pipeline.plan.passes, input.key, &Pass::key) == 0) continue;
     const Image image(input.shape);
-    timeline = scheduler_.run_split(
+    timeline.append(scheduler_.run_split(
         {pipeline.source, pipeline.plan.up_to(input.key), Target::host(image.rows())}, strips,
-        stop);
+        stop));
     substitute(pipeline, input.key, image);
   }
   const Scheduler::Job job{pipeline.source, pipeline.plan, Target::host(result)};

@@ -116,7 +116,7 @@ std::set<Key> Workspace::worth_keeping(const Plan& plan) const {
     const bool is_wanted = pass->prepares() ? read_as_prepared.contains(key)
                                             : !is_edited && read_by_edited.contains(key);
     // A pass that measures runs again unless its result is kept, even if nothing reads that.
-    const bool is_measured = keep_ == Keep::edits && pass->measures();
+    const bool is_measured = keep_ == Keep::edits && pass->measures() && key != plan.key();
     if ((is_wanted || is_measured) && padded_bytes(pass->output()) <= room) {
       keys.insert(key);
       room -= padded_bytes(pass->output());

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "engine/files/image_file.h"
 #include "engine/reports/json.h"
 #include "support/command_line.h"
@@ -126,6 +128,42 @@ TEST_F(VisionCommand, FramesGoThroughPipes) {
   expect_refusal(apply("- --size 3x1 --type gray --chain '' -o one.pgm <frames"), 2,
                  {"more than one frame"});
   expect_refusal(apply("- --chain '' -o - <frames"), 2, {"--size"});
+}
+
+TEST_F(VisionCommand, BlueComesFirstOnlyInColoursThatCameSoOrAreNamedSo) {
+  const std::string blue = "\xFF\0\0"s;
+  folder_.write("a_1x1_bgr24.bin", blue);
+  const auto written = [&](const std::string& chain, const std::string& name) {
+    const Outcome outcome = apply(concat("a_1x1_bgr24.bin --chain '", chain, "' -o ", name));
+    return name == "-" ? outcome.out : folder_.read(name);
+  };
+  for (const char* name : {"-", "out.raw"}) {
+    EXPECT_EQ(written("", name), blue);
+    EXPECT_EQ(written("convert code=rgb2hsv", name), "\x78\xFF\xFF");
+  }
+  EXPECT_EQ(written("", "b_1x1_rgb24.bin"), "\0\0\xFF"s);
+  EXPECT_EQ(warplight("batch a_1x1_bgr24.bin --chain '' -o out").status, 0);
+  EXPECT_EQ(folder_.read("out/a_1x1_bgr24.bin"), blue);
+}
+
+TEST_F(VisionCommand, ABatchFollowsACorrectedLayoutAndKeepsAnothersTable) {
+  folder_.write("dump.bin", "\1\2\3");
+  for (const char* type : {"rgb24", "bgr24"})
+    warplight(concat("batch dump.bin --chain '' -o out --format ppm --size 1x1 --type ", type));
+  EXPECT_TRUE(folder_.read("out/dump.ppm").ends_with("\3\2\1"));
+  ASSERT_EQ(warplight("batch blobs.pgm --chain components -o rows").status, 0);
+  expect_refusal(warplight("batch in.pgm --chain components -o rows"), 2,
+                 {"other images", "--csv"});
+  EXPECT_TRUE(mentions(folder_.read("rows/measurements.csv"), {"blobs.pgm"}));
+}
+
+TEST_F(VisionCommand, AStreamThatIsStoppedKeepsItsWholeFrames) {
+  const Outcome stopped =
+      shell(R"(mkfifo camera rows; "$warplight" apply camera --size 2x1 --type gray --backend cpu )"
+            R"(--chain 'invert | measure' -o out.raw --csv - >rows & exec 4<rows 3>camera; )"
+            R"(printf '\1\2\3' >&3; read -r heading <&4; read -r row <&4; kill $!; wait $!)");
+  EXPECT_EQ(stopped.status, 128 + SIGTERM);
+  EXPECT_EQ(folder_.read("out.raw"), "\xFE\xFD");
 }
 
 TEST_F(VisionCommand, ATruncatedFrameIsAnErrorThatLosesNothing) {

@@ -202,7 +202,6 @@ std::vector<Exemption> uneven_steps_and(std::initializer_list<Exemption> others)
        "a constant border has its own colour",
        [](const Step& step, const Shape&) { return has_value(step, "border", "constant"); }},
       {{"letterbox"}, "its margin has its own colour"},
-      {{"split"}, "each plane has its own level"},
       {{"rotate"}, "a free angle leaves the corners empty", [](const Step& step, const Shape&) {
          return std::fmod(step.number("degrees"), 90) != 0;
        }}};
@@ -218,6 +217,8 @@ Exemption drawn_elements() {
           }};
 }
 
+Exemption planes() { return {{"split"}, "each plane has its own level"}; }
+
 Exemption vignette() { return {{"vignette"}, "it is meant to darken the corners"}; }
 
 using Borders = BackendTest;
@@ -229,9 +230,10 @@ TEST_P(Borders, TheEdgesOfAFlatImageEndLikeItsCentre) {
     return within(exact_on_integers, output,
                   filled(output.shape(), load_pixel(output.rows(), centre.x, centre.y)));
   };
-  expect_of_every_operation(
-      {{{45, 31}, {70, 18}}, uneven_steps_and({vignette(), placed_masks(), grain()}), holds},
-      random_);
+  expect_of_every_operation({{{45, 31}, {70, 18}},
+                             uneven_steps_and({vignette(), placed_masks(), grain(), planes()}),
+                             holds},
+                            random_);
 }
 
 TEST_P(Borders, AnImageSmallerThanTheKernelEndsLikeTheCentreOfALargeOne) {
@@ -247,11 +249,11 @@ TEST_P(Borders, AnImageSmallerThanTheKernelEndsLikeTheCentreOfALargeOne) {
   };
   const Exemption blobs{{"components"}, "it keeps a blob by its area"};
   const Exemption clahe{{"clahe"}, "its limit is a whole count, which depends on a tile's area"};
-  expect_of_every_operation(
-      {{{1, 1}, {1, 8}, {7, 1}, {2, 3}},
-       uneven_steps_and({vignette(), placed_masks(), grain(), clahe, drawn_elements(), blobs}),
-       holds},
-      random_);
+  expect_of_every_operation({{{1, 1}, {1, 8}, {7, 1}, {2, 3}},
+                             uneven_steps_and({vignette(), placed_masks(), grain(), planes(), clahe,
+                                               drawn_elements(), blobs}),
+                             holds},
+                            random_);
 }
 
 TEST_P(Borders, AFlatImageIsUnchangedByEveryNormalisedFilter) {

@@ -184,6 +184,21 @@ TEST_P(Measurements, TablesDoNotDependOnTheSplitOrTheBackend) {
   }
 }
 
+TEST_P(Measurements, MeasureTakesAnImageThatDoesNotFit) {
+  const Image input = noise_image({{1500, 1000}, rgb8}, random_);
+  for (const char* text : {"measure", "invert | measure", "measure | resize scale=0.1 | measure"})
+    EXPECT_TRUE(run(parse_chain(text), input, 0, 1, megabyte).tables == run(text, input).tables)
+        << text;
+}
+
+TEST_P(Measurements, ARemapOfTheSourceByComputedMapsRunsInStrips) {
+  const Image input = noise_image({{60, 40}, rgb8}, random_);
+  const Chain chain = parse_chain(
+      "gray | depth to=float | multiply value=9000 as=x | flip as=y | remap from=@source x=@x "
+      "y=@y");
+  EXPECT_TRUE(identical(run(chain, input, 3).picture, run(chain, input, 1).picture));
+}
+
 TEST_P(Measurements, AStepThatMeasuresRunsThoughNothingReadsIt) {
   const Chain chain = parse_chain(
       "invert as=result | components from=@source | measure | measure | invert from=@result | "

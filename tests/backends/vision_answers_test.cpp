@@ -46,6 +46,8 @@ TEST_P(VisionAnswers, ArithmeticIsOpenCvs) {
   const std::vector all = {gray8, rgb8, gray16, rgb16, gray_floats, rgb_floats};
   expect_of_two("divide image=b scale=255", exact, {gray8, rgb8},
                 [](auto& a, auto& b, Mat& out) { cv::divide(a, b, out, 255); });
+  expect_of_two("divide image=b scale=128", exact, {gray8},
+                [](auto& a, auto& b, Mat& out) { cv::divide(a, b, out, 128); });
   expect_of_two("divide image=b", exact, {gray8},
                 [](auto& a, auto& b, Mat& out) { cv::divide(a, b, out); });
   expect_of_two("divide image=b scale=100", rounded, {rgb16},

@@ -5,6 +5,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/preset_layer.h"
+#include "engine/editing/step_order.h"
 
 namespace warplight {
 namespace {
@@ -24,6 +25,15 @@ TEST(Framing, GoesAsEarlyAsItCanWithoutMovingWhatOtherStepsReferTo) {
     chain.framing.crop = Rect{1, 2, 3, 4};
     EXPECT_EQ(chain_line(chain.whole()), spelled_out(after));
   }
+}
+
+TEST(Framing, AMaskIsDrawnAfterALensAndOnAVideosPicture) {
+  const Shape planes{{40, 30}, {.colour = false}};
+  const Chain chain = parse_chain("convert code=yuv2rgb_nv12 | undistort | crop x=4");
+  EXPECT_EQ(place_for_mask(chain), 2U);
+  EXPECT_EQ(placement_of(chain, 2, planes).size, (Size{40, 20}));
+  EXPECT_EQ(result_size(chain, planes), (Size{36, 20}));
+  EXPECT_EQ(result_size(parse_chain("gray | split"), {{40, 30}, {}}), (Size{40, 30}));
 }
 
 TEST(Framing, ComesBeforeAPresetThatResizes) {

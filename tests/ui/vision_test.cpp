@@ -42,6 +42,24 @@ TEST_F(VisionTest, ARowOfTheTableIsMarkedWhereItsBlobLiesInTheResult) {
       ",1,components,2,3200,200,100,80,40,239.5,119.5"));
 }
 
+TEST_F(VisionTest, AStepCanBeAddedAfterTheBlobs) {
+  open_blobs("components");
+  window_->document().set_chain(parse_chain("components | invert"), "Add");
+  settle();
+  EXPECT_EQ(middle_colour()[0], 255);
+  EXPECT_TRUE(says("2 blobs"));
+}
+
+TEST_F(VisionTest, ALensBeforeTheBlobsKeepsTheirMarksAndOneAfterThemHasNone) {
+  open_blobs("undistort | components");
+  table().selectRow(0);
+  EXPECT_EQ(window_->canvas().mark().boundingRect(), QRectF(20, 30, 10, 6));
+  window_->document().set_chain(parse_chain("components | undistort"), "Move");
+  settle();
+  table().selectRow(0);
+  EXPECT_TRUE(window_->canvas().mark().isEmpty());
+}
+
 TEST_F(VisionTest, TablesFollowEditsAndOutlastThoseOfOtherSteps) {
   open_blobs("components | measure | invert");
   const auto edit = [&](std::string_view chain) {

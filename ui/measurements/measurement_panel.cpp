@@ -116,7 +116,7 @@ void MeasurementPanel::mark_row() try {
   canvas_.set_mark(to_result.map(
       QPolygonF(QRectF(number("x"), number("y"), number("width"), number("height")))));
 } catch (const Error&) {
-  canvas_.set_mark({});  // The sizes depend on a step that only its files can explain.
+  canvas_.set_mark({});  // No matrix says where the blob lies in the result.
 }
 
 }  // namespace warplight

@@ -163,7 +163,8 @@ void DrawingTool::follow_edit() try {
   if (index && chain[*index].operation().name != kind_->operation) return set_active(false);
   sketch_->step = index ? std::optional(chain[*index]) : std::nullopt;
   sketch_->source = document_.image();
-  const Placement placement = placement_of(chain, index.value_or(0), document_.image().shape());
+  const Placement placement =
+      placement_of(chain, index.value_or(first_to_draw_on(chain)), document_.image().shape());
   sketch_->size = placement.size;
   to_result_ = to_qt(placement.to_result);
   show_options();

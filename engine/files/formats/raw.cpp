@@ -15,7 +15,14 @@ OpenedImage open_raw(const InputFile& file, const RawLayout& layout) {
 }
 
 void write_raw(const Encoding& encoding, OutputFile& file) {
-  file.write({encoding.image.at<const char>(0, 0), encoding.image.bytes()});
+  Rows rows = encoding.image;
+  Image copy;
+  if (RawType::of(rows.shape.format, encoding.blue_first).blue_first) {
+    copy = Image(rows.shape);
+    copy_rows(rows, copy.rows());
+    swap_red_and_blue(rows = copy.rows());
+  }
+  file.write({rows.at<const char>(0, 0), rows.bytes()});
 }
 
 }  // namespace warplight

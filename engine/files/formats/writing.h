@@ -23,6 +23,7 @@ struct Encoding {
   JpegCodec* codec = nullptr;
   Rows image = {};
   int planes = 0;  ///< That the image stacks, if its channels are to come first.
+  bool blue_first = false;
 };
 
 void write_jpeg(const Encoding& encoding, OutputFile& file);
