@@ -1,5 +1,6 @@
 add_executable(warplight
   main.cpp command.cpp compare.cpp batch_display.cpp interrupt.cpp
   apply.cpp batch.cpp check.cpp doctor.cpp edit.cpp ops.cpp profile.cpp stream.cpp)
-target_link_libraries(warplight PRIVATE warplight_engine warplight_render warplight_ui CLI11::CLI11)
+# The shared library comes first, so nothing is taken from the archives that it is made of.
+target_link_libraries(warplight PRIVATE warplight_shared warplight_render warplight_ui CLI11::CLI11)
 target_compile_definitions(warplight PRIVATE WARPLIGHT_VERSION="${PROJECT_VERSION}")

@@ -36,6 +36,7 @@ void check_files(const JobArguments& job, const ApplyArguments& arguments, const
   if (output.path == "-" && (arguments.json == "-" || arguments.csv == "-"))
     throw Error("the frames and a report would both go to standard output");
   std::vector<std::string> others = job.inputs(chain);
+  std::ranges::replace(others, std::string("-"), std::string("/dev/stdin"));
   for (const std::string& input : others) {
     if (!output.overwrite) refuse_same_file(input, output.path, "give --overwrite to replace it");
   }
@@ -43,7 +44,6 @@ void check_files(const JobArguments& job, const ApplyArguments& arguments, const
     if (!report.empty() && !output.path.empty() && is_same_place(report, output.path))
       throw Error(concat("the result and a report would both go to ", report));
   }
-  std::erase(others, "-");
   check_reports({{arguments.json, ReportKind::result}, {arguments.csv, ReportKind::measurements}},
                 others, output.overwrite);
 }

@@ -28,8 +28,7 @@ BackendPair pair_of(const JobArguments& job, const CompareArguments& arguments) 
     if (pair[0] == pair[1]) throw Error("--backends names one backend twice; give two");
     return pair;
   }
-  if (asked == BackendKind::reference) return {BackendKind::reference, BackendKind::cpu};
-  return usual_pair(asked ? asked == BackendKind::cuda : cuda_status().usable());
+  return pair_led_by(asked);
 }
 
 void check_files(const JobArguments& job, const CompareArguments& arguments, const Chain& chain) {

@@ -163,7 +163,12 @@ int stream_command(const JobArguments& job, const ApplyArguments& arguments, con
       return false;
     }
   };
-  stream.run(plan, {read, [&](const FrameResult& result) { results.add(result); }});
+  try {
+    stream.run(plan, {read, [&](const FrameResult& result) { results.add(result); }});
+  } catch (const Error& error) {
+    if (output.path != "-") throw;
+    broken = error;  // The frames have gone out, so their tables are kept.
+  }
   results.commit();
   if (broken) throw Error(*broken);
   return exit_done;

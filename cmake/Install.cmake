@@ -1,6 +1,5 @@
-# What `cmake --install` puts in place, and the .deb that CPack makes of it.
+# What `cmake --install` puts in place for the program, and the .deb that CPack makes of it.
 
-include(GNUInstallDirs)
 set(sources ${PROJECT_SOURCE_DIR}/resources)
 set(staged ${PROJECT_BINARY_DIR}/install)
 set(share ${CMAKE_INSTALL_DATADIR})
@@ -12,7 +11,9 @@ configure_file(${sources}/install/completion.bash ${staged}/warplight @ONLY)
 configure_file(${sources}/install/warplight.1 ${staged}/warplight.1 @ONLY)
 execute_process(COMMAND gzip -9nkf ${staged}/warplight.1 COMMAND_ERROR_IS_FATAL ANY)
 
-install(TARGETS warplight warplight-sandbox)
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(warplight PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
+install(TARGETS warplight)
 install(FILES ${sources}/install/warplight.desktop DESTINATION ${share}/applications)
 install(FILES ${sources}/install/org.warplight.Warplight.metainfo.xml DESTINATION ${share}/metainfo)
 install(FILES ${sources}/icons/warplight.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
@@ -37,4 +38,5 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 # The driver is loaded at run time, and is no dependency: Debian's own is too old for CUDA 13.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

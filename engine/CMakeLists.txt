@@ -51,7 +51,7 @@ add_library(warplight_engine STATIC
   profiling/statistics.cpp profiling/steps.cpp profiling/sweep.cpp profiling/table.cpp
   profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
   reports/machine.cpp reports/measurements.cpp reports/operation_report.cpp reports/report_files.cpp
-  reports/text_table.cpp
+  reports/programs.cpp reports/text_table.cpp
   run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/coded_run.cpp run/cutting.cpp
   run/file_run.cpp run/forecast.cpp run/frame_stream.cpp run/host_memory.cpp run/overlapped_run.cpp
   run/scheduler.cpp run/step_by_step.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)
@@ -61,5 +61,8 @@ target_link_libraries(warplight_engine
   PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json)
 set_source_files_properties(reports/machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")
+file(RELATIVE_PATH to_programs ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
+set_source_files_properties(code/sandbox.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPLIGHT_TO_PROGRAMS="${to_programs}")
 precompile(warplight_engine)
 add_dependencies(warplight_engine warplight-sandbox)

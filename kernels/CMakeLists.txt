@@ -1,6 +1,6 @@
 if(NOT WARPLIGHT_HAS_CUDA)
   add_library(warplight_kernels STATIC
-    runtime/device_absent.cpp runtime/diagnosis.cpp user/user_gpu_absent.cpp)
+    runtime/borrowing_absent.cpp runtime/device_absent.cpp runtime/diagnosis.cpp user/user_gpu_absent.cpp)
   target_link_libraries(warplight_kernels PUBLIC warplight_core)
   return()
 endif()
@@ -18,8 +18,8 @@ add_library(warplight_kernels STATIC
   probes/trial_kernels.cu probes/trials.cpp
   rank/by_planes.cu rank/median.cu rank/median_network.cu rank/morphology.cu
   rank/running_window.cu rank/sampled_morphology.cu rank/spreading.cu
-  runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp runtime/diagnosis.cpp
-  runtime/memory_kernels.cu runtime/span_recorder.cpp runtime/transfers.cpp
+  runtime/borrowing.cpp runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp
+  runtime/diagnosis.cpp runtime/memory_kernels.cu runtime/repack.cu runtime/span_recorder.cpp runtime/transfers.cpp
   statistics/components.cu statistics/distance.cu statistics/histograms.cu statistics/moments.cu
   statistics/noise.cu
   user/buffers.cu user/card_facts.cpp user/driver.cpp user/nvrtc.cpp user/raw_device.cpp

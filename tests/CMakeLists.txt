@@ -49,6 +49,7 @@ add_executable(warplight_tests
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
+  library/library_test.cpp library/programs_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp
   app/report_files_test.cpp app/vision_command_test.cpp app/web_export_test.cpp)
@@ -59,7 +60,7 @@ if(WARPLIGHT_HAS_CUDA)
   add_dependencies(warplight_tests warplight_old_driver)
 endif()
 target_link_libraries(warplight_tests PRIVATE
-  warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS
+  warplight_library warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS
   TIFF::TIFF)
 # Optimising the tests themselves would take longer than it saves them.
 target_compile_options(warplight_tests PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -74,4 +75,18 @@ if(NOT WARPLIGHT_SANITIZERS)
   add_subdirectory(pipelines)
   add_subdirectory(ui)
 endif()
+set(python "")
+if(WARPLIGHT_PYTHON AND NOT WARPLIGHT_SANITIZERS)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  set(python ${Python_EXECUTABLE})
+  add_test(NAME python COMMAND ${python} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+endif()
+set_source_files_properties(library/programs_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPLIGHT_PYTHON="${python}")
 add_subdirectory(fuzz)
+
+# So that the compiler's warnings and the linter see it too.
+add_library(warplight_example OBJECT ${PROJECT_SOURCE_DIR}/examples/library/count_blobs.cpp)
+target_link_libraries(warplight_example PRIVATE Warplight::Warplight warplight_options)

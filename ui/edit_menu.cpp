@@ -8,6 +8,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/editing/editing.h"
 #include "engine/files/chain_file.h"
+#include "engine/reports/programs.h"
 #include "ui/files/places.h"
 #include "ui/menus.h"
 #include "ui/qt_text.h"
@@ -25,7 +26,10 @@ EditMenu::EditMenu(Document& document, Opener& opener, Exporter& exporter, Banne
   add_item(this, "Copy the c&hain", {{"Ctrl+Shift+C"}},
            [this] { copy(chain_document(with_absolute_paths(document_.chain())), "the chain"); });
   add_item(this, "Paste as the &whole chain", {{"Ctrl+Shift+V"}}, [this] { paste_steps({}); });
-  add_item(this, "Copy as a command &line", {{"Ctrl+Shift+L"}}, [this] { copy_command(); });
+  add_item(this, "Copy as a command &line", {{"Ctrl+Shift+L"}},
+           [this] { copy_as(as_command_line, "the command line"); });
+  add_item(this, "Copy as P&ython", {}, [this] { copy_as(as_python, "a Python program"); });
+  add_item(this, "Copy &as C++", {}, [this] { copy_as(as_cpp, "a C++ program"); });
   add_item(this, "Remove &every step", {},
            [this] { document_.set_chain(with_steps(document_.chain(), {}), "Remove every step"); });
 }
@@ -47,10 +51,10 @@ void EditMenu::copy(const std::string& text, const QString& what) {
   banners_.news.mention("Copied " + what);
 }
 
-void EditMenu::copy_command() try {
-  copy(apply_command_line(document_.source().toStdString(), document_.chain(),
-                          export_name_for(document_.source()).toStdString() + ".png"),
-       "the command line");
+void EditMenu::copy_as(std::string (*written)(const Errand&), const QString& what) try {
+  copy(written({document_.source().toStdString(), document_.chain(),
+                export_name_for(document_.source()).toStdString() + ".png"}),
+       what);
 } catch (const Error& error) {
   banners_.error.say("Nothing was copied: " + QString(error.what()));
 }

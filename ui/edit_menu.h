@@ -20,7 +20,7 @@ class EditMenu : public QMenu {
   void copy(const std::string& text, const QString& what);
   /// After the steps that are `kept`.
   void paste_steps(Chain kept);
-  void copy_command();
+  void copy_as(std::string (*written)(const struct Errand&), const QString& what);
   void paste();
 
   Document& document_;

@@ -1,5 +1,7 @@
 #include "engine/code/sandbox.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <sys/wait.h>
 
 #include <cstring>
@@ -17,7 +19,17 @@ constexpr double own_seconds = 60;
 }  // namespace
 
 std::string Sandbox::usual_program() {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("warplight-sandbox");
+  namespace fs = std::filesystem;
+  // This code lies in the shared library, or else in a program, whose name here is empty.
+  Dl_info unused{};
+  link_map* module = nullptr;
+  dladdr1(&own_seconds, &unused, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+  const fs::path folder =
+      fs::weakly_canonical(*module->l_name != 0 ? module->l_name : "/proc/self/exe").parent_path();
+  const fs::path beside = folder / "warplight-sandbox";
+  return fs::exists(beside)
+             ? beside
+             : (folder / WARPLIGHT_TO_PROGRAMS / beside.filename()).lexically_normal();
 }
 
 template <class Answer, class Trial>

@@ -26,13 +26,17 @@ Chain with_paths(Chain chain, Change change) {
   return chain;
 }
 
+FileContent as_stored(const std::string& path) {
+  ImageReader reader(path, ImageReader::Reading::as_stored);
+  return {reader.decode_into(Image(reader.shape()))};
+}
+
 FileContent load_second_image(const std::string& path) {
+  // An array may be a map of places.
+  if (lower_case(path).ends_with(".npy")) return as_stored(path);
   FileContent content{load_image(path)};
-  if (ColourSpace::of(content.image.shape().format.space).recoded) {
-    ImageReader reader(path, ImageReader::Reading::as_stored);
-    content.as_stored =
-        std::make_shared<const FileContent>(FileContent{reader.decode_into(Image(reader.shape()))});
-  }
+  if (ColourSpace::of(content.image.shape().format.space).recoded)
+    content.as_stored = std::make_shared<const FileContent>(as_stored(path));
   return content;
 }
 
@@ -45,10 +49,6 @@ void check_not_a_name(const std::string& path, const Chain& chain, std::size_t s
     return;
   throw Error(concat("there is no file ", path, "; for the earlier result, write @", name,
                      " without quotes"));
-}
-
-std::string shell_word(std::string_view text) {
-  return concat('\'', join(split(text, '\''), "'\\''"), '\'');
 }
 
 }  // namespace
@@ -86,18 +86,6 @@ std::vector<std::string> paths_in(Chain chain) {
   std::vector<std::string> paths;
   with_paths(std::move(chain), [&](const std::string& file) { return paths.emplace_back(file); });
   return paths;
-}
-
-std::string apply_command_line(const std::string& image, const Chain& chain,
-                               const std::string& output) {
-  for (std::size_t index = 0; index < chain.size(); ++index) {
-    blaming_step(chain, index, [&] {
-      if (has_untrusted_code(chain[index]))
-        throw Error("its code is not trusted, and a command would run it unasked");
-    });
-  }
-  return concat("warplight apply ", shell_word(image), " --chain ",
-                shell_word(chain_line(with_absolute_paths(chain))), " -o ", shell_word(output));
 }
 
 const std::vector<Preset>& presets() {

@@ -22,11 +22,6 @@ Chain with_absolute_paths(Chain chain);
 /// Those of the files that its steps name, switched on or not.
 std::vector<std::string> paths_in(Chain chain);
 
-/// The `warplight apply` that a shell can run to write `output`. An Error if the chain has code
-/// that is not trusted, since the command would run it as typed.
-std::string apply_command_line(const std::string& image, const Chain& chain,
-                               const std::string& output);
-
 struct Preset {
   std::string_view name;
   std::string_view text;

@@ -22,7 +22,7 @@ Shape sample_shape(const std::string& source) {
   return {typed_size(text, "sample:6000x4000"), {is_float ? Depth::f32 : Depth::u8}};
 }
 
-InputFile mapped(const std::string& path, bool roughly) {
+InputFile mapped(const std::string& path, ImageReader::Reading reading) {
   check_readable(path);
   const vips::VSource source = vips::VSource::new_from_file(path.c_str());
   // Nothing shorter has a header, and an empty file cannot be mapped.
@@ -33,7 +33,8 @@ InputFile mapped(const std::string& path, bool roughly) {
   return {path,
           {static_cast<const char*>(blob->area.data), blob->area.length},
           {blob, [](VipsBlob* done) { vips_area_unref(&done->area); }},
-          roughly};
+          reading == ImageReader::Reading::roughly,
+          reading == ImageReader::Reading::as_stored};
 }
 
 /// Knows a file by its content, and gives it only to that format's reader.
@@ -97,8 +98,7 @@ ImageReader::ImageReader(std::string source, Reading reading) : source_(std::mov
   start_vips();
   take_vips_warnings();
   try {
-    opened_ =
-        std::make_unique<OpenedImage>(open_image(mapped(source_, reading == Reading::roughly)));
+    opened_ = std::make_unique<OpenedImage>(open_image(mapped(source_, reading)));
   } catch (const vips::VError&) {
     refuse_damaged(source_, vips_cause());
   }

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "core/image/colour_space.h"
+#include "core/plan/instruction.h"
 #include "core/plan/plan.h"
 #include "core/text.h"
 #include "engine/colour/conversion.h"
@@ -125,6 +126,29 @@ void check_holds(const FileFormat& file, const Shape& shape, const fs::path& pat
                        ", and ", file.extension, " holds ", file.longest_side,
                        " pixels a side; write png or tif"));
   }
+}
+
+void check_name_is_true(const Shape& shape, const fs::path& path, bool planar) {
+  const std::optional<RawLayout> named = layout_named_in(path);
+  if (!named ||
+      (!planar && named->pitch == named->row_bytes() && to_text(named->shape()) == to_text(shape)))
+    return;
+  throw Error(concat("cannot write ", path.string(),
+                     ": its name states another layout than the result's, which is ",
+                     to_text(shape), planar ? " in planes" : " with no gaps",
+                     "; give another name, or write npy"));
+}
+
+/// Integer samples end at 1, and would show every label and distance as the same white.
+void check_keeps_numbers(const Plan& plan, Depth stored, const fs::path& path) {
+  const auto* blobs = filter_as<Components>(plan.passes.back());
+  const bool are_labels = blobs != nullptr && blobs->paints_labels;
+  if (stored == Depth::f32 ||
+      (!are_labels && filter_as<DistanceTransform>(plan.passes.back()) == nullptr))
+    return;
+  throw Error(concat("cannot write ", path.string(), ": ", are_labels ? "labels" : "distances",
+                     " are floats above 1, which it would clip; write float as npy or tif, or end "
+                     "the chain with normalize to see them"));
 }
 
 const ColourSpace* space_to_store(Format result, const FileFormat& file,
@@ -344,6 +368,8 @@ Plan plan_for_file(const Plan& plan, const fs::path& path, const SaveOptions& op
   const Plan stored =
       converted(plan, space_to_store(result, format_of(path), options),
                 depth_to_store(result.depth, format_of(path), options, has_floats), fusion);
+  check_keeps_numbers(plan, std::min(stored.output().format.depth, format_of(path).deepest), path);
+  if (format_of(path).write == write_raw) check_name_is_true(stored.output(), path, options.planar);
   return options.planar ? in_planes(stored, fusion) : stored;
 }
 

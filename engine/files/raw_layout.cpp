@@ -45,16 +45,6 @@ const RawType* find_type(std::string_view typed) {
   return found == types.end() ? nullptr : found;
 }
 
-std::optional<RawLayout> layout_named_in(const std::filesystem::path& path) {
-  static const std::regex ending(R"((\d+x\d+)[_.-]([a-z0-9]+)(?:[_.-]pitch(\d{1,10}))?$)");
-  const std::string stem = lower_case(path.stem().string());
-  std::smatch parts;
-  if (!std::regex_search(stem, parts, ending) || find_type(parts.str(2)) == nullptr)
-    return std::nullopt;
-  return RawLayout::stated(parts.str(1), parts.str(2),
-                           parts[3].matched ? std::stoull(parts.str(3)) : 0);
-}
-
 }  // namespace
 
 RawType RawType::named(std::string_view name) {
@@ -122,6 +112,16 @@ void swap_red_and_blue(const Rows& rows) {
 
 bool names_raw_file(const std::filesystem::path& path) {
   return extension_of(path) == "raw" || extension_of(path) == "bin";
+}
+
+std::optional<RawLayout> layout_named_in(const std::filesystem::path& path) {
+  static const std::regex ending(R"((\d+x\d+)[_.-]([a-z0-9]+)(?:[_.-]pitch(\d{1,10}))?$)");
+  const std::string stem = lower_case(path.stem().string());
+  std::smatch parts;
+  if (!std::regex_search(stem, parts, ending) || find_type(parts.str(2)) == nullptr)
+    return std::nullopt;
+  return RawLayout::stated(parts.str(1), parts.str(2),
+                           parts[3].matched ? std::stoull(parts.str(3)) : 0);
 }
 
 std::optional<RawLayout> raw_layout_of(const std::filesystem::path& path) {

@@ -53,6 +53,8 @@ bool names_raw_file(const std::filesystem::path& path);
 /// does.
 std::optional<RawLayout> raw_layout_of(const std::filesystem::path& path);
 
+/// The one that the name ends in, if any.
+std::optional<RawLayout> layout_named_in(const std::filesystem::path& path);
 /// Whether that file or stream is to have blue first: as its name says, or else as `otherwise`
 /// does.
 bool has_blue_first(const std::filesystem::path& output, bool otherwise);

@@ -24,6 +24,11 @@ Image ChainRunner::run(const Image& source, const Chain& chain, const std::stop_
   return run({source, plan_chain(chain, source.shape(), fusion_)}, stop);
 }
 
+BackendPair pair_led_by(BackendChoice first) {
+  if (first == BackendKind::reference) return {BackendKind::reference, BackendKind::cpu};
+  return usual_pair(first ? first == BackendKind::cuda : gets_gpu(first));
+}
+
 BackendPair usual_pair(bool has_gpu) {
   if (has_gpu) return {BackendKind::cuda, BackendKind::cpu};
   return {BackendKind::cpu, BackendKind::reference};

@@ -31,5 +31,7 @@ using BackendPair = std::array<BackendKind, 2>;
 
 /// The less trusted comes first: `cuda` and `cpu`, or without a GPU `cpu` and `reference`.
 BackendPair usual_pair(bool has_gpu);
+/// With that backend first, or for `auto` the usual pair of this computer.
+BackendPair pair_led_by(BackendChoice first);
 
 }  // namespace warplight

@@ -7,10 +7,10 @@
 namespace warplight {
 namespace {
 
-Stream stream_on(int device) {
+Stream stream_on(int device, bool is_wanted) {
   start_device(device);
   check_kernels_load();
-  return make_stream();
+  return is_wanted ? make_stream() : nullptr;
 }
 
 /// Where the width allows, its rows have no gaps, and so cross the bus as one run of bytes.
@@ -46,9 +46,10 @@ int device_attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
-CudaBackend::CudaBackend(int device)
+CudaBackend::CudaBackend(int device, std::optional<cudaStream_t> lent)
     : device_(device),
-      stream_(stream_on(device)),
+      own_stream_(stream_on(device, !lent)),
+      stream_(lent.value_or(own_stream_.get())),
       limits_{device_attribute(cudaDevAttrMultiProcessorCount, device),
               static_cast<std::size_t>(
                   device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))},
@@ -62,7 +63,9 @@ CudaBackend::CudaBackend(int device)
                                   device_attribute(cudaDevAttrComputeCapabilityMinor, device)},
                      recorder_) {}
 
-CudaBackend::~CudaBackend() { cudaStreamSynchronize(stream()); }
+CudaBackend::~CudaBackend() {
+  if (own_stream_) cudaStreamSynchronize(stream());
+}
 
 void CudaBackend::enter(int threads) {
   set_device(device_, "choosing the GPU");

@@ -17,11 +17,12 @@ int device_attribute(cudaDeviceAttr which, int device);
 /// of the thread that makes it, and of any that enters it.
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(int device);
+  /// With a stream of the caller's, which may end before the backend does, it makes none.
+  explicit CudaBackend(int device, std::optional<cudaStream_t> lent = {});
   ~CudaBackend() override;
 
   [[nodiscard]] BackendKind kind() const override { return BackendKind::cuda; }
-  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] SpanRecorder& recorder() { return recorder_; }
 
   void enter(int threads) override;
@@ -43,13 +44,15 @@ class CudaBackend final : public Backend {
   void evict_cache() override;
   Timeline finish() override;
   Timeline advance() override;
+  Timeline hand_over() override { return own_stream_ ? finish() : recorder_.take(); }
 
  private:
   Pool::Allocate recorded(const char* name, Buffer (*allocator)(std::size_t));
   OwnedRows allocate_as(const DeviceLayout& layout);
 
   int device_;
-  Stream stream_;
+  Stream own_stream_;
+  cudaStream_t stream_;
   DeviceLimits limits_;
   SpanRecorder recorder_;
   Pool device_pool_;

@@ -1,6 +1,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/reports/programs.h"
 #include "support/command_line.h"
 #include "support/images.h"
 
@@ -63,7 +64,7 @@ TEST_F(CommandLine, ACopiedCommandKeepsNamesAsText) {
   Chain chain = parse_chain("subtract image=any");
   change_files(chain[0], [&](const Parameter& /*parameter*/, File& file) { file.path = name; });
   const Outcome outcome =
-      shell("PATH=$(dirname \"$warplight\"):$PATH; " + apply_command_line(name, chain, "out.png"));
+      shell("PATH=$(dirname \"$warplight\"):$PATH; " + as_command_line({name, chain, "out.png"}));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(samples_of(load_image(folder_ / "out.png")), (std::vector<float>{0, 0, 0}));
   EXPECT_FALSE(std::filesystem::exists(folder_ / "ran"));

@@ -166,6 +166,26 @@ TEST_F(VisionCommand, AStreamThatIsStoppedKeepsItsWholeFrames) {
   EXPECT_EQ(folder_.read("out.raw"), "\xFE\xFD");
 }
 
+TEST_F(VisionCommand, NoOutputLosesItsNumbersBeliesItsNameOrReplacesItsInput) {
+  for (const char* chain : {"distance", "components output=labels"}) {
+    expect_refusal(apply(concat("blobs.pgm --chain '", chain, "' -o out.png")), 2,
+                   {"would clip", "normalize"});
+    EXPECT_EQ(apply(concat("blobs.pgm --chain '", chain, " | normalize' -o out.png")).status, 0);
+  }
+  for (const char* name : {"a_5x1_rgb24.raw", "a_4x1_gray.raw", "a_5x1_gray_pitch8.raw"})
+    expect_refusal(apply(concat("blobs.pgm --chain '' -o ", name)), 2,
+                   {"its name states another layout"});
+  folder_.write("frames.raw", "\1\2");
+  expect_refusal(apply("- --size 1x1 --type gray --chain invert -o frames.raw <frames.raw"), 2,
+                 {"--overwrite"});
+  EXPECT_EQ(folder_.read("frames.raw"), "\1\2");
+  apply(
+      "- --size 1000x1000 --type gray --chain measure -o - --csv rows.csv | head -c 1500000 | wc "
+      "-c",
+      "head -c 9000000 /dev/zero |");
+  EXPECT_TRUE(mentions(folder_.read("rows.csv"), {"\n0,1,measure,"}));
+}
+
 TEST_F(VisionCommand, ATruncatedFrameIsAnErrorThatLosesNothing) {
   folder_.write("frames.raw", "1234567");
   folder_.write("out.raw", "old");

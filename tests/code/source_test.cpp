@@ -5,6 +5,7 @@
 #include "engine/code/expression.h"
 #include "engine/code/sliders.h"
 #include "engine/editing/rearranging.h"
+#include "engine/reports/programs.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/own_code.h"
@@ -94,7 +95,7 @@ TEST_F(CodeFile, APipeOrHeadersWithoutEndAreRefused) {
 
 TEST_F(CodeFile, IsCopiedAsACommandOnlyOnceItIsTrusted) {
   folder_.write("a.pixel", "return p * 2;");
-  const auto command = [&] { return apply_command_line("in.png", {step()}, "out.png"); };
+  const auto command = [&] { return as_command_line({"in.png", {step()}, "out.png"}); };
   EXPECT_TRUE(mentions(error_of(command), {"step 1 (code)", "not trusted"}));
   remember_trust(read_source(step()));
   EXPECT_TRUE(mentions(command(), {"a.pixel"}));

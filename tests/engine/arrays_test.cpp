@@ -63,6 +63,8 @@ TEST_F(Arrays, OtherElementsKeepTheirNumbers) {
   const Image signs = read(npy("'<i2'", "1, 2", "\xFE\xFF\0\1"s));
   EXPECT_EQ(samples_of(signs), (Samples{-2, 256}));
   EXPECT_TRUE(mentions(reading_notices(signs).at(0), {"int16", "float32"}));
+  EXPECT_TRUE(mentions(error_of([&] { read(npy("'<i2'", "1, 1, 2", "\xFE\xFF\0\1"s)); }),
+                       {"gray and alpha", "of its own"}));
 }
 
 TEST_F(Arrays, WhatIsNoImageIsNamed) {

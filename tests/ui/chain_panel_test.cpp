@@ -180,6 +180,14 @@ TEST_F(ChainPanelTest, CopiesAndPastesAsText) {
   EXPECT_EQ(
       QApplication::clipboard()->text(),
       "warplight apply '" + path("test") + "' --chain 'gray' -o '" + path("test-edited.png'"));
+  for (const auto& [item, part] :
+       {std::pair("Copy as P&ython", "chain = wl.Chain(\n    \"gray\\n\""),
+        std::pair("Copy &as C++", "#include <warplight/warplight.h>")}) {
+    for (QAction* action : window_->findChildren<QAction*>()) {
+      if (action->text() == item) action->trigger();
+    }
+    EXPECT_TRUE(QApplication::clipboard()->text().contains(part)) << item;
+  }
 }
 
 TEST_F(ChainPanelTest, TheTextMarksAnErrorInPlaceAndTakesEffectOnceItIsMended) {

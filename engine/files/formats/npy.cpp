@@ -170,6 +170,28 @@ void read_row(const Array& array, const std::array<Axis, 3>& axes, const Rows& r
   }
 }
 
+void check_is_picture(const Element& element, const Rows& rows, const InputFile& file,
+                      std::vector<std::string>& notices) {
+  const Format format = rows.shape.format;
+  if (format.depth != Depth::f32 || (element.is_exact && format.planes() != 2)) return;
+  bool passes_white = false;
+  bool is_alpha = true;
+  for_each_pixel(rows.window, [&](int x, int y) {
+    const Pixel pixel = load_pixel(rows, x, y);
+    passes_white |= std::max({pixel.r, pixel.g, pixel.b}) > 1;
+    is_alpha &= pixel.a >= 0 && pixel.a <= 1;
+  });
+  if (format.planes() == 2 && !is_alpha)
+    refuse(file,
+           "two channels are gray and alpha, and its second lies outside 0 to 1; save each channel "
+           "as an array of its own");
+  if (passes_white && !element.is_exact) {
+    notices.push_back(concat(file.path, " holds ", element.name,
+                             " above 1, which is white in the float32 that it was read as; if its "
+                             "white is 255, save it as uint8"));
+  }
+}
+
 }  // namespace
 
 OpenedImage open_npy(const InputFile& file) {
@@ -178,16 +200,14 @@ OpenedImage open_npy(const InputFile& file) {
   const auto channels = static_cast<int>(axes[2].length);
   OpenedImage opened{{checked_size(axes[1].length, axes[0].length, file.path),
                       {array.element->depth, channels >= 3, channels % 2 == 0}}};
-  if (!array.element->is_exact)
-    opened.notice(file.path, concat("holds ", array.element->name,
-                                    ", whose numbers were read as float32, in which 1 is white"));
   // The file is kept, since the array's bytes are its own.
-  opened.decode = [array, axes, file](const Rows& rows, std::vector<std::string>& /*notices*/,
+  opened.decode = [array, axes, file](const Rows& rows, std::vector<std::string>& notices,
                                       const std::stop_token& stop) {
     for (int y = 0; y < rows.window.height; ++y) {
       throw_if_stopped(stop);
       read_row(array, axes, rows, y);
     }
+    if (!file.as_numbers) check_is_picture(*array.element, rows, file, notices);
   };
   return opened;
 }

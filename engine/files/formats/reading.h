@@ -16,7 +16,8 @@ struct InputFile {
   std::string path;
   std::string_view bytes;
   std::shared_ptr<VipsBlob> blob;
-  bool roughly = false;  ///< A smaller picture will do, if that is quicker.
+  bool roughly = false;     ///< A smaller picture will do, if that is quicker.
+  bool as_numbers = false;  ///< They need make no picture.
 };
 
 /// A file whose header has been read.
