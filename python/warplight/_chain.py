@@ -8,7 +8,8 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._frameworks import DEFAULT_STREAM, HOST, framework_of, handle_of, on_host
+from ._frameworks import framework_of, on_host
+from ._loan import Loan
 from ._tables import arrays_of
 
 Array = TypeVar("Array")
@@ -128,46 +129,22 @@ class Chain:
         images: Mapping[str, object] | None,
         named: dict[str, object],
     ) -> tuple[Any, list[list[_core.Table]]]:
-        framework = framework_of(type(image))
-        device = framework.device(image)
-        own_stream = None if device == HOST else framework.stream(device)
-        if stream is not None and device == HOST:
-            raise ValueError("stream is for a CUDA array, and the image is in host memory")
-        used = (own_stream or DEFAULT_STREAM) if stream is None else handle_of(stream)
-        # The libraries other than the image's, and so streams that may not be the one in use.
-        strangers = [] if device == HOST or own_stream == used else [own_stream]
-
-        def lend(array: Any) -> object:
-            its = framework_of(type(array))
-            if device == HOST or (its is framework and own_stream == used):
-                return its.export(array, None)
-            if its.device(array) != device:
-                return its.export(array, None)
-            strangers.append(its.stream(device))
-            return its.export(array, used)
-
-        if images:
-            named = {**images, **named}
-        lent = (
-            {name: lend(_an_array(name, array)) for name, array in named.items()}
-            if named
-            else named
-        )
-        inputs = _core.Inputs(lend(image), lent, backend, order, input_layout)
+        loan = Loan(image, stream)
+        if images or named:
+            named = {
+                name: loan.of(_an_array(name, array))
+                for name, array in {**(images or {}), **named}.items()
+            }
+        inputs = _core.Inputs(loan.of(image), named, backend, order, input_layout)
         if out is None:
             type_name = None if dtype is None else _type_name(dtype)
-            out = framework.empty(image, *inputs.result(self._native, layout, type_name))
+            out = loan.framework.empty(image, *inputs.result(self._native, layout, type_name))
         else:
             _check_out(out, dtype)
         try:
-            return out, inputs.run(self._native, lend(out), layout, used)
+            return out, inputs.run(self._native, loan.of(out), layout, loan.stream)
         finally:
-            # Their libraries may free or read the arrays as soon as this returns.
-            for other in set(strangers) - {used} if strangers else ():
-                if other is None:
-                    _core.wait_for_stream(device, used)
-                else:
-                    _core.order_streams(device, used, other)
+            loan.end()
 
 
 def _an_array(name: str, value: object) -> object:
@@ -183,7 +160,7 @@ def _type_name(dtype: Any) -> str:
 
 
 def _check_out(out: Any, dtype: object) -> None:
-    if not framework_of(type(out)).can_be_written:
+    if not framework_of(out).can_be_written:
         raise TypeError("out cannot be changed; give an array of NumPy, PyTorch or CuPy, or none")
     if dtype is not None and _type_name(dtype) != _type_name(out.dtype):
         raise TypeError(f"out is {_type_name(out.dtype)}; give that dtype, or none")
@@ -213,7 +190,8 @@ def host_inputs(
     layout: str | None = None,
 ) -> _core.Inputs:
     def lend(array: object) -> object:
-        return framework_of(np.ndarray).export(on_host(array), None)
+        pixels = on_host(array)
+        return framework_of(pixels).export(pixels, None)
 
     lent = {name: lend(array) for name, array in (images or {}).items()}
     return _core.Inputs(lend(image), lent, backend, order, layout)

@@ -1,7 +1,6 @@
 """How each kind of array is lent, made and ordered. None but NumPy is imported here."""
 
 import sys
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -59,19 +58,21 @@ class PyTorch(Framework):
 
     def __init__(self) -> None:
         self.torch = sys.modules["torch"]
+        self.to_dlpack = self.torch.utils.dlpack.to_dlpack
 
     def device(self, array: Any) -> int:
         return int(array.get_device()) if array.is_cuda else HOST
 
     def stream(self, device: int) -> int | None:
-        return self.torch.cuda.current_stream(device).cuda_stream or DEFAULT_STREAM
+        # As Triton asks. The public way makes an object, which takes longer than a launch.
+        return self.torch._C._cuda_getCurrentRawStream(device) or DEFAULT_STREAM
 
     def export(self, array: Any, stream: int | None) -> object:
         if array.requires_grad:
             raise TypeError("a chain has no gradient; give it tensor.detach()")
         if stream is not None:
             return array.__dlpack__(stream=stream)
-        return self.torch.utils.dlpack.to_dlpack(array)
+        return self.to_dlpack(array)
 
     def empty(self, like: Any, shape: list[int], dtype: str) -> Any:
         return like.new_empty(shape, dtype=getattr(self.torch, dtype))
@@ -101,8 +102,15 @@ class CuPy(Framework):
         return np.asarray(array.get())
 
 
-@cache
-def framework_of(kind: type) -> Framework:
+_by_type: dict[type, Framework] = {}
+
+
+def framework_of(array: object) -> Framework:
+    kind = type(array)
+    return _by_type.get(kind) or _by_type.setdefault(kind, _framework_for(kind))
+
+
+def _framework_for(kind: type) -> Framework:
     known: dict[str, type[Framework]] = {"numpy": NumPy, "torch": PyTorch, "cupy": CuPy}
     if hasattr(kind, "__dlpack__"):
         for base in kind.__mro__:
@@ -117,15 +125,8 @@ def framework_of(kind: type) -> Framework:
 
 
 def on_host(array: Any) -> npt.NDArray[Any]:
-    return framework_of(type(array)).on_host(array)
+    return framework_of(array).on_host(array)
 
 
 def device_of(array: Any) -> int:
-    return framework_of(type(array)).device(array)
-
-
-def handle_of(stream: Any) -> int:
-    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-    if not isinstance(handle, int) or handle < 0:
-        raise TypeError("stream is no CUDA stream; give one of PyTorch or CuPy, or its handle")
-    return handle or DEFAULT_STREAM
+    return framework_of(array).device(array)

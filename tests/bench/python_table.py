@@ -34,15 +34,36 @@ def letterbox() -> Callable[[Any], Any]:
     return run
 
 
-def tones(image: Any) -> Any:
-    stored = image.float() / 255
-    light = (
-        torch.where(stored > 0.04045, ((stored + 0.055) / 1.055) ** 2.4, stored / 12.92) * 2**0.5
-    )
-    lit = torch.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, light * 12.92)
-    gray = 0.299 * lit[..., :1] + 0.587 * lit[..., 1:2] + 0.114 * lit[..., 2:]
-    vivid = ((gray + 1.3 * (lit - gray)).clamp(0, 1) * 255).round() / 255
-    return (vivid ** (1 / 1.2) * 255).round().to(torch.uint8)
+def exposed(stored: Any) -> Any:
+    light = torch.where(stored > 0.04045, ((stored + 0.055) / 1.055) ** 2.4, stored / 12.92)
+    light = light * 2**0.5
+    return torch.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, light * 12.92)
+
+
+def tones(exposure: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Taking the channels apart lets the compiler expose each only once."""
+
+    def run(image: Any) -> Any:
+        red, green, blue = (exposure(channel) for channel in image.unbind(-1))
+        gray = 0.299 * red + 0.587 * green + 0.114 * blue
+        vivid = [
+            ((gray + 1.3 * (one - gray)).clamp(0, 1) * 255).round() for one in (red, green, blue)
+        ]
+        return torch.stack(
+            [((one / 255) ** (1 / 1.2) * 255).round().to(torch.uint8) for one in vivid], -1
+        )
+
+    return run
+
+
+def tone_peers() -> dict[str, Any]:
+    table = exposed(constants(range(256)) / 255)
+    return {
+        "`torch.compile`": torch.compile(tones(lambda channel: exposed(channel / 255))),
+        "The same, with a table for the exposure": torch.compile(
+            tones(lambda channel: table[channel.int()])
+        ),
+    }
 
 
 def blur() -> Callable[[Any], Any]:
@@ -108,7 +129,7 @@ def main() -> None:
         tolerance=5,
     )
     graded = wl.Chain("exposure stops=0.5 | saturation amount=1.3 | gamma value=1.2")
-    row("Exposure, saturation and gamma", on_gpu, graded, {"`torch.compile`": torch.compile(tones)})
+    row("Exposure, saturation and gamma", on_gpu, graded, tone_peers())
     row(
         "`blur sigma=3`",
         on_gpu,

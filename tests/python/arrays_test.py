@@ -94,12 +94,12 @@ def test_a_parameter_changes_and_a_wrong_one_changes_nothing(image: Any) -> None
     chain.set("3.value", 2.125)
     text = 'add value=0 as=lift | convolve kernel="0,0,1.125" flip=true | add value=2.125'
     for name, value, message in (
-        ("add.value", 1, "several steps"),
-        ("blur.sigma", 1, "no step is"),
-        ("1.valu", 1, "value"),
-        ("1.value", 1e9, "65535"),
+        ("add.value", "1", "several steps"),
+        ("blur.sigma", "1", "no step is"),
+        ("1.valu", "1", "value"),
+        ("1.value", "1e9", "65535"),
         ("1.value", "1 | invert", "not a number"),
-        ("1", 1, "STEP.PARAMETER"),
+        ("1", "1", "STEP.PARAMETER"),
     ):
         with pytest.raises(wl.Error, match=message):
             chain.set(name, value)

@@ -43,7 +43,7 @@ def test_compare_follows_two_backends_through_named_images(image: Any) -> None:
 
 
 def test_profile_times_only_what_is_right(image: Any) -> None:
-    against = {"<b>mine": np.invert, "wrong": np.copy}
+    against: dict[str, Any] = {"<b>mine": np.invert, "wrong": np.copy}
     profile = wl.profile(image, "invert", against=against, seconds=0.2)
     assert [timing.samples >= 5 for timing in profile.calls.values()] == [True, True, False]
     assert profile.calls["wrong"].median_ms is None
