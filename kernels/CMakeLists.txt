@@ -13,8 +13,8 @@ add_library(warplight_kernels STATIC
   jpeg/decode.cu jpeg/encode.cu
   linear/box.cu linear/convolve.cu linear/smoothing.cu linear/stencil.cu linear/tensor_blur.cu
   linear/tensor_box.cu linear/tensor_convolve.cu linear/tensor_stencil.cu
-  pointwise/byte_program.cu pointwise/camera_formats.cu pointwise/drawing.cu
-  pointwise/gray_table.cu pointwise/program.cu
+  pointwise/byte_program.cu pointwise/camera_formats.cu pointwise/colour_program.cu
+  pointwise/drawing.cu pointwise/gray_table.cu pointwise/program.cu
   probes/trial_kernels.cu probes/trials.cpp
   rank/by_planes.cu rank/median.cu rank/median_network.cu rank/morphology.cu
   rank/running_window.cu rank/sampled_morphology.cu rank/spreading.cu

@@ -1,7 +1,6 @@
 #include "core/chain/chain_text.h"
 #include "library/errors.h"
 #include "library/runtime.h"
-#include "library/views.h"
 
 namespace wl {
 
@@ -45,23 +44,18 @@ void Chain::set(std::string_view parameter, std::string_view value) {
 }
 
 Shape Chain::result_shape(const Shape& input, const Options& options) const {
-  return publicly([&] {
-    const auto recipe = runtime_->recipe();
-    Shape shape =
-        warplight::public_shape(recipe->plan(recipe->request_for(input, options))->plan.output());
-    if (input.type == Type::float16 && shape.type == Type::float32) shape.type = input.type;
-    return shape;
-  });
+  return publicly([&] { return runtime_->recipe()->result_shape(input, options); });
 }
 
 std::vector<Table> Chain::run(const ConstView& input, const View& output,
                               const Options& options) const {
-  return publicly([&] { return runtime_->run(input, output, options); });
+  return publicly([&] { return runtime_->run(*runtime_->recipe(), input, output, options); });
 }
 
 Image Chain::operator()(const ConstView& input, const Options& options) const {
-  Image result(result_shape(input.shape, options));
-  run(input, result.view(), options);
+  const auto recipe = runtime_->recipe();
+  Image result(publicly([&] { return recipe->result_shape(input.shape, options); }));
+  publicly([&] { runtime_->run(*recipe, input, result.view(), options); });
   return result;
 }
 

@@ -19,18 +19,22 @@ namespace {
 
 constexpr const char* image_name = "the array";
 
+/// Passes `publicly` untouched.
+struct CallersOwn {
+  std::exception_ptr thrown;
+};
+
 /// A call as the engine takes it, with red first.
 struct Subjected {
   Subjected(const wl::Chain& given, const wl::ConstView& image, const wl::Options& options) {
     const auto recipe = given.runtime().recipe();
     const PlanRequest request = recipe->request_for(image.shape, options);
-    chain = recipe->chain();
-    for (const auto& [name, shape] : request.given) chain.given[name] = nullptr;
-    if (options.order == wl::Order::bgr) blue_first = colour_ends(chain);
+    chain = recipe->chain_for(request);
+    if (options.order == wl::Order::bgr) blue_first = colour_ends(chain, request.input);
     source = in_rgb(image, blue_first.input);
     for (const auto& [name, view] : options.images) {
-      chain.given[lower_case(name)] =
-          std::make_shared<const FileContent>(FileContent{in_rgb(view, blue_first.input)});
+      chain.given[lower_case(name)] = std::make_shared<const FileContent>(
+          FileContent{in_rgb(view, blue_first.given.contains(lower_case(name)))});
     }
   }
   static Image in_rgb(const wl::ConstView& view, bool has_blue_first) {
@@ -97,7 +101,7 @@ Profiled profile_on(const wl::Chain& chain, const wl::ConstView& image, double b
   });
 }
 
-Figure time_call(const std::function<void()>& call, int device, double budget_ms) {
+Figure time_call(const std::function<void()>& call, int device, double budget_ms) try {
   return wl::publicly([&] {
     constexpr int warm_ups = 2;
     const bool on_gpu = device != wl::host;
@@ -106,7 +110,11 @@ Figure time_call(const std::function<void()>& call, int device, double budget_ms
         on_gpu ? make_backend(BackendKind::cuda, device) : make_backend(BackendKind::cpu);
     const auto timed = [&] {
       const double start = now_ms();
-      call();
+      try {
+        call();
+      } catch (const std::exception&) {
+        throw CallersOwn{std::current_exception()};  // NOLINT(*-std-exception-baseclass)
+      }
       if (on_gpu) wait_for_device(device);
       return now_ms() - start;
     };
@@ -115,6 +123,8 @@ Figure time_call(const std::function<void()>& call, int device, double budget_ms
     return Sampler({.backend = {}, .budget_ms = budget_ms}, 1, unused)
         .sample_self_timed({}, *backend, timed, Sampler::Start::idle);
   });
+} catch (const CallersOwn& own) {
+  std::rethrow_exception(own.thrown);
 }
 
 }  // namespace warplight

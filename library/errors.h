@@ -15,6 +15,12 @@ decltype(auto) publicly(Work&& work) {
   } catch (const warplight::Error& error) {
     const bool is_input = error.blame() == warplight::Blame::input;
     throw Error(error.what(), is_input ? Error::Kind::input : Error::Kind::backend);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw Error("there is not enough memory", Error::Kind::memory);
+  } catch (const std::exception& error) {
+    throw Error(error.what(), Error::Kind::backend);
   }
 }
 

@@ -27,6 +27,21 @@ HostRuns::Streamers& HostRuns::own_streamers() {
   return *streamers_;
 }
 
+Timeline HostRuns::render(const Pipeline& pipeline, const Rows& result, BackendChoice choice) {
+  const std::shared_ptr<void> context = allows_gpu(choice) ? keep_context() : nullptr;
+  const int device = allows_gpu(choice) ? current_device() : 0;
+  const auto open = [&] { return choose_streamer(choice, {.devices = {device}}).streamer; };
+  return own_streamers().use({choice, device}, open, [&](Streamer& streamer) {
+    if (!choice && has_stand_in(pipeline.plan, streamer.backend().kind())) {
+      throw Error(
+          "your kernel needs a GPU, and none can be used; name the backend cpu to run its like= in "
+          "its place",
+          Blame::backend);
+    }
+    return streamer.render(pipeline, result);
+  });
+}
+
 std::vector<Finding> HostRuns::run(const Call& call) {
   const std::optional<Rows> planes = as_stacked_planes(call.output);
   const auto planned = call.plan(planes.has_value());
@@ -44,18 +59,15 @@ std::vector<Finding> HostRuns::run(const Call& call) {
   const Image between = direct ? Image() : Image(pipeline.plan.output());
 
   const BackendChoice asked = choice_of(call.options.backend);
-  const BackendChoice choice = asked || planned->suits_gpu ? asked : BackendKind::cpu;
-  const std::shared_ptr<void> context = allows_gpu(choice) ? keep_context() : nullptr;
-  const auto open = [&] { return choose_streamer(choice, {}).streamer; };
-  Timeline timeline = own_streamers().use(choice, open, [&](Streamer& streamer) {
-    if (!asked && has_stand_in(pipeline.plan, streamer.backend().kind())) {
-      throw Error(
-          "your kernel needs a GPU, and none can be used; name the backend cpu to run its like= in "
-          "its place",
-          Blame::backend);
-    }
-    return streamer.render(pipeline, direct.value_or(between.rows()));
-  });
+  const Rows result = direct.value_or(between.rows());
+  Timeline timeline;
+  try {
+    timeline = render(pipeline, result, asked || planned->suits_gpu ? asked : BackendKind::cpu);
+  } catch (const OutOfMemory&) {
+    // The GPU is shared with whatever else the program does.
+    if (asked || has_stand_in(pipeline.plan, BackendKind::cpu)) throw;
+    timeline = render(pipeline, result, BackendKind::cpu);
+  }
   if (!direct) repack_on_host(out_of_rows(between.rows(), call.output));
   return std::move(timeline.findings);
 }

@@ -27,12 +27,14 @@ Image read(const std::filesystem::path& path) {
   });
 }
 
-void write(const std::filesystem::path& path, const ConstView& image) {
+void write(const std::filesystem::path& path, const ConstView& image, Order order) {
   publicly([&] {
     warplight::check_view(image, "the image");
     if (image.device != host) throw warplight::Error("only host memory can be written to a file");
     warplight::check_output_path(path);
-    save_image(warplight::image_of(image, true), path);
+    save_image(
+        order == Order::bgr ? warplight::swapped_image_of(image) : warplight::image_of(image, true),
+        path);
   });
 }
 

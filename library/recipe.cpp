@@ -39,6 +39,19 @@ PlanRequest Recipe::request_for(const wl::Shape& input, const wl::Options& optio
   return request;
 }
 
+Chain Recipe::chain_for(const PlanRequest& request) const {
+  Chain chain = chain_;
+  for (const auto& [name, shape] : request.given)
+    chain.given[name] = std::make_shared<const FileContent>(FileContent{Image(shape, nullptr)});
+  return chain;
+}
+
+wl::Shape Recipe::result_shape(const wl::Shape& input, const wl::Options& options) const {
+  wl::Shape shape = public_shape(plan(request_for(input, options))->plan.output());
+  if (input.type == wl::Type::float16 && shape.type == wl::Type::float32) shape.type = input.type;
+  return shape;
+}
+
 std::shared_ptr<const Recipe::Planned> Recipe::plan(const PlanRequest& request) const {
   constexpr std::size_t most_plans = 64;
   {
@@ -47,11 +60,10 @@ std::shared_ptr<const Recipe::Planned> Recipe::plan(const PlanRequest& request) 
       if (asked == request) return planned;
     }
   }
-  Chain chain = chain_;
-  for (const auto& [name, shape] : request.given)
-    chain.given[name] = std::make_shared<const FileContent>(FileContent{Image(shape, nullptr)});
-  Plan plan = plan_in_order(chain, request.input, request.depth,
-                            request.order == wl::Order::bgr ? colour_ends(chain) : ColourEnds{});
+  const Chain chain = chain_for(request);
+  Plan plan = plan_in_order(
+      chain, request.input, request.depth,
+      request.order == wl::Order::bgr ? colour_ends(chain, request.input) : ColourEnds{});
   if (request.planes) plan = in_planes(plan);
   const bool gpu = suits_gpu(plan);
   auto planned = std::make_shared<const Planned>(Planned{std::move(plan), gpu});

@@ -34,6 +34,9 @@ class Recipe {
   [[nodiscard]] const Chain& chain() const { return chain_; }
   /// An Error unless the options have just the images that the chain reads.
   [[nodiscard]] PlanRequest request_for(const wl::Shape& input, const wl::Options& options) const;
+  /// With given images that have only their shapes.
+  [[nodiscard]] Chain chain_for(const PlanRequest& request) const;
+  [[nodiscard]] wl::Shape result_shape(const wl::Shape& input, const wl::Options& options) const;
   [[nodiscard]] std::shared_ptr<const Planned> plan(const PlanRequest& request) const;
 
  private:

@@ -31,7 +31,8 @@ class HostRuns {
   std::vector<Finding> run(const Call& call);
 
  private:
-  using Streamers = Lender<BackendChoice, Streamer>;
+  using Streamers = Lender<std::pair<BackendChoice, int>, Streamer>;
+  Timeline render(const Pipeline& pipeline, const Rows& result, BackendChoice choice);
   /// A forked process has none of its parent's threads, so it can neither use nor end those.
   Streamers& own_streamers();
 

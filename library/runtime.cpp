@@ -109,8 +109,8 @@ void Runtime::set(std::string_view parameter, std::string_view value) {
   adopt(with_absolute_paths(std::move(chain)));
 }
 
-std::vector<wl::Table> Runtime::run(const wl::ConstView& input, const wl::View& output,
-                                    const wl::Options& options) {
+std::vector<wl::Table> Runtime::run(const Recipe& recipe, const wl::ConstView& input,
+                                    const wl::View& output, const wl::Options& options) {
   check_view(input, "the image");
   check_beside(output, input, "the output");
   for (const auto& [name, view] : options.images) check_beside(view, input, concat('@', name));
@@ -118,10 +118,9 @@ std::vector<wl::Table> Runtime::run(const wl::ConstView& input, const wl::View& 
       (output.strides.pixel == 0 && output.shape.width > 1) ||
       (output.strides.channel == 0 && output.shape.channels > 1))
     throw Error("the output has a stride of 0; give it room for every sample");
-  const std::shared_ptr<const Recipe> now = recipe();
-  Call call{*now, now->request_for(input.shape, options), input, output, options};
+  Call call{recipe, recipe.request_for(input.shape, options), input, output, options};
   call.request.depth = shape_of(output.shape, {}).format.depth;
-  return public_tables(now->chain(),
+  return public_tables(recipe.chain(),
                        input.device == wl::host ? on_host_.run(call) : on_device_.run(call));
 }
 

@@ -13,8 +13,8 @@ class Runtime {
 
   [[nodiscard]] std::shared_ptr<const Recipe> recipe() const;
   void set(std::string_view parameter, std::string_view value);
-  std::vector<wl::Table> run(const wl::ConstView& input, const wl::View& output,
-                             const wl::Options& options);
+  std::vector<wl::Table> run(const Recipe& recipe, const wl::ConstView& input,
+                             const wl::View& output, const wl::Options& options);
 
  private:
   void adopt(Chain chain);

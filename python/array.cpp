@@ -104,12 +104,18 @@ void Array::find_image(std::optional<Layout> layout, const std::string& what) {
   const auto is_too_long = [](Axis axis) { return axis.length > std::numeric_limits<int>::max(); };
   if ((has_channels ? !holds_channels(layout_) : axes_.size() != 2) ||
       std::ranges::any_of(axes_, is_too_long)) {
-    throw py::value_error(concat(
-        what, " has the shape ", lengths_text(lengths()),
-        "; give (H, W), or (H, W, C) or (C, H, W) with 1 to 4 channels, or a batch of either of "
-        "the last two",
-        layout ? concat(", as its layout, ", *layout == Layout::hwc ? "hwc" : "chw", ", says")
-               : ""));
+    const char* advice =
+        !layout ? "give (H, W), or (H, W, C) or (C, H, W) with 1 to 4 channels, or a batch of "
+                  "either of the last two, as array[..., None] makes of gray images"
+        : layout == Layout::hwc
+            ? "its layout is hwc, so give (H, W, C) with 1 to 4 channels, or name the layout chw"
+            : "its layout is chw, so give (C, H, W) with 1 to 4 channels, or name the layout hwc";
+    throw py::value_error(concat(what, " has the shape ", lengths_text(lengths()), "; ", advice));
+  }
+  if (!layout && has_channels && layout_ == Layout::chw && axes_[axes_.size() - 3].length == 2) {
+    throw py::value_error(concat(what, " has the shape ", lengths_text(lengths()),
+                                 "; for two gray images, give array[..., None], and for gray with "
+                                 "alpha, input_layout=\"chw\""));
   }
   const auto from_end = [&](std::size_t place) { return axes_[axes_.size() - place]; };
   const bool ends_in_channels = has_channels && layout_ == Layout::hwc;

@@ -3,11 +3,13 @@
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
+#include <unistd.h>
 
 #include "core/text.h"
 #include "kernels/runtime/borrowing.h"
 #include "library/checking.h"
 #include "library/errors.h"
+#include "library/runtime.h"
 #include "python/array.h"
 
 namespace warplight {
@@ -15,7 +17,33 @@ namespace {
 
 namespace py = pybind11;
 using Word = std::optional<std::string>;
-using Unlocked = py::call_guard<py::gil_scoped_release>;
+
+/// As pybind11's own, which aborts the process if Python ends while a daemon thread is in a call.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(thread_);
+    } catch (...) {
+      for (;;) pause();
+    }
+  }
+
+ private:
+  PyThreadState* thread_ = PyEval_SaveThread();
+};
+using Unlocked = py::call_guard<WithoutGil>;
+
+/// Freeing a device's memory waits for the device.
+struct ChainDeleter {
+  void operator()(const wl::Chain* chain) const {
+    const WithoutGil unlocked;
+    delete chain;
+  }
+};
 
 template <class Enum>
 Enum chosen(const std::string& word, std::initializer_list<std::string_view> words,
@@ -54,7 +82,6 @@ class Inputs {
     }
   }
 
-  [[nodiscard]] const Array& image() const { return image_; }
   [[nodiscard]] wl::Options options(std::ptrdiff_t index, std::uintptr_t stream = 0) const {
     wl::Options options = options_;
     options.stream = stream_at(stream);
@@ -67,9 +94,9 @@ class Inputs {
     return image_.image(0);
   }
 
-  [[nodiscard]] py::tuple result(const wl::Chain& chain, const Word& layout,
-                                 const Word& type) const {
-    const wl::Shape shape = chain.result_shape(image_.shape(), options(0));
+  [[nodiscard]] py::tuple result(const wl::Chain& chain, const Word& layout, const Word& type) {
+    const wl::Shape shape =
+        wl::publicly([&] { return recipe_of(chain).result_shape(image_.shape(), options(0)); });
     const Layout order = layout_named(layout).value_or(image_.layout());
     return py::make_tuple(image_.lengths_for(shape, order),
                           name_of(type ? type_named(*type) : shape.type));
@@ -77,7 +104,7 @@ class Inputs {
 
   [[nodiscard]] std::vector<std::vector<wl::Table>> run(const wl::Chain& chain,
                                                         const py::handle& out, const Word& layout,
-                                                        std::uintptr_t stream) const {
+                                                        std::uintptr_t stream) {
     const Array output(out, layout_named(layout).value_or(image_.layout()), "out");
     if (output.is_read_only()) throw py::value_error("out is read-only; give one that is not");
     const auto is_spoilt = [&](const auto& named) { return output.would_spoil(named.second); };
@@ -86,15 +113,25 @@ class Inputs {
     if (output.count() != image_.count())
       throw py::value_error(concat("out holds ", counted(output.count(), "image"),
                                    ", and the input ", image_.count()));
-    const py::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     std::vector<std::vector<wl::Table>> tables;
     tables.reserve(image_.count());
-    for (std::ptrdiff_t i = 0; i < image_.count(); ++i)
-      tables.push_back(chain.run(image_.image(i), output.image(i), options(i, stream)));
+    wl::publicly([&] {
+      for (std::ptrdiff_t i = 0; i < image_.count(); ++i)
+        tables.push_back(chain.runtime().run(recipe_of(chain), image_.image(i), output.image(i),
+                                             options(i, stream)));
+    });
     return tables;
   }
 
  private:
+  /// The whole call keeps the values that it started with, whatever another thread sets.
+  const Recipe& recipe_of(const wl::Chain& chain) {
+    if (!recipe_) recipe_ = chain.runtime().recipe();
+    return *recipe_;
+  }
+
+  std::shared_ptr<const Recipe> recipe_;
   Array image_;
   wl::Options options_;
   std::map<std::string, Array> named_;
@@ -129,9 +166,9 @@ void add_chains(py::module_& module) {
         return py::bytes(reinterpret_cast<const char*>(table.cells.data()),
                          table.cells.size() * sizeof(double));
       });
-  py::class_<wl::Chain>(module, "Chain")
+  py::class_<wl::Chain, std::unique_ptr<wl::Chain, ChainDeleter>>(module, "Chain")
       .def(py::init([](const std::string& text) {
-        const py::gil_scoped_release unlocked;
+        const WithoutGil unlocked;
         return wl::Chain(text);
       }))
       .def_static("load", &wl::Chain::load, Unlocked())
@@ -158,7 +195,7 @@ void add_files(py::module_& module) {
   module.def(
       "write",
       [](const std::filesystem::path& path, const Inputs& inputs) {
-        wl::write(path, inputs.only_image());
+        wl::write(path, inputs.only_image(), inputs.options(0).order);
       },
       Unlocked());
 }
@@ -168,7 +205,7 @@ void add_checks(py::module_& module) {
                            const std::string& name, std::optional<double> tolerance) {
     Compared compared;
     {
-      const py::gil_scoped_release unlocked;
+      const WithoutGil unlocked;
       std::optional<OwnResult> own;
       if (against != nullptr) own = {name, against->only_image()};
       compared = compare_chain(chain, inputs.only_image(), own, tolerance, inputs.options(0));

@@ -6,7 +6,7 @@ namespace warplight {
 
 /// `Rule` gives `bits(a, b)`.
 template <class Rule>
-struct BitwiseRule : PlainRule {
+struct BitwiseRule : PlainRule {  // NOLINT(*-crtp-constructor-accessibility): rules are aggregates.
   static constexpr std::string_view meaning =
       "OpenCV's bitwise operation on each colour sample. Float samples are first rounded to 16 "
       "bits, so that white is all ones at every depth.";

@@ -54,7 +54,7 @@ struct Box {
   /// The mean, from the sums of a window's colours (weighted, if by alpha) and of its alpha.
   template <class Sum>
   [[nodiscard]] WL_HD Pixel mean(const std::array<Sum, 4>& sums) const {
-    const auto count = static_cast<Sum>(size.width * size.height);
+    const auto count = static_cast<Sum>(size.width) * static_cast<Sum>(size.height);
     const auto quotient = [](Sum sum, Sum divisor) {
       if constexpr (std::is_integral_v<Sum>) {
         return rounded_quotient(sum, divisor);

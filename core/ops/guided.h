@@ -59,7 +59,7 @@ struct GuidedWindows {
     Resize::stretch(reduced, values);
     Resize::stretch(reduced, terms);
     auto squares = stages.branch(terms.node(), text);
-    squares.add(Multiply{Rect::of(reduced), 1}, Given{.images = {terms.node()}});
+    squares.add(Multiply{Rect::of(reduced), {1}}, Given{.images = {terms.node()}});
     squares.add(mean);
     terms.add(GuidedTerms{}, terms.format().in_colour(), Given{.images = {values.node()}});
     terms.add(mean);

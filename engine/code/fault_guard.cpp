@@ -49,9 +49,16 @@ FaultGuard::~FaultGuard() {
   sigaltstack(&usual_stack_, nullptr);
 }
 
-void FaultGuard::on_signal(int signal, siginfo_t* cause, void* /*context*/) {
+void FaultGuard::on_signal(int signal, siginfo_t* cause, void* context) {
   FaultGuard* guard = running.load(std::memory_order_relaxed);
-  if (guard == nullptr) {
+  const bool is_own_tick = signal == tick && cause->si_code == SI_TIMER;
+  if (guard == nullptr || (signal == tick && !is_own_tick)) {
+    // A program that links the library may have a handler of its own.
+    const struct sigaction& usual = usual_actions[signal];
+    const bool has_handler = usual.sa_handler != SIG_DFL && usual.sa_handler != SIG_IGN;
+    if (has_handler && !is_own_tick)
+      return (usual.sa_flags & SA_SIGINFO) != 0 ? usual.sa_sigaction(signal, cause, context)
+                                                : usual.sa_handler(signal);
     if (signal == tick) return;
     sigaction(signal, &usual_actions[signal], nullptr);
     // A fault happens again when this returns. A signal that was sent does not.

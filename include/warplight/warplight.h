@@ -95,19 +95,20 @@ class Image {
   View view_;
 };
 
+enum class Order : std::uint8_t { rgb, bgr };
+
 /// Reads any file that the program does, upright, in sRGB and at its own depth.
 Image read(const std::filesystem::path& path);
 /// The extension picks the format. A failure leaves any old file whole.
-void write(const std::filesystem::path& path, const ConstView& image);
+void write(const std::filesystem::path& path, const ConstView& image, Order order = Order::rgb);
 
 /// For host memory, `automatic` is whichever of `cuda` and `cpu` is estimated to be faster.
 enum class Backend : std::uint8_t { automatic, cuda, cpu, reference };
-enum class Order : std::uint8_t { rgb, bgr };
 
 struct Options {
   Backend backend = Backend::automatic;
   Order order = Order::rgb;  ///< Of the colour images that go in and come out.
-  /// Work on device memory is queued here, and the call does not wait for it.
+  /// Work on device memory is queued here, and the call waits only as the manual says.
   CUstream_st* stream = nullptr;
   /// What the chain reads as `@NAME`, by those names. They lie where the input does.
   std::map<std::string, ConstView> images = {};

@@ -363,7 +363,9 @@ void launch_program(const PassJob& work, const KernelJob& job) {
     }
   }
   job.in_bands(cost, 0, [&](const Target& band) {
-    if (launch_byte_program(program, band, job.stream)) return;
+    if (launch_byte_program(program, band, job.stream) ||
+        launch_colour_program(program, band, job.stream))
+      return;
     const Tiling tiling(band.region(), program_tile);
     const int texel_bytes = band.kind == Target::Kind::surface ? band.rows.pixel_bytes() : 0;
     const std::size_t to_trade = texel_bytes > 4 ? 4 * texel_bytes * program_threads : 0;

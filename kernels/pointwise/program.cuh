@@ -42,5 +42,7 @@ __device__ __forceinline__ int top_row_of_thread(int thread_rows) {
 /// False for a program that meets other depths than 8 bits, or that has an instruction
 /// `NotForBytes`.
 bool launch_byte_program(const Program& program, const Target& output, cudaStream_t stream);
+/// False for any program but one cheap operation on floats, between opaque 8-bit colours.
+bool launch_colour_program(const Program& program, const Target& output, cudaStream_t stream);
 
 }  // namespace warplight

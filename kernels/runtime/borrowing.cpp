@@ -36,6 +36,12 @@ std::shared_ptr<void> keep_context() {
   return {context, calls.set};
 }
 
+int current_device() {
+  int device = 0;
+  if (cudaGetDevice(&device) != cudaSuccess) cudaGetLastError();
+  return device;
+}
+
 std::uint64_t enter_stream(int device, CUstream_st* stream) {
   enter_device(device);
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;

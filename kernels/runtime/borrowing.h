@@ -11,6 +11,9 @@ namespace warplight {
 /// When the result is let go, the thread has the CUDA context again that it has now.
 [[nodiscard]] std::shared_ptr<void> keep_context();
 
+/// The calling thread's, or else 0.
+int current_device();
+
 /// Makes the device the thread's own, and returns what tells the stream from every other, even from
 /// a later one with the same handle. An Error if a graph is being captured on it.
 std::uint64_t enter_stream(int device, CUstream_st* stream);

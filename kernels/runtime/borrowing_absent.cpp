@@ -6,6 +6,8 @@ namespace warplight {
 
 std::shared_ptr<void> keep_context() { return nullptr; }
 
+int current_device() { return 0; }
+
 std::uint64_t enter_stream(int device, CUstream_st* /*stream*/) {
   throw unavailable(cuda_status(device));
 }

@@ -149,7 +149,9 @@ class Chain:
 
 def _an_array(name: str, value: object) -> object:
     if not hasattr(value, "__dlpack__"):
-        raise TypeError(f"{name} is no argument of a chain, and no array to be read as @{name}")
+        raise TypeError(
+            f"{name}= would be read as @{name}, so give an array, not {type(value).__name__}"
+        )
     return value
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._chain import host_inputs
+from ._chain import Order, host_inputs
 
 
 def read(path: str | os.PathLike[str]) -> npt.NDArray[Any]:
@@ -16,6 +16,6 @@ def read(path: str | os.PathLike[str]) -> npt.NDArray[Any]:
     return pixels[..., 0] if pixels.shape[2] == 1 else pixels
 
 
-def write(path: str | os.PathLike[str], image: object) -> None:
+def write(path: str | os.PathLike[str], image: object, *, order: Order = "rgb") -> None:
     """The extension picks the format. A failure leaves any old file whole."""
-    _core.write(path, host_inputs(image))
+    _core.write(path, host_inputs(image, order=order))

@@ -1,5 +1,6 @@
 """How each kind of array is lent, made and ordered. None but NumPy is imported here."""
 
+import copy
 import sys
 from typing import Any
 
@@ -35,6 +36,9 @@ class Framework:
     def on_host(self, array: Any) -> npt.NDArray[Any]:
         return np.asarray(array)
 
+    def copy(self, array: Any) -> Any:
+        return copy.copy(array)
+
 
 class NumPy(Framework):
     can_be_written = True
@@ -43,11 +47,14 @@ class NumPy(Framework):
         return HOST
 
     def export(self, array: Any, stream: int | None) -> object:
-        if array.dtype.isnative and array.flags.aligned:
+        dtype = array.dtype
+        if dtype.isnative and array.flags.aligned and dtype.kind != "b":
             return array
-        copy = array.astype(array.dtype.newbyteorder("="))
-        copy.flags.writeable = False  # Nothing that is written to it would reach the caller.
-        return copy
+        usable = (
+            array * np.uint8(255) if dtype.kind == "b" else array.astype(dtype.newbyteorder("="))
+        )
+        usable.flags.writeable = False  # Nothing that is written to it would reach the caller.
+        return usable
 
     def empty(self, like: Any, shape: list[int], dtype: str) -> Any:
         return np.empty(shape, dtype)
@@ -79,6 +86,9 @@ class PyTorch(Framework):
 
     def on_host(self, array: Any) -> npt.NDArray[Any]:
         return np.asarray(array.detach().cpu())
+
+    def copy(self, array: Any) -> Any:
+        return array.clone()
 
 
 class CuPy(Framework):
@@ -126,6 +136,11 @@ def _framework_for(kind: type) -> Framework:
 
 def on_host(array: Any) -> npt.NDArray[Any]:
     return framework_of(array).on_host(array)
+
+
+def copy_of(array: Any) -> Any:
+    """For a function of the caller's, which may work in place."""
+    return framework_of(array).copy(array)
 
 
 def device_of(array: Any) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 from . import _core
 from ._chain import Backend, Chain, Layout, Order, as_chain, host_inputs
 from ._comparing import Comparison, compared
-from ._frameworks import device_of, on_host
+from ._frameworks import copy_of, device_of, on_host
 
 OURS = "warplight"
 _STRAY_SHARE = 0.01  # A threshold turns a level's difference into black and white, in a few pixels.
@@ -86,19 +86,26 @@ def profile(
 ) -> Profile:
     """Profiles the chain, and times it and each function of `against` alike, on the same array.
 
-    A function's result is wrong if over 1% of its pixels are more than `tolerance` levels off.
+    A function's result is wrong if over 1% of its pixels are more than `tolerance` levels off,
+    or in a sparse result over a quarter as many as are not its background.
     """
     steps = as_chain(chain)
+    if not (against is None or callable(against) or isinstance(against, Mapping)):
+        raise TypeError("against is what to time; give a function, or several by name")
     theirs = {"yours": against} if callable(against) else dict(against or {})
     if OURS in theirs:
         raise ValueError(f'"{OURS}" names the chain itself; give your function another name')
-    original = on_host(image).copy()
+    original, image = on_host(image), copy_of(image)
     inputs = host_inputs(original, images, backend, order)
     budget_ms = 1000 * seconds / 2
     report, text = _core.profile(steps._native, inputs, budget_ms)
 
     def ours(array: object) -> object:
         return steps(array, backend=backend, order=order, layout=layout, images=images)
+
+    expected = on_host(ours(image))
+    # A sparse result, such as edges, must not pass for a blank one.
+    stray_share = min(_STRAY_SHARE, float(np.mean(expected != np.median(expected))) / 4)
 
     def timing(name: str, function: Callable[[Any], Any]) -> Timing:
         def call() -> None:
@@ -114,11 +121,11 @@ def profile(
             return comparison, max(device_of(image), device_of(result))
 
         comparison, device = check()
-        if comparison._share_past_tolerance > _STRAY_SHARE:
+        if comparison._share_past_tolerance > stray_share:
             return Timing(comparison)
         figures = _core.time_call(call, device, budget_ms / (len(theirs) + 1))
         comparison = check()[0]
-        is_wrong = comparison._share_past_tolerance > _STRAY_SHARE
+        is_wrong = comparison._share_past_tolerance > stray_share
         return Timing(comparison) if is_wrong else Timing(comparison, *figures)
 
     calls = {name: timing(name, function) for name, function in {OURS: ours, **theirs}.items()}

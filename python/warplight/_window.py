@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ._chain import Chain, Order, as_chain
 from ._core import Error
-from ._files import read, write
+from ._files import write
 
 
 def show(image: object, chain: Chain | str = "", *, order: Order = "rgb") -> Chain:
@@ -15,9 +15,7 @@ def show(image: object, chain: Chain | str = "", *, order: Order = "rgb") -> Cha
     steps = as_chain(chain)
     with tempfile.TemporaryDirectory(prefix="warplight-") as folder:
         picture, edited = Path(folder, "array.npy"), Path(folder, "array.npy.chain")
-        write(picture, image)
-        if order == "bgr" and (pixels := read(picture)).ndim == 3 and pixels.shape[2] >= 3:
-            write(picture, Chain("convert code=bgr2rgb")(pixels))
+        write(picture, image, order=order)
         _run_program(picture, "--chain", str(steps))
         if not edited.exists():
             return steps

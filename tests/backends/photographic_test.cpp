@@ -71,6 +71,22 @@ TEST_P(Photographic, OppositeExposuresGiveBackTheSource) {
   }
 }
 
+TEST_P(Photographic, OneStepBetweenTablesAndSwapsIsItsStepsOneByOne) {
+  const Image input = noise_image({{203, 71}, rgb8}, random_);
+  for (const char* before : {"", "convert code=bgr2rgb | white-balance temperature=20 |"}) {
+    for (const char* step : {"saturation amount=1.7", "vibrance amount=0.6", "convert code=rgb2lab",
+                             "convert code=lab2rgb", "hue degrees=50", "vignette"}) {
+      for (const char* after :
+           {"", "| standardize | depth to=8", "| gamma value=1.4 | convert code=rgb2bgr"}) {
+        const Chain chain = parse_chain(concat(before, step, after));
+        EXPECT_TRUE(
+            identical(backend_->run(chain, input), backend_->run(chain, input, Fusion::off)))
+            << chain_line(chain);
+      }
+    }
+  }
+}
+
 TEST_P(Photographic, AnyOtherStepGetsItsInputClipped) {
   // A quarter of white's light is level 137.
   for (const char* other : {"depth to=source", "gamma value=1", "invert | invert", "gray"})

@@ -118,7 +118,9 @@ TEST_P(Library, BlueFirstIsTheSameChainBetweenTwoSwaps) {
   for (const char* text :
        {"blur | median | flip", "sharpen threshold=9", "hue degrees=40 | blur",
         "letterbox width=32 height=32 fill='1,2,3' | standardize mean='0.1,0.2,0.3'",
-        "convert code=rgb2hsv | blur | convert code=hsv2rgb"})
+        "convert code=rgb2hsv | blur | convert code=hsv2rgb",
+        "gray | color-matrix matrix='1,0,0; 0,0.5,0; 0,0,0'",
+        "convert code=rgb2hsv | in-range low=20 high=250 | and image=@source"})
     EXPECT_TRUE(gives(text, swap)) << text;
   for (const char* text : {"gray", "convert code=rgb2hsv"}) EXPECT_TRUE(gives(text, "")) << text;
   EXPECT_TRUE(

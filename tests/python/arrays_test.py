@@ -2,6 +2,7 @@
 
 import multiprocessing
 import pickle
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -21,6 +22,10 @@ def test_a_chain_gives_opencvs_result(image: Any) -> None:
     assert_array_equal(wl.Chain("gray")(image[..., ::-1], order="bgr"), gray)
     hsv = wl.Chain("convert code=rgb2hsv")(image, order="bgr")
     assert_array_equal(hsv, cv2.cvtColor(image, cv2.COLOR_BGR2HSV))
+    against = wl.Chain("convert code=rgb2hsv | difference image=@hsv")
+    assert not against(image, hsv=hsv, order="bgr").any()
+    logo = wl.Chain("convert code=yuv2rgb_nv12 | min value=0 | add image=@logo")
+    assert_array_equal(logo(np.zeros((72, 64), np.uint8), logo=image, order="bgr"), image)
 
 
 def test_any_strides_byte_order_and_alignment_will_do(image: Any) -> None:
@@ -75,6 +80,12 @@ def test_named_images_are_new_in_every_call(image: Any) -> None:
         assert_array_equal(chain(image[None], images={"Golden": golden})[0], expected)
 
 
+def test_a_mask_may_be_of_bools(image: Any) -> None:
+    light = image[..., 0] > 100
+    result = wl.Chain("invert mask=@light")(image, light=light)
+    assert_array_equal(result, np.where(light[..., None], ~image, image))
+
+
 def test_measurements_are_arrays(image: Any) -> None:
     chain = wl.Chain("measure as=all | gray | threshold level=230 | components")
     mask, tables = chain.measure(image)
@@ -118,6 +129,7 @@ def test_a_wrong_call_says_what_is_allowed(image: Any) -> None:
         (image[0, 0], {}, ValueError, r"shape \(3\); give \(H, W\)"),
         (np.zeros((9, 9, 9), np.uint8), {}, ValueError, "1 to 4 channels"),
         (np.zeros((9, 9, 2), np.float32), {}, ValueError, "each of them as a gray image"),
+        (np.zeros((2, 9, 9), np.uint8), {}, ValueError, "two gray images"),
         (image[:0], {}, ValueError, "at least one pixel"),
         (image, {"backend": "gpu"}, ValueError, "auto, cuda, cpu or reference"),
         (image, {"order": "grb"}, ValueError, "rgb or bgr"),
@@ -183,6 +195,27 @@ def test_a_forked_worker_goes_on_with_its_parents_chain(image: Any) -> None:
     worker.start()
     worker.join(120)
     assert worker.exitcode == 0
+
+
+def test_python_ends_cleanly_while_a_daemon_thread_is_in_a_call() -> None:
+    script = """if True:
+        import threading, time, numpy, warplight
+        chain, image = warplight.Chain("blur"), numpy.zeros((99, 99), "uint8")
+        def loop():
+            while True:
+                chain(image, backend="cpu")
+        threading.Thread(target=loop, daemon=True).start()
+        time.sleep(0.1)"""
+    subprocess.run([sys.executable, "-B", "-c", script], check=True, timeout=120)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_is_told_what_it_cannot_write(image: Any, tmp_path: Path) -> None:
+    wl.write(tmp_path / "parent.png", image)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert_array_equal(pool.apply_async(wl.read, [tmp_path / "parent.png"]).get(60), image)
+        with pytest.raises(wl.BackendError, match="spawn"):
+            pool.apply_async(wl.write, [tmp_path / "child.png", image]).get(60)
 
 
 def resident_bytes() -> int:

@@ -32,7 +32,11 @@ def test_compare_takes_blue_first_planes_and_a_function_that_works_in_place(imag
     assert wl.compare(image, "gray", against=gray, order="bgr").verdict == "identical"
     assert wl.compare(image, "invert", against=np.invert, order="bgr").verdict == "identical"
     assert wl.compare(image.transpose(2, 0, 1), "invert", against=np.invert).max_error == 0
+    before = image.copy()
     assert wl.compare(image, "invert", against=lambda own: np.invert(own, own)).max_error == 0
+    np.testing.assert_array_equal(image, before)
+    assert 'order="bgr"' in str(wl.compare(image, "gray", against=gray))
+    assert "1 is white" in wl.compare(image, "", against=image.astype(float)).account[0]
 
 
 def test_compare_follows_two_backends_through_named_images(image: Any) -> None:
@@ -49,6 +53,8 @@ def test_profile_times_only_what_is_right(image: Any) -> None:
     assert profile.calls["wrong"].median_ms is None
     assert "not timed" in str(profile) and profile.report["chain"] == "invert"
     assert "&lt;b&gt;mine" in profile._repr_html_() and "<b>" not in profile._repr_html_()
+    specks = wl.profile(image[..., 0], "threshold level=253", against=np.zeros_like, seconds=0.1)
+    assert specks.calls["yours"].median_ms is None
     with pytest.raises(ValueError, match="leave its argument"):
         wl.profile(image, "invert", against=lambda own: np.invert(own, own), seconds=0.1)
 

@@ -39,7 +39,7 @@ class OpenCvTest : public BackendTest {
 
   /// `call(input, output)` is OpenCV's form of the chain.
   template <class Call>
-  void expect_same(const std::string& chain, const Tolerance& tolerance, Call call,
+  void expect_same(const std::string& chain, const Tolerance& tolerance, const Call& call,
                    const std::vector<Format>& formats = {gray8, rgb8},
                    const std::vector<Size>& sizes = {{67, 45}, {131, 97}}) {
     for (const Format format : formats) {

@@ -28,9 +28,9 @@ void MeasurementModel::put_in_order() {
   rows_.resize(table_ ? table_->rows() : 0);
   std::iota(rows_.begin(), rows_.end(), 0);
   if (sorted_by_ < 0 || sorted_by_ >= columnCount({})) return;
-  std::ranges::stable_sort(rows_, {}, [this](int row) {
+  std::ranges::sort(rows_, {}, [this](int row) {
     const double number = table_->at(row, sorted_by_);
-    return std::isnan(number) ? 0 : order_ == Qt::AscendingOrder ? number : -number;
+    return std::pair(std::isnan(number) ? 0 : order_ == Qt::AscendingOrder ? number : -number, row);
   });
 }
 

@@ -37,7 +37,7 @@ inline void join_mask(const Node& other, const Step& step, auto& stages) {
   if (step.has("add-to")) {
     stages.add(Blend{all, 1, full, 1 / full, Blend::Mode::screen}, Given{.images = {other}});
   } else if (step.has("take-from") || step.has("within")) {
-    stages.add(Multiply{all, full}, Given{.images = {other}});
+    stages.add(Multiply{all, {full}}, Given{.images = {other}});
   }
 }
 

@@ -206,7 +206,7 @@ struct Denoise {
     auto left = noise.branch(noisy, "blotches");
     Resize::stretch(small, found);
     Resize::stretch(small, left);
-    left.add(Subtract{Rect::of(small), 1}, Given{.images = {found.node()}});
+    left.add(Subtract{Rect::of(small), {1}}, Given{.images = {found.node()}});
     const InNoiseUnits units{-1, 2, 1};
     left.add(units, typical);
     left.add(NoiseByCosines{});

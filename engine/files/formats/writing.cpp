@@ -1,5 +1,7 @@
 #include "engine/files/formats/writing.h"
 
+#include <unistd.h>
+
 #include <utility>
 
 #include "core/error.h"
@@ -35,6 +37,13 @@ struct Splice {
 
 void write_by_vips(const Encoding& encoding, const char* saver, vips::VOption* options,
                    std::size_t offset, std::string_view inserted, OutputFile& file) {
+  // It would wait for ever for threads that a forked process does not have.
+  static const pid_t has_the_threads = getpid();
+  if (getpid() != has_the_threads)
+    throw Error(
+        "a process that was forked after its parent wrote a file cannot write this format; start "
+        "it by spawn",
+        Blame::backend);
   Splice splice{file, offset, inserted, encoding.stop};
   const vips::VTarget target(&vips_target_custom_new()->parent_object);
   g_signal_connect(target.get_target(), "write", G_CALLBACK(Splice::write), &splice);
