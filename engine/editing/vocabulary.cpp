@@ -54,7 +54,7 @@ std::string title_of(const Step& step) {
 }
 
 std::string title_of(const Parameter& parameter) {
-  static const Words titles = {{"sigma", "Size (sigma)"},
+  static const Words titles = {{"sigma", "Radius (sigma)"},
                                {"sigma-y", "Sigma, down"},
                                {"std", "Deviation"},
                                {"from", "Works on"},

@@ -40,29 +40,32 @@ def exposed(stored: Any) -> Any:
     return torch.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, light * 12.92)
 
 
-def tones(exposure: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """Taking the channels apart lets the compiler expose each only once."""
+def tones_in_planes(image: Any) -> Any:
+    """It is spared putting its result back into HWC."""
+    lit = exposed(image.permute(2, 0, 1).contiguous() / 255)
+    gray = 0.299 * lit[0] + 0.587 * lit[1] + 0.114 * lit[2]
+    vivid = ((gray + 1.3 * (lit - gray)).clamp(0, 1) * 255).round()
+    return ((vivid / 255) ** (1 / 1.2) * 255).round().to(torch.uint8)
+
+
+def tones_by_tables() -> Callable[[Any], Any]:
+    """It is Warplight's own method, and spares the peer every power."""
+    levels = constants(range(256)) / 255
+    exposure, gamma = exposed(levels), (levels ** (1 / 1.2) * 255).round().to(torch.uint8)
+    weights = constants([0.299, 0.587, 0.114])
 
     def run(image: Any) -> Any:
-        red, green, blue = (exposure(channel) for channel in image.unbind(-1))
-        gray = 0.299 * red + 0.587 * green + 0.114 * blue
-        vivid = [
-            ((gray + 1.3 * (one - gray)).clamp(0, 1) * 255).round() for one in (red, green, blue)
-        ]
-        return torch.stack(
-            [((one / 255) ** (1 / 1.2) * 255).round().to(torch.uint8) for one in vivid], -1
-        )
+        lit = exposure[image.int()]
+        gray = (lit * weights).sum(-1, keepdim=True)
+        return gamma[((gray + 1.3 * (lit - gray)).clamp(0, 1) * 255).round().int()]
 
     return run
 
 
 def tone_peers() -> dict[str, Any]:
-    table = exposed(constants(range(256)) / 255)
     return {
-        "`torch.compile`": torch.compile(tones(lambda channel: exposed(channel / 255))),
-        "The same, with a table for the exposure": torch.compile(
-            tones(lambda channel: table[channel.int()])
-        ),
+        "`torch.compile`, to CHW": torch.compile(tones_in_planes),
+        "`torch.compile`, by tables": torch.compile(tones_by_tables()),
     }
 
 
@@ -134,7 +137,7 @@ def main() -> None:
         "`blur sigma=3`",
         on_gpu,
         wl.Chain("blur sigma=3"),
-        {"PyTorch": blur(), "`torch.compile`": torch.compile(blur())},
+        {"PyTorch": blur()},
     )
     row(
         "`inspection`, NumPy to NumPy",
