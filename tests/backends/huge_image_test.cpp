@@ -51,6 +51,17 @@ std::vector<std::string_view> chosen_values(std::string_view operation, Depth de
       {"erode", {"size=5 shape=rect", "size=70 shape=rect", "size=21 shape=cross"}},
       {"open", {"size=3"}},
       {"close", {"size=3"}},
+      {"tophat", {"size=3"}},
+      {"blackhat", {"size=3"}},
+      {"gradient", {"element='1,0,1'"}},
+      {"merge", {"green=@source"}},
+      {"convert", {"code=rgb2hsv", "code=rgb2lab"}},
+      {"components", {"min-area=2"}},
+      {"pad", {"size=3 border=replicate"}},
+      {"letterbox", {"width=4224 height=2048"}},
+      {"affine", {"matrix='1,0,0.5; 0,1,0.25'"}},
+      {"perspective", {"matrix='1,0,0.5; 0,1,0.25; 0,0,0.9999' filter=cubic"}},
+      {"undistort", {"coefficients=-0.0001,0,0,0"}},
       {"adaptive-threshold", {"method=mean", "method=gaussian"}},
       {"auto-levels", {"clip=0.1"}},
       // A limit is a whole count, and so would not be in proportion to the model's.
@@ -71,6 +82,13 @@ std::vector<std::string_view> chosen_values(std::string_view operation, Depth de
       {"mask-brush", {"strokes=\"0.5,0.5 0.99,0.99\" size=0.3 softness=1 as=m"}},
       {"mask-refine", {"image=@source radius=0.0005 as=m"}}};
   return chosen[operation];
+}
+
+/// The model has other distances and other places than the huge image. On integers `abs` does
+/// nothing, and the planes of `split` would pass the limit on pixels.
+bool is_left_out(std::string_view operation, Depth depth) {
+  return operation == "distance" || operation == "remap" ||
+         (depth != Depth::f32 && (operation == "abs" || operation == "split"));
 }
 
 /// Dark down to `first_noisy_row`, and `block` repeated from there.
@@ -131,6 +149,7 @@ class HugeImage : public BackendTest {
   void expect_every_operation_right(const Shape& shape) {
     load(shape);
     for (const Operation& operation : built_in_operations()) {
+      if (is_left_out(operation.name, shape.format.depth)) continue;
       for (const Step& step : steps_of(operation)) {
         SCOPED_TRACE(step_text(step));
         expect_right(step);
@@ -194,7 +213,8 @@ class HugeImage : public BackendTest {
 
   void expect_right(const Step& step) {
     const Plan plan = plan_to_last({step}, workspace_->source().shape());
-    ASSERT_EQ(plan.passes.back().stages.back().step, 0) << "these values do nothing; choose others";
+    ASSERT_TRUE(plan.passes.back().stages.back().step == 0 || step.operation().measures())
+        << "these values do nothing; choose others";
     const Tolerance tolerance = tolerance_of(step);
     const std::vector<Image> computed = computed_corners(plan);
     if (std::ranges::any_of(plan.passes, &Pass::sees_whole_image)) {
