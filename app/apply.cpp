@@ -6,6 +6,7 @@
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/frame_files.h"
+#include "engine/raw/developing.h"
 #include "engine/reports/measurements.h"
 #include "engine/reports/report_files.h"
 #include "engine/run/file_run.h"
@@ -86,10 +87,15 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
     refuse_same_file(job.image, output.path,
                      "all but its first page would be lost, so give another name");
   }
-  const Chain loaded = StepFiles(job.chain.trust()).load(chain);
-  const Plan own = plan_chain(loaded, reader.shape(), job.fusion());
+  Chain loaded = StepFiles(job.chain.trust()).load(chain);
   const bool writes = !output.path.empty();
-  const Plan plan = writes ? plan_for_file(own, output.path, output.save, job.fusion()) : own;
+  Plan own;
+  const auto plan_for = [&](const std::shared_ptr<const Metadata>& metadata) {
+    loaded = fitted_to(loaded, reader.shape().format, metadata);
+    own = plan_chain(loaded, reader.shape(), job.fusion());
+    return writes ? plan_for_file(own, output.path, output.save, job.fusion()) : own;
+  };
+  Plan plan = plan_for(reader.header());
 
   Forecast forecast;
   forecast.add(plan, reader.suits_codec(),
@@ -107,6 +113,8 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
         std::clamp(static_cast<int>(bytes / bytes_for_a_lane), 4, gpu_options.most_threads);
     return choose_streamer(choice, gpu_options);
   });
+  // A camera RAW is unpacked while the GPU starts.
+  if (reader.shape().format.is_raw()) plan = plan_for(reader.metadata());
   const FileRun run = run_file({.plan = plan,
                                 .reader = &reader,
                                 .source = Image(plan.input()),

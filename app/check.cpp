@@ -1,6 +1,7 @@
 #include "app/command.h"
 #include "app/status_line.h"
 #include "engine/checking/code_check.h"
+#include "engine/raw/developing.h"
 #include "engine/reports/report_files.h"
 #include "ui/charts/chart_file.h"
 #include "ui/windowless.h"
@@ -20,15 +21,17 @@ int step_to_check(const Chain& chain, int number) {
 }  // namespace
 
 int check_command(const JobArguments& job, const CheckArguments& arguments, char* program) {
-  const Chain chain = job.chain.load();
-  const int step = step_to_check(chain, arguments.step);
+  const Chain given = job.chain.load();
+  int step = step_to_check(given, arguments.step);
   if (!arguments.chart.empty()) check_chart_path(arguments.chart);
   if (!arguments.marks.empty()) check_output_path(arguments.marks);
   check_reports({{arguments.json, ReportKind::check},
                  {arguments.chart, ReportKind::chart},
                  {arguments.marks, ReportKind::marks}},
-                job.inputs(chain), arguments.overwrite);
+                job.inputs(given), arguments.overwrite);
   const Image source = load_image(job.image);
+  const Chain chain = with_developing(given, source.shape().format);
+  step += static_cast<int>(chain.size() - given.size());
 
   StatusLine status;
   StepFiles files(job.chain.trust());
@@ -50,9 +53,8 @@ int check_command(const JobArguments& job, const CheckArguments& arguments, char
     save_chart(report, arguments.chart);
   }
   if (!report.problem.empty()) return exit_backend_failed;
-  const SanitizerReport sanitizer = arguments.sanitize
-                                        ? sanitize(source.shape(), chain, step, files, options)
-                                        : SanitizerReport();
+  const SanitizerReport sanitizer =
+      arguments.sanitize ? sanitize(source, chain, step, files, options) : SanitizerReport();
   status.show({});
   if (arguments.sanitize)
     arguments.json == "-" ? say(sanitizer.text) : write_report("-", '\n' + sanitizer.text);

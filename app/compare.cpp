@@ -4,6 +4,7 @@
 #include "engine/comparison/pattern.h"
 #include "engine/comparison/reports.h"
 #include "engine/files/chain_file.h"
+#include "engine/raw/developing.h"
 #include "engine/reports/report_files.h"
 #include "engine/run/host_memory.h"
 #include "kernels/runtime/device.h"
@@ -43,10 +44,11 @@ void check_files(const JobArguments& job, const CompareArguments& arguments, con
 
 int compare_command(const JobArguments& job, const CompareArguments& arguments) {
   end_cleanly_on_interrupt();
-  const Chain chain = StepFiles(job.chain.trust()).load(job.chain.load());
+  const Chain given = StepFiles(job.chain.trust()).load(job.chain.load());
   const BackendPair pair = pair_of(job, arguments);
-  check_files(job, arguments, chain);
+  check_files(job, arguments, given);
   ImageReader reader(job.image);
+  const Chain chain = fitted_to(given, reader.shape().format, reader.metadata());
   const Plan plan = plan_chain(chain, reader.shape());
   const bool skips_kernel =
       has_stand_in(plan, pair[0]) && (arguments.against || has_stand_in(plan, pair[1]));
@@ -57,9 +59,9 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
   const Channels channels = arguments.ignore_alpha ? Channels::colours : Channels::all;
   ImagePair results;
   if (arguments.against) {
-    ImageReader file(*arguments.against);
+    const Image file = developed(load_image(*arguments.against));
     check_same_size(plan.output().size, file.shape().size, *arguments.against);
-    results[1] = {*arguments.against, with_only(channels, file.decode_into(Image(file.shape())))};
+    results[1] = {*arguments.against, with_only(channels, file)};
   }
 
   ChainRunner first(pair[0], job.gpu_options, job.fusion(), job.strips);

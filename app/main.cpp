@@ -5,8 +5,10 @@
 #include "app/command.h"
 #include "cpu/cpu_backend.h"
 #include "engine/batch/batch.h"
+#include "engine/batch/batch_files.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/raw_layout.h"
+#include "engine/raw/recognition.h"
 #include "engine/run/host_memory.h"
 
 namespace warplight {
@@ -171,7 +173,9 @@ CLI::App* add_batch(CLI::App& app, JobArguments& job, BatchArguments& arguments)
   add_job_options(*batch, job);
   batch->add_option("-o,--output", arguments.output.path, "The folder to write into")->required();
   const auto extensions = writable_extensions();
-  batch->add_option("--format", arguments.format, "The default is each input's own")
+  batch
+      ->add_option("--format", arguments.format,
+                   "The default is each input's own, and jpg for a camera RAW")
       ->transform(CLI::IsMember(std::vector<std::string>(extensions.begin(), extensions.end()),
                                 [](const std::string& text) {
                                   return lower_case(text.substr(text.starts_with('.') ? 1 : 0));
@@ -344,16 +348,17 @@ int run(int argc, char** argv) {
   }
 
   const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;
+  std::vector<std::string> inputs =
+      batch->parsed() ? batch_arguments.inputs : profile_arguments.images;
   const bool needs_chain = apply->parsed() || (batch->parsed() && !batch_arguments.saved) ||
-                           profile->parsed() || check->parsed() ||
-                           (compare->parsed() && !compare_arguments.against);
-  if (needs_chain && !job.chain.given()) {
+                           profile->parsed() || (compare->parsed() && !compare_arguments.against);
+  if (!job.chain.given() &&
+      (check->parsed() ||
+       (needs_chain && !has_camera_raw(inputs.empty() ? std::vector{job.image} : inputs)))) {
     throw Error(
         "no chain is given; use --chain TEXT, --chain-file FILE or --preset NAME, or --chain '' "
         "for no steps");
   }
-  std::vector<std::string> inputs =
-      batch->parsed() ? batch_arguments.inputs : profile_arguments.images;
   inputs.push_back(compare_arguments.against.value_or(""));
   state_layout(job, inputs);
   if (apply->parsed()) return apply_command(job, apply_arguments);

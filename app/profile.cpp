@@ -7,6 +7,8 @@
 #include "engine/files/raw_layout.h"
 #include "engine/profiling/baseline.h"
 #include "engine/profiling/profiler.h"
+#include "engine/raw/developing.h"
+#include "engine/raw/recognition.h"
 #include "engine/reports/report_files.h"
 #include "engine/run/host_memory.h"
 #include "ui/charts/chart_file.h"
@@ -48,9 +50,11 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
       throw Error(
           "profile repeats one frame, so it reads no pipe; give it a file with a frame, or "
           "sample:WIDTHxHEIGHT, and --view frames");
-    const Shape shape = ImageReader(image).shape();
+    const ImageReader reader(image);
+    const Shape shape = reader.shape();
     try {
-      check_fits_in_memory(plan_chain(chain, shape), BackendKind::cpu);
+      check_fits_in_memory(plan_chain(fitted_to(chain, shape.format, reader.header()), shape),
+                           BackendKind::cpu);
     } catch (const Error& error) {
       throw arguments.images.size() > 1 ? Error(concat(image, ": ", error.what())) : error;
     }
@@ -60,7 +64,10 @@ void check_files(const JobArguments& job, const ProfileArguments& arguments, con
 }  // namespace
 
 int profile_command(const JobArguments& job, const ProfileArguments& arguments, char* program) {
-  const Chain chain = StepFiles(job.chain.trust()).load(job.chain.load());
+  Chain chain = StepFiles(job.chain.trust()).load(job.chain.load());
+  // A sweep counts the steps as the report does.
+  if (is_camera_raw(arguments.images.front()))
+    chain = with_developing(chain, ImageReader(arguments.images.front()).shape().format);
   const ProfileViews views = views_of(arguments);
   const std::string sweep = arguments.sweep.empty() ? "size" : arguments.sweep;
   check_sweep(sweep, chain);

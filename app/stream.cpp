@@ -5,6 +5,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/frame_files.h"
+#include "engine/raw/developing.h"
 #include "engine/reports/measurements.h"
 #include "engine/run/frame_stream.h"
 #include "engine/run/host_memory.h"
@@ -31,6 +32,7 @@ class Frames {
   }
 
   [[nodiscard]] Shape shape() const { return layout_ ? layout_->shape() : image_.shape(); }
+  [[nodiscard]] const Image& image() const { return image_; }
   bool read(const Image& room) {
     if (reader_) return reader_->read(room);
     if (std::exchange(was_read_, true)) return false;
@@ -132,12 +134,13 @@ FrameStream stream_for(const JobArguments& job) {
 
 }  // namespace
 
-int stream_command(const JobArguments& job, const ApplyArguments& arguments, const Chain& chain) {
+int stream_command(const JobArguments& job, const ApplyArguments& arguments, const Chain& given) {
   const OutputArguments& output = arguments.output;
   if (output.path == "-" && isatty(STDOUT_FILENO) != 0)
     throw Error(
         "raw frames would go to the terminal; pipe them to a program, or write a .raw file");
   Frames frames(job.image);
+  const Chain chain = fitted_to(given, frames.image());
   const Plan own = plan_frame(chain, Image(frames.shape()), job.fusion());
   const bool is_named = !output.path.empty() && output.path != "-";
   const Plan plan =

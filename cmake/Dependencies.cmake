@@ -7,7 +7,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
 pkg_check_modules(FILE_LIBRARIES REQUIRED IMPORTED_TARGET
-  glib-2.0 lcms2 libavif libheif libwebp libwebpmux libxxhash OpenEXR pugixml zlib)
+  glib-2.0 lcms2 lensfun libavif libheif libraw_r libwebp libwebpmux libxxhash OpenEXR pugixml zlib)
 
 # Debian ships OpenCV's CMake files only in the package that pulls in every module.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)

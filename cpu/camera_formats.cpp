@@ -18,6 +18,11 @@ void run_filter(const Demosaic& filter, const PassJob& job) {
   });
 }
 
+void run_filter(const DevelopMosaic& filter, const PassJob& job) {
+  for_each_strip(job, 4,
+                 [&](Rect strip) { filter.define(job.input, job.output.rows.part(strip)); });
+}
+
 void run_filter(const FromNv12& filter, const PassJob& job) {
   constexpr std::array codes = {cv::COLOR_YUV2RGB_NV12, cv::COLOR_YUV2BGR_NV12,
                                 cv::COLOR_YUV2RGB_NV21, cv::COLOR_YUV2BGR_NV21};

@@ -50,6 +50,8 @@ void run_filter(const Warp<AffineMap>& filter, const PassJob& job);
 void run_filter(const Warp<PerspectiveMap>& filter, const PassJob& job);
 void run_filter(const Warp<LensMap>& filter, const PassJob& job);
 void run_filter(const Remap& filter, const PassJob& job);
+void run_filter(const Lens& filter, const PassJob& job);
+void run_filter(const DevelopMosaic& filter, const PassJob& job);
 void run_filter(const Demosaic& filter, const PassJob& job);
 void run_filter(const FromNv12& filter, const PassJob& job);
 

@@ -4,16 +4,6 @@
 
 #include "core/image/rows.h"
 
-// Compiles a loop for AVX2 with FMA as well as for the baseline, and picks one at start-up, as
-// OpenCV does for its own loops. Both give the same bits. The choice is made before a sanitizer's
-// runtime has started, so such builds have only the baseline.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \
-    !defined(__SANITIZE_THREAD__)
-#define WL_VECTORISED __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
-#else
-#define WL_VECTORISED
-#endif
-
 namespace warplight {
 
 /// Calls `function.template operator()<Sample, Channels>()` with the layout of `rows`.

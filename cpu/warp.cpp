@@ -61,7 +61,37 @@ void run_warp(const Warp<Map>& filter, const PassJob& job) {
   });
 }
 
+/// The definition, for opaque colours of which it reads none past the edge.
+WL_VECTORISED void correct_within(Lens filter, const Rows& input, const Rows& output) {
+  filter.by_alpha = false;
+  const auto* corner = reinterpret_cast<const float*>(input.data);
+  const std::ptrdiff_t pitch = input.pitch / static_cast<std::ptrdiff_t>(sizeof(float));
+  const auto source = [=, window = input.window](int x, int y) {
+    return load_samples(corner + (y - window.y) * pitch + std::ptrdiff_t{3} * (x - window.x), 3);
+  };
+  for_each_pixel(output.window, [&](int x, int y) {
+    store_samples(output.at<float>(x, y), 3, filter.at(source, x, y));
+  });
+}
+
 }  // namespace
+
+void run_filter(const Lens& filter, const PassJob& job) {
+  static constexpr Size block{128, 32};
+  for_each_strip(job, 1, [&](Rect strip) {
+    for (int y = strip.y; y < strip.bottom(); y += block.height) {
+      for (int x = strip.x; x < strip.right(); x += block.width) {
+        const Rect part = strip.overlap({x, y, block.width, block.height});
+        const Rect read = filter.needs(part);
+        if (job.input.channels == 3 && read.overlap(job.input.window) == read) {
+          correct_within(filter, job.input, job.output.rows.part(part));
+        } else {
+          define_filter(job, part);
+        }
+      }
+    }
+  });
+}
 
 void run_filter(const Warp<AffineMap>& filter, const PassJob& job) { run_warp(filter, job); }
 void run_filter(const Warp<PerspectiveMap>& filter, const PassJob& job) { run_warp(filter, job); }

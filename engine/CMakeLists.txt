@@ -33,7 +33,7 @@ add_library(warplight_engine STATIC
   comparison/reports.cpp comparison/similarity.cpp comparison/table_difference.cpp
   comparison/words.cpp
   editing/adjustments.cpp editing/corners.cpp editing/editing.cpp editing/geometry.cpp editing/local_edits.cpp
-  editing/look.cpp editing/preset_layer.cpp editing/pyramid.cpp editing/range_sketch.cpp
+  editing/look.cpp editing/raw_balance.cpp editing/preset_layer.cpp editing/pyramid.cpp editing/range_sketch.cpp
   editing/rearranging.cpp editing/shape_sketches.cpp editing/sketch.cpp editing/step_order.cpp
   editing/stroke_sketches.cpp editing/vocabulary.cpp
   files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/frame_files.cpp
@@ -50,6 +50,8 @@ add_library(warplight_engine STATIC
   profiling/timed_chain.cpp profiling/profile.cpp profiling/profiler.cpp profiling/sampler.cpp
   profiling/statistics.cpp profiling/steps.cpp profiling/sweep.cpp profiling/table.cpp
   profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
+  raw/binning.cpp raw/developing.cpp raw/lens_database.cpp raw/metering.cpp raw/raw_file.cpp
+  raw/recognition.cpp raw/unpacking.cpp
   reports/machine.cpp reports/measurements.cpp reports/operation_report.cpp reports/report_files.cpp
   reports/programs.cpp reports/text_table.cpp
   run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/coded_run.cpp run/cutting.cpp

@@ -18,6 +18,7 @@ add_library(warplight_kernels STATIC
   probes/trial_kernels.cu probes/trials.cpp
   rank/by_planes.cu rank/median.cu rank/median_network.cu rank/morphology.cu
   rank/running_window.cu rank/sampled_morphology.cu rank/spreading.cu
+  raw/mosaic.cu
   runtime/borrowing.cpp runtime/constant_ring.cpp runtime/cuda_backend.cpp runtime/device.cpp
   runtime/diagnosis.cpp runtime/memory_kernels.cu runtime/repack.cu runtime/span_recorder.cpp runtime/transfers.cpp
   statistics/components.cu statistics/distance.cu statistics/histograms.cu statistics/moments.cu

@@ -1,6 +1,6 @@
 #include "engine/files/image_file.h"
-#include "engine/run/chain_runner.h"
 #include "library/errors.h"
+#include "library/runtime.h"
 #include "library/views.h"
 
 namespace wl {
@@ -13,16 +13,14 @@ Image::Image(const Shape& shape) {
   view_ = {memory_.get(), shape};
 }
 
-Image read(const std::filesystem::path& path) {
+Image read(const std::filesystem::path& path) { return read(path, Chain(""), Backend::cpu); }
+
+Image read(const std::filesystem::path& path, const Chain& chain, Backend backend) {
   return publicly([&] {
-    warplight::Image file = warplight::load_image(path);
-    const warplight::Shape shape = file.shape();
-    if (shape.format.space != nullptr) {
-      const warplight::Plan plan = converted(plan_chain({}, shape), nullptr, shape.format.depth);
-      file = warplight::ChainRunner(warplight::BackendKind::cpu).run({file, plan}, {});
-    }
-    Image image(public_shape(file.shape()));
-    repack_on_host(out_of_rows(file.rows(), image.view()));
+    const warplight::Image result =
+        chain.runtime().run_on_file(warplight::load_image(path), backend);
+    Image image(public_shape(result.shape()));
+    repack_on_host(out_of_rows(result.rows(), image.view()));
     return image;
   });
 }

@@ -29,10 +29,10 @@ class HostRuns {
   ~HostRuns();
 
   std::vector<Finding> run(const Call& call);
+  Timeline render(const Pipeline& pipeline, const Rows& result, BackendChoice choice);
 
  private:
   using Streamers = Lender<std::pair<BackendChoice, int>, Streamer>;
-  Timeline render(const Pipeline& pipeline, const Rows& result, BackendChoice choice);
   /// A forked process has none of its parent's threads, so it can neither use nor end those.
   Streamers& own_streamers();
 

@@ -2,6 +2,8 @@
 
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
+#include "core/image/sensor.h"
+#include "engine/raw/developing.h"
 #include "engine/reports/measurements.h"
 #include "library/views.h"
 
@@ -122,6 +124,16 @@ std::vector<wl::Table> Runtime::run(const Recipe& recipe, const wl::ConstView& i
   call.request.depth = shape_of(output.shape, {}).format.depth;
   return public_tables(recipe.chain(),
                        input.device == wl::host ? on_host_.run(call) : on_device_.run(call));
+}
+
+Image Runtime::run_on_file(const Image& file, wl::Backend backend) {
+  Plan plan = plan_chain(fitted_to(recipe()->chain(), file), file.shape());
+  const Format format = plan.output().format;
+  if (!file.shape().format.is_raw() || format.space != file.metadata->sensor->linear_srgb)
+    plan = converted(plan, nullptr, format.depth);
+  Image result(plan.output());
+  on_host_.render({file, plan}, result.rows(), choice_of(backend));
+  return result;
 }
 
 }  // namespace warplight

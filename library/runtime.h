@@ -15,6 +15,8 @@ class Runtime {
   void set(std::string_view parameter, std::string_view value);
   std::vector<wl::Table> run(const Recipe& recipe, const wl::ConstView& input,
                              const wl::View& output, const wl::Options& options);
+  /// The result is in sRGB, or is a camera RAW's linear data.
+  Image run_on_file(const Image& file, wl::Backend backend);
 
  private:
   void adopt(Chain chain);

@@ -54,6 +54,10 @@ Enum chosen(const std::string& word, std::initializer_list<std::string_view> wor
   return static_cast<Enum>(found - words.begin());
 }
 
+wl::Backend backend_named(const std::string& word) {
+  return chosen<wl::Backend>(word, {"auto", "cuda", "cpu", "reference"}, "backend");
+}
+
 CUstream_st* stream_at(std::uintptr_t handle) {
   return reinterpret_cast<CUstream_st*>(handle);  // NOLINT(*-int-to-ptr)
 }
@@ -64,8 +68,7 @@ class Inputs {
   Inputs(const py::handle& image, const py::dict& named, const std::string& backend,
          const std::string& order, const Word& layout)
       : image_(image, layout_named(layout), "the image"),
-        options_{chosen<wl::Backend>(backend, {"auto", "cuda", "cpu", "reference"}, "backend"),
-                 chosen<wl::Order>(order, {"rgb", "bgr"}, "order")} {
+        options_{backend_named(backend), chosen<wl::Order>(order, {"rgb", "bgr"}, "order")} {
     if (image_.shape().channels == 2 && image_.shape().type >= wl::Type::float16) {
       throw py::value_error(
           "the image has two channels of floats, whose second would weigh the first as alpha; "
@@ -191,7 +194,13 @@ void add_files(py::module_& module) {
                                {shape.height, shape.width, shape.channels},
                                {strides.row, strides.pixel, strides.channel});
       });
-  module.def("read", &wl::read, Unlocked());
+  module.def("read", py::overload_cast<const std::filesystem::path&>(&wl::read), Unlocked());
+  module.def("read_through", [](const std::filesystem::path& path, const wl::Chain& chain,
+                                const std::string& word) {
+    const wl::Backend backend = backend_named(word);
+    const WithoutGil unlocked;
+    return wl::read(path, chain, backend);
+  });
   module.def(
       "write",
       [](const std::filesystem::path& path, const Inputs& inputs) {

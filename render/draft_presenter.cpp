@@ -1,6 +1,7 @@
 #include "render/draft_presenter.h"
 
 #include "engine/editing/editing.h"
+#include "engine/raw/developing.h"
 
 namespace warplight {
 namespace {
@@ -39,17 +40,15 @@ Presented DraftPresenter::visible_part(const Image& source, const Plan& plan, Re
 }
 
 Presented DraftPresenter::reduced(const Edit& edit, const std::stop_token& stop) {
-  if (!small_source_) {
-    const Shape shape = edit.source.shape();
-    int halvings = 1;
-    while (shape.size.area() >> (2 * halvings) > most_pixels) ++halvings;
-    small_source_ = Pyramid(edit.source, stop).tile(shape.bounds(), halvings);
-  }
-  workspace_.set_source(small_source_->pixels);
+  int halvings = 1;
+  while (edit.source.shape().size.area() >> (2 * halvings) > most_pixels) ++halvings;
+  if (small_source_.empty()) small_source_ = reduced_by(edit.source, halvings, stop);
+  workspace_.set_source(small_source_);
   return present_on_host(
       workspace_,
-      plan_chain(with_lengths_scaled(edit.chain, std::ldexp(1, -small_source_->halvings)),
-                 small_source_->pixels.shape()),
+      plan_chain(
+          fitted_to(with_lengths_scaled(edit.chain, std::ldexp(1, -halvings)), small_source_),
+          small_source_.shape()),
       stop);
 }
 

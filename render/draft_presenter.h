@@ -20,7 +20,7 @@ class DraftPresenter {
   Presented reduced(const Edit& edit, const std::stop_token& stop);
 
   Workspace workspace_{make_backend(BackendKind::cpu), Workspace::Keep::nothing};
-  std::optional<PyramidTile> small_source_;
+  Image small_source_;
 };
 
 }  // namespace warplight

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/on_exit.h"
+#include "engine/raw/developing.h"
 #include "engine/reports/machine.h"
 #include "engine/run/host_memory.h"
 
@@ -90,7 +91,7 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
 
 Frame RenderWorker::render(Edit edit, const Viewport& viewport, const std::stop_token& stop) {
   use_source(edit.source);
-  edit.chain = files_.load(std::move(edit.chain));
+  edit.chain = fitted_to(files_.load(std::move(edit.chain)), edit.source);
   const Plan plan = plan_chain(edit.chain, edit.source.shape(), fusion_);
   if (std::optional<Frame> frame = draft(edit, plan, viewport, stop)) return std::move(*frame);
   const double start = now_ms();

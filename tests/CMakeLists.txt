@@ -4,7 +4,7 @@ include(GoogleTest)
 
 add_library(warplight_test_support STATIC
   support/backend_test.cpp support/every_operation.cpp support/icc_profile.cpp
-  support/images.cpp support/made_files.cpp
+  support/images.cpp support/made_files.cpp support/made_raws.cpp
   support/made_up_profile.cpp support/mock_card.cpp support/random_steps.cpp
   support/regions.cpp support/serial_jpeg_codec.cpp support/splits.cpp support/two_pages.cpp)
 target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -49,6 +49,7 @@ add_executable(warplight_tests
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp
+  raw/developing_test.cpp raw/lens_test.cpp raw/quality_test.cpp raw/raw_files_test.cpp
   library/library_test.cpp library/programs_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp
@@ -61,7 +62,7 @@ if(WARPLIGHT_HAS_CUDA)
 endif()
 target_link_libraries(warplight_tests PRIVATE
   warplight_library warplight_test_support GTest::gtest_main nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::VIPS
-  TIFF::TIFF)
+  PkgConfig::FILE_LIBRARIES TIFF::TIFF)
 # Optimising the tests themselves would take longer than it saves them.
 target_compile_options(warplight_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 precompile(warplight_tests <gtest/gtest.h> <fstream> <random>)

@@ -6,7 +6,7 @@ add_library(warplight_ui STATIC
   chain/add_step_popup.cpp chain/adjust_panel.cpp chain/amount_slider.cpp chain/chain_panel.cpp
   chain/chain_tabs.cpp chain/chain_text_panel.cpp chain/code_editors.cpp chain/curve_editor.cpp
   chain/grid_editor.cpp chain/image_editor.cpp chain/input_histograms.cpp chain/number_editor.cpp
-  chain/parameter_editor.cpp chain/preset_panel.cpp chain/step_card.cpp chain/step_grip.cpp
+  chain/parameter_editor.cpp chain/preset_panel.cpp chain/raw_balance_editor.cpp chain/step_card.cpp chain/step_grip.cpp
   charts/candidates_drawing.cpp charts/chart.cpp charts/chart_file.cpp charts/drawing.cpp charts/live_drawing.cpp
   charts/phases_drawing.cpp charts/profile_drawings.cpp charts/steps_drawing.cpp
   charts/sweep_drawing.cpp charts/timeline_drawing.cpp charts/transfers_drawing.cpp

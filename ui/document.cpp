@@ -6,6 +6,7 @@
 #include "core/plan/timeline.h"
 #include "engine/editing/local_edits.h"
 #include "engine/editing/rearranging.h"
+#include "engine/raw/developing.h"
 #include "ui/qt_text.h"
 
 namespace warplight {
@@ -67,6 +68,10 @@ bool Document::eventFilter(QObject* /*watched*/, QEvent* event) {
   return false;
 }
 
+Chain Document::completed(Chain chain) const {
+  return with_developing(std::move(chain), image_.shape().format);
+}
+
 void Document::keep_history() {
   constexpr int most_kept = 100;
   if (history_.index() == 0) return;
@@ -96,7 +101,7 @@ void Document::open(Image image, const QString& source, Chain chain) {
   has_broken_text_ = false;
   image_ = std::move(image);
   source_ = source;
-  saved_ = chain_ = std::move(chain);
+  saved_ = chain_ = completed(std::move(chain));
   restore_history();
   last_shown_.reset();
   preview_.reset();
@@ -120,6 +125,7 @@ void Document::replace_image(Image image) {
   image_ = std::move(image);
   emit image_replaced();
   announce(false);
+  push(chain_, "Develop the camera RAW");
 }
 
 void Document::read_code_again() {
@@ -135,6 +141,7 @@ void Document::mark_saved() {
 }
 
 void Document::push(Chain chain, const QString& what, const QString& control) {
+  chain = completed(std::move(chain));
   if (chain == chain_) return;
   try {
     check_chain_limits(chain);

@@ -20,6 +20,8 @@ class Document : public QObject {
   /// The path that the image came from, or its `sample:` name.
   [[nodiscard]] const QString& source() const { return source_; }
   [[nodiscard]] const Chain& chain() const { return chain_; }
+  /// As the document would hold it: a camera RAW's chain always has its `develop`.
+  [[nodiscard]] Chain completed(Chain chain) const;
   [[nodiscard]] int step_count() const { return static_cast<int>(chain_.size()); }
   [[nodiscard]] QUndoStack& history() { return history_; }
   /// Whether the chain is not the one that it was opened with, or last saved as.

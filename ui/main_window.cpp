@@ -16,6 +16,7 @@
 #include "ui/edit_menu.h"
 #include "ui/files/file_menu.h"
 
+#include "engine/raw/developing.h"
 #include "ui/files/places.h"
 #include "ui/help_menu.h"
 #include "ui/inspect/view_controls.h"
@@ -222,6 +223,11 @@ void MainWindow::wire_files() {
     comparer_.forget_image();
     canvas_.fit();
   });
+  connect(&opener_, &Opener::previewed, this,
+          [this](const Shape& shape, const std::shared_ptr<const Pyramid>& picture) {
+            if (opener_.is_opening() || !has_picture_) viewing_.show_preview(shape, picture);
+          });
+  connect(&opener_, &Opener::given_up, &viewing_, &Viewing::drop_preview);
   offer_recovery();
 }
 
@@ -280,6 +286,7 @@ void MainWindow::render(bool continuous) {
 void MainWindow::show_frame(const Frame& frame) {
   has_picture_ |= frame.edit.source.rows().data == document_.image().rows().data;
   viewing_.show_frame(frame, shows_bare_source_ ? "As opened, because the chain cannot run" : "");
+  if (has_picture_ && !opener_.is_opening()) viewing_.drop_preview();
   repaint_.release();
   inspect_panel_.show_frame(frame);
   if (!document_.tints_mask()) meter_panel_.show_frame(frame);
@@ -304,6 +311,7 @@ void MainWindow::show_notices(const Frame& frame) {
   const Edit& edit = frame.edit;
   std::vector<std::string> notices = reading_notices(edit.source);
   std::ranges::copy(reading_notices(edit.chain), std::back_inserter(notices));
+  std::ranges::copy(lens_notices(edit.chain), std::back_inserter(notices));
   if (frame.has_stand_in) notices.emplace_back(stand_in_notice);
   // Once dismissed, they stay so.
   if (std::exchange(reading_notices_, notices) != notices)

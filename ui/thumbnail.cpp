@@ -6,6 +6,8 @@
 #include "engine/editing/pyramid.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/raw/developing.h"
+#include "engine/raw/recognition.h"
 #include "engine/run/chain_runner.h"
 #include "render/look.h"
 
@@ -28,23 +30,28 @@ Image edited_copy(const Image& small, Size full, const Chain& chain,
   return ChainRunner(BackendKind::cpu)
       .run(small, StepFiles().load(with_lengths_scaled(chain, std::ldexp(1, -halvings))), stop);
 } catch (const Error&) {
-  return small;
+  return developed(small, stop);
 }
 
 QImage thumbnail_of_file(const std::string& path, QSize size, const std::stop_token& stop) {
   constexpr std::int64_t most_pixels = 200'000'000;
-  ImageReader reader(path, ImageReader::Reading::roughly);
-  if (reader.shape().size.area() > most_pixels) throw Error("it is too large to glance at");
-  // It is larger than the thumbnail, so that a crop still fills that.
-  const Image small =
-      reduced_towards(reader.decode_into(Image(reader.shape()), stop), 4 * size.width(), stop);
+  Chain saved;
   try {
-    const Chain saved = load_chain(chain_beside(path));
-    return thumbnail_of(edited_copy(small, ImageReader(path).shape().size, saved, stop), size);
+    saved = load_chain(chain_beside(path));
   } catch (const Error&) {
-    // It has no edits that can be read.
-    return thumbnail_of(small, size);
+    saved = {};  // It has no edits that can be read.
   }
+  // A camera's own preview cannot be developed in another way.
+  const bool needs_values = !saved.empty() && is_camera_raw(path);
+  ImageReader reader(
+      path, needs_values ? ImageReader::Reading::picture : ImageReader::Reading::for_thumbnail);
+  if (reader.shape().size.area() > most_pixels) throw Error("it is too large to glance at");
+  const Image image = reader.decode_into(Image(reader.shape()), stop);
+  // It is larger than the thumbnail, so that a crop still fills that.
+  const Image small = reduced_towards(image, 4 * size.width(), stop);
+  if (saved.empty()) return thumbnail_of(developed(small, stop), size);
+  const Size full = needs_values ? picture_shape(image).size : ImageReader(path).shape().size;
+  return thumbnail_of(edited_copy(small, full, saved, stop), size);
 }
 
 QIcon untinted(const QPixmap& picture) {

@@ -11,6 +11,7 @@
 namespace warplight {
 
 class UserCode;
+struct LensProfile;
 
 /// An operation with a value for each of its parameters.
 class Step {
@@ -60,6 +61,9 @@ class Step {
   /// What it runs, if that is the user's own. Null until the engine has found it trusted, and has
   /// loaded it.
   std::shared_ptr<const UserCode> code;
+  /// What `develop` and `lens` know of the photograph. Null until the chain has been fitted to one.
+  std::shared_ptr<const Sensor> sensor;
+  std::shared_ptr<const LensProfile> lens;
 
  private:
   const Operation* operation_;

@@ -53,6 +53,10 @@ Links::Links(const Chain& chain) {
     const int own = makes_an_image(step) ? static_cast<int>(index) : reads.picture;
     if (!step.operation().makes_mask()) result = own;
     if (step.enabled && step.operation().measures()) measuring.push_back(own);
+    // Later steps know only the picture that a camera RAW has become.
+    if (index == 0 && step.operation().develops()) {
+      for (auto& [name, maker] : makers) maker = maker == source ? own : maker;
+    }
     if (!step.has("as")) {
       if (!step.enabled || !step.operation().makes_mask()) return;
       throw Error("nothing can use this mask; give it as=NAME, and a later step mask=@NAME");

@@ -13,6 +13,7 @@ class Step;
 class Lowering;
 
 enum class Group {
+  camera_raw,
   tone,
   colour,
   two_images,
@@ -25,9 +26,9 @@ enum class Group {
   code
 };
 
-constexpr std::array<std::string_view, 10> group_titles = {
-    "Tone",         "Colour",   "Two images", "Neighbourhood", "Whole image",
-    "Measurements", "Geometry", "Retouching", "Masks",         "Your own code"};
+constexpr std::array<std::string_view, 11> group_titles = {
+    "Camera RAW",   "Tone",     "Colour",     "Two images", "Neighbourhood", "Whole image",
+    "Measurements", "Geometry", "Retouching", "Masks",      "Your own code"};
 
 constexpr std::string_view title_of(Group group) {
   return group_titles.at(static_cast<std::size_t>(group));
@@ -59,6 +60,8 @@ struct Operation {
   std::string_view starter = {};
   Sees sees = Sees::samples;
   Precision precision = Precision::ordinary;
+  /// On a camera RAW it works before the film curve, as all that see light do.
+  bool before_film = sees == Sees::light;
   Tolerance tolerance = exact;
   /// What a step has in place of that, where the user states it.
   Tolerance (*tolerance_of)(const Step&) = nullptr;
@@ -79,6 +82,7 @@ struct Operation {
   /// Such a step gives a table, so it runs whether or not the result depends on it. Its mask
   /// chooses the pixels that it measures.
   [[nodiscard]] bool measures() const { return group == Group::measuring; }
+  [[nodiscard]] bool develops() const { return group == Group::camera_raw; }
   [[nodiscard]] bool runs_code() const { return group == Group::code; }
 };
 

@@ -130,7 +130,7 @@ struct Name {
   bool operator==(const Name&) const = default;
 };
 
-/// The name of the image that a chain starts from.
+/// The name of the image that a chain starts from, once it is developed.
 constexpr std::string_view source_name = "source";
 /// In a stream, the frame before that one. A first frame, or a lone image, is its own.
 constexpr std::string_view previous_name = "previous";

@@ -41,6 +41,7 @@ std::string to_text(Depth depth) {
 }
 
 std::string to_text(Format format) {
+  if (format.is_raw()) return "camera RAW";
   const char* with_alpha = format.colour ? "RGBA " : "gray+alpha ";
   const char* opaque = format.colour ? "RGB " : "gray ";
   return concat(format.alpha ? with_alpha : opaque, format.linear ? "linear " : "",

@@ -26,6 +26,14 @@ constexpr float full_scale(Depth depth) {
 
 struct ColourSpace;
 
+/// How far a camera RAW has come on its way to a picture. Only a plan has the last two, in floats.
+enum class Referred : std::uint8_t {
+  display,  ///< A picture like any other.
+  sensor,   ///< The file's own values, which only `develop` takes.
+  scene,    ///< The light that fell on the camera, without the film curve.
+  film,     ///< A picture whose film curve can still be undone.
+};
+
 /// What a pixel means. Gray with alpha is held as RGBA whose three colours are equal.
 struct Format {
   Depth depth = Depth::u8;
@@ -33,6 +41,7 @@ struct Format {
   bool alpha = false;
   /// The space's curve has been undone, so the samples are light. Only a plan has such images.
   bool linear = false;
+  Referred referred = Referred::display;
   /// The colours that the samples stand for. Null is sRGB, or data: neither is ever converted.
   const ColourSpace* space = nullptr;
 
@@ -47,13 +56,23 @@ struct Format {
   [[nodiscard]] constexpr float from_levels(double levels) const {
     return static_cast<float>(levels * full() / 255);
   }
-  [[nodiscard]] constexpr Format in_colour() const { return {depth, true, alpha, linear, space}; }
-  [[nodiscard]] constexpr Format in_gray() const { return {depth, false, alpha, linear, space}; }
+  [[nodiscard]] constexpr bool is_raw() const { return referred == Referred::sensor; }
+  [[nodiscard]] constexpr Format in_colour() const {
+    return {depth, true, alpha, linear, referred, space};
+  }
+  [[nodiscard]] constexpr Format in_gray() const {
+    return {depth, false, alpha, linear, referred, space};
+  }
+  /// Integers have no room above white, so the film curve cannot be undone from them.
   [[nodiscard]] constexpr Format at_depth(Depth to) const {
-    return {to, colour, alpha, linear, space};
+    const bool is_final = referred == Referred::film && to != Depth::f32;
+    return {to, colour, alpha, linear, is_final ? Referred::display : referred, space};
   }
   [[nodiscard]] constexpr Format in_space(const ColourSpace* to, bool as_light = false) const {
-    return {depth, colour, alpha, as_light, to};
+    return {depth, colour, alpha, as_light, referred, to};
+  }
+  [[nodiscard]] constexpr Format referred_to(Referred to) const {
+    return {depth, colour, alpha, linear, to, space};
   }
   /// The same samples as plain numbers, such as a mask's, with no colours attached.
   [[nodiscard]] constexpr Format as_data() const { return in_space(nullptr); }

@@ -17,6 +17,8 @@ struct OwnedRows {
   Buffer buffer;
 };
 
+struct Sensor;
+
 /// What a file said besides its pixels and their colours. Each block is empty if it had none.
 struct Metadata {
   std::string exif;  ///< In TIFF's structure, from its byte-order mark on.
@@ -25,7 +27,8 @@ struct Metadata {
   double x_pixels_per_mm = 0;
   double y_pixels_per_mm = 0;
   bool lossless = false;  ///< It was stored without loss, in a format that also has a lossy mode.
-  std::vector<std::string> notices;  ///< What reading the file left out or changed.
+  std::shared_ptr<const Sensor> sensor;  ///< For a camera RAW.
+  std::vector<std::string> notices;      ///< What reading the file left out or changed.
 };
 
 /// A whole image in host memory, with packed pixels and no padding. Copies share their pixels.

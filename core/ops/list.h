@@ -56,6 +56,9 @@
 #include "core/ops/photographic/tone.h"
 #include "core/ops/photographic/tone_map.h"
 #include "core/ops/posterize.h"
+#include "core/ops/raw/develop.h"
+#include "core/ops/raw/film_curve.h"
+#include "core/ops/raw/mosaic.h"
 #include "core/ops/resize.h"
 #include "core/ops/rotate.h"
 #include "core/ops/saturation.h"
@@ -66,6 +69,7 @@
 #include "core/ops/threshold.h"
 #include "core/ops/vibrance.h"
 #include "core/ops/vignette.h"
+#include "core/ops/warps/lens.h"
 #include "core/ops/warps/projective.h"
 #include "core/ops/warps/remap.h"
 #include "core/ops/warps/undistort.h"
@@ -76,6 +80,7 @@ namespace warplight {
 // clang-format off
 /// Every operation, in the order in which menus and docs show them.
 using OperationList = TypeList<
+    Develop,
     Exposure,
     WhiteBalance,
     Tone,
@@ -152,6 +157,7 @@ using OperationList = TypeList<
     Crop,
     Rotate,
     Flip,
+    Lens,
     Pad,
     Letterbox,
     Affine,
@@ -196,6 +202,9 @@ using UnlistedPixelOps = TypeList<
     AsBinary,
     ApplyCurve,
     ChangePrimaries,
+    FilmCurve,
+    UndoFilmCurve,
+    Highlights,
     Portable<Gamma>,
     Mix<true>,
     Mix<false>,
@@ -235,6 +244,8 @@ using Filter = std::variant<
     Warp<PerspectiveMap>,
     Warp<LensMap>,
     Remap,
+    Lens,
+    DevelopMosaic,
     PolygonMask,
     BrushMask,
     Retouch,

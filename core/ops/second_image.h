@@ -44,8 +44,10 @@ struct SecondImage {
     stages.leave_table(stages.format().depth);
     const Node image = stages.image(step, "image", false);
     return fitted(stages.format().depth == Depth::f32 ? stages.unrounded(image) : image, step,
-                  stages, 0,
-                  [&](Depth depth, auto& second) { second.convert(stages.format().space, depth); });
+                  stages, 0, [&](Depth depth, auto& second) {
+                    second.add_film();
+                    second.convert(stages.format().space, depth);
+                  });
   }
 
   /// Brings `second`, which is the step's `image`, to a size as its `fit` says. Returns the pixels

@@ -5,7 +5,8 @@ namespace {
 
 /// A colour space is made once and never freed, so its address tells it from any other.
 std::string exact_text(const Shape& shape) {
-  return concat(to_text(shape), " ", reinterpret_cast<std::uintptr_t>(shape.format.space));
+  return concat(to_text(shape), " ", reinterpret_cast<std::uintptr_t>(shape.format.space), " ",
+                static_cast<int>(shape.format.referred));
 }
 
 }  // namespace
@@ -116,8 +117,20 @@ void Lowering::convert(const ColourSpace* space, Depth depth, bool as_light) {
   convert(depth);
 }
 
+void Lowering::add_film() {
+  if (format().referred != Referred::scene) return;
+  convert(nullptr, Depth::f32);
+  add_conversion(FilmCurve{}, format().referred_to(Referred::film));
+}
+
+void Lowering::undo_film() {
+  if (format().referred == Referred::film)
+    add_conversion(UndoFilmCurve{}, format().referred_to(Referred::scene));
+}
+
 void Lowering::round_to(const ColourSpace* space, Depth depth) {
   origin_.rounds = true;
+  add_film();
   convert(space, depth);
   origin_.rounds = false;
 }

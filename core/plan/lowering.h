@@ -76,6 +76,9 @@ class Lowering {
   /// `as_light` leaves it without that space's curve.
   void convert(const ColourSpace* space, Depth depth, bool as_light = false);
   void convert(Depth depth);
+  /// Takes the floats of a camera RAW through the film curve, unless they have been, or back.
+  void add_film();
+  void undo_film();
   /// Leaves a space that is a table for the nearest that can be converted both ways, at `depth`.
   void leave_table(Depth depth);
   /// Converts the floats that a step has worked in to the chain's own format. A later step can

@@ -29,6 +29,7 @@ void lower_in_floats(const Step& step, Lowering& lowering) {
   const Sees sees = step.operation().sees;
   lowering.go_on_from(lowering.unrounded(input));
   lowering.leave_table(Depth::f32);
+  step.operation().before_film ? lowering.undo_film() : lowering.add_film();
   Lowering before = lowering;
   const ColourSpace* wanted = sees == Sees::srgb    ? nullptr
                               : sees == Sees::light ? lowering.format().space
@@ -39,6 +40,7 @@ void lower_in_floats(const Step& step, Lowering& lowering) {
   if (lowering.node().key == start) return lowering.go_on_from(input);
   if (is_mixed(step)) {
     // In the picture's own space, so that what the mask leaves alone stays as it is.
+    if (lowering.format().referred != Referred::scene) before.add_film();
     before.convert(space, Depth::f32);
     lowering.convert(space, Depth::f32);
     mix_with(before.node(), step, lowering);
@@ -50,6 +52,17 @@ Node lower_step(Graph& graph, const Step& step, int index, const Node& input,
                 const NamedImages& named) {
   const Operation& operation = step.operation();
   Lowering lowering(graph, input, {index, operation.name, values_key(step, index), &named});
+  if (input.shape.format.is_raw()) {
+    if (!operation.develops())
+      throw Error("a camera RAW is developed first; move develop to the front");
+    operation.lower(step, lowering);
+    return lowering.node();
+  }
+  if (operation.develops()) {
+    if (graph.sources.front().node.shape.format.is_raw())
+      throw Error("the picture has been developed already; keep only the first develop");
+    return input;
+  }
   const auto has_floats = [&](const Node& node) { return graph.unrounded(node).key != node.key; };
   const bool meets_floats =
       has_floats(input) || (named.contains("image") && has_floats(named.at("image")));
@@ -145,13 +158,16 @@ Plan converted(const Plan& plan, const ColourSpace* space, Depth depth, Fusion f
   const Node result = result_of(plan);
   if (result.shape.format.space == space && result.shape.format.depth == depth) return plan;
   Lowering lowering(graph, graph.unrounded(result), {.name = "output"});
+  lowering.add_film();
   // A space that is a table can be kept, though nothing can be converted to it.
   if (ColourSpace::of(space).table) {
     lowering.convert(depth);
   } else {
     lowering.convert(space, depth);
   }
-  return graph.plan(lowering.node(), fusion);
+  return graph.plan(
+      {lowering.node().key, {lowering.size(), lowering.format().referred_to(Referred::display)}},
+      fusion);
 }
 
 Plan in_planes(const Plan& plan, Fusion fusion) {

@@ -12,6 +12,7 @@
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/frame_files.h"
+#include "engine/raw/developing.h"
 #include "engine/reports/csv.h"
 #include "engine/reports/measurements.h"
 #include "engine/reports/report_files.h"
@@ -106,7 +107,10 @@ class Batch {
   [[nodiscard]] bool has_saved_chain(const Item& item) const;
   [[nodiscard]] bool is_being_edited(const Item& item) const;
   [[nodiscard]] Recipe recipe_for(const Item& item) const;
-  [[nodiscard]] Plan plan_for(const Item& item, const Recipe& recipe, const Shape& shape) const;
+  /// The chain as it runs on one file, and its plan.
+  [[nodiscard]] std::pair<Chain, Plan> plan_for(
+      const Item& item, const Recipe& recipe, Shape shape,
+      const std::shared_ptr<const Metadata>& metadata) const;
   [[nodiscard]] bool is_current(const Item& item, const Recipe& recipe) const;
   void check_table() const;
   void write_table();
@@ -206,11 +210,13 @@ void Batch::say(const std::vector<std::string>& lines, const std::string& prefix
   }
 }
 
-Plan Batch::plan_for(const Item& item, const Recipe& recipe, const Shape& shape) const try {
-  Plan plan = plan_for_file(plan_chain(recipe.chain, shape, options_.fusion), item.file->output,
-                            options_.save, options_.fusion);
+std::pair<Chain, Plan> Batch::plan_for(const Item& item, const Recipe& recipe, Shape shape,
+                                       const std::shared_ptr<const Metadata>& metadata) const try {
+  const Chain chain = fitted_to(recipe.chain, shape.format, metadata);
+  const Plan plan = plan_for_file(plan_chain(chain, shape, options_.fusion), item.file->output,
+                                  options_.save, options_.fusion);
   check_fits_in_memory(plan, options_.backend);
-  return plan;
+  return {chain, plan};
 } catch (const Error& error) {
   throw Error(concat(item.file->input.string(), ": ", error.what()));
 }
@@ -230,7 +236,7 @@ void Batch::read_header(Item& item) {
     throw Error(
         concat(item.file->input.string(), ": ", error.what(), "; choose a format (--format)"));
   }
-  const Plan plan = plan_for(item, recipe, reader.shape());
+  const Plan plan = plan_for(item, recipe, reader.shape(), reader.header()).second;
   item = {item.file, plan.input().size.area(), host_bytes(plan)};
   const bool decodes = reader.suits_codec();
   const bool encodes = suits_codec(plan.output(), item.file->output, options_.save);
@@ -245,7 +251,7 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   const std::string input = digest_of_file(item.file->input);
   ImageReader reader(item.file->input);
   const Recipe recipe = recipe_for(item);
-  const Plan plan = plan_for(item, recipe, reader.shape());
+  const auto [chain, plan] = plan_for(item, recipe, reader.shape(), reader.metadata(stop_));
   const std::array<Image, 2> images = room.images_for(plan);
   BackendKind backend{};
   FileJob job{.plan = plan,
@@ -283,11 +289,11 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
   progress_.pixels_written += item.pixels;
   progress_.pixels_left -= item.pixels;
   ++progress_.written;
-  measured_[item.file - files_.data()] = {
-      item.file->input, {}, tables_of(recipe.chain, run.findings)};
+  measured_[item.file - files_.data()] = {item.file->input, {}, tables_of(chain, run.findings)};
   say(streamers.take_notices());
   if (has_stand_in(plan, backend)) say({std::string(stand_in_notice)});
   say(run.reading_notices);
+  say(lens_notices(chain), item.file->input.string() + ": ");
   if (options_.saved && !has_saved_chain(item))
     say({item.file->input.string() + " has no saved chain"});
   say(run.writing_notices, item.file->output.string() + ": ");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -12,6 +13,7 @@
 #include "engine/files/image_file.h"
 #include "engine/files/output_file.h"
 #include "engine/files/raw_layout.h"
+#include "engine/raw/recognition.h"
 
 namespace warplight {
 namespace {
@@ -39,18 +41,57 @@ std::string identity_of(const fs::path& path) {
                                           : destination_of(path).string();
 }
 
+std::vector<fs::path> listed(const std::vector<std::string>& inputs) {
+  std::vector<fs::path> paths;
+  for (const fs::path input : inputs) {
+    std::error_code missing;
+    std::ranges::copy(fs::is_directory(input, missing) ? images_in(input) : std::vector{input},
+                      std::back_inserter(paths));
+  }
+  return paths;
+}
+
+/// A camera RAW becomes a JPEG unless a format is given. Cameras often write a JPEG beside it, and
+/// then its result has both extensions, as in IMG_1.CR2.jpg.
+class OutputNames {
+ public:
+  OutputNames(const std::vector<fs::path>& inputs, std::string extension)
+      : extension_(std::move(extension)) {
+    for (const fs::path& input : inputs) {
+      if (!names_camera_raw(input)) other_stems_.insert(input.stem());
+    }
+  }
+
+  [[nodiscard]] fs::path of(const fs::path& input) const {
+    fs::path name = input.filename();
+    if (!names_camera_raw(input))
+      return extension_.empty() ? name : name.replace_extension(extension_);
+    if (other_stems_.contains(input.stem())) name += ".raw";
+    return name.replace_extension(extension_.empty() ? "jpg" : extension_);
+  }
+
+ private:
+  std::string extension_;
+  std::set<fs::path> other_stems_;
+};
+
 }  // namespace
 
 bool names_image(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (names_raw_file(path)) return raw_layout_of(path).has_value();
-  return !extension.empty() && std::ranges::count(readable_extensions, extension.substr(1)) > 0;
+  return !extension.empty() && std::ranges::count(readable_extensions(), extension.substr(1)) > 0;
 }
 
 std::vector<fs::path> images_in(const fs::path& folder) {
   std::vector<fs::path> images = files_in(folder);
   std::erase_if(images, std::not_fn(names_image));
   return images;
+}
+
+bool has_camera_raw(const std::vector<std::string>& inputs) {
+  return std::ranges::any_of(listed(inputs),
+                             [](const fs::path& path) { return is_camera_raw(path); });
 }
 
 std::vector<std::string> left_out_notices(const std::vector<std::string>& inputs) {
@@ -77,23 +118,21 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
   std::map<fs::path, std::size_t> by_name;
   std::vector<std::string> clashes;
   std::error_code missing;
-  for (const fs::path input : inputs) {
-    const auto paths = fs::is_directory(input, missing) ? images_in(input) : std::vector{input};
-    for (const fs::path& path : paths) {
-      fs::path name = path.filename();
-      if (!extension.empty()) name.replace_extension(extension);
-      const auto [place, is_new] = by_name.try_emplace(name, files.size());
-      if (is_new) files.push_back({path, folder / name});
-      BatchFile& file = files[place->second];
-      if (file.input == path || fs::equivalent(file.input, path, missing)) continue;
-      // Where the outputs go beside the inputs, a stopped run's outputs are listed too.
-      if (!overwrite && fs::equivalent(path, file.output, missing)) continue;
-      if (overwrite || !fs::equivalent(file.input, file.output, missing)) {
-        clashes.push_back(concat(file.input.string(), " and ", path.string(),
-                                 " would both be written as ", file.output.string()));
-      }
-      file.input = path;
+  const std::vector<fs::path> paths = listed(inputs);
+  const OutputNames names(paths, extension);
+  for (const fs::path& path : paths) {
+    const fs::path name = names.of(path);
+    const auto [place, is_new] = by_name.try_emplace(name, files.size());
+    if (is_new) files.push_back({path, folder / name});
+    BatchFile& file = files[place->second];
+    if (file.input == path || fs::equivalent(file.input, path, missing)) continue;
+    // Where the outputs go beside the inputs, a stopped run's outputs are listed too.
+    if (!overwrite && fs::equivalent(path, file.output, missing)) continue;
+    if (overwrite || !fs::equivalent(file.input, file.output, missing)) {
+      clashes.push_back(concat(file.input.string(), " and ", path.string(),
+                               " would both be written as ", file.output.string()));
     }
+    file.input = path;
   }
   if (!clashes.empty()) {
     const std::string more = concat(" (the first of ", clashes.size(), " such pairs)");
@@ -109,7 +148,7 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
   }
   if (files.empty()) {
     throw Error(concat("there are no images in ", join(inputs, ", "), "; it takes .",
-                       join(readable_extensions, ", ."),
+                       join(readable_extensions(), ", ."),
                        ", and does not search folders inside a folder"));
   }
   // One missing file among others only fails, but a mistyped folder must not start a batch.

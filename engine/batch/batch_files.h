@@ -17,6 +17,9 @@ bool names_image(const std::filesystem::path& path);
 /// In the order of their names, and without hidden files.
 std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
 
+/// Whether one of those files, or one in those folders, is a camera RAW.
+bool has_camera_raw(const std::vector<std::string>& inputs);
+
 /// A line for each folder among `inputs` that holds files besides its images.
 std::vector<std::string> left_out_notices(const std::vector<std::string>& inputs);
 

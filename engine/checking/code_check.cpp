@@ -10,6 +10,7 @@
 #include "engine/comparison/discrepancy.h"
 #include "engine/comparison/words.h"
 #include "engine/editing/rearranging.h"
+#include "engine/raw/developing.h"
 #include "engine/run/chain_runner.h"
 #include "kernels/runtime/device.h"
 
@@ -17,9 +18,10 @@ namespace warplight {
 namespace {
 
 /// The plan that ends in the pass of a step's code.
-Plan plan_to_code(const Shape& source, Chain chain, int index, const Step& step, StepFiles& files) {
+Plan plan_to_code(const Image& source, Chain chain, int index, const Step& step, StepFiles& files) {
   chain.at(index) = step;
-  const Plan plan = plan_chain(files.load(up_to_step(chain, index)), source);
+  const Plan plan =
+      plan_chain(fitted_to(files.load(up_to_step(chain, index)), source), source.shape());
   const auto is_it = [&](const Pass& pass) {
     return user_routine_of(pass) != nullptr && pass.stages.front().step == index;
   };
@@ -157,7 +159,7 @@ CodeReport check_code(const Image& source, const Chain& chain, int step, StepFil
         concat(report.candidates.size() + 1, " of ", variants.size(), ' ', variant.label));
     Candidate& candidate = report.candidates.emplace_back(Candidate{variant.label, variant.step});
     try {
-      const Plan plan = plan_to_code(source.shape(), chain, step, variant.step, files);
+      const Plan plan = plan_to_code(source, chain, step, variant.step, files);
       report.picture = plan.passes.back().input();
       describe(plan, cuda.usable() ? cuda.capability : 0, candidate);
       if (!cuda.usable()) continue;
@@ -180,7 +182,7 @@ std::string sanitizer_program() {
   return found ? found.get() : "";
 }
 
-SanitizerReport sanitize(const Shape& source, const Chain& chain, int step, StepFiles& files,
+SanitizerReport sanitize(const Image& source, const Chain& chain, int step, StepFiles& files,
                          const CheckOptions& options) {
   // It slows a kernel down a hundred times or more.
   constexpr double seconds = 60;

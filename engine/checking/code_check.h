@@ -31,7 +31,7 @@ struct SanitizerReport {
 };
 
 /// What compute-sanitizer's memcheck and racecheck say of a `kernel` step, at an awkward size.
-SanitizerReport sanitize(const Shape& source, const Chain& chain, int step, StepFiles& files,
+SanitizerReport sanitize(const Image& source, const Chain& chain, int step, StepFiles& files,
                          const CheckOptions& options);
 
 }  // namespace warplight

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/code/memo.h"
+#include "core/memo.h"
 #include "engine/code/trust.h"
 
 namespace warplight {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/code/user_code.h"
+#include "core/memo.h"
 #include "engine/code/kernel_check.h"
-#include "engine/code/memo.h"
 
 namespace warplight {
 

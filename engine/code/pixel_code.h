@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/code/user_code.h"
-#include "engine/code/memo.h"
+#include "core/memo.h"
 #include "engine/code/sandbox.h"
 #include "engine/code/sliders.h"
 #include "sandbox/host_function.h"

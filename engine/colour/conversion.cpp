@@ -18,8 +18,8 @@ Image converted(const Image& image, const ColourSpace* space, Depth depth,
 Image laid_on_white(const Image& image, const std::stop_token& stop) {
   const auto [size, format] = image.shape();
   const ColourSpace& space = ColourSpace::of(format.space);
-  const Format opaque{format.depth, format.colour, false, false,
-                      space.table ? space.with_srgb_curve : format.space};
+  const Format opaque = Format{format.depth, format.colour}.in_space(
+      space.table ? space.with_srgb_curve : format.space);
   Image result({size, opaque});
   result.metadata = image.metadata;
   constexpr std::int64_t pixels_at_once = 1 << 21;

@@ -16,7 +16,7 @@ namespace {
 
 Image grid_of(const ColourSpace* space) {
   constexpr int side = DisplayTable::side;
-  Image stored({{side * side, side}, {Depth::u16, true, false, false, space}});
+  Image stored({{side * side, side}, Format{Depth::u16}.in_space(space)});
   const auto value = [](int point) { return 65535.F * static_cast<float>(point) / (side - 1); };
   for_each_pixel(stored.shape().bounds(), [&](int x, int y) {
     store_pixel(stored.rows(), x, y, {value(x % side), value(x / side), value(y)});

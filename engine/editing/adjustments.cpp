@@ -15,6 +15,7 @@ namespace {
 /// Contrast is a curve whose two inner points move apart, by this many levels for each unit.
 constexpr double levels_per_contrast = 0.32;
 constexpr std::string_view straight_curve = "curves points='0,0; 64,64; 192,192; 255,255'";
+constexpr std::string_view plain_lens = "lens profile=false";
 
 bool is_contrast(const Adjustment& adjustment) { return adjustment.parameter == "points"; }
 
@@ -54,6 +55,7 @@ class Table {
     add_light();
     add_colour();
     add_detail();
+    add_lens();
     add_mixer();
   }
 
@@ -121,6 +123,21 @@ class Table {
     add("Grain", "Adds the grain of film", "grain amount=0", "amount", one_way);
   }
 
+  void add_lens() {
+    section_ = lens_section;
+    const auto slider = [&](std::string_view label, std::string_view name) {
+      const Operation& lens = operation_named("lens");
+      add(label, lens.parameters.at(*lens.find_parameter(name)).help, plain_lens,
+          std::string(name));
+    };
+    slider("Distortion", "distortion");
+    slider("Corners", "vignetting");
+    slider("Red fringe", "red-fringe");
+    slider("Blue fringe", "blue-fringe");
+    slider("Vertical", "vertical");
+    slider("Horizontal", "horizontal");
+  }
+
   void add_mixer() {
     constexpr std::array<std::string_view, 8> labels = {"Red",  "Orange", "Yellow", "Green",
                                                         "Aqua", "Blue",   "Purple", "Magenta"};
@@ -158,6 +175,31 @@ double amount_of(const Step& step, const Adjustment& adjustment) {
               (step.number(adjustment.parameter) - adjustment.start.number(adjustment.parameter)));
 }
 
+const Adjustment& lens_adjustment() {
+  return *std::ranges::find(adjustments(), lens_section, &Adjustment::section);
+}
+
+/// Sets one parameter of the step that a slider stands for.
+Chain with_setting(Chain chain, const Adjustment& adjustment, std::string_view mask,
+                   std::string_view parameter, const Value& value) {
+  Step start = adjustment.start;
+  start.set("mask", mask_value(mask));
+  const std::optional<int> index = step_of(chain, main_line_of(chain), adjustment, mask);
+  Step step = index ? chain[*index] : start;
+  step.set(parameter, value);
+  if (index) {
+    chain[*index] = step;
+    if (step == start) chain.erase(chain.begin() + *index);
+    return chain;
+  }
+  if (step == start) return chain;
+  const std::optional<int> maker = mask_step(chain, mask);
+  if (adjustment.section == lens_section) return with_local_step(std::move(chain), std::move(step));
+  const std::size_t place = maker ? place_under_mask(chain, step.operation(), *maker)
+                                  : place_for(chain, step.operation());
+  return with_step_inserted(std::move(chain), place, std::move(step));
+}
+
 }  // namespace
 
 const std::vector<Adjustment>& adjustments() {
@@ -176,24 +218,20 @@ std::vector<double> amounts_in(const Chain& chain, std::string_view mask) {
 }
 
 Chain with_amount(Chain chain, const Adjustment& adjustment, std::string_view mask, double amount) {
-  Step start = adjustment.start;
-  start.set("mask", mask_value(mask));
-  const std::optional<int> index = step_of(chain, main_line_of(chain), adjustment, mask);
-  Step step = index ? chain[*index] : start;
-  step.set(adjustment.parameter,
-           is_contrast(adjustment)
-               ? Value(contrast_curve(amount))
-               : Value(tidy(start.number(adjustment.parameter) + amount / adjustment.per_unit)));
-  if (index) {
-    chain[*index] = step;
-    if (step == start) chain.erase(chain.begin() + *index);
-    return chain;
-  }
-  if (step == start) return chain;
-  const std::optional<int> maker = mask_step(chain, mask);
-  const std::size_t place = maker ? place_under_mask(chain, step.operation(), *maker)
-                                  : place_for(chain, step.operation());
-  return with_step_inserted(std::move(chain), place, std::move(step));
+  const std::string& parameter = adjustment.parameter;
+  if (is_contrast(adjustment))
+    return with_setting(std::move(chain), adjustment, mask, parameter, contrast_curve(amount));
+  const double number = adjustment.start.number(parameter) + amount / adjustment.per_unit;
+  return with_setting(std::move(chain), adjustment, mask, parameter, tidy(number));
+}
+
+bool uses_lens_profile(const Chain& chain) {
+  const std::optional<int> index = step_of(chain, main_line_of(chain), lens_adjustment(), {});
+  return index && chain[*index].toggle("profile");
+}
+
+Chain with_lens_profile(Chain chain, bool used) {
+  return with_setting(std::move(chain), lens_adjustment(), {}, "profile", used);
 }
 
 }  // namespace warplight

@@ -20,6 +20,9 @@ struct Adjustment {
   std::vector<std::uint32_t> ramp = {};
 };
 
+/// Its sliders are for the whole picture alone.
+constexpr std::string_view lens_section = "Lens";
+
 /// Section by section.
 const std::vector<Adjustment>& adjustments();
 
@@ -28,5 +31,8 @@ std::vector<double> amounts_in(const Chain& chain, std::string_view mask);
 
 /// A step is added at its place if there is none, and removed once it changes nothing.
 Chain with_amount(Chain chain, const Adjustment& adjustment, std::string_view mask, double amount);
+
+bool uses_lens_profile(const Chain& chain);
+Chain with_lens_profile(Chain chain, bool used);
 
 }  // namespace warplight

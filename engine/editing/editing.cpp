@@ -8,6 +8,7 @@
 #include "engine/colour/conversion.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/preset_layer.h"
+#include "engine/editing/raw_balance.h"
 #include "engine/editing/rearranging.h"
 #include "engine/editing/step_order.h"
 
@@ -138,7 +139,12 @@ Chain FramedChain::whole() const {
   return chain;
 }
 
-Chain before_white_balance(const Chain& chain) {
+Chain before_white_balance(const Chain& chain, const Image& source) {
+  if (colour_sensor_of(source) != nullptr) {
+    Chain shown = geometry_of(chain);
+    shown.insert(shown.begin(), chain.front());
+    return shown;
+  }
   const auto found = chain.begin() + balance_index(chain);
   const auto new_index =
       static_cast<std::ptrdiff_t>(place_for(chain, operation_named("white-balance")));
@@ -148,7 +154,7 @@ Chain before_white_balance(const Chain& chain) {
   return shown;
 }
 
-BalancedChain balanced_on(Chain chain, const Image& patch) {
+BalancedChain balanced_on(Chain chain, const Image& patch, const Image& source) {
   const Format format = patch.shape().format;
   if (!format.colour) throw Error("a gray image has no colour cast");
   const Image in_srgb = converted(patch, nullptr, Depth::f32);
@@ -162,6 +168,13 @@ BalancedChain balanced_on(Chain chain, const Image& patch) {
   });
   if (std::min({light.r, light.g, light.b}) <= 0) {
     throw Error("that spot is clipped; pick one that should be gray, and is darker than white");
+  }
+  if (const Sensor* sensor = colour_sensor_of(source)) {
+    const Pixel mean = light.map([&](float sum) { return srgb_curve.inverse()(sum / light.a); });
+    const Illuminant found = illuminant_for_gray(chain, mean, *sensor);
+    return {with_illuminant(chain, found, *sensor), found.kelvin == least_kelvin ||
+                                                        found.kelvin == most_kelvin ||
+                                                        std::abs(found.tint) == most_tint};
   }
   constexpr double most = 100;
   const double temperature = 50 * std::log2(light.b / light.r);

@@ -34,8 +34,9 @@ Chain with_steps(Chain chain, const Chain& steps);
 /// `fresh` with the comments of the step that it replaces.
 Step in_place_of(const Step& old, Step fresh);
 
-/// What the chain's white balance is given, with the geometry of the steps after it.
-Chain before_white_balance(const Chain& chain);
+/// What the chain's white balance is given, with the geometry of the steps after it. A camera RAW
+/// is shown as it is developed.
+Chain before_white_balance(const Chain& chain, const Image& source);
 
 struct BalancedChain {
   Chain chain;
@@ -45,7 +46,7 @@ struct BalancedChain {
 /// The chain whose white balance turns the mean of `patch`, a part of that picture, gray. Where it
 /// has none, one is added where the sliders would put it. An Error if the patch says nothing of the
 /// light.
-BalancedChain balanced_on(Chain chain, const Image& patch);
+BalancedChain balanced_on(Chain chain, const Image& patch, const Image& source);
 
 /// The steps that give an output its size. `side` is a parameter of resize, or empty for none.
 Chain output_steps(std::string_view side, double length);

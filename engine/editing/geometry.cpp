@@ -49,7 +49,8 @@ bool unpacks_video(const Step& step) {
 
 bool has_no_matrix(const Step& step) {
   const std::string_view name = step.operation().name;
-  return name == "undistort" || name == "remap" || name == "split" || unpacks_video(step);
+  return name == "lens" || name == "undistort" || name == "remap" || name == "split" ||
+         unpacks_video(step);
 }
 
 }  // namespace
@@ -85,6 +86,14 @@ Chain geometry_of(const Chain& chain, std::ptrdiff_t first) {
     for (const Parameter& common : common_parameters()) step.set(common.name, Unset{});
   }
   return geometry;
+}
+
+Chain corrections_of(const Chain& chain) {
+  Chain steps = geometry_of(chain);
+  std::erase_if(steps, [](const Step& step) { return step.operation().name != "lens"; });
+  if (!chain.empty() && chain.front().operation().develops())
+    steps.insert(steps.begin(), chain.front());
+  return steps;
 }
 
 Size result_size(const Chain& chain, const Shape& source) try {

@@ -19,6 +19,9 @@ int first_to_draw_on(const Chain& chain);
 /// `remap` is left out, since only its files could say what it does.
 Chain geometry_of(const Chain& chain, std::ptrdiff_t first = 0);
 
+/// Its `develop` and `lens`, as a straight chain.
+Chain corrections_of(const Chain& chain);
+
 /// That of the chain's result, without reading the files that it names. An Error if it has none.
 Size result_size(const Chain& chain, const Shape& source);
 

@@ -16,6 +16,26 @@ bool works_under(const Step& step, std::string_view mask) {
   return step.value("mask") == Value(Name{std::string(mask)});
 }
 
+/// A mask that is measured on the source would have a hole wherever a spot was healed, and would
+/// miss its subject once a lens is corrected.
+Chain with_masks_measured_late(Chain chain) {
+  std::vector<Value> earlier = {Name{std::string(source_name)}};
+  for (const int index : main_line_of(chain)) {
+    const std::string_view name = chain[index].operation().name;
+    if ((name != "lens" && index != healing_step(chain)) || is_of_preset(chain[index])) continue;
+    for (std::size_t i = index + 1; i < chain.size(); ++i) {
+      if (!chain[i].operation().makes_mask() ||
+          std::ranges::count(earlier, chain[i].value("from")) == 0)
+        continue;
+      if (!chain[index].has("as"))
+        chain[index].set("as", unused_name(chain, name == "lens" ? "corrected" : "healed"));
+      chain[i].set("from", chain[index].value("as"));
+    }
+    if (chain[index].has("as")) earlier.push_back(chain[index].value("as"));
+  }
+  return chain;
+}
+
 }  // namespace
 
 std::vector<std::string> masks_in(const Chain& chain) {
@@ -45,17 +65,7 @@ std::optional<int> healing_step(const Chain& chain) {
 Chain with_local_step(Chain chain, Step step) {
   const std::size_t place =
       step.operation().makes_mask() ? place_for_mask(chain) : place_for(chain, step.operation());
-  chain = with_step_inserted(std::move(chain), place, std::move(step));
-  // A mask that is measured on the source would have a hole wherever a spot was healed.
-  const std::optional<int> healing = healing_step(chain);
-  for (std::size_t i = healing ? *healing + 1 : chain.size(); i < chain.size(); ++i) {
-    if (!chain[i].operation().makes_mask() ||
-        chain[i].value("from") != Value(Name{std::string(source_name)}))
-      continue;
-    if (!chain[*healing].has("as")) chain[*healing].set("as", unused_name(chain, "healed"));
-    chain[i].set("from", chain[*healing].value("as"));
-  }
-  return chain;
+  return with_masks_measured_late(with_step_inserted(std::move(chain), place, std::move(step)));
 }
 
 bool is_in_use(const Chain& chain, std::string_view mask) {

@@ -41,8 +41,10 @@ Chain without_preset(Chain chain) {
   return chain;
 }
 
-Chain with_preset(const Chain& chain, const std::string& name, const Chain& preset) {
+Chain with_preset(const Chain& chain, const std::string& name, Chain preset) {
   const Chain own = without_preset(chain);
+  // A layer can be taken off again, so it leaves the photograph's own developing alone.
+  std::erase_if(preset, [](const Step& step) { return step.operation().develops(); });
   Chain both = followed_by(own, preset);
   for (Step& step : std::span(both).subspan(own.size())) step.comment = comment_of({name});
   return both;

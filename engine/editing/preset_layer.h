@@ -18,7 +18,7 @@ std::optional<AppliedPreset> preset_in(const Chain& chain);
 
 Chain without_preset(Chain chain);
 /// In place of any earlier one, at full strength.
-Chain with_preset(const Chain& chain, const std::string& name, const Chain& preset);
+Chain with_preset(const Chain& chain, const std::string& name, Chain preset);
 /// It scales the `mix` of every step of the preset that keeps the picture in its place.
 Chain with_preset_strength(Chain chain, int percent);
 

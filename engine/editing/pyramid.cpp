@@ -1,6 +1,8 @@
 #include "engine/editing/pyramid.h"
 
 #include "cpu/parallel.h"
+#include "engine/raw/binning.h"
+#include "engine/raw/developing.h"
 
 namespace warplight {
 namespace {
@@ -73,11 +75,21 @@ PyramidTile Pyramid::tile(Rect part, int halvings) const {
           {window.x * block, window.y * block, window.width * block, window.height * block}};
 }
 
-Image reduced_towards(Image image, int side, const std::stop_token& stop) {
-  while (std::max(image.shape().size.width, image.shape().size.height) >= 2 * side) {
-    image = halved(image, stop);
-  }
+Image reduced_by(Image image, int halvings, const std::stop_token& stop) {
+  const auto [width, height] = picture_shape(image).size;
+  if (image.shape().format.is_raw() && halvings > 0)
+    return binned(image, {divide_up(width, 1 << halvings), divide_up(height, 1 << halvings)});
+  const std::shared_ptr<const Metadata> metadata = image.metadata;
+  for (int i = 0; i < halvings; ++i) image = halved(image, stop);
+  image.metadata = metadata;
   return image;
+}
+
+Image reduced_towards(const Image& image, int side, const std::stop_token& stop) {
+  const auto [width, height] = picture_shape(image).size;
+  int halvings = 0;
+  while (divide_up(std::max(width, height), 1 << halvings) >= 2 * side) ++halvings;
+  return reduced_by(image, halvings, stop);
 }
 
 }  // namespace warplight

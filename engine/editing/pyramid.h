@@ -40,7 +40,9 @@ class Pyramid {
   std::vector<Image> levels_;
 };
 
-/// Halved until its longer side is less than twice `side`.
-Image reduced_towards(Image image, int side, const std::stop_token& stop = {});
+/// Halved so many times, with its metadata. A camera RAW stays one.
+Image reduced_by(Image image, int halvings, const std::stop_token& stop = {});
+/// The same until its longer side is less than twice `side`.
+Image reduced_towards(const Image& image, int side, const std::stop_token& stop = {});
 
 }  // namespace warplight

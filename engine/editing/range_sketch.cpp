@@ -3,25 +3,26 @@
 
 #include "core/chain/chain_text.h"
 #include "core/image/colour.h"
-#include "engine/colour/conversion.h"
 #include "engine/editing/sketch.h"
+#include "engine/raw/developing.h"
+#include "engine/run/backends.h"
+#include "engine/run/workspace.h"
 
 namespace warplight {
 namespace {
 
 /// In sRGB's levels.
-Pixel colour_about(const Image& image, int x, int y) {
+Pixel colour_about(const Image& image, const Plan& plan, int x, int y) {
   constexpr int radius = 2;
-  const Rect part = Rect{x, y, 1, 1}.grown(radius, radius).overlap(image.shape().bounds());
-  const Image patch({part.size(), image.shape().format});
-  for_each_pixel(patch.shape().bounds(), [&](int column, int row) {
-    store_pixel(patch.rows(), column, row, load_pixel(image.rows(), part.x + column, part.y + row));
-  });
-  const Image in_srgb = converted(patch, nullptr, Depth::u8);
+  const Rect part = Rect{x, y, 1, 1}.grown(radius, radius).overlap(plan.output().bounds());
+  Workspace workspace(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
+  workspace.set_source(image);
+  const OwnedRows patch = workspace.backend().allocate(plan.output(), part);
+  workspace.render(plan, Target::host(patch.rows));
   Pixel mean;
-  for_each_pixel(patch.shape().bounds(), [&](int column, int row) {
+  for_each_pixel(part, [&](int column, int row) {
     mean = add_weighted(mean, 1 / static_cast<float>(part.size().area()),
-                        load_pixel(in_srgb.rows(), column, row));
+                        load_pixel(patch.rows, column, row));
   });
   return mean;
 }
@@ -31,11 +32,13 @@ class RangeSketch final : public Sketch {
   void press(Position at, double /*reach*/) override { drag(at); }
   void drag(Position to) override {
     const Spot spot = spot_of(to);
-    const Rect bounds = source.shape().bounds();
+    const Plan plan =
+        converted(plan_chain(fitted_to(corrections, source), source.shape()), nullptr, Depth::u8);
+    const Rect bounds = plan.output().bounds();
     const auto x = static_cast<int>(std::floor(spot.x * bounds.width));
     const auto y = static_cast<int>(std::floor(spot.y * bounds.height));
     if (!bounds.contains(x, y)) return;
-    const Pixel pixel = colour_about(source, x, y);
+    const Pixel pixel = colour_about(source, plan, x, y);
     const HueAndChroma colour = hue_and_chroma(pixel);
     constexpr float clearly_coloured = 20;
     const bool has_hue = colour.chroma >= clearly_coloured;

@@ -202,7 +202,16 @@ Chain named_apart(const Chain& other, Chain chain) {
   return chain;
 }
 
-Chain followed_by(Chain first, const Chain& second) {
+Chain followed_by(Chain first, Chain second) {
+  const auto develops = [](const Chain& chain) {
+    return !chain.empty() && chain.front().operation().develops();
+  };
+  if (develops(second) && !second.front().has("as")) {
+    if (!develops(first)) first.insert(first.begin(), second.front());
+    second.front().set("as", first.front().value("as"));
+    first.front() = second.front();
+    second.erase(second.begin());
+  }
   const auto start = std::ssize(first);
   std::ranges::copy(named_apart(first, second), std::back_inserter(first));
   const Name result = unused_name(first, source_name);

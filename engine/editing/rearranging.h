@@ -28,8 +28,8 @@ Chain with_value(const Chain& chain, int step, std::size_t parameter, Value valu
 /// With other names in place of those that `other` gives too.
 Chain named_apart(const Chain& other, Chain chain);
 /// One chain and then another, to which the first one's result is the source. Names that both give
-/// are told apart.
-Chain followed_by(Chain first, const Chain& second);
+/// are told apart. The second one's `develop` takes the place of the first one's.
+Chain followed_by(Chain first, Chain second);
 
 /// The chain as far as a step, whose result is that step's own even if it is a mask.
 Chain up_to_step(const Chain& chain, int step);

@@ -42,7 +42,8 @@ class Sketch {
   std::optional<Step> step;
   Size size;
   Brush brush;
-  Image source;  ///< The image that the chain starts from.
+  Image source;       ///< The image that the chain starts from.
+  Chain corrections;  ///< The steps that make the picture on which a mask is measured.
 
  protected:
   [[nodiscard]] Position position_of(Spot spot) const {

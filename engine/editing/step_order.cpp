@@ -11,8 +11,9 @@ namespace {
 constexpr std::string_view local = "under a mask";
 constexpr std::string_view framing = "framing";
 constexpr auto order = std::to_array<std::string_view>(
-    {"denoise", "sharpen", "heal", "clone", "white-balance", "exposure", "dehaze", "tone", "curves",
-     "hsl", "vibrance", "saturation", "monochrome", "grade", local, framing, "vignette", "grain"});
+    {"develop",    "denoise", "lens", "sharpen", "heal",     "clone",    "white-balance",
+     "exposure",   "dehaze",  "tone", "curves",  "hsl",      "vibrance", "saturation",
+     "monochrome", "grade",   local,  framing,   "vignette", "grain"});
 
 /// What has no place in the order comes last, and so no step is put after it.
 std::ptrdiff_t rank_of(std::string_view name) {
@@ -26,8 +27,8 @@ std::size_t place_of(const Chain& chain, std::string_view name, bool before_fram
     if (index < first) continue;
     const Step& step = chain[index];
     if (is_of_preset(step) || (before_framing && is_geometry(step))) break;
-    const std::string_view kind = is_geometry(step)  ? framing
-                                  : step.has("mask") ? local
+    const std::string_view kind = is_geometry(step) && step.operation().name != "lens" ? framing
+                                  : step.has("mask")                                   ? local
                                                      : step.operation().name;
     if (rank_of(kind) <= rank_of(name)) place = index + 1;
   }

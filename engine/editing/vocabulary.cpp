@@ -22,7 +22,9 @@ std::string title_in(const Words& titles, std::string_view name) {
 }  // namespace
 
 std::string title_of(const Operation& operation) {
-  static const Words titles = {{"hsl", "Colour mixer"},
+  static const Words titles = {{"develop", "Develop RAW"},
+                               {"lens", "Lens correction"},
+                               {"hsl", "Colour mixer"},
                                {"lut", "Look-up table"},
                                {"code", "Pixel function"},
                                {"kernel", "CUDA kernel"},
@@ -75,6 +77,8 @@ std::string title_of(const Parameter& parameter) {
 std::string_view synonyms_of(const Operation& operation) {
   static const Words synonyms = {
       {"tone", "recover highlights shadows backlit fill light blown sky clarity texture hdr"},
+      {"develop", "raw demosaic kelvin white balance highlights camera"},
+      {"lens", "lensfun profile barrel pincushion chromatic aberration fringe keystone upright"},
       {"exposure", "brighten darken brightness lighter darker"},
       {"white-balance", "warm cool temperature cast color kelvin"},
       {"monochrome", "black and white b&w bw greyscale grayscale"},

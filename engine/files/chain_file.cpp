@@ -6,6 +6,7 @@
 #include "engine/files/cube_file.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/image_file.h"
+#include "engine/raw/developing.h"
 
 namespace warplight {
 namespace {
@@ -34,7 +35,7 @@ FileContent as_stored(const std::string& path) {
 FileContent load_second_image(const std::string& path) {
   // An array may be a map of places.
   if (lower_case(path).ends_with(".npy")) return as_stored(path);
-  FileContent content{load_image(path)};
+  FileContent content{developed(load_image(path))};
   if (ColourSpace::of(content.image.shape().format.space).recoded)
     content.as_stored = std::make_shared<const FileContent>(as_stored(path));
   return content;
@@ -124,6 +125,7 @@ std::vector<std::string> chain_notices(const Chain& chain, bool is_stream) {
   if (!is_stream && reads_previous(chain))
     notices.emplace_back("a lone image has no frame before it, so @previous was the image itself");
   std::ranges::copy(reading_notices(chain), std::back_inserter(notices));
+  std::ranges::copy(lens_notices(chain), std::back_inserter(notices));
   return notices;
 }
 

@@ -21,9 +21,8 @@ enum class Fusion;
 
 constexpr std::string_view sample_prefix = "sample:";
 
-constexpr std::array<std::string_view, 18> readable_extensions = {
-    "jpg", "jpeg", "jpe", "jfif", "png",  "tif",  "tiff", "webp", "bmp",
-    "pnm", "ppm",  "pgm", "pbm",  "heic", "heif", "avif", "exr",  "npy"};
+/// Without their dots.
+const std::vector<std::string_view>& readable_extensions();
 
 /// libvips keeps one report of failures for all threads, so the cause that this names is certain
 /// only if no other file was being read or written.
@@ -38,18 +37,23 @@ class ImageReader {
  public:
   enum class Reading {
     picture,
-    roughly,    ///< A large JPEG is read at an eighth of its size, which is several times quicker.
-    as_stored,  ///< The file's own numbers, as data: light and HDR signals are not recoded.
+    /// A large JPEG is read at down to an eighth of its size, which is several times quicker. A
+    /// camera RAW gives the JPEG that it holds, if it has one.
+    for_thumbnail,
+    for_preview,  ///< The same, but large enough for a window.
+    as_stored,    ///< The file's own numbers, as data: light and HDR signals are not recoded.
   };
 
   explicit ImageReader(std::string source, Reading reading = Reading::picture);
   ~ImageReader();
 
-  /// Upright, and at the file's own depth.
+  /// Upright, and at the file's own depth. A camera RAW's is that of its values.
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] int pages() const { return pages_; }
-  /// Without the notices that decoding may add. Only before that.
-  [[nodiscard]] std::shared_ptr<const Metadata> metadata() const;
+  /// Without the notices that decoding may add. Only before that. It unpacks a camera RAW.
+  [[nodiscard]] std::shared_ptr<const Metadata> metadata(const std::stop_token& stop = {}) const;
+  /// The same at once, with levels and colours for a camera RAW that are only good for planning.
+  [[nodiscard]] std::shared_ptr<const Metadata> header() const;
 
   /// Whether its header is that of a JPEG that a JpegCodec takes.
   [[nodiscard]] bool suits_codec() const;
@@ -67,7 +71,10 @@ class ImageReader {
   std::unique_ptr<OpenedImage> opened_;
 };
 
+/// A camera RAW gives its values, for a chain to develop.
 Image load_image(const std::string& source, const std::stop_token& stop = {});
+/// The JPEG that a camera RAW holds. It is empty for any other file, or if it cannot be read.
+Image load_preview(const std::string& source, const std::stop_token& stop = {});
 
 /// What reading its file left out or changed, such as further pages.
 std::vector<std::string> reading_notices(const Image& image);

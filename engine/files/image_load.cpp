@@ -7,6 +7,7 @@
 #include "engine/files/image_file.h"
 #include "engine/files/metadata/binary.h"
 #include "engine/files/sample_image.h"
+#include "engine/raw/recognition.h"
 #include "engine/run/host_memory.h"
 
 namespace warplight {
@@ -33,7 +34,9 @@ InputFile mapped(const std::string& path, ImageReader::Reading reading) {
   return {path,
           {static_cast<const char*>(blob->area.data), blob->area.length},
           {blob, [](VipsBlob* done) { vips_area_unref(&done->area); }},
-          reading == ImageReader::Reading::roughly,
+          reading == ImageReader::Reading::for_thumbnail ? 125
+          : reading == ImageReader::Reading::for_preview ? 900
+                                                         : 0,
           reading == ImageReader::Reading::as_stored};
 }
 
@@ -44,11 +47,7 @@ OpenedImage open_image(const InputFile& file) {
     return open_raw(file, *layout);
   if (bytes.starts_with("\x93NUMPY") || lower_case(file.path).ends_with(".npy"))
     return open_npy(file);
-  if (is_camera_raw(file)) {
-    throw Error(concat("cannot read ", file.path,
-                       ": it is a camera RAW, which Warplight does not develop; export a 16-bit "
-                       "TIFF of it from a RAW editor"));
-  }
+  if (is_camera_raw(file.path, bytes)) return open_camera_raw(file);
   if (bytes.starts_with("\xFF\xD8")) return open_jpeg(file);
   if (bytes.starts_with("\x89PNG")) return open_png(file);
   for (const std::string_view start : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
@@ -59,12 +58,13 @@ OpenedImage open_image(const InputFile& file) {
   if (part_of(bytes, 4, 4) == "ftyp") return open_heif(file);
   if (bytes.starts_with("BM")) return open_bmp(file);
   if (bytes.starts_with("\x76\x2F\x31\x01")) return open_exr(file);
-  throw Error(concat(
-      "cannot read ", file.path,
-      ": it is not an image in JPEG, PNG, TIFF, WebP, BMP, PNM, HEIF, AVIF, EXR or NumPy's .npy",
-      names_raw_file(file.path) ? "; if it is bare pixels, give --size and --type, or end its name "
-                                  "as in _640x480_rgb24.bin"
-                                : ""));
+  throw Error(concat("cannot read ", file.path,
+                     ": it is not an image in JPEG, PNG, TIFF, WebP, BMP, PNM, HEIF, AVIF, EXR or "
+                     "NumPy's .npy, nor a camera RAW",
+                     names_raw_file(file.path)
+                         ? "; if it is bare pixels, give --size and --type, or end its name "
+                           "as in _640x480_rgb24.bin"
+                         : ""));
 }
 
 /// Those about metadata are left out, because Warplight reads that itself.
@@ -80,6 +80,14 @@ void add_vips_warnings(std::vector<std::string>& notices, const std::string& pat
   }
 }
 
+void unpack(OpenedImage& file, const std::string& path, const std::stop_token& stop) {
+  if (!file.unpack) return;
+  check_room_for_codec(file.working_bytes, "reading " + path);
+  file.unpack(file.metadata, stop);
+  file.unpack = {};
+  file.working_bytes = 0;
+}
+
 void turn_upright(const Rows& stored, int orientation, const Rows& upright,
                   const std::stop_token& stop) {
   vips::VImage image = vips_image_over(stored);
@@ -88,6 +96,17 @@ void turn_upright(const Rows& stored, int orientation, const Rows& upright,
 }
 
 }  // namespace
+
+const std::vector<std::string_view>& readable_extensions() {
+  static const std::vector<std::string_view> all = [] {
+    std::vector<std::string_view> extensions = {"jpg",  "jpeg", "jpe",  "jfif", "png", "tif",
+                                                "tiff", "webp", "bmp",  "pnm",  "ppm", "pgm",
+                                                "pbm",  "heic", "heif", "avif", "exr", "npy"};
+    extensions.insert(extensions.end(), camera_raw_extensions.begin(), camera_raw_extensions.end());
+    return extensions;
+  }();
+  return all;
+}
 
 ImageReader::ImageReader(std::string source, Reading reading) : source_(std::move(source)) {
   if (source_.starts_with(sample_prefix)) {
@@ -129,7 +148,12 @@ ImageReader::ImageReader(std::string source, Reading reading) : source_(std::mov
 
 ImageReader::~ImageReader() = default;
 
-std::shared_ptr<const Metadata> ImageReader::metadata() const {
+std::shared_ptr<const Metadata> ImageReader::metadata(const std::stop_token& stop) const {
+  if (opened_) unpack(*opened_, source_, stop);
+  return header();
+}
+
+std::shared_ptr<const Metadata> ImageReader::header() const {
   return opened_ ? std::make_shared<Metadata>(opened_->metadata) : nullptr;
 }
 
@@ -154,6 +178,7 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop,
   }
   const std::unique_ptr<OpenedImage> file = std::move(opened_);
   add_vips_warnings(file->metadata.notices, source_);
+  unpack(*file, source_, stop);
   check_room_for_codec(file->working_bytes, "reading " + source_);
   const Image unturned = file->orientation == 1 ? image : Image({file->shape.size, shape_.format});
   const Image stored =
@@ -179,6 +204,14 @@ Image ImageReader::decode_into(Image image, const std::stop_token& stop,
 Image load_image(const std::string& source, const std::stop_token& stop) {
   ImageReader reader(source);
   return reader.decode_into(Image(reader.shape()), stop);
+}
+
+Image load_preview(const std::string& source, const std::stop_token& stop) try {
+  if (!is_camera_raw(source)) return {};
+  ImageReader reader(source, ImageReader::Reading::for_preview);
+  return reader.shape().format.is_raw() ? Image() : reader.decode_into(Image(reader.shape()), stop);
+} catch (const Error&) {
+  return {};
 }
 
 std::vector<std::string> reading_notices(const Image& image) {

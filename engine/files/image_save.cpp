@@ -365,9 +365,12 @@ Plan plan_for_file(const Plan& plan, const fs::path& path, const SaveOptions& op
   const Format result = plan.output().format;
   check_holds(format_of(path), plan.output(), path, options);
   const bool has_floats = plan.passes.back().stages.back().rounds;
+  Depth depth = depth_to_store(result.depth, format_of(path), options, has_floats);
+  // A camera RAW's depth is nobody's choice, so a format that holds less is worth no notice.
+  if (plan.input().format.is_raw() && !options.depth)
+    depth = std::min(depth, format_of(path).deepest);
   const Plan stored =
-      converted(plan, space_to_store(result, format_of(path), options),
-                depth_to_store(result.depth, format_of(path), options, has_floats), fusion);
+      converted(plan, space_to_store(result, format_of(path), options), depth, fusion);
   check_keeps_numbers(plan, std::min(stored.output().format.depth, format_of(path).deepest), path);
   if (format_of(path).write == write_raw) check_name_is_true(stored.output(), path, options.planar);
   return options.planar ? in_planes(stored, fusion) : stored;

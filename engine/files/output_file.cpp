@@ -13,6 +13,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engine/raw/recognition.h"
 
 namespace warplight {
 namespace {
@@ -58,6 +59,9 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     return;
   }
   target_ = destination_of(path_);
+  if (is_camera_raw(target_))
+    throw Error(
+        concat("cannot write ", path_.string(), ": it is a camera RAW, which is never replaced"));
   require(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
   {
     const std::scoped_lock lock(replacing);

@@ -2,6 +2,7 @@
 
 #include "engine/profiling/checks.h"
 #include "engine/profiling/profiler.h"
+#include "engine/raw/developing.h"
 #include "engine/run/frame_stream.h"
 
 namespace warplight {
@@ -48,7 +49,7 @@ Timed time_stream(FrameStream& stream, const Plan& plan, const Image& frame, con
 
 void add_frames(Profile& profile, const Image& image, const Chain& chain,
                 const ProfileOptions& options) {
-  const Plan plan = plan_frame(chain, image, options.fusion);
+  const Plan plan = plan_frame(fitted_to(chain, image), image, options.fusion);
   const double budget_ms = options.budget_ms / 10;
   for (const Run& run : profile.runs) {
     if (options.progress) options.progress(1, concat("frames on ", name_of(run.backend)));

@@ -57,6 +57,8 @@ void fields(auto& io, Shape& shape) {
       if (to_text(known) == format) shape.format = known;
     }
   }
+  const Format raw = Format{Depth::u16, false}.referred_to(Referred::sensor);
+  if (format == to_text(raw) && !shape.format.is_raw()) shape.format = raw;
 }
 
 void fields(auto& io, Phase& phase) {

@@ -7,6 +7,7 @@
 #include "engine/profiling/timed_chain.h"
 #include "engine/profiling/transfers.h"
 #include "engine/profiling/verdict.h"
+#include "engine/raw/developing.h"
 #include "kernels/runtime/device.h"
 
 namespace warplight {
@@ -182,7 +183,6 @@ std::vector<std::unique_ptr<Streamer>> open_streamers(const ProfileOptions& opti
 Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
                       const ProfileOptions& options) {
   Profile profile;
-  profile.chain = chain_line(chain);
   profile.fused = options.fusion == Fusion::on;
   const bool gpu_wanted = allows_gpu(options.backend);
   const int count = static_cast<int>(subjects.size());
@@ -192,6 +192,7 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
   const auto streamers = open_streamers(sampler.options(), profile);
 
   Plan first_plan;
+  std::vector<std::string> notices;
   for (const Subject& subject : subjects) {
     sampler.announce("Loading " + subject.name);
     const double start = now_ms();
@@ -200,10 +201,13 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
     for (const std::string& notice : reading_notices(image)) profile.note(notice);
     const bool is_first = profile.images.size() == 1;
     if (is_first) {
-      first_plan = plan_chain(chain, image.shape());
+      const Chain fitted = fitted_to(chain, image);
+      profile.chain = chain_line(fitted);
+      notices = chain_notices(fitted);
+      first_plan = plan_chain(fitted, image.shape());
       profile.input = first_plan.input();
       profile.output = first_plan.output();
-      profile.steps.passes = passes_of(first_plan, plan_chain(chain, image.shape(), Fusion::off));
+      profile.steps.passes = passes_of(first_plan, plan_chain(fitted, image.shape(), Fusion::off));
     }
     for (std::size_t i = 0; i < streamers.size(); ++i) {
       TimedChain timed(sampler, *streamers[i], image, chain);
@@ -231,7 +235,7 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
   }
   std::erase_if(profile.steps.passes,
                 [](const PassFigures& pass) { return !pass.gpu && !pass.cpu; });
-  for (const std::string& notice : chain_notices(chain)) profile.note(notice);
+  for (const std::string& notice : notices) profile.note(notice);
   add_notes(profile, first_plan, sampler.options().warm_cache && !options.warm_cache);
   profile.verdict = verdict_of(profile);
   return profile;

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "core/chain/chain_text.h"
+#include "core/image/sensor.h"
 #include "engine/code/pixel_code.h"
 #include "engine/profiling/timed_chain.h"
 #include "engine/profiling/verdict.h"
@@ -81,7 +82,22 @@ std::set<double> values_of(const Parameter& parameter) {
   return values;
 }
 
+/// A camera RAW's values cannot be interpolated, so whole patterns of them are repeated.
+Image repeated(const Image& raw, Size size) {
+  const Size own = raw.shape().size;
+  constexpr int side = FilterPattern::side;
+  Image copy({size, raw.shape().format});
+  copy.metadata = raw.metadata;
+  for_each_pixel(Rect::of(size), [&](int x, int y) {
+    store_pixel(
+        copy.rows(), x, y,
+        load_pixel(raw.rows(), x % (own.width / side * side), y % (own.height / side * side)));
+  });
+  return copy;
+}
+
 Image resized(const Image& image, Size size) {
+  if (image.shape().format.is_raw()) return repeated(image, size);
   const Chain resize = parse_chain(concat("resize width=", size.width, " height=", size.height));
   return Streamer(processors_for(BackendKind::cpu))
       .render_image({image, plan_chain(resize, image.shape())});

@@ -3,6 +3,7 @@
 #include "core/on_exit.h"
 #include "engine/comparison/discrepancy.h"
 #include "engine/profiling/checks.h"
+#include "engine/raw/developing.h"
 #include "engine/run/coded_run.h"
 
 namespace warplight {
@@ -24,8 +25,8 @@ TimedChain::TimedChain(Sampler& sampler, Streamer& streamer, const Image& image,
     : sampler_(sampler),
       streamer_(streamer),
       backend_(streamer.backend().kind()),
-      chain_(chain),
-      pipeline_{image, plan_chain(chain, image.shape(), sampler.options().fusion)} {}
+      chain_(fitted_to(chain, image)),
+      pipeline_{image, plan_chain(chain_, image.shape(), sampler.options().fusion)} {}
 
 std::string TimedChain::title(std::string_view way) const {
   return concat(processor_of(backend_), ", ", way);

@@ -47,6 +47,13 @@ std::string chain_literals(const Errand& errand, std::string_view indent) {
   return literals.empty() ? concat('\n', indent, "\"\"") : literals;
 }
 
+/// Such a chain needs more of its file than an array holds.
+bool needs_file(const Chain& chain) {
+  return std::ranges::any_of(chain, [](const Step& step) {
+    return step.operation().develops() || step.operation().name == "lens";
+  });
+}
+
 }  // namespace
 
 std::string as_command_line(const Errand& errand) {
@@ -56,15 +63,29 @@ std::string as_command_line(const Errand& errand) {
 
 std::string as_python(const Errand& errand) {
   const char* arguments = reads_previous(errand.chain) ? "(image, previous=image)" : "(image)";
+  const std::string run =
+      needs_file(errand.chain)
+          ? concat("result = wl.read(", literal(errand.image), ", chain)")
+          : concat("image = wl.read(", literal(errand.image), ")  # or any array of your own\n",
+                   measures(errand.chain)
+                       ? concat("result, tables = chain.measure", arguments, "\nprint(tables)")
+                       : concat("result = chain", arguments));
   return concat("import warplight as wl\n\nchain = wl.Chain(", chain_literals(errand, "    "),
-                "\n)\nimage = wl.read(", literal(errand.image), ")  # or any array of your own\n",
-                measures(errand.chain)
-                    ? concat("result, tables = chain.measure", arguments, "\nprint(tables)")
-                    : concat("result = chain", arguments),
-                "\nwl.write(", literal(errand.output), ", result)\n");
+                "\n)\n", run, "\nwl.write(", literal(errand.output), ", result)\n");
 }
 
 std::string as_cpp(const Errand& errand) {
+  const std::string run =
+      needs_file(errand.chain)
+          ? concat("  const wl::Image result = wl::read(", literal(errand.image), ", chain);\n")
+          : concat("  const wl::Image image = wl::read(", literal(errand.image),
+                   ");\n  wl::Options options;\n",
+                   reads_previous(errand.chain) ? "  options.images[\"previous\"] = image.view();\n"
+                                                : "",
+                   R"(  const wl::Image result(chain.result_shape(image.view().shape, options));
+  for (const wl::Table& table : chain.run(image.view(), result.view(), options))
+    std::cout << table.operation << ": " << table.cells.size() / table.columns.size() << " rows\n";
+)");
   return concat(
       R"(// c++ -std=c++17 main.cpp -lwarplight
 #include <warplight/warplight.h>
@@ -73,14 +94,8 @@ std::string as_cpp(const Errand& errand) {
 
 int main() try {
   const wl::Chain chain()",
-      chain_literals(errand, "      "), ");\n  const wl::Image image = wl::read(",
-      literal(errand.image), ");\n  wl::Options options;\n",
-      reads_previous(errand.chain) ? "  options.images[\"previous\"] = image.view();\n" : "",
-      R"(  const wl::Image result(chain.result_shape(image.view().shape, options));
-  for (const wl::Table& table : chain.run(image.view(), result.view(), options))
-    std::cout << table.operation << ": " << table.cells.size() / table.columns.size() << " rows\n";
-  wl::write()",
-      literal(errand.output), R"(, result.view());
+      chain_literals(errand, "      "), ");\n", run, "  wl::write(", literal(errand.output),
+      R"(, result.view());
 } catch (const wl::Error& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -1,6 +1,7 @@
 #include "engine/run/chain_runner.h"
 
 #include "cpu/cpu_backend.h"
+#include "engine/raw/developing.h"
 
 namespace warplight {
 namespace {
@@ -21,7 +22,7 @@ ChainRunner::ChainRunner(BackendKind kind, const GpuOptions& gpu_options, Fusion
 }
 
 Image ChainRunner::run(const Image& source, const Chain& chain, const std::stop_token& stop) {
-  return run({source, plan_chain(chain, source.shape(), fusion_)}, stop);
+  return run({source, plan_chain(fitted_to(chain, source), source.shape(), fusion_)}, stop);
 }
 
 BackendPair pair_led_by(BackendChoice first) {

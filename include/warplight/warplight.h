@@ -97,7 +97,8 @@ class Image {
 
 enum class Order : std::uint8_t { rgb, bgr };
 
-/// Reads any file that the program does, upright, in sRGB and at its own depth.
+/// Reads any file that the program does, upright, in sRGB and at its own depth. A camera RAW is
+/// developed, to 16 bits.
 Image read(const std::filesystem::path& path);
 /// The extension picks the format. A failure leaves any old file whole.
 void write(const std::filesystem::path& path, const ConstView& image, Order order = Order::rgb);
@@ -159,5 +160,10 @@ class Chain {
 
   std::unique_ptr<warplight::Runtime> runtime_;
 };
+
+/// Reads a file through a chain, whose `develop` gets a camera RAW's own values, and whose `lens`
+/// gets the file's EXIF. An array has neither.
+Image read(const std::filesystem::path& path, const Chain& chain,
+           Backend backend = Backend::automatic);
 
 }  // namespace wl

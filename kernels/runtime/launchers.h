@@ -49,6 +49,8 @@ void launch_filter(const struct Components& filter, const KernelJob& job);
 void launch_filter(const struct DistanceTransform& filter, const KernelJob& job);
 template <class Map>
 void launch_filter(const Warp<Map>& filter, const KernelJob& job);
+void launch_filter(const struct Lens& filter, const KernelJob& job);
+void launch_filter(const struct DevelopMosaic& filter, const KernelJob& job);
 void launch_filter(const struct PolygonMask& filter, const KernelJob& job);
 void launch_filter(const struct BrushMask& filter, const KernelJob& job);
 void launch_filter(const struct Retouch& filter, const KernelJob& job);

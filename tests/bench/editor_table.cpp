@@ -16,6 +16,7 @@
 #include "engine/files/chain_file.h"
 #include "kernels/runtime/device.h"
 #include "render/display.h"
+#include "support/made_raws.h"
 #include "support/random_edits.h"
 #include "support/scratch_folder.h"
 
@@ -117,11 +118,12 @@ void print_drag(Editor& editor, const std::string& what, int pace_ms, QWidget* w
   const auto passes = std::ranges::count_if(plan.passes, [&](const Pass& pass) {
     return std::ranges::count(frame.timeline.spans, pass.name(), &Span::name) > 0;
   });
+  const bool is_raw = frame.edit.source.shape().format.is_raw();
   Report::row({what, concat(pace_ms, " ms"), figure_text(drawn.median()),
-               Report::at_most(drawn.median(), 2.5), figure_text(drawn.quantile(0.99)),
-               Report::at_most(drawn.quantile(0.99), 5), figure_text(rendering.median()),
-               figure_text(display.median()), concat(frame.traffic.uploads),
-               concat(passes, " of ", plan.passes.size())});
+               Report::at_most(drawn.median(), is_raw ? 4 : 2.5), figure_text(drawn.quantile(0.99)),
+               Report::at_most(drawn.quantile(0.99), is_raw ? std::nullopt : std::optional(5.)),
+               figure_text(rendering.median()), figure_text(display.median()),
+               concat(frame.traffic.uploads), concat(passes, " of ", plan.passes.size())});
 }
 
 void print_slider(Editor& editor, const char* name, int pace_ms) {
@@ -147,12 +149,30 @@ void print_drawing(Editor& editor, const std::string& tool,
   document.set_chain(before);
 }
 
-void print_drags(Editor& editor) {
+void print_drags_heading(const Editor& editor, const char* image) {
   Report::heading(
-      "Dragging under `photo` at 6000×4000, " + editor.frame.route.path,
+      concat("Dragging under `photo` ", image, "at 6000×4000, ", editor.frame.route.path),
       {"What", "A move every", "Input to drawn, median ms", "Goal", "99th percentile, ms", "Goal",
        "Of it rendering, ms", "Then to the screen, ms", "Uploads", "Passes rerun"},
       2);
+}
+
+void print_raw_drags(Editor& editor) {
+  editor.folder.write("photo.dng",
+                      MadeRaw().file(full_size, light_of(photograph_of(full_size), 1.3F)));
+  Document& document = editor.window->document();
+  const Image before = document.image();
+  const QString source = document.source();
+  document.open(load_image(editor.folder / "photo.dng"),
+                QString::fromStdString(editor.folder / "photo.dng"), preset_named("photo"));
+  Editor::run_until([&] { return editor.is_quiet(); });
+  print_drags_heading(editor, "on a Bayer RAW ");
+  for (const char* slider : {"Kelvin", "Exposure"}) print_slider(editor, slider, 16);
+  document.open(before, source, preset_named("photo"));
+}
+
+void print_drags(Editor& editor) {
+  print_drags_heading(editor, "");
   for (const int pace_ms : {33, 8}) print_slider(editor, "Sharpness", pace_ms);
   print_slider(editor, "Vibrance", 33);
   const auto on_canvas = [&](double x, double y) {
@@ -295,6 +315,7 @@ void print_editor_table(Report& report) {
   apply_theme();
   Editor editor;
   for (const auto& [part, print] : {std::pair("drags", &print_drags),
+                                    {"raw", &print_raw_drags},
                                     {"stalls", &print_stalls},
                                     {"soak", &print_soak},
                                     {"saves", &print_saves}}) {

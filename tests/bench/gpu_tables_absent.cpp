@@ -9,6 +9,7 @@ void print_npp_table(Report& /*report*/) { throw Error(cuda_status().problem, Bl
 void print_wider_npp_table(Report& report) { print_npp_table(report); }
 void print_vision_npp_table(Report& report) { print_npp_table(report); }
 void print_pipelines_table(Report& report) { print_npp_table(report); }
+void print_raw_table(Report& report) { print_npp_table(report); }
 void print_jpeg_table(Report& report) { print_npp_table(report); }
 void print_launches_table(Report& report) { print_npp_table(report); }
 void print_pixels_table(Report& report) { print_npp_table(report); }

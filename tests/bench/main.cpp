@@ -29,11 +29,14 @@ int run(int argc, char** argv) {
                                                            {"launches", print_launches_table},
                                                            {"code", print_code_table},
                                                            {"npp-vision", print_vision_npp_table},
-                                                           {"pipelines", print_pipelines_table}};
-  std::vector<std::string> chosen = {
-      "npp",     "npp-wider", "jpeg",  "launches", "pixels",  "graphs", "sweeps",     "opencv",
-      "streams", "scale",     "batch", "auto",     "compare", "code",   "npp-vision", "pipelines"};
-  if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto"};
+                                                           {"pipelines", print_pipelines_table},
+                                                           {"raw", print_raw_table},
+                                                           {"raw-file", print_raw_file_table}};
+  std::vector<std::string> chosen = {"npp",       "npp-wider", "jpeg",    "launches", "pixels",
+                                     "graphs",    "sweeps",    "opencv",  "streams",  "scale",
+                                     "batch",     "auto",      "compare", "code",     "npp-vision",
+                                     "pipelines", "raw",       "raw-file"};
+  if (!cuda_status().usable()) chosen = {"opencv", "batch", "auto", "raw-file"};
   int threads = cpu_threads();
   Options options;
   CLI::App app("Warplight beside NPP, a device copy and OpenCV");

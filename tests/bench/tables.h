@@ -13,6 +13,10 @@ void print_wider_npp_table(Report& report);
 void print_vision_npp_table(Report& report);
 /// The chains of examples/pipelines on `cuda` beside `cpu`.
 void print_pipelines_table(Report& report);
+/// Developing a camera RAW on `cuda` beside `cpu`.
+void print_raw_table(Report& report);
+/// From a RAW's file to a JPEG on `cpu`, beside LibRaw. It needs no GPU.
+void print_raw_file_table(Report& report);
 /// The GPU's JPEG codec beside nvJPEG and libjpeg-turbo.
 void print_jpeg_table(Report& report);
 /// Chains on small images, launched pass by pass and as a CUDA graph.

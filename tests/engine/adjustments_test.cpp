@@ -72,7 +72,7 @@ TEST(Adjustments, ARangeIsMeasuredOnTheHealedPictureWhicheverCameFirst) {
 
 TEST(Adjustments, APickedWhiteBalanceComesAfterHealingAndSoMovesNoRange) {
   const Chain chain = parse_chain("heal strokes='0.5,0.5' as=h | mask-range from=@h as=m");
-  expect_chain(balanced_on(chain, image_of({{1, 1}, rgb8}, {100})).chain,
+  expect_chain(balanced_on(chain, image_of({{1, 1}, rgb8}, {100}), {}).chain,
                "heal strokes='0.5,0.5' as=h | white-balance | mask-range from=@h as=m");
 }
 

@@ -45,7 +45,8 @@ TEST(Rearranging, APickedWhiteBalanceReachesTheBranchesThatGoBackToTheSource) {
   const Image gray(Shape{{1, 1}, {}});
   std::fill_n(gray.rows().data, 3, std::byte{100});
   expect_chain(
-      balanced_on(parse_chain("white-balance tint=9 as=a | add from=@source image=@a"), gray).chain,
+      balanced_on(parse_chain("white-balance tint=9 as=a | add from=@source image=@a"), gray, gray)
+          .chain,
       "white-balance as=base1 | white-balance tint=9 as=a | add from=@base1 image=@a");
 }
 

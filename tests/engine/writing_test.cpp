@@ -154,8 +154,15 @@ TEST_F(Writing, CreditsInIptcOrInPngTextReachEveryFormat) {
   folder_.write("in.png",
                 png_with(bytes_, {{"tEXt", "Author\0An artist"s},
                                   {"tEXt", "Creation Time\0"s + "2020-01-02T00:00:00Z"}}));
-  image.metadata = std::make_shared<Metadata>(Metadata{
-      {}, {}, "\x1C\2\x50\0\x09"s + "An artist\x1C\2\x37\0\x08"s + "20200102", 0, 0, false, {}});
+  image.metadata = std::make_shared<Metadata>(
+      Metadata{{},
+               {},
+               "\x1C\2\x50\0\x09"s + "An artist\x1C\2\x37\0\x08"s + "20200102",
+               0,
+               0,
+               false,
+               {},
+               {}});
   for (const Image& source : {through(image, "webp"), load_image(folder_ / "in.png")}) {
     for (const char* format : tagged_formats) {
       through(source, format);
@@ -174,6 +181,7 @@ TEST_F(Writing, LongXmpSurvivesInJpeg) {
                0,
                0,
                false,
+               {},
                {}});
   const std::string xmp = through(through(image, "jpg"), "jpg").metadata->xmp;
   EXPECT_TRUE(contains(xmp, history) && contains(xmp, "short"));

@@ -178,7 +178,7 @@ TEST_F(ShootTest, TheCameraLensAndExposureAreShown) {
                 {0x829D, TiffField::of(TiffField::rational, {18, 10})},
                 {0x8827, TiffField::of(TiffField::u16, {200})}};
   Image image = image_of({{96, 64}, rgb8}, {100});
-  image.metadata = std::make_shared<Metadata>(Metadata{exif.bytes(), {}, {}, 0, 0, false, {}});
+  image.metadata = std::make_shared<Metadata>(Metadata{exif.bytes(), {}, {}, 0, 0, false, {}, {}});
   open(image, "");
   EXPECT_TRUE(says("NIKON D750 · 50mm f/1.8"));
   EXPECT_TRUE(says("f/1.8 · 1/250 s · ISO 200"));

@@ -1,5 +1,6 @@
 #include "ui/chain/adjust_panel.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
@@ -9,6 +10,7 @@
 #include "engine/editing/adjustments.h"
 #include "engine/editing/local_edits.h"
 #include "ui/chain/number_editor.h"
+#include "ui/chain/raw_balance_editor.h"
 #include "ui/icons.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
@@ -28,7 +30,13 @@ QString mask_title(const std::string& name) {
 }  // namespace
 
 AdjustPanel::AdjustPanel(Document& document)
-    : document_(document), targets_(new QComboBox), picker_(new QToolButton) {
+    : document_(document),
+      targets_(new QComboBox),
+      picker_(new QToolButton),
+      raw_balance_(new RawBalanceEditor(document)),
+      lens_profile_(new QCheckBox("Use the lens's profile")) {
+  lens_profile_->setToolTip(
+      "Corrects what Lensfun's database knows of the lens that the EXIF names");
   targets_->setAccessibleName("Adjusting");
   targets_->setToolTip(
       "The sliders adjust the whole picture, or only the part under a mask.\nDraw a mask with "
@@ -71,6 +79,11 @@ AdjustPanel::AdjustPanel(Document& document)
   connect(targets_, &QComboBox::activated, this, [this](int index) {
     document_.select_mask(index == 0 ? std::string() : std::string(masks_.at(index - 1)));
   });
+  connect(lens_profile_, &QCheckBox::clicked, this, [this](bool used) {
+    document_.change([&] { return with_lens_profile(document_.chain(), used); },
+                     used ? "Use the lens's profile" : "Leave out the lens's profile");
+  });
+  connect(&document, &Document::image_replaced, this, &AdjustPanel::show_chain);
   connect(&document, &Document::edited, this, &AdjustPanel::show_chain);
   connect(&document, &Document::selection_changed, this, &AdjustPanel::show_chain);
 }
@@ -99,6 +112,8 @@ QVBoxLayout* AdjustPanel::add_section(const QString& title, QVBoxLayout* column)
   connect(heading, &QToolButton::clicked, this, [fold, body] { fold(body->isHidden()); });
   QVBoxLayout* sliders = make_column(body, {});
   sliders->setSpacing(3);
+  if (title == "Colour") sliders->addWidget(raw_balance_);
+  if (title == to_qt(lens_section)) sliders->addWidget(lens_profile_);
   return sliders;
 }
 
@@ -123,7 +138,18 @@ void AdjustPanel::show_chain() {
   targets_->setCurrentIndex(
       mask.empty() ? 0 : static_cast<int>(std::ranges::find(masks_, mask) - masks_.begin()) + 1);
   const std::vector<double> amounts = amounts_in(chain, mask);
-  for (std::size_t i = 0; i < editors_.size(); ++i) editors_[i]->show_value(amounts[i]);
+  const bool in_kelvin = raw_balance_->applies() && mask.empty();
+  raw_balance_->setVisible(in_kelvin);
+  raw_balance_->show_chain();
+  lens_profile_->setChecked(uses_lens_profile(chain));
+  lens_profile_->parentWidget()->setEnabled(mask.empty());
+  for (std::size_t i = 0; i < editors_.size(); ++i) {
+    editors_[i]->show_value(amounts[i]);
+    // A pasted look may bring the relative balance to a camera RAW too.
+    if (adjustments()[i].start.operation().name == "white-balance")
+      editors_[i]->setVisible(!in_kelvin || amounts[i] != 0 ||
+                              editors_[i]->slider().isSliderDown());
+  }
 }
 
 }  // namespace warplight

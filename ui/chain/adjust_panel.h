@@ -4,6 +4,7 @@
 
 #include "ui/document.h"
 
+class QCheckBox;
 class QComboBox;
 class QToolButton;
 class QVBoxLayout;
@@ -11,6 +12,7 @@ class QVBoxLayout;
 namespace warplight {
 
 class NumberEditor;
+class RawBalanceEditor;
 
 /// The sliders for light, colour and detail, on the whole picture or under the selected mask.
 class AdjustPanel : public QWidget {
@@ -28,6 +30,8 @@ class AdjustPanel : public QWidget {
   Document& document_;
   QComboBox* targets_;
   QToolButton* picker_;
+  RawBalanceEditor* raw_balance_;
+  QCheckBox* lens_profile_;
   std::vector<std::string> masks_;
   std::vector<NumberEditor*> editors_;  ///< One for each adjustment.
 };

@@ -49,7 +49,7 @@ void ChainTextPanel::take_text() {
   try {
     const Chain chain = parse_chain(typed);
     check_chain_limits(chain);
-    written_ = chain;
+    written_ = document_.completed(chain);
   } catch (const ChainError& error) {
     return mark(error.what(), to_qt(typed.substr(0, error.offset())).size());
   } catch (const Error& error) {

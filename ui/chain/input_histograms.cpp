@@ -1,6 +1,8 @@
 #include "ui/chain/input_histograms.h"
 
+#include "engine/editing/pyramid.h"
 #include "engine/editing/rearranging.h"
+#include "engine/raw/developing.h"
 #include "engine/run/backends.h"
 #include "engine/run/workspace.h"
 
@@ -12,6 +14,7 @@ constexpr int bins = 256;
 
 /// Picks pixels, because averaging them would narrow the histogram.
 Image reduced(const Image& source) {
+  if (source.shape().format.is_raw()) return reduced_towards(source, longest_side / 2);
   const Size size = source.shape().size;
   const int stride = divide_up(std::max(size.width, size.height), longest_side);
   Image copy(Shape{{divide_up(size.width, stride), divide_up(size.height, stride)},
@@ -40,8 +43,8 @@ Histogram histogram_after(const Chain& chain, const Image& source, const std::st
   try {
     Workspace workspace(make_backend(BackendKind::cpu), Workspace::Keep::nothing);
     workspace.set_source(reduced(source));
-    return histogram_of(
-        workspace.render_image(plan_chain(chain, workspace.source().shape()), stop));
+    return histogram_of(workspace.render_image(
+        plan_chain(fitted_to(chain, workspace.source()), workspace.source().shape()), stop));
   } catch (...) {
     // A step that is sound at full size, such as a crop, may not fit the small copy.
     return {};

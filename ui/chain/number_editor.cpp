@@ -61,10 +61,10 @@ NumberEditor::NumberEditor(const Parameter& parameter, Lines lines)
       read_number(parameter.initial)
           .value_or(parameter.unset_means.value_or(usual.contains(0) ? 0 : middle));
   show_number(neutral);
-  slider_->set_neutral(position_of(neutral));
+  set_neutral(neutral);
   lay_out(lines);
 
-  connect(slider_, &AmountSlider::reset_wanted, this, [this, neutral] { emit edited(neutral); });
+  connect(slider_, &AmountSlider::reset_wanted, this, [this] { emit edited(neutral_); });
   connect(slider_, &QSlider::valueChanged, this,
           [this](int position) { emit edited(allowed(number_at(position))); });
   connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double typed) {
@@ -99,6 +99,11 @@ QWidget* NumberEditor::make_name() {
   connect(is_set_, &QCheckBox::clicked, this,
           [this](bool set) { emit edited(set ? Value(box_->value()) : Value()); });
   return is_set_;
+}
+
+void NumberEditor::set_neutral(double number) {
+  neutral_ = number;
+  slider_->set_neutral(position_of(number));
 }
 
 void NumberEditor::show_value(const Value& value) {

@@ -19,6 +19,8 @@ class NumberEditor final : public ParameterEditor {
 
   [[nodiscard]] AmountSlider& slider() const { return *slider_; }
 
+  /// What a double-click sets.
+  void set_neutral(double number);
   void show_value(const Value& value) override;
 
  private:
@@ -32,6 +34,7 @@ class NumberEditor final : public ParameterEditor {
 
   const Parameter& parameter_;
   double positions_per_unit_;
+  double neutral_ = 0;
   AmountSlider* slider_;
   QDoubleSpinBox* box_;
   QCheckBox* is_set_ = nullptr;

@@ -12,6 +12,7 @@
 #include "engine/editing/preset_layer.h"
 #include "engine/editing/pyramid.h"
 #include "engine/files/chain_file.h"
+#include "engine/raw/developing.h"
 #include "engine/run/chain_runner.h"
 #include "ui/chain/number_editor.h"
 #include "ui/files/places.h"
@@ -117,8 +118,8 @@ void PresetPanel::draw_thumbnails() {
   const auto small = std::make_shared<Image>();
   background_.queue([small, source = document_.image(),
                      own = without_preset(document_.chain())](const Background::Task& task) {
-    *small = edited_copy(reduced_towards(source, sample_side, task.stop), source.shape().size, own,
-                         task.stop);
+    *small = edited_copy(reduced_towards(source, sample_side, task.stop),
+                         picture_shape(source).size, own, task.stop);
     small->metadata = source.metadata;
   });
   for (int row = 0; row < list_->count(); ++row) {

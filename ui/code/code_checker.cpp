@@ -83,9 +83,9 @@ void CodeChecker::sweep(const std::vector<std::string>& sweeps) {
 }
 
 void CodeChecker::run_sanitizer() {
-  start({}, [this, shape = document_.image().shape(), chain = document_.chain(),
-             step = step_.value_or(0)](const Background::Task& task, const CheckOptions& options) {
-    task.report([this, found = sanitize(shape, chain, step, files_, options)] {
+  start({}, [this, image = document_.image(), chain = document_.chain(), step = step_.value_or(0)](
+                const Background::Task& task, const CheckOptions& options) {
+    task.report([this, found = sanitize(image, chain, step, files_, options)] {
       sanitizer_text_ = to_qt(concat("compute-sanitizer has found ",
                                      found.is_clean ? "nothing" : "faults", ".\n", found.text));
       set_status({});

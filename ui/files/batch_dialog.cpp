@@ -40,7 +40,7 @@ BatchDialog::BatchDialog(QWidget* parent)
   form_->insertRow(2, "&Edits", chain_);
   setTabOrder(format_, chain_);
   setTabOrder(chain_, format_);
-  format_->insertItem(0, "Each image's own", QString());
+  format_->insertItem(0, "Each image's own, and JPEG for a RAW", QString());
   format_->setCurrentIndex(0);
   form_->addRow({}, overwrite_);
   connect(inputs_, &QLineEdit::textEdited, this, [this] { files_.clear(); });

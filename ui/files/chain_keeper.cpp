@@ -96,7 +96,8 @@ bool ChainKeeper::save_edits() {
   const QUndoStack& history = document_.history();
   // A chain also counts as modified when its image is renamed.
   if (!document_.is_modified() || (history.count() == 0 && seen_.empty())) return true;
-  return write(!wants_file_ && history.index() == 0 && document_.chain().empty());
+  return write(!wants_file_ && history.index() == 0 &&
+               document_.chain() == document_.completed({}));
 }
 
 bool ChainKeeper::save() {

@@ -4,6 +4,7 @@
 #include <QGuiApplication>
 
 #include "engine/files/chain_file.h"
+#include "engine/raw/developing.h"
 #include "engine/run/file_run.h"
 #include "engine/run/host_memory.h"
 #include "kernels/runtime/device.h"
@@ -67,9 +68,9 @@ void Exporter::render(const QString& doing, const QString& on_failure, const Cha
       [this, end, finish = std::move(finish), use = std::move(use), source = document_.image(),
        chain = chain_with(ending), processing = processing_,
        gpu_options = gpu_options()](const Background::Task& task) {
-        const Plan plan =
-            finish(plan_chain(StepFiles().load(chain), source.shape(), processing.fusion),
-                   processing.fusion);
+        const Plan plan = finish(plan_chain(fitted_to(StepFiles().load(chain), source),
+                                            source.shape(), processing.fusion),
+                                 processing.fusion);
         const auto on_fallback = [&](const std::string& why) {
           task.report(
               [this, why] { banners_.error.say("It runs on the CPU, because " + to_qt(why)); });

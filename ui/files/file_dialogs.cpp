@@ -8,7 +8,7 @@
 namespace warplight {
 
 QString image_filter() {
-  const QString names = to_qt("*." + join(readable_extensions, " *."));
+  const QString names = to_qt("*." + join(readable_extensions(), " *."));
   return "Images (" + names + ' ' + names.toUpper() + ");;All files (*)";
 }
 

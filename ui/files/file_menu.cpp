@@ -7,6 +7,7 @@
 #include "engine/editing/geometry.h"
 #include "engine/editing/vocabulary.h"
 #include "engine/files/chain_file.h"
+#include "engine/raw/developing.h"
 #include "ui/files/earlier_chains.h"
 #include "ui/files/file_dialogs.h"
 #include "ui/files/places.h"
@@ -17,9 +18,9 @@ namespace warplight {
 namespace {
 
 Size size_to_export(const Document& document) try {
-  return result_size(document.chain(), document.image().shape());
+  return result_size(document.chain(), picture_shape(document.image()));
 } catch (const Error&) {
-  return document.image().shape().size;  // The export will say what is wrong.
+  return picture_shape(document.image()).size;  // The export will say what is wrong.
 }
 
 }  // namespace

@@ -44,7 +44,19 @@ void Opener::start(Image image, const QString& source, const std::optional<Chain
     banners_.news.say("This image has saved edits. An edit here would move them to a .bak file.",
                       {{"Use the saved chain", [this, saved] { document_.set_chain(*saved); }}});
   }
+  offer_preview(source);
   look_around();
+}
+
+void Opener::offer_preview(const QString& source) {
+  loading_.queue([this, path = source.toStdString()](const Background::Task& task) {
+    const Image preview = load_preview(path, task.stop);
+    if (preview.empty()) return;
+    task.report([this, shape = preview.shape(),
+                 picture = std::make_shared<const Pyramid>(preview, task.stop)] {
+      emit previewed(shape, picture);
+    });
+  });
 }
 
 Opener::Load Opener::load_of(const QString& source) const {
@@ -91,8 +103,11 @@ void Opener::begin(const QString& source, const Load& load, const std::function<
   banners_.error.say({});
   banners_.opening.begin_work("Opening " + source, [this] {
     loading_.stop();
+    emit given_up();
     end();
   });
+  emit given_up();
+  offer_preview(source);
   loading_.queue(
       [=, this](const Background::Task& task) {
         task.report([=, this, image = load(task.stop)] {
@@ -103,6 +118,7 @@ void Opener::begin(const QString& source, const Load& load, const std::function<
       },
       [this](const QString& cause) {
         banners_.error.say(cause);
+        emit given_up();
         end();
       });
 }
@@ -115,11 +131,14 @@ void Opener::end() {
 
 bool Opener::adopt(Image image, const QString& source) {
   // Asked only now, because the file may not open, and editing goes on meanwhile.
-  if (!keeper_.may_leave()) return false;
+  if (!keeper_.may_leave()) {
+    emit given_up();
+    return false;
+  }
   const Chain last = look_of(document_.chain());
   const std::optional<Chain> saved = keeper_.saved_for(source);
   document_.open(std::move(image), source, saved.value_or(keeps_chain_ ? last : Chain()));
-  if (keeps_chain_ && document_.chain() != last) {
+  if (keeps_chain_ && document_.chain() != document_.completed(last)) {
     banners_.news.mention("This image has its own saved chain.",
                           {{"Use the last image's", [this, last] { document_.set_chain(last); }}});
   } else {

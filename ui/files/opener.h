@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/editing/pyramid.h"
 #include "engine/run/backends.h"
 #include "ui/background.h"
 #include "ui/files/chain_keeper.h"
@@ -44,6 +45,11 @@ class Opener : public QObject {
 
  signals:
   void neighbours_changed();
+  /// The JPEG that a camera RAW holds, which can be shown until its own picture is ready.
+  void previewed(const warplight::Shape& shape,
+                 const std::shared_ptr<const warplight::Pyramid>& picture);
+  /// Whatever was being opened will not be.
+  void given_up();
   /// An open has ended, in whatever way.
   void settled();
 
@@ -52,6 +58,7 @@ class Opener : public QObject {
 
   [[nodiscard]] Load load_of(const QString& source) const;
   void begin(const QString& source, const Load& load, const std::function<void(Image)>& use);
+  void offer_preview(const QString& source);
   void end();
   bool adopt(Image image, const QString& source);
   void look_around();

@@ -3,6 +3,7 @@
 #include "engine/comparison/error_pyramid.h"
 #include "engine/comparison/pattern.h"
 #include "engine/files/image_file.h"
+#include "engine/raw/developing.h"
 #include "engine/run/host_memory.h"
 #include "ui/qt_text.h"
 
@@ -130,10 +131,10 @@ void Comparer::run(const Request& request, const Background::Task& task) {
   };
   if (const std::string file = request.sides_compared.file.toStdString(); !file.empty()) {
     ChainRunner own(request.route.backend, gpu_options, processing_.fusion);
-    const ImagePair results = {
-        result_of(own),
-        {std::filesystem::path(file).filename(),
-         with_only(request.sides_compared.channels, load_image(file, task.stop))}};
+    const ImagePair results = {result_of(own),
+                               {std::filesystem::path(file).filename(),
+                                with_only(request.sides_compared.channels,
+                                          developed(load_image(file, task.stop), task.stop))}};
     Compared compared = compared_of(results, task.stop);
     compared.comparison.pattern =
         pattern_of(results[0].image, results[1].image, compared.comparison.whole, task.stop);

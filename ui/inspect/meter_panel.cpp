@@ -30,8 +30,8 @@ void MeterPanel::show_source(const Image& source) {
   counted_source_ = source.owned().buffer;
   counting_.stop();
   tone_chart_->show_blown_in_source(0);
-  // Floats keep what is above white.
-  if (source.shape().format.depth == Depth::f32) return;
+  // Floats and a camera RAW keep what is above white.
+  if (source.shape().format.depth == Depth::f32 || source.shape().format.is_raw()) return;
   counting_.queue([this, source](const Background::Task& task) {
     const ToneCounts tones = count_tones(source.rows(), task.stop);
     const double share = tones.counts[ToneCounts::blown] /

@@ -4,6 +4,7 @@
 
 #include "engine/comparison/levels.h"
 #include "engine/editing/geometry.h"
+#include "engine/raw/developing.h"
 #include "engine/run/chain_runner.h"
 #include "ui/qt_text.h"
 
@@ -40,6 +41,19 @@ void Viewing::show_marked(const std::shared_ptr<const Pyramid>& picture) {
   if (std::exchange(marked_, picture) != picture) show();
 }
 
+void Viewing::show_preview(const Shape& shape, const std::shared_ptr<const Pyramid>& picture) {
+  preview_ = {"The camera's preview, until the RAW is developed", shape, {nullptr, picture},
+              {.colours = display_table_of(shape.format)},        {},    false};
+  show();
+  canvas_.fit();
+}
+
+void Viewing::drop_preview() {
+  if (!std::exchange(preview_, std::nullopt)) return;
+  show();
+  canvas_.fit();
+}
+
 void Viewing::flicker() {
   if (choices_.mode == ViewMode::result) choices_.mode = ViewMode::before_after;
   if (choices_.mode == ViewMode::difference) choices_.mode = ViewMode::pair;
@@ -61,12 +75,13 @@ void Viewing::prepare_before() {
   if (!before_source_.empty() && geometry == before_geometry_) return;
   before_source_ = frame_->edit.source;
   before_geometry_ = geometry;
-  before_shape_ = {frame_->result.size, before_source_.shape().format};
+  before_shape_ = {frame_->result.size, picture_shape(before_source_).format};
   before_.reset();
   background_.stop();
   background_.queue([this, source = before_source_, geometry](const Background::Task& task) {
-    const Image framed =
-        geometry.empty() ? source : ChainRunner(BackendKind::cpu).run(source, geometry, task.stop);
+    const Image framed = geometry.empty()
+                             ? developed(source, task.stop)
+                             : ChainRunner(BackendKind::cpu).run(source, geometry, task.stop);
     task.report(
         [this, shape = framed.shape(), pyramid = std::make_shared<Pyramid>(framed, task.stop)] {
           before_ = pyramid;
@@ -130,6 +145,7 @@ Side Viewing::difference_side(const std::vector<Side>& pair) const {
 }
 
 void Viewing::show(const Frame* arrived) {
+  if (preview_) return canvas_.show_content({{*preview_}}, nullptr);
   if (!frame_) return;
   CanvasContent content{{}, choices_.split};
   if (choices_.mode == ViewMode::result && marked_) {

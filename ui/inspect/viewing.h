@@ -35,6 +35,9 @@ class Viewing : public QObject {
   void show_frame(const Frame& frame, const QString& caption);
   /// A faulty kernel's output, which stands in for the result. Null for none.
   void show_marked(const std::shared_ptr<const Pyramid>& picture);
+  /// A camera's own JPEG, which stands in for everything until it is dropped.
+  void show_preview(const Shape& shape, const std::shared_ptr<const Pyramid>& picture);
+  void drop_preview();
   /// Shows the other of two sides.
   void flicker();
   /// Once there is a current comparison.
@@ -57,6 +60,7 @@ class Viewing : public QObject {
   std::optional<Frame> frame_;
   QString caption_;
   std::shared_ptr<const Pyramid> marked_;
+  std::optional<Side> preview_;
   bool seeks_worst_ = false;
   Image before_source_;
   Chain before_geometry_;

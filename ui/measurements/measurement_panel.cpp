@@ -11,6 +11,7 @@
 
 #include "engine/editing/geometry.h"
 #include "engine/editing/vocabulary.h"
+#include "engine/raw/developing.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 
@@ -69,7 +70,7 @@ void MeasurementPanel::show_frame(const Frame& frame, const QString& source) {
   measured_ = {source.toStdString(), {}, tables_of(frame.edit.chain, frame.findings)};
   if (measured_.tables.empty()) return clear();
   chain_ = frame.edit.chain;
-  source_ = frame.edit.source.shape();
+  source_ = picture_shape(frame.edit.source);
   const int chosen =
       std::clamp<int>(steps_->currentIndex(), 0, static_cast<int>(measured_.tables.size()) - 1);
   steps_->clear();

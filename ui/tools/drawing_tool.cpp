@@ -9,6 +9,7 @@
 #include "core/chain/links.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/local_edits.h"
+#include "engine/raw/developing.h"
 #include "ui/chain/number_editor.h"
 #include "ui/keys.h"
 #include "ui/qt_text.h"
@@ -163,8 +164,9 @@ void DrawingTool::follow_edit() try {
   if (index && chain[*index].operation().name != kind_->operation) return set_active(false);
   sketch_->step = index ? std::optional(chain[*index]) : std::nullopt;
   sketch_->source = document_.image();
-  const Placement placement =
-      placement_of(chain, index.value_or(first_to_draw_on(chain)), document_.image().shape());
+  sketch_->corrections = corrections_of(chain);
+  const Placement placement = placement_of(chain, index.value_or(first_to_draw_on(chain)),
+                                           picture_shape(document_.image()));
   sketch_->size = placement.size;
   to_result_ = to_qt(placement.to_result);
   show_options();

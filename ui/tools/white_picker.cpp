@@ -16,8 +16,8 @@ WhitePicker::WhitePicker(Document& document, Canvas& canvas, Banners& banners)
 std::optional<Chain> WhitePicker::begin() {
   is_shown_ = false;
   hint_->setText(
-      "Click something that should be gray or white. This is the image before its white balance.");
-  return before_white_balance(document_.chain());
+      "Click something that should be gray or white. The later edits are left out meanwhile.");
+  return before_white_balance(document_.chain(), document_.image());
 }
 
 void WhitePicker::press(QPointF point, double /*reach*/) try {
@@ -27,7 +27,7 @@ void WhitePicker::press(QPointF point, double /*reach*/) try {
   if (!is_shown_ || !picture.contains(spot.x, spot.y)) return;
   const Image patch = canvas_.samples_in(spot.grown(radius, radius).overlap(picture));
   if (patch.empty()) throw Error("this image is shown reduced; zoom to 100% first");
-  const auto [chain, falls_short] = balanced_on(document_.chain(), patch);
+  const auto [chain, falls_short] = balanced_on(document_.chain(), patch, document_.image());
   document_.set_chain(chain, "Pick the white balance");
   if (falls_short) {
     banners_.news.mention("The white balance is at its limit, and that spot is still not gray.");

@@ -54,6 +54,7 @@ struct Tone {
                        amount_parameter("clarity", "Local contrast in the midtones")},
         .sees = Sees::srgb,
         .precision = Precision::photographic,
+        .before_film = true,
         .tolerance = rounded};
   }
   static void lower(const Step& step, auto& stages) {

@@ -13,7 +13,8 @@ struct ToneMap {
         .meaning =
             "In linear light, x becomes s · x^c/(x^c + k), where c is the contrast, and s and k "
             "keep 18% gray and take 2^white to 1. A pixel's largest and least colour go through "
-            "that, and the third keeps its place between them, so the hue stays.",
+            "that, and the third keeps its place between them, so the hue stays. On a camera RAW "
+            "it takes the place of the film curve.",
         .parameters = {{.name = "white",
                         .help = "How far above white the light that becomes white lies",
                         .initial = "4",
@@ -38,7 +39,8 @@ struct ToneMap {
     const double slope = (1 / gray - 1) / (at_gray - at_white);
     stages.convert(nullptr, Depth::f32, true);
     stages.add(ToneMap{static_cast<float>(contrast), static_cast<float>(1 - slope * at_white),
-                       static_cast<float>(slope), std::exp2(step.real("white"))});
+                       static_cast<float>(slope), std::exp2(step.real("white"))},
+               stages.format().referred_to(Referred::display));
   }
 
   [[nodiscard]] WL_HD float curve(float light) const {

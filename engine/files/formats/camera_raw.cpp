@@ -1,68 +1,124 @@
-#include <filesystem>
+#include <ctime>
 
 #include "core/text.h"
-#include "engine/files/formats/reading.h"
 #include "engine/files/metadata/binary.h"
-#include "engine/files/metadata/tiff_structure.h"
+#include "engine/files/metadata/camera.h"
+#include "engine/raw/metering.h"
+#include "engine/raw/unpacking.h"
 
 namespace warplight {
 namespace {
 
-using namespace std::string_view_literals;
-
-bool has_raw_signature(std::string_view bytes) {
-  // Olympus, Panasonic, Fujifilm, Sigma, Minolta, Canon's three and Phase One.
-  constexpr std::array<std::pair<std::size_t, std::string_view>, 11> signatures = {
-      {{0, "IIRO"},
-       {0, "IIRS"},
-       {0, "MMOR"},
-       {0, "IIU\0"sv},
-       {0, "FUJIFILMCCD"},
-       {0, "FOVb"},
-       {0, "\0MRM"sv},
-       {6, "HEAPCCDR"},
-       {4, "ftypcrx "},
-       {0, "II*\0\x10\0\0\0CR\x02"sv},
-       {8, "IIIICwaR"}}};
-  return std::ranges::any_of(signatures, [&](const auto& each) {
-    return part_of(bytes, each.first).starts_with(each.second);
-  });
+std::string date_of(const RawFile& raw) {
+  const std::time_t stamp = raw.imgdata.other.timestamp;
+  if (stamp <= 0) return {};
+  // LibRaw takes a camera's clock for local time, but passes CRW's count of seconds on as it is.
+  std::tm time{};
+  (part_of(raw.file().bytes, 6).starts_with("HEAPCCDR") ? gmtime_r : localtime_r)(&stamp, &time);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y:%m:%d %H:%M:%S", &time)};
 }
 
-bool holds_sensor_values(const TiffDirectory& directory) {
-  constexpr int compression = 259;
-  constexpr int photometric = 262;
-  constexpr int mosaic_pattern = 33422;
-  constexpr std::array<double, 2> mosaic_or_linear_raw = {32803, 34892};
-  // Sony's, Epson's, Samsung's, Nikon's, Kodak's and Pentax's.
-  constexpr std::array<double, 6> makers_codecs = {32767, 32769, 32770, 34713, 65000, 65535};
-  return directory.contains(mosaic_pattern) ||
-         std::ranges::count(mosaic_or_linear_raw, number_in(directory, photometric)) > 0 ||
-         std::ranges::count(makers_codecs, number_in(directory, compression)) > 0;
+/// Those formats that are no TIFF keep it in their preview, or in a form that only LibRaw reads.
+Exif exif_of(const RawFile& raw, const InputFile& preview) {
+  Exif exif = Exif::read(raw.file().bytes);
+  if (const Exif other = Exif::read(exif_in_jpeg(preview.bytes));
+      other.photo.size() > exif.photo.size())
+    exif = other;
+  const libraw_data_t& data = raw.imgdata;
+  const libraw_imgother_t& shot = data.other;
+  const char* lens = data.lens.Lens[0] != '\0' ? data.lens.Lens : data.lens.makernotes.Lens;
+  CameraSettings{data.idata.make, data.idata.model, lens,         date_of(raw),
+                 shot.focal_len,  shot.aperture,    shot.shutter, shot.iso_speed}
+      .fill(exif);
+  exif.fill(Exif::artist, shot.artist);
+  return exif;
 }
+
+/// Nothing, if there is no preview or it is damaged.
+std::optional<double> gray_of_preview(const InputFile& preview) try {
+  if (preview.bytes.empty()) return std::nullopt;
+  const vips::VImage small =
+      vips_header(preview, "jpegload_source", vips::VImage::option()->set("shrink", 8))
+          .colourspace(VIPS_INTERPRETATION_B_W);
+  const Rect part = metered_part({small.width(), small.height()});
+  double sum = 0;
+  for_each_row(small.crop(part.x, part.y, part.width, part.height), {},
+               [&](int /*y*/, std::string_view row) {
+                 for (const unsigned char level : row) sum += level;
+               });
+  return sum / 255 / static_cast<double>(part.size().area());
+} catch (const vips::VError&) {
+  vips_error_clear();
+  return std::nullopt;
+}
+
+/// The file in LibRaw until its values have been read, and then those.
+class CameraRaw {
+ public:
+  explicit CameraRaw(const InputFile& file)
+      : raw_(std::make_unique<RawFile>(file)), unpacking_(*raw_), preview_(raw_->preview()) {}
+
+  [[nodiscard]] OpenedImage header() const {
+    OpenedImage opened{unpacking_.shape()};
+    const libraw_iparams_t& camera = raw_->imgdata.idata;
+    opened.metadata.exif = exif_of(*raw_, preview_).bytes();
+    if (camera.xmpdata != nullptr)
+      opened.metadata.xmp.assign(camera.xmpdata, strnlen(camera.xmpdata, camera.xmplen));
+    opened.metadata.sensor = std::make_shared<const Sensor>(unpacking_.sensor());
+    opened.working_bytes = unpacking_.working_bytes() + Image::bytes_of(opened.shape);
+    return opened;
+  }
+
+  /// Nothing, if it has none.
+  [[nodiscard]] std::optional<OpenedImage> preview() const {
+    if (!preview_.bytes.starts_with("\xFF\xD8")) return std::nullopt;
+    // By LibRaw's number for each way to turn.
+    constexpr std::array orientations = {1, 2, 4, 3, 5, 8, 6, 7};
+    OpenedImage opened = open_jpeg(preview_);
+    opened.orientation = orientations.at(raw_->imgdata.sizes.flip & 7);
+    return opened;
+  }
+
+  void unpack(Metadata& metadata, const std::stop_token& stop) {
+    raw_->read_values(metadata.notices, stop);
+    values_ = unpacking_.take_values(stop);
+    const auto sensor = std::make_shared<Sensor>(unpacking_.sensor());
+    metadata.sensor = sensor;
+    values_.metadata = std::make_shared<const Metadata>(metadata);
+    if (!unpacking_.has_white_balance()) sensor->as_shot = gray_world(values_);
+    // Cameras meter middle gray at about a tenth of their range.
+    constexpr double usual_brightness = 1.8;
+    const double stated = raw_->imgdata.color.dng_levels.baseline_exposure;
+    const std::optional<double> gray = gray_of_preview(preview_);
+    take_vips_warnings();
+    sensor->brightness = gray ? brightness_for(values_, *gray)
+                              : sensor->brightness * usual_brightness *
+                                    std::exp2(std::abs(stated) < 10 ? stated : 0);
+    raw_->recycle();
+  }
+
+  [[nodiscard]] const Image& values() const { return values_; }
+
+ private:
+  std::unique_ptr<RawFile> raw_;
+  Unpacking unpacking_;
+  InputFile preview_;
+  Image values_;
+};
 
 }  // namespace
 
-bool is_camera_raw(const InputFile& file) {
-  if (has_raw_signature(file.bytes)) return true;
-  const TiffStructure structure(file.bytes);
-  std::vector<std::uint64_t> pages = structure.pages();
-  if (pages.empty()) return false;
-  // A few makers keep the values where no tag points, and only the name tells.
-  constexpr std::array extensions = {".3fr", ".arw", ".cr2", ".dcr", ".dng", ".erf",
-                                     ".fff", ".iiq", ".k25", ".kdc", ".mef", ".mos",
-                                     ".nef", ".nrw", ".pef", ".sr2", ".srf", ".srw"};
-  if (std::ranges::count(extensions,
-                         lower_case(std::filesystem::path(file.path).extension().string())) > 0)
-    return true;
-  constexpr int sub_directories = 330;
-  constexpr std::size_t most_looked_at = 8;
-  pages.resize(std::min(pages.size(), most_looked_at));
-  const TiffField children = structure.directory(pages.front())[sub_directories];
-  for (std::size_t i = 0; i < std::min(children.count(), most_looked_at); ++i)
-    pages.push_back(static_cast<std::uint64_t>(std::min(children.number(i), 1e18)));
-  return std::ranges::any_of(
-      pages, [&](std::uint64_t page) { return holds_sensor_values(structure.directory(page)); });
+OpenedImage open_camera_raw(const InputFile& file) {
+  const auto raw = std::make_shared<CameraRaw>(file);
+  if (file.enough_pixels > 0) {
+    if (std::optional<OpenedImage> preview = raw->preview()) return std::move(*preview);
+  }
+  OpenedImage opened = raw->header();
+  opened.unpack = std::bind_front(&CameraRaw::unpack, raw);
+  opened.decode = [raw](const Rows& rows, std::vector<std::string>& /*notices*/,
+                        const std::stop_token& /*stop*/) { copy_rows(raw->values().rows(), rows); };
+  return opened;
 }
 
 }  // namespace warplight

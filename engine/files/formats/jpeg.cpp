@@ -120,12 +120,16 @@ std::string segments_for(const Encoding& encoding) {
 
 }  // namespace
 
+std::string_view exif_in_jpeg(std::string_view bytes) { return first_of(bytes, exif); }
+
 OpenedImage open_jpeg(const InputFile& file) {
-  VImage header = header_of(file, 1, file.roughly);
-  const int shrink = file.roughly && std::min(header.width(), header.height()) >= 1000 ? 8 : 1;
+  VImage header = header_of(file, 1, file.enough_pixels > 0);
+  const int side = std::min(header.width(), header.height());
+  int shrink = file.enough_pixels > 0 ? 8 : 1;
+  while (shrink > 1 && side < shrink * file.enough_pixels) shrink /= 2;
   if (shrink > 1) header = header_of(file, shrink, true);
   OpenedImage opened = opened_by_vips(file, header);
-  const std::string_view block = first_of(file.bytes, exif);
+  const std::string_view block = exif_in_jpeg(file.bytes);
   opened.take_exif(block);
   opened.metadata.xmp = xmp_of(file.bytes);
   opened.metadata.iptc = iptc_in_resources(join(segments_of(file.bytes, photoshop), ""));

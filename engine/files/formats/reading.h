@@ -16,7 +16,8 @@ struct InputFile {
   std::string path;
   std::string_view bytes;
   std::shared_ptr<VipsBlob> blob;
-  bool roughly = false;     ///< A smaller picture will do, if that is quicker.
+  /// Unless it is 0, a picture with this many on its shorter side will do, or a preview.
+  int enough_pixels = 0;
   bool as_numbers = false;  ///< They need make no picture.
 };
 
@@ -36,6 +37,9 @@ struct OpenedImage {
   int pages = 1;
   Metadata metadata = {};
   std::size_t working_bytes = 0;  ///< What decoding takes besides the rows, where that is much.
+  /// For a camera RAW, whose metadata is complete only once its values have been measured. It is
+  /// called once, before `decode`.
+  std::function<void(Metadata& metadata, const std::stop_token& stop)> unpack = {};
   /// Fills packed rows of that shape, with straight alpha. It may add notices.
   std::function<void(const Rows& rows, std::vector<std::string>& notices,
                      const std::stop_token& stop)>
@@ -54,9 +58,10 @@ OpenedImage open_bmp(const InputFile& file);
 OpenedImage open_exr(const InputFile& file);
 OpenedImage open_npy(const InputFile& file);
 OpenedImage open_raw(const InputFile& file, const RawLayout& layout);
+OpenedImage open_camera_raw(const InputFile& file);
 
-/// Whether it holds a sensor's values. Many such files are TIFFs whose first page is a preview.
-bool is_camera_raw(const InputFile& file);
+/// Its EXIF block, or nothing.
+std::string_view exif_in_jpeg(std::string_view bytes);
 
 /// A codec's own words seldom say that the file is damaged.
 [[noreturn]] void refuse_damaged(const std::string& path, std::string_view cause);

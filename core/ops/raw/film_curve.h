@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/ops/approximate.h"
+#include "core/ops/definition.h"
+
+// What makes a picture of a scene's light. It deepens the shadows, keeps middle gray, and bends the
+// stop above white into the scale. It works on floats under the sRGB curve, and rises everywhere,
+// so it can be undone for a step that works on the light. `Lowering` adds both ways.
+namespace warplight {
+
+/// x (a x + b) / (c x² + d x + 1) from black to `white`, and straight beyond them.
+struct FilmCurve {
+  static constexpr float a = 0.9205F;
+  static constexpr float b = 0.6F;
+  static constexpr float c = 1.181F;
+  static constexpr float d = -0.4917F;
+  static constexpr float white = 1.353F;
+  static constexpr float slope_above_white = 0.17F;
+
+  static constexpr int cost = 14;
+  static constexpr bool not_for_bytes = true;
+  WL_HD float operator()(float value, const Site& /*site*/) const {
+    const float x = clamp_to(value, 0, white);
+    const float curved = x * fmaf(a, x, b) / fmaf(x, fmaf(c, x, d), 1);
+    return fmaf(value - x, value < 0 ? b : slope_above_white, curved);
+  }
+};
+
+struct UndoFilmCurve {
+  static constexpr int cost = 20;
+  static constexpr bool not_for_bytes = true;
+  WL_HD float operator()(float value, const Site& /*site*/) const {
+    using Film = FilmCurve;
+    const float y = clamp_to(value, 0, 1);
+    const float linear = fmaf(-Film::d, y, Film::b);
+    const float x =
+        2 * y / (linear + sqrtf(fmaf(4 * y, fmaf(-Film::c, y, Film::a), linear * linear)));
+    return fmaf(value - y, value < 0 ? 1 / Film::b : 1 / Film::slope_above_white, x);
+  }
+};
+
+}  // namespace warplight

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "core/ops/approximate.h"
+#include "core/ops/definition.h"
+#include "core/ops/interpolation.h"
+
+namespace warplight {
+
+/// Undoes a lens's distortion, colour fringes and vignetting, and a camera's tilt, in one
+/// resampling of linear light. It needs no doubles.
+struct Lens {
+  struct Place {
+    float x, y;
+  };
+  /// Where each colour of a result's pixel lies in the image, and what its light is multiplied by.
+  struct Origin {
+    Place red, green, blue;
+    float gain;
+  };
+
+  static Operation declare();
+  static void lower(const Step& step, Lowering& stages);
+
+  [[nodiscard]] WL_HD Origin origin_of(float x, float y) const {
+    const float across = (x - centre.x) * per_pixel;
+    const float down = (y - centre.y) * per_pixel;
+    const float depth = fmaf(keystone.x, across, fmaf(keystone.y, down, 1));
+    const float r = sqrtf(fmaf(across, across, down * down)) / depth;
+    const float bent = polynomial(distortion, r) * fmaf(barrel, r * r, 1);
+    const float taken = r * bent;
+    const auto place = [&](float scale) {
+      const float to_pixels = scale * bent * radius / depth;
+      return Place{clamp_to(fmaf(across, to_pixels, centre.x), -1, 2 * centre.x + 1),
+                   clamp_to(fmaf(down, to_pixels, centre.y), -1, 2 * centre.y + 1)};
+    };
+    constexpr float darkest = 1.F / 32;
+    const float squared = smaller(taken * taken, 1);
+    return {place(polynomial(red, taken)), place(1), place(polynomial(blue, taken)),
+            power_of_two(corner_stops * squared) / larger(polynomial(falloff, squared), darkest)};
+  }
+  [[nodiscard]] WL_HD bool is_in_image(Place place) const {
+    return fabsf(place.x - centre.x) <= centre.x + 0.5F &&
+           fabsf(place.y - centre.y) <= centre.y + 0.5F;
+  }
+
+  [[nodiscard]] Rect needs(Rect region) const;
+  [[nodiscard]] double cost() const { return !bends ? 20 : has_fringes ? 200 : 90; }
+
+  template <class Source>
+  [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {
+    const Origin origin = origin_of(static_cast<float>(x), static_cast<float>(y));
+    if (bends && !is_in_image(origin.green)) return {.a = by_alpha ? 0.F : 1.F};
+    Pixel light = bends ? sample(source, origin.green) : source(x, y);
+    if (has_fringes) {
+      light.r = sample(source, origin.red).r;
+      light.b = sample(source, origin.blue).b;
+    }
+    return light.map([&](float value) { return value * origin.gain; });
+  }
+
+  static constexpr Border border = Border::replicate;
+  Place centre;
+  float radius;     ///< Half the diagonal, which is the unit of the polynomials.
+  float per_pixel;  ///< Of the result, in that unit.
+  Place keystone;
+  std::array<float, 5> distortion;
+  float barrel;
+  std::array<float, 3> red, blue;
+  std::array<float, 4> falloff;
+  float corner_stops;
+  bool bends;
+  bool has_fringes;
+  bool by_alpha;
+
+ private:
+  template <std::size_t Count>
+  static WL_HD float polynomial(const std::array<float, Count>& terms, float x) {
+    float sum = 0;
+    WL_UNROLL
+    for (std::size_t i = 1; i <= Count; ++i) sum = fmaf(sum, x, terms[Count - i]);
+    return sum;
+  }
+
+  /// A cubic, held to the least of the four nearest pixels. In linear light it would otherwise draw
+  /// a black line round everything bright.
+  template <class Source>
+  [[nodiscard]] WL_HD Pixel sample(const Source& source, Place place) const {
+    const auto taps = [](float along) {
+      return interpolation_taps(ResizeFilter::cubic, static_cast<int>(floorf(along)),
+                                along - floorf(along));
+    };
+    const Taps across = taps(place.x);
+    const Taps down = taps(place.y);
+    Pixel sum;
+    Pixel least = Pixel{}.with_gray(INFINITY);
+    WL_UNROLL
+    for (int row = 0; row < 4; ++row) {
+      Pixel of_row;
+      WL_UNROLL
+      for (int column = 0; column < 4; ++column) {
+        const Pixel read = source(across.first + column, down.first + row);
+        const Pixel pixel = by_alpha ? premultiplied(read) : read;
+        of_row = add_weighted(of_row, across.weights[column], pixel);
+        if (row % 3 != 0 && column % 3 != 0)
+          least = least.map(pixel, [](float a, float b) { return smaller(a, b); });
+      }
+      sum = add_weighted(sum, down.weights[row], of_row);
+    }
+    sum = sum.map(least, [](float a, float b) { return larger(a, b); });
+    return by_alpha ? unpremultiplied(sum) : Pixel{sum.r, sum.g, sum.b, 1};
+  }
+};
+
+}  // namespace warplight
