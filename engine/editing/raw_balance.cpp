@@ -6,9 +6,10 @@
 namespace warplight {
 namespace {
 
+/// Whole tints would leave a picked gray up to a level off.
 Illuminant rounded_light(Illuminant light) {
-  return {std::clamp(10 * std::round(light.kelvin / 10), least_kelvin, most_kelvin),
-          std::clamp(std::round(light.tint), -most_tint, most_tint) + 0};
+  return {std::clamp(std::round(light.kelvin), least_kelvin, most_kelvin),
+          std::clamp(std::round(10 * light.tint) / 10, -most_tint, most_tint) + 0};
 }
 
 /// Null while the chain does not start as it must.

@@ -21,9 +21,10 @@ std::vector<const Entry*> taken(const Entry** found) {
   return entries;
 }
 
-/// An Error says why there is none.
-const lfLens& lens_on(const lfDatabase& database, const lfCamera& camera,
-                      const CameraSettings& shot) {
+/// A lens has an entry for each size of sensor that it was calibrated on. These are the ones that
+/// suit the camera, best first. An Error says why there is none.
+std::vector<const lfLens*> entries_for(const lfDatabase& database, const lfCamera& camera,
+                                       const CameraSettings& shot) {
   // Lensfun starts the name of a mount in lower case if its lens is built in.
   const bool is_built_in = camera.Mount != nullptr && camera.Mount[0] >= 'a';
   if (!is_built_in && shot.lens.empty()) throw Error("the photograph's EXIF names no lens");
@@ -39,7 +40,10 @@ const lfLens& lens_on(const lfDatabase& database, const lfCamera& camera,
   if (lenses.empty())
     throw Error(concat("Lensfun's database lacks the lens ",
                        is_built_in ? "of " + shot.camera() : shot.lens));
-  return *lenses.front();
+  std::erase_if(lenses, [best = lenses.front()](const lfLens* lens) {
+    return std::string_view(lens->Model) != best->Model || lens->AspectRatio != best->AspectRatio;
+  });
+  return lenses;
 }
 
 /// Lensfun's r is 1 at `unit` times ours.
@@ -48,36 +52,38 @@ void rescale(std::array<double, Count>& terms, double unit) {
   for (std::size_t i = 0; i < Count; ++i) terms.at(i) *= std::pow(unit, i);
 }
 
-LensProfile profile_of(const lfLens& lens, const lfCamera& camera, const CameraSettings& shot) {
+/// Replaces the corrections that this entry has.
+void take_from(const lfLens& lens, const lfCamera& camera, const CameraSettings& shot,
+               LensProfile& profile) {
+  // Lensfun measures on the sensor that the lens was calibrated with: vignetting by half its
+  // diagonal, and the rest by half its shorter side.
+  const double diagonals = lens.CropFactor / camera.CropFactor;
+  const double short_sides = diagonals * std::hypot(lens.AspectRatio, 1);
   const auto focal_length = static_cast<float>(shot.focal_length);
-  LensProfile profile{.aspect = lens.AspectRatio};
+  profile.aspect = lens.AspectRatio;
   if (lfLensCalibDistortion found{}; lens.InterpolateDistortion(focal_length, found)) {
     const auto [a, b, c] = found.Terms;
     if (found.Model == LF_DIST_MODEL_POLY3) profile.distortion = {1 - a, 0, a};
     if (found.Model == LF_DIST_MODEL_POLY5) profile.distortion = {1, 0, a, 0, b};
     if (found.Model == LF_DIST_MODEL_PTLENS) profile.distortion = {1 - a - b - c, c, b, a};
+    rescale(profile.distortion, short_sides);
   }
   if (lfLensCalibTCA found{}; lens.InterpolateTCA(focal_length, found)) {
     const float* terms = found.Terms;
     const bool curves = found.Model == LF_TCA_MODEL_POLY3;
     profile.red = {terms[0], curves ? terms[2] : 0, curves ? terms[4] : 0};
     profile.blue = {terms[1], curves ? terms[3] : 0, curves ? terms[5] : 0};
+    rescale(profile.red, short_sides);
+    rescale(profile.blue, short_sides);
   }
   // Few cameras state the distance, which matters little.
   constexpr float far_away = 1000;
   if (lfLensCalibVignetting found{};
-      shot.f_number > 0 &&
-      lens.InterpolateVignetting(focal_length, static_cast<float>(shot.f_number), far_away, found))
+      shot.f_number > 0 && lens.InterpolateVignetting(
+                               focal_length, static_cast<float>(shot.f_number), far_away, found)) {
     profile.falloff = {1, found.Terms[0], found.Terms[1], found.Terms[2]};
-  // Lensfun measures on the sensor that the lens was calibrated with: vignetting by half its
-  // diagonal, and the rest by half its shorter side.
-  const double diagonals = lens.CropFactor / camera.CropFactor;
-  const double short_sides = diagonals * std::hypot(lens.AspectRatio, 1);
-  rescale(profile.falloff, diagonals * diagonals);
-  rescale(profile.distortion, short_sides);
-  rescale(profile.red, short_sides);
-  rescale(profile.blue, short_sides);
-  return profile;
+    rescale(profile.falloff, diagonals * diagonals);
+  }
 }
 
 LensProfile looked_up(const CameraSettings& shot) try {
@@ -97,7 +103,11 @@ LensProfile looked_up(const CameraSettings& shot) try {
     });
   }
   if (cameras.empty()) throw Error("Lensfun's database lacks the camera " + shot.camera());
-  return profile_of(lens_on(database, *cameras.front(), shot), *cameras.front(), shot);
+  std::vector<const lfLens*> entries = entries_for(database, *cameras.front(), shot);
+  std::ranges::reverse(entries);
+  LensProfile profile;
+  for (const lfLens* entry : entries) take_from(*entry, *cameras.front(), shot, profile);
+  return profile;
 } catch (const Error& error) {
   return {.problem = error.what()};
 }

@@ -39,7 +39,7 @@ TEST_F(BatchCommand, ABadFileGivesStatus1AndTheRestAreDone) {
 }
 
 TEST_F(BatchCommand, AFoldersOtherFilesAreCountedAndAreNoFailure) {
-  for (const char* name : {"cat.gif", "notes", "raw.CR2", "._b.pgm", "b.pgm.chain"})
+  for (const char* name : {"cat.gif", "notes", "clip.MOV", "._b.pgm", "b.pgm.chain"})
     folder_.write(name, "");
   const Outcome outcome = warplight("batch . --chain invert -o out");
   EXPECT_EQ(outcome.status, 0);

@@ -111,7 +111,12 @@ std::vector<Exemption> lopsided_steps() {
       {{"affine", "perspective", "undistort", "remap"}, "their places count from the top left"},
       {{"split"}, "red stays on top"},
       {{"convert"}, "a camera's pattern starts at the top left", is_from_camera},
-      {{"xor"},
+      {{"lens"},
+       "a tilt widens one side",
+       [](const Step& step, const Shape&) {
+         return step.number("vertical") != 0 || step.number("horizontal") != 0;
+       }},
+      {{"and", "or", "xor"},
        "a stretched image's last bit can turn over many",
        [](const Step& step, const Shape&) { return has_value(step, "fit", "stretch"); }},
       {{"letterbox"},
@@ -202,6 +207,11 @@ std::vector<Exemption> uneven_steps_and(std::initializer_list<Exemption> others)
        "a constant border has its own colour",
        [](const Step& step, const Shape&) { return has_value(step, "border", "constant"); }},
       {{"letterbox"}, "its margin has its own colour"},
+      {{"lens"},
+       "it lightens the corners, and at a given zoom may leave them empty",
+       [](const Step& step, const Shape&) {
+         return step.number("vignetting") != 0 || step.has("zoom");
+       }},
       {{"rotate"}, "a free angle leaves the corners empty", [](const Step& step, const Shape&) {
          return std::fmod(step.number("degrees"), 90) != 0;
        }}};
@@ -356,6 +366,7 @@ TEST_P(HiddenColour, ARedDiscOnClearGreenStaysPureRed) {
       Step step = random_step(operation, disc.shape(), random_);
       if (operation.find_parameter("fill") && step.has("fill"))
         step.set("fill", Grid{3, {255, 0, 0}});
+      if (operation.name == "lens") step.set("vignetting", 0.);
       const Image output = backend_->run({step}, disc);
       const Image red = mapped(output, [&](Pixel pixel) {
         visible += pixel.a > 0 ? 1 : 0;

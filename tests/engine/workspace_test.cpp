@@ -85,7 +85,8 @@ TEST_P(Editing, AnyHistoryOfEditsToAGraphEndsInTheSamePixelsAsAFreshRun) {
     Chain chain = random_graph(10, source.shape(), random_);
     for (int i = 0; i < 12; ++i) {
       Step& step = chain[random_() % chain.size()];
-      if (step.operation().group != Group::geometry) step.set("mix", between(1, 3, random_) / 3.);
+      if (step.operation().group != Group::geometry && !step.operation().measures())
+        step.set("mix", between(1, 3, random_) / 3.);
       ASSERT_TRUE(identical(workspace_->render_image(plan_to_last(chain, source.shape())),
                             backend_->run(chain, source)))
           << chain_line(chain);

@@ -238,3 +238,11 @@ def test_a_hundred_thousand_calls_leak_nothing(image: Any) -> None:
     before, after = calls(2000), calls(100_000)
     assert after[0] - before[0] < 1 << 20
     assert after[1] == before[1]
+
+
+def test_a_chain_can_run_on_a_file_itself(image: Any, tmp_path: Path) -> None:
+    path = tmp_path / "a.png"
+    wl.write(path, image)
+    assert_array_equal(wl.read(path, "develop kelvin=3000 | invert", backend="cpu"), 255 - image)
+    with pytest.raises(wl.Error, match="gone"):
+        wl.read(tmp_path / "gone.dng", "invert")

@@ -186,7 +186,7 @@ ON_ALL_BACKENDS(Developing);
 TEST(FilmCurve, ItRisesKeepsMiddleGrayReachesWhiteAndCanBeUndone) {
   const FilmCurve film;
   EXPECT_NEAR(film(linear_to_srgb(0.18F), {}), linear_to_srgb(0.18F), 1e-3);
-  EXPECT_NEAR(film(linear_to_srgb(2), {}), 1, 1e-3);
+  EXPECT_NEAR(film(linear_to_srgb(1.825F), {}), 1, 1e-3);
   EXPECT_EQ(film(0, {}), 0);
   for (int i = -100; i < 400; ++i) {
     const float value = static_cast<float>(i) / 100;

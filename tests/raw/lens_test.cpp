@@ -3,6 +3,7 @@
 #include "core/image/colour.h"
 #include "core/image/colour_space.h"
 #include "engine/editing/adjustments.h"
+#include "engine/raw/lens_database.h"
 #include "raw/raw_test.h"
 #include "support/regions.h"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr Size size{600, 400};
 
 /// A lens with all three corrections, that was calibrated on a larger sensor than this camera's.
-const CameraSettings shot{"Canon", "Canon EOS 550D", "EF24-105mm f/4L IS USM", "", 24, 4};
+const CameraSettings shot{"Canon", "Canon EOS 550D", "EF24-70mm f/2.8L II USM", "", 24, 4};
 
 /// In linear light, every colour of a pixel is `light(x, y)`.
 Image photograph(const std::function<float(int, int)>& light,
@@ -56,7 +57,8 @@ TEST_P(LensCorrection, AProfileMovesAndLightensAsLensfunItselfDoes) {
   lfDatabase database;
   ASSERT_EQ(database.Load(), LF_NO_ERROR);
   const lfCamera** cameras = database.FindCameras("Canon", "Canon EOS 550D");
-  const lfLens** lenses = database.FindLenses(cameras[0], nullptr, "Canon EF 24-105mm f/4L IS USM");
+  const lfLens** lenses =
+      database.FindLenses(cameras[0], nullptr, "Canon EF 24-70mm f/2.8L II USM");
   lfModifier modifier(lenses[0], cameras[0]->CropFactor, size.width, size.height);
   constexpr int all = LF_MODIFY_DISTORTION | LF_MODIFY_TCA | LF_MODIFY_VIGNETTING;
   ASSERT_EQ(modifier.Initialize(lenses[0], LF_PF_F32, 24, 4, 1000, 1, LF_RECTILINEAR, all, false),
@@ -128,6 +130,16 @@ TEST(LensProfiles, OneThatIsNotFoundChangesNothingAndSaysWhy) {
                        {"Nobody 31mm"}));
   EXPECT_TRUE(mentions(notice_for({"Canon", "Canon EOS 550D", shot.lens, "", 300}), {shot.lens}));
   EXPECT_TRUE(mentions(notice_for({"Nobody", "Q999", "", "", 24}), {"Q999"}));
+}
+
+TEST(LensProfiles, WhatOneEntryOfALensLacksComesFromAnother) {
+  // On this size of sensor, only its distortion was measured.
+  const Image image =
+      photograph(column_light, {"Canon", "Canon EOS 550D", "EF24-105mm f/4L IS USM", "", 24, 4});
+  const LensProfile found = *lens_profile_for(image.metadata->exif);
+  EXPECT_NE(found.distortion, LensProfile().distortion);
+  EXPECT_NE(found.red, LensProfile().red);
+  EXPECT_NE(found.falloff, LensProfile().falloff);
 }
 
 TEST(LensProfiles, OneIsRefusedAfterACrop) {

@@ -47,8 +47,12 @@ TEST_F(RawFiles, ThePictureIsCroppedAndTurnedAsTheFileSays) {
     const Image whole = linear(opened(MadeRaw{.pattern = pattern}.file(size, slopes)));
     for (int orientation = 1; orientation <= 8; ++orientation) {
       const MadeRaw made{.pattern = pattern, .orientation = orientation, .crop = crop};
-      EXPECT_TRUE(within({.deep = 0.01}, linear(opened(made.file(size, slopes))),
-                         cpu_.run(turns.at(orientation - 1), part_of(whole, crop))))
+      const Image result = linear(opened(made.file(size, slopes)));
+      const Image expected = cpu_.run(turns.at(orientation - 1), part_of(whole, crop));
+      ASSERT_EQ(result.shape().size, expected.shape().size);
+      // Only one of them has neighbours past the crop. A shift by a pixel would make 0.005.
+      const Rect inner = result.shape().bounds().grown(-8, -8);
+      EXPECT_TRUE(within({.deep = 0.002}, part_of(result, inner), part_of(expected, inner)))
           << pattern << " " << orientation;
     }
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/ops/approximate.h"
 #include "core/ops/definition.h"
 
 // What makes a picture of a scene's light. It deepens the shadows, keeps middle gray, and bends the
@@ -10,12 +9,12 @@ namespace warplight {
 
 /// x (a x + b) / (c x² + d x + 1) from black to `white`, and straight beyond them.
 struct FilmCurve {
-  static constexpr float a = 0.9205F;
-  static constexpr float b = 0.6F;
-  static constexpr float c = 1.181F;
-  static constexpr float d = -0.4917F;
-  static constexpr float white = 1.353F;
-  static constexpr float slope_above_white = 0.17F;
+  static constexpr float a = 0.9094F;
+  static constexpr float b = 0.5F;
+  static constexpr float c = 1.2967F;
+  static constexpr float d = -0.773F;
+  static constexpr float white = 1.3F;
+  static constexpr float slope_above_white = 0.12F;
 
   static constexpr int cost = 14;
   static constexpr bool not_for_bytes = true;

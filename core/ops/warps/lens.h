@@ -52,8 +52,9 @@ struct Lens {
     if (bends && !is_in_image(origin.green)) return {.a = by_alpha ? 0.F : 1.F};
     Pixel light = bends ? sample(source, origin.green) : source(x, y);
     if (has_fringes) {
-      light.r = sample(source, origin.red).r;
-      light.b = sample(source, origin.blue).b;
+      // A clear place has no colour to give.
+      if (const Pixel there = sample(source, origin.red); there.a > 0) light.r = there.r;
+      if (const Pixel there = sample(source, origin.blue); there.a > 0) light.b = there.b;
     }
     return light.map([&](float value) { return value * origin.gain; });
   }
@@ -81,8 +82,22 @@ struct Lens {
     return sum;
   }
 
-  /// A cubic, held to the least of the four nearest pixels. In linear light it would otherwise draw
-  /// a black line round everything bright.
+  /// A cubic of `at(0)` to `at(3)`, held to the lesser of the middle two. In linear light it would
+  /// otherwise draw a black line round everything bright.
+  template <class At>
+  static WL_HD Pixel cubic(const Taps& taps, At at) {
+    const Pixel before = at(1);
+    const Pixel after = at(2);
+    Pixel sum = add_weighted({}, taps.weights[0], at(0));
+    sum = add_weighted(sum, taps.weights[1], before);
+    sum = add_weighted(sum, taps.weights[2], after);
+    sum = add_weighted(sum, taps.weights[3], at(3));
+    const auto held = [&](int i) {
+      return larger(sum.channel(i), smaller(before.channel(i), after.channel(i)));
+    };
+    return {held(0), held(1), held(2), held(3)};
+  }
+
   template <class Source>
   [[nodiscard]] WL_HD Pixel sample(const Source& source, Place place) const {
     const auto taps = [](float along) {
@@ -91,22 +106,12 @@ struct Lens {
     };
     const Taps across = taps(place.x);
     const Taps down = taps(place.y);
-    Pixel sum;
-    Pixel least = Pixel{}.with_gray(INFINITY);
-    WL_UNROLL
-    for (int row = 0; row < 4; ++row) {
-      Pixel of_row;
-      WL_UNROLL
-      for (int column = 0; column < 4; ++column) {
+    const Pixel sum = cubic(down, [&](int row) {
+      return cubic(across, [&](int column) {
         const Pixel read = source(across.first + column, down.first + row);
-        const Pixel pixel = by_alpha ? premultiplied(read) : read;
-        of_row = add_weighted(of_row, across.weights[column], pixel);
-        if (row % 3 != 0 && column % 3 != 0)
-          least = least.map(pixel, [](float a, float b) { return smaller(a, b); });
-      }
-      sum = add_weighted(sum, down.weights[row], of_row);
-    }
-    sum = sum.map(least, [](float a, float b) { return larger(a, b); });
+        return by_alpha ? premultiplied(read) : read;
+      });
+    });
     return by_alpha ? unpremultiplied(sum) : Pixel{sum.r, sum.g, sum.b, 1};
   }
 };
