@@ -32,7 +32,7 @@ add_library(warplight_engine STATIC
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/table_difference.cpp
   comparison/words.cpp
-  editing/adjustments.cpp editing/corners.cpp editing/editing.cpp editing/geometry.cpp editing/local_edits.cpp
+  editing/adjustments.cpp editing/corners.cpp editing/editing.cpp editing/geometry.cpp editing/lens_change.cpp editing/local_edits.cpp
   editing/look.cpp editing/raw_balance.cpp editing/preset_layer.cpp editing/pyramid.cpp editing/range_sketch.cpp
   editing/rearranging.cpp editing/shape_sketches.cpp editing/sketch.cpp editing/step_order.cpp
   editing/stroke_sketches.cpp editing/vocabulary.cpp

@@ -16,6 +16,7 @@ struct LensProfile {
   /// The share of the light that reaches r, as a polynomial in r².
   std::array<double, 4> falloff = {1, 0, 0, 0};
   double aspect = 1.5;       ///< The sensor's longer side over its shorter.
+  std::string name = {};     ///< The lens, as the database calls it.
   std::string problem = {};  ///< Why there is no profile, if there is none.
 };
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <set>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -51,28 +50,34 @@ std::vector<fs::path> listed(const std::vector<std::string>& inputs) {
   return paths;
 }
 
-/// A camera RAW becomes a JPEG unless a format is given. Cameras often write a JPEG beside it, and
-/// then its result has both extensions, as in IMG_1.CR2.jpg.
+/// A camera RAW becomes a JPEG unless a format is given. A JPEG or a DNG of the same name often
+/// lies beside it, and then its result has both extensions, as in IMG_1.CR2.jpg.
 class OutputNames {
  public:
-  OutputNames(const std::vector<fs::path>& inputs, std::string extension)
-      : extension_(std::move(extension)) {
-    for (const fs::path& input : inputs) {
-      if (!names_camera_raw(input)) other_stems_.insert(input.stem());
-    }
+  OutputNames(const std::vector<fs::path>& inputs, fs::path folder, std::string extension)
+      : folder_(std::move(folder)), extension_(std::move(extension)) {
+    for (const fs::path& input : inputs) by_stem_.emplace(input.stem(), input);
   }
 
   [[nodiscard]] fs::path of(const fs::path& input) const {
     fs::path name = input.filename();
     if (!names_camera_raw(input))
       return extension_.empty() ? name : name.replace_extension(extension_);
-    if (other_stems_.contains(input.stem())) name += ".raw";
-    return name.replace_extension(extension_.empty() ? "jpg" : extension_);
+    name.replace_extension(extension_.empty() ? "jpg" : extension_);
+    const auto [first, last] = by_stem_.equal_range(input.stem());
+    // An earlier run's result is no twin.
+    const bool has_twin = std::any_of(first, last, [&](const auto& other) {
+      std::error_code missing;
+      return other.second.extension() != input.extension() &&
+             !fs::equivalent(other.second, folder_ / name, missing);
+    });
+    return has_twin ? input.filename() += name.extension() : name;
   }
 
  private:
+  fs::path folder_;
   std::string extension_;
-  std::set<fs::path> other_stems_;
+  std::multimap<fs::path, fs::path> by_stem_;
 };
 
 }  // namespace
@@ -90,8 +95,9 @@ std::vector<fs::path> images_in(const fs::path& folder) {
 }
 
 bool has_camera_raw(const std::vector<std::string>& inputs) {
-  return std::ranges::any_of(listed(inputs),
-                             [](const fs::path& path) { return is_camera_raw(path); });
+  return std::ranges::any_of(listed(inputs), [](const fs::path& path) {
+    return names_camera_raw(path) || is_camera_raw(path);
+  });
 }
 
 std::vector<std::string> left_out_notices(const std::vector<std::string>& inputs) {
@@ -119,7 +125,7 @@ std::vector<BatchFile> list_batch(const std::vector<std::string>& inputs, const 
   std::vector<std::string> clashes;
   std::error_code missing;
   const std::vector<fs::path> paths = listed(inputs);
-  const OutputNames names(paths, extension);
+  const OutputNames names(paths, folder, extension);
   for (const fs::path& path : paths) {
     const fs::path name = names.of(path);
     const auto [place, is_new] = by_name.try_emplace(name, files.size());

@@ -17,7 +17,7 @@ bool names_image(const std::filesystem::path& path);
 /// In the order of their names, and without hidden files.
 std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
 
-/// Whether one of those files, or one in those folders, is a camera RAW.
+/// Whether one of those files, or one in those folders, is a camera RAW or is named as one.
 bool has_camera_raw(const std::vector<std::string>& inputs);
 
 /// A line for each folder among `inputs` that holds files besides its images.

@@ -131,7 +131,7 @@ class Table {
           std::string(name));
     };
     slider("Distortion", "distortion");
-    slider("Corners", "vignetting");
+    slider("Vignetting", "vignetting");
     slider("Red fringe", "red-fringe");
     slider("Blue fringe", "blue-fringe");
     slider("Vertical", "vertical");

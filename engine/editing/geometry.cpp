@@ -8,6 +8,7 @@
 #include "core/ops/warps/projective.h"
 #include "core/plan/plan.h"
 #include "engine/editing/rearranging.h"
+#include "engine/raw/developing.h"
 
 namespace warplight {
 namespace {
@@ -91,8 +92,7 @@ Chain geometry_of(const Chain& chain, std::ptrdiff_t first) {
 Chain corrections_of(const Chain& chain) {
   Chain steps = geometry_of(chain);
   std::erase_if(steps, [](const Step& step) { return step.operation().name != "lens"; });
-  if (!chain.empty() && chain.front().operation().develops())
-    steps.insert(steps.begin(), chain.front());
+  if (const Step* develop = developing_step(chain)) steps.insert(steps.begin(), *develop);
   return steps;
 }
 

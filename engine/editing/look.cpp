@@ -27,7 +27,14 @@ struct Parted {
   Chain own;
 };
 
-Parted parted(const Chain& chain) {
+/// Only the tilt and the zoom of a `lens` suit one picture alone.
+Step untilted(Step lens) {
+  for (const char* name : {"vertical", "horizontal", "zoom"})
+    lens.set(name, Step(lens.operation()).value(name));
+  return lens;
+}
+
+Parted parted(const Chain& chain, bool shares_lens = false) {
   Chain look = chain;
   look.clear();
   Chain own;
@@ -41,6 +48,10 @@ Parted parted(const Chain& chain) {
     const bool makes_mask = step.operation().makes_mask();
     const bool works_on_drawn = step.has("from") ? is_drawn(step.value("from")) : picture_is_drawn;
     if (!makes_mask) picture_is_drawn = works_on_drawn;
+    if (shares_lens && !works_on_drawn && step.operation().name == "lens") {
+      look.push_back(untilted(step));
+      continue;
+    }
     if (!works_on_drawn && !belongs_to_its_picture(step) &&
         std::ranges::none_of(step.values(), is_drawn)) {
       look.push_back(step);
@@ -65,11 +76,14 @@ Parted parted(const Chain& chain) {
 
 }  // namespace
 
-Chain look_of(const Chain& chain) { return parted(chain).look; }
+Chain look_of(const Chain& chain) { return parted(chain, true).look; }
+
+Chain without_lens(const Chain& look) { return parted(look).look; }
 
 Chain with_look(const Chain& chain, const Chain& look) {
   const Chain own = named_apart(look, parted(without_preset(chain)).own);
-  Chain both = with_steps(chain, look);
+  // Another lens would move the picture from under its own crop and drawings.
+  Chain both = with_steps(chain, own.empty() ? look : without_lens(look));
   both.insert(both.begin() + static_cast<std::ptrdiff_t>(place_for_mask(both)), own.begin(),
               own.end());
   try {

@@ -2,6 +2,7 @@
 
 #include "core/ops/convert_colours.h"
 #include "core/ops/raw/film_curve.h"
+#include "engine/raw/developing.h"
 
 namespace warplight {
 namespace {
@@ -10,11 +11,6 @@ namespace {
 Illuminant rounded_light(Illuminant light) {
   return {std::clamp(std::round(light.kelvin), least_kelvin, most_kelvin),
           std::clamp(std::round(10 * light.tint) / 10, -most_tint, most_tint) + 0};
-}
-
-/// Null while the chain does not start as it must.
-const Step* developing_step(const Chain& chain) {
-  return !chain.empty() && chain.front().operation().develops() ? &chain.front() : nullptr;
 }
 
 }  // namespace

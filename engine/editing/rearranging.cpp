@@ -6,6 +6,7 @@
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
 #include "engine/editing/geometry.h"
+#include "engine/raw/developing.h"
 
 namespace warplight {
 namespace {
@@ -203,11 +204,8 @@ Chain named_apart(const Chain& other, Chain chain) {
 }
 
 Chain followed_by(Chain first, Chain second) {
-  const auto develops = [](const Chain& chain) {
-    return !chain.empty() && chain.front().operation().develops();
-  };
-  if (develops(second) && !second.front().has("as")) {
-    if (!develops(first)) first.insert(first.begin(), second.front());
+  if (developing_step(second) != nullptr && !second.front().has("as")) {
+    if (developing_step(first) == nullptr) first.insert(first.begin(), second.front());
     second.front().set("as", first.front().value("as"));
     first.front() = second.front();
     second.erase(second.begin());

@@ -58,6 +58,8 @@ OpenedImage open_image(const InputFile& file) {
   if (part_of(bytes, 4, 4) == "ftyp") return open_heif(file);
   if (bytes.starts_with("BM")) return open_bmp(file);
   if (bytes.starts_with("\x76\x2F\x31\x01")) return open_exr(file);
+  if (std::error_code unknown; std::filesystem::file_size(file.path, unknown) == 0)
+    throw Error(concat("cannot read ", file.path, ": it is empty, and so not an image"));
   throw Error(concat("cannot read ", file.path,
                      ": it is not an image in JPEG, PNG, TIFF, WebP, BMP, PNM, HEIF, AVIF, EXR or "
                      "NumPy's .npy, nor a camera RAW",

@@ -28,6 +28,10 @@ void check_has_whole_frame(const Chain& chain, std::size_t index) {
 
 }  // namespace
 
+const Step* developing_step(const Chain& chain) {
+  return !chain.empty() && chain.front().operation().develops() ? &chain.front() : nullptr;
+}
+
 Chain with_developing(Chain chain, Format image) {
   const auto develops = [](const Step& step) { return step.operation().develops(); };
   if (image.is_raw() && std::ranges::none_of(chain, develops))

@@ -8,6 +8,9 @@
 // needs a `develop`.
 namespace warplight {
 
+/// Null unless the chain starts with `develop`.
+const Step* developing_step(const Chain& chain);
+
 /// With a `develop` in front, if the image is a camera RAW and the chain has none.
 Chain with_developing(Chain chain, Format image);
 

@@ -105,7 +105,7 @@ LensProfile looked_up(const CameraSettings& shot) try {
   if (cameras.empty()) throw Error("Lensfun's database lacks the camera " + shot.camera());
   std::vector<const lfLens*> entries = entries_for(database, *cameras.front(), shot);
   std::ranges::reverse(entries);
-  LensProfile profile;
+  LensProfile profile{.name = entries.front()->Model};
   for (const lfLens* entry : entries) take_from(*entry, *cameras.front(), shot, profile);
   return profile;
 } catch (const Error& error) {

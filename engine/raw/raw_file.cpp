@@ -12,11 +12,28 @@ namespace {
 constexpr std::string_view cut_short = "it is cut short, so part of the picture is missing";
 
 bool is_listed(std::string_view model) {
-  const std::string words = concat(' ', lower_case(model), ' ');
-  return std::ranges::any_of(
-      std::span(LibRaw::cameraList(), LibRaw::cameraCount()),
-      [&](const char* camera) { return contains(concat(' ', lower_case(camera), ' '), words); });
+  const auto has = [](const std::string& name) {
+    return std::ranges::any_of(
+        std::span(LibRaw::cameraList(), LibRaw::cameraCount()), [&](const char* camera) {
+          return contains(concat(' ', lower_case(camera), ' '), concat(' ', name, ' '));
+        });
+  };
+  const std::string name = lower_case(model);
+  // What a camera calls M2, the list may call 2 or II.
+  constexpr std::array numerals = {"ii", "iii", "iv", "v", "vi", "vii"};
+  for (std::size_t i = 0; i < numerals.size(); ++i) {
+    if (!name.ends_with(concat('m', i + 2))) continue;
+    const std::string first = name.substr(0, name.size() - 2);
+    if (has(concat(first, i + 2)) || has(concat(first, ' ', numerals.at(i)))) return true;
+  }
+  return has(name);
 }
+
+std::string libraw_name() {
+  return concat("LibRaw ", LIBRAW_MAJOR_VERSION, ".", LIBRAW_MINOR_VERSION);
+}
+
+constexpr std::string_view cure = "convert it to DNG, or build Warplight with a newer LibRaw";
 
 }  // namespace
 
@@ -39,7 +56,9 @@ RawFile::RawFile(InputFile file)
   set_dataerror_handler(nullptr, nullptr);
   if (is_cut_short_dng(file_.bytes)) refuse(cut_short);
   const int code = open_datastream(&stream_);
-  if (code != LIBRAW_SUCCESS && stream_.missing_bytes > 0) refuse("it is cut short or damaged");
+  // LibRaw knows every CRW, whose directory is at its end.
+  if (code != LIBRAW_SUCCESS && (stream_.missing_bytes > 0 || is_crw(file_.bytes)))
+    refuse("it is cut short or damaged");
   if (code == LIBRAW_FILE_UNSUPPORTED)
     refuse_unknown(CameraSettings::of(Exif::read(file_.bytes)).camera());
   require(code);
@@ -51,21 +70,24 @@ void RawFile::refuse(std::string_view why) const {
 }
 
 void RawFile::refuse_unknown(const std::string& camera) const {
-  refuse(concat("it is a camera RAW", camera.empty() ? "" : " from the " + camera, ", and LibRaw ",
-                LIBRAW_MAJOR_VERSION, ".", LIBRAW_MINOR_VERSION,
-                " does not know that camera or its compression; convert it to DNG, or build "
-                "Warplight with a newer LibRaw"));
+  refuse(concat("it is a camera RAW",
+                camera.empty() ? " that is damaged, or else " : " from the " + camera + ", and ",
+                libraw_name(), " does not know that camera or its compression; ", cure));
 }
 
-/// LibRaw opens a new model as if it were an earlier one, with no colours and with guessed levels.
-void RawFile::check_camera_is_known() const {
+/// LibRaw opens a new model with guessed levels. It has the colours of any model whose name its own
+/// starts with, and otherwise none.
+void RawFile::check_camera_is_known() {
   const libraw_iparams_t& camera = imgdata.idata;
-  const auto& matrix = imgdata.color.rgb_cam;
-  const bool has_matrix = matrix[0][0] != 1 || matrix[1][1] != 1 || matrix[2][2] != 1;
-  if (has_matrix || camera.dng_version != 0 || camera.colors == 1 ||
-      is_listed(camera.normalized_model))
+  if (camera.dng_version != 0 || camera.colors == 1 || is_listed(camera.normalized_model) ||
+      is_listed(camera.model))
     return;
-  refuse_unknown(concat(camera.make, ' ', camera.model));
+  const std::string name = concat(camera.make, ' ', camera.model);
+  const auto& matrix = imgdata.color.rgb_cam;
+  if (matrix[0][0] == 1 && matrix[1][1] == 1 && matrix[2][2] == 1) refuse_unknown(name);
+  doubt_ =
+      concat(file_.path, ": ", libraw_name(), " does not list the ", name,
+             ", so its colours and levels may be those of an earlier model; to be sure, ", cure);
 }
 
 void RawFile::require(int code) const {
@@ -88,6 +110,7 @@ void RawFile::read_values(std::vector<std::string>& notices, const std::stop_tok
   // Some sound files have a few values beyond their own bit depth.
   constexpr int most_errors = 100;
   if (error_count() > most_errors) refuse("its values are damaged");
+  if (!doubt_.empty()) notices.push_back(doubt_);
   if (error_count() > 0)
     notices.push_back(
         concat(file_.path, " may be damaged: LibRaw met ", counted(error_count(), "wrong value")));

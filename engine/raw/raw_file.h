@@ -47,10 +47,11 @@ class RawFile final : public LibRaw {
 
   [[noreturn]] void refuse(std::string_view why) const;
   [[noreturn]] void refuse_unknown(const std::string& camera) const;
-  void check_camera_is_known() const;
+  void check_camera_is_known();
 
   InputFile file_;
   Stream stream_;
+  std::string doubt_;  ///< A notice, if the camera is not surely known.
 };
 
 }  // namespace warplight

@@ -15,8 +15,8 @@ namespace {
 using namespace std::string_view_literals;
 
 bool has_raw_signature(std::string_view bytes) {
-  // Olympus, Panasonic, Fujifilm, Sigma, Minolta, Canon's three and Phase One.
-  constexpr std::array<std::pair<std::size_t, std::string_view>, 11> signatures = {
+  // Olympus, Panasonic, Fujifilm, Sigma, Minolta, Canon's later two and Phase One.
+  constexpr std::array<std::pair<std::size_t, std::string_view>, 10> signatures = {
       {{0, "IIRO"},
        {0, "IIRS"},
        {0, "MMOR"},
@@ -24,7 +24,6 @@ bool has_raw_signature(std::string_view bytes) {
        {0, "FUJIFILMCCD"},
        {0, "FOVb"},
        {0, "\0MRM"sv},
-       {6, "HEAPCCDR"},
        {4, "ftypcrx "},
        {0, "II*\0\x10\0\0\0CR\x02"sv},
        {8, "IIIICwaR"}}};
@@ -71,7 +70,7 @@ bool names_camera_raw(const std::filesystem::path& path) {
 }
 
 bool is_camera_raw(const std::filesystem::path& path, std::string_view bytes) {
-  if (has_raw_signature(bytes)) return true;
+  if (has_raw_signature(bytes) || is_crw(bytes)) return true;
   // A few makers keep the values where no tag points, and only the name tells.
   if (names_camera_raw(path) && (bytes.starts_with("II") || bytes.starts_with("MM"))) return true;
   return !directories_of_values(TiffStructure(bytes)).empty();
@@ -85,6 +84,8 @@ bool is_camera_raw(const std::filesystem::path& path) {
   return file && is_camera_raw(path, {g_mapped_file_get_contents(file.get()),
                                       g_mapped_file_get_length(file.get())});
 }
+
+bool is_crw(std::string_view bytes) { return part_of(bytes, 6).starts_with("HEAPCCDR"); }
 
 Rect crop_of_dng(std::string_view bytes) {
   constexpr int image_width = 256;

@@ -21,6 +21,9 @@ bool is_camera_raw(const std::filesystem::path& path, std::string_view bytes);
 /// False for a file that cannot be read.
 bool is_camera_raw(const std::filesystem::path& path);
 
+/// Canon's first format.
+bool is_crw(std::string_view bytes);
+
 /// Whether it is a DNG that ends before its values do.
 bool is_cut_short_dng(std::string_view bytes);
 /// The part of all of its values that a DNG means to show. Empty if it does not say.

@@ -217,7 +217,7 @@ Rows Unpacking::developed_by_libraw() {
           shape_, 4};
 }
 
-void Unpacking::take_levels(const Rows& values, const std::stop_token& stop) {
+void Unpacking::even_out_black(const Rows& values) {
   const int channels = shape_.format.channels();
   const auto colour_of = [&](int x, int y, int channel) {
     const int colour = raw_.imgdata.idata.filters != 0 ? colour_at(x, y) : channel;
@@ -235,8 +235,8 @@ void Unpacking::take_levels(const Rows& values, const std::stop_token& stop) {
                 FilterPattern::side * static_cast<int>(std::max(levels.cblack[4], 1U))});
   sensor_.black.fill(std::numeric_limits<std::uint16_t>::max());
   each_black(block, [](int, int, int, double& least, double own) { least = std::min(least, own); });
-  const double black = std::ranges::min(sensor_.black);
-  if (sensor_.layout == Sensor::Layout::monochrome) sensor_.black.fill(black);
+  if (sensor_.layout == Sensor::Layout::monochrome)
+    sensor_.black.fill(std::ranges::min(sensor_.black));
   // One level stands for each colour, so what some of its samples have more is taken off here.
   bool is_even = true;
   each_black(block, [&](int, int, int, double least, double own) { is_even &= own == least; });
@@ -245,7 +245,11 @@ void Unpacking::take_levels(const Rows& values, const std::stop_token& stop) {
                std::uint16_t& value = values.at<std::uint16_t>(x, y)[channel];
                value = static_cast<std::uint16_t>(std::max(value - (own - least), 0.));
              });
+}
 
+void Unpacking::take_white(const Rows& values, const std::stop_token& stop) {
+  const libraw_colordata_t& levels = raw_.imgdata.color;
+  const double black = std::ranges::min(sensor_.black);
   sensor_.white = levels.maximum;
   if (sensor_.white < std::ranges::max(sensor_.black) + 1) raw_.require(LIBRAW_DATA_ERROR);
   // Many sensors clip short of the stated level. As in LibRaw, a largest value near it is white.
@@ -256,7 +260,8 @@ void Unpacking::take_levels(const Rows& values, const std::stop_token& stop) {
     sensor_.brightness = share;
   }
   const auto linear_to = static_cast<double>(levels.linear_max[0]);
-  const bool is_stated = linear_to - black > near * (sensor_.white - black);
+  // At some ISO speeds that is far below white.
+  const bool is_stated = linear_to - black > (sensor_.white - black) / 2;
   sensor_.clipping = is_stated ? std::min(linear_to, sensor_.white) : sensor_.white;
 }
 
@@ -264,7 +269,8 @@ Image Unpacking::take_values(const std::stop_token& stop) {
   const Rows values = is_unusual_ ? developed_by_libraw() : own_values();
   if (!is_unusual_) {
     take_colours();
-    take_levels(values, stop);
+    even_out_black(values);
+    take_white(values, stop);
   }
   Image upright(shape_);
   copy_upright(values, upright_, upright.rows(), stop);

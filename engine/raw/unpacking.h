@@ -25,7 +25,8 @@ class Unpacking {
  private:
   void turn_upright(Rect crop);
   void take_colours();
-  void take_levels(const Rows& values, const std::stop_token& stop);
+  void even_out_black(const Rows& values);
+  void take_white(const Rows& values, const std::stop_token& stop);
   [[nodiscard]] int colour_at(int x, int y) const;
   [[nodiscard]] int black_at(int x, int y, int channel) const;
   [[nodiscard]] Rows own_values();

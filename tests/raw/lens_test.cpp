@@ -3,6 +3,8 @@
 #include "core/image/colour.h"
 #include "core/image/colour_space.h"
 #include "engine/editing/adjustments.h"
+#include "engine/editing/lens_change.h"
+#include "engine/editing/look.h"
 #include "engine/raw/lens_database.h"
 #include "raw/raw_test.h"
 #include "support/regions.h"
@@ -137,6 +139,7 @@ TEST(LensProfiles, WhatOneEntryOfALensLacksComesFromAnother) {
   const Image image =
       photograph(column_light, {"Canon", "Canon EOS 550D", "EF24-105mm f/4L IS USM", "", 24, 4});
   const LensProfile found = *lens_profile_for(image.metadata->exif);
+  EXPECT_EQ(found.name, "Canon EF 24-105mm f/4L IS USM");
   EXPECT_NE(found.distortion, LensProfile().distortion);
   EXPECT_NE(found.red, LensProfile().red);
   EXPECT_NE(found.falloff, LensProfile().falloff);
@@ -147,6 +150,50 @@ TEST(LensProfiles, OneIsRefusedAfterACrop) {
   EXPECT_TRUE(mentions(error_of([&] { fitted_to(parse_chain("crop x=50 | lens"), image); }),
                        {"step 2", "crop", "whole frame"}));
   EXPECT_NO_THROW(fitted_to(parse_chain("resize scale=0.5 | rotate | lens | crop x=5"), image));
+}
+
+TEST(LensProfiles, WhatWasDrawnStaysOnItsSubjectWhenTheLensChanges) {
+  const auto is_speck = [](int x, int y) { return std::hypot(x - 120, y - 90) < 4; };
+  const Image image = photograph([&](int x, int y) { return is_speck(x, y) ? 0.9F : 0.1F; });
+  const Adjustment& vertical =
+      *std::ranges::find(adjustments(), "vertical", &Adjustment::parameter);
+  Runner cpu(BackendKind::cpu);
+  const auto brightest = [&](const Chain& chain) {
+    const Image result = cpu.run(fitted_to(chain, image), image);
+    float most = 0;
+    for_each_pixel(Rect::of(size),
+                   [&](int x, int y) { most = std::max(most, load_pixel(result.rows(), x, y).g); });
+    return srgb_curve(most);
+  };
+  // Left where it is, a patch misses its speck.
+  EXPECT_GT(brightest(with_amount(parse_chain("heal strokes='0.2,0.225'"), vertical, {}, 100)),
+            0.8);
+  const std::string darken = " as=m | exposure stops=-4 mask=@m";
+  for (const std::string& drawn :
+       {std::string("heal strokes='size=0.03 dx=0.1 dy=0 0.2,0.225'"),
+        "mask-brush strokes='0.2,0.225' size=0.03 softness=0.1" + darken,
+        "mask-radial x=0.2 y=0.225 width=0.03 height=0.04 feather=0.1" + darken,
+        "mask-linear x1=0.21 y1=0.225 x2=0.215 y2=0.225" + darken,
+        "mask-polygon points='0.185,0.2; 0.215,0.2; 0.215,0.25; 0.185,0.25'" + darken}) {
+    Chain chain = parse_chain(drawn);
+    const auto change_to = [&](const Chain& changed) {
+      chain = with_drawings_in_place(chain, changed, image);
+      EXPECT_LT(brightest(chain), 0.3) << chain_line(chain);
+    };
+    change_to(with_lens_profile(chain, true));
+    for (const double amount : {40, -40, 100, 0})
+      change_to(with_amount(chain, vertical, {}, amount));
+    change_to(with_lens_profile(chain, false));
+  }
+}
+
+TEST(LensProfiles, ALookTakesOneWithoutItsTiltToPicturesWithNothingOfTheirOwn) {
+  const Chain look = look_of(parse_chain("lens distortion=5 vertical=30 zoom=1.2 | invert"));
+  EXPECT_EQ(look, parse_chain("lens distortion=5 | invert"));
+  EXPECT_EQ(with_look(parse_chain("gray"), look), look);
+  EXPECT_EQ(without_lens(look), parse_chain("invert"));
+  for (const std::string own : {"lens vertical=9", "heal strokes='0.5,0.5'", "crop x=5"})
+    EXPECT_EQ(with_look(parse_chain(own), look), parse_chain(own + " | invert"));
 }
 
 TEST(LensProfiles, InTheWindowItComesBeforeMasksWhichAreThenMeasuredAfterIt) {

@@ -93,6 +93,16 @@ TEST_F(RawFiles, ACameraThatLibRawDoesNotKnowIsNamed) {
   }
 }
 
+TEST_F(RawFiles, SoIsOneThatItTakesForAnEarlierModel) {
+  const auto notices_for = [&](const char* model) {
+    const MadeRaw made{.settings = {"SONY", model, "", ""}, .is_dng = false};
+    return join(opened(made.file({400, 300}, slopes)).metadata->notices, "");
+  };
+  EXPECT_TRUE(mentions(notices_for("ILCE-7M4"), {"ILCE-7M4", "earlier model"}));
+  for (const char* known : {"ILCE-7M3", "ILCE-7SM2", "DSC-RX100M3"})
+    EXPECT_EQ(notices_for(known), "") << known;
+}
+
 TEST_F(RawFiles, NothingEverWritesOverOne) {
   const std::string bytes = folder_.read("a.dng");
   folder_.write("a.tif", bytes);
@@ -136,6 +146,28 @@ TEST_F(RawFiles, ABatchMakesJpegsAndKeepsARawApartFromItsTwin) {
             0);
   EXPECT_EQ(samples_of(load_image(folder_ / "linear/a.tif")),
             samples_of(run_on(cpu_, "develop linear=true | flip", load_image(folder_ / "a.dng"))));
+}
+
+TEST_F(RawFiles, ABatchBesideItsRawsCanBeRunAgain) {
+  ASSERT_EQ(
+      shell("mkdir shoot; for name in a.dng b.dng b.nef; do cp a.dng shoot/$name; done").status, 0);
+  for (const char* account : {"3 written, 0 skipped", "0 written, 3 skipped"})
+    EXPECT_TRUE(mentions(warplight("batch shoot -o shoot --backend cpu").out, {account}));
+  for (const char* name : {"shoot/a.jpg", "shoot/b.dng.jpg", "shoot/b.nef.jpg"})
+    EXPECT_TRUE(std::filesystem::exists(folder_ / name)) << name;
+}
+
+TEST_F(RawFiles, AsAStreamItsFrameBeforeIsThePicture) {
+  EXPECT_EQ(warplight("apply a.dng --chain 'difference image=@previous' -o - --backend cpu").out,
+            std::string(6 * size.area(), '\0'));
+}
+
+TEST_F(RawFiles, OneThatIsMissingOrEmptyOrHasLostItsDirectoryIsSaidToBe) {
+  expect_refusal(warplight("apply gone.CR2 -o a.jpg"), 2, {"gone.CR2", "No such file"});
+  folder_.write("b.nef", "");
+  expect_refusal(warplight("apply b.nef -o a.jpg"), 2, {"b.nef", "empty"});
+  folder_.write("b.crw", std::string("II\x1A\0\0\0HEAPCCDR", 14) + std::string(50'000, '\0'));
+  expect_refusal(warplight("apply b.crw -o a.jpg"), 2, {"b.crw", "cut short"});
 }
 
 TEST_F(RawFiles, DevelopingIsComparedAndProfiledAsAStep) {

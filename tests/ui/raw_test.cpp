@@ -72,6 +72,17 @@ TEST_F(RawTest, ThePreviewIsLabelledAndGivesWayToThePicture) {
   EXPECT_EQ(window_->document().source(), path("b.dng"));
 }
 
+TEST_F(RawTest, TheNextImageCanBeReachedPastADamagedOne) {
+  folder_.write("d.dng", folder_.read("a.dng"));
+  open_file("b.dng");
+  ASSERT_TRUE(eventually([&] { return window_->opener().neighbours().contains(path("d.dng")); }));
+  for (const char* reached : {"b.dng", "d.dng"}) {
+    window_->opener().step(1);
+    settle_open();
+    EXPECT_EQ(window_->document().source(), path(reached));
+  }
+}
+
 TEST_F(RawTest, AThumbnailIsThePreviewUnlessTheRawHasEdits) {
   const auto middle = [&] {
     return thumbnail_of_file(folder_ / "a.dng", {40, 30}, {}).pixelColor(40, 30);

@@ -8,7 +8,9 @@
 #include <QToolButton>
 
 #include "engine/editing/adjustments.h"
+#include "engine/editing/lens_change.h"
 #include "engine/editing/local_edits.h"
+#include "engine/raw/lens_database.h"
 #include "ui/chain/number_editor.h"
 #include "ui/chain/raw_balance_editor.h"
 #include "ui/icons.h"
@@ -35,8 +37,6 @@ AdjustPanel::AdjustPanel(Document& document)
       picker_(new QToolButton),
       raw_balance_(new RawBalanceEditor(document)),
       lens_profile_(new QCheckBox("Use the lens's profile")) {
-  lens_profile_->setToolTip(
-      "Corrects what Lensfun's database knows of the lens that the EXIF names");
   targets_->setAccessibleName("Adjusting");
   targets_->setToolTip(
       "The sliders adjust the whole picture, or only the part under a mask.\nDraw a mask with "
@@ -67,7 +67,10 @@ AdjustPanel::AdjustPanel(Document& document)
       const double amount = std::get<double>(value);
       const std::string mask = document_.selected_mask();
       document_.change(
-          [&] { return with_amount(document_.chain(), adjustment, mask, amount); },
+          [&] {
+            const Chain chain = with_amount(document_.chain(), adjustment, mask, amount);
+            return adjustment.section == lens_section ? following_lens(chain) : chain;
+          },
           to_qt(concat(adjustment.shown.name, " ", amount, mask.empty() ? "" : " under ", mask)),
           to_qt(concat(adjustment.section, adjustment.shown.name, mask)));
     });
@@ -80,7 +83,7 @@ AdjustPanel::AdjustPanel(Document& document)
     document_.select_mask(index == 0 ? std::string() : std::string(masks_.at(index - 1)));
   });
   connect(lens_profile_, &QCheckBox::clicked, this, [this](bool used) {
-    document_.change([&] { return with_lens_profile(document_.chain(), used); },
+    document_.change([&] { return following_lens(with_lens_profile(document_.chain(), used)); },
                      used ? "Use the lens's profile" : "Leave out the lens's profile");
   });
   connect(&document, &Document::image_replaced, this, &AdjustPanel::show_chain);
@@ -127,6 +130,10 @@ void AdjustPanel::offer_white_picker(QAction* picker) {
   picker_->setAutoRaise(true);
 }
 
+Chain AdjustPanel::following_lens(const Chain& changed) const {
+  return with_drawings_in_place(document_.chain(), changed, document_.image());
+}
+
 void AdjustPanel::show_chain() {
   const Chain& chain = document_.chain();
   if (const std::vector<std::string> masks = masks_in(chain);
@@ -142,6 +149,12 @@ void AdjustPanel::show_chain() {
   raw_balance_->setVisible(in_kelvin);
   raw_balance_->show_chain();
   lens_profile_->setChecked(uses_lens_profile(chain));
+  const auto& metadata = document_.image().metadata;
+  // The database is read only once it is wanted.
+  const std::string lens =
+      lens_profile_->isChecked() && metadata ? lens_profile_for(metadata->exif)->name : "";
+  lens_profile_->setToolTip(to_qt("Corrects what Lensfun's database knows of the " +
+                                  (lens.empty() ? "lens that the EXIF names" : lens)));
   lens_profile_->parentWidget()->setEnabled(mask.empty());
   for (std::size_t i = 0; i < editors_.size(); ++i) {
     editors_[i]->show_value(amounts[i]);

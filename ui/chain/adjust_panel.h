@@ -25,6 +25,7 @@ class AdjustPanel : public QWidget {
  private:
   /// Returns where its sliders go.
   QVBoxLayout* add_section(const QString& title, QVBoxLayout* column);
+  [[nodiscard]] Chain following_lens(const Chain& changed) const;
   void show_chain();
 
   Document& document_;

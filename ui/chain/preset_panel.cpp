@@ -198,7 +198,7 @@ void PresetPanel::save() try {
   }
   const QString path = own_folder("presets").filePath(name + ".chain");
   if (QFile::exists(path) && !confirms("Replace the preset " + name + "?")) return;
-  save_chain(look_of(document_.chain()), path.toStdString());
+  save_chain(without_lens(look_of(document_.chain())), path.toStdString());
   refresh();
 } catch (const Error& error) {
   banners_.error.say("The preset was not saved: " + QString(error.what()));

@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QMessageBox>
 
+#include "engine/raw/recognition.h"
 #include "ui/files/places.h"
 #include "ui/qt_text.h"
 
@@ -48,7 +49,7 @@ QString ExportDialog::path() const {
 QString ExportDialog::ask(const QString& source, Size result) {
   const bool is_first = source_.isEmpty();
   if (std::exchange(source_, source) != source) {
-    const QString own = format_of(source);
+    const QString own = names_camera_raw(source.toStdString()) ? "jpg" : format_of(source);
     path_->setText(export_name_for(source) + '.' +
                    (is_first && !own.isEmpty() ? own : format_->currentData().toString()));
   }

@@ -80,7 +80,9 @@ void Opener::reload() {
 
 void Opener::step(int by) {
   // From the one that is on its way, so that a key can be pressed faster than images load.
-  const qsizetype index = neighbours_.indexOf(is_opening() ? awaited_ : document_.source());
+  qsizetype index = neighbours_.indexOf(is_opening() ? awaited_ : document_.source());
+  // And past those that have just failed to open.
+  while (index >= 0 && unreadable_.contains(neighbours_.value(index + by))) index += by;
   if (index >= 0 || !is_opening()) open(neighbours_.value(index + by));
 }
 
@@ -116,7 +118,8 @@ void Opener::begin(const QString& source, const Load& load, const std::function<
           end();
         });
       },
-      [this](const QString& cause) {
+      [this, source](const QString& cause) {
+        unreadable_.append(source);
         banners_.error.say(cause);
         emit given_up();
         end();
@@ -150,6 +153,7 @@ bool Opener::adopt(Image image, const QString& source) {
 
 void Opener::look_around() {
   listing_.stop();
+  unreadable_.clear();
   const QString source = document_.source();
   const auto found = [this](const QStringList& paths) {
     neighbours_ = paths;

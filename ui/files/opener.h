@@ -70,6 +70,7 @@ class Opener : public QObject {
   bool keeps_chain_ = false;
   QString awaited_;
   QStringList neighbours_;
+  QStringList unreadable_;  ///< Since the last image that opened.
   Background loading_;
   Background listing_;
 };

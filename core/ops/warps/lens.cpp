@@ -124,12 +124,18 @@ Operation Lens::declare() {
       .tolerance = rounded};
 }
 
-void Lens::lower(const Step& step, Lowering& stages) {
-  const LensProfile profile = step.toggle("profile") && step.lens ? *step.lens : LensProfile();
-  Lens lens = lens_for(step, profile, stages.node().shape);
-  if (!lens.bends && lens.corner_stops == 0 && profile.falloff == LensProfile().falloff) return;
+Lens Lens::of(const Step& step, const Shape& shape) {
+  Lens lens =
+      lens_for(step, step.toggle("profile") && step.lens ? *step.lens : LensProfile(), shape);
   if (lens.bends)
-    lens.per_pixel /= step.has("zoom") ? step.real("zoom") : filling_zoom(lens, stages.size());
+    lens.per_pixel /= step.has("zoom") ? step.real("zoom") : filling_zoom(lens, shape.size);
+  return lens;
+}
+
+void Lens::lower(const Step& step, Lowering& stages) {
+  const Lens lens = of(step, stages.node().shape);
+  constexpr std::array<float, 4> even = {1, 0, 0, 0};
+  if (!lens.bends && lens.corner_stops == 0 && lens.falloff == even) return;
   const auto add_to_key = [&](const auto& terms) {
     for (const float term : terms) stages.add_to_key(concat(term));
   };

@@ -20,6 +20,7 @@ struct Lens {
 
   static Operation declare();
   static void lower(const Step& step, Lowering& stages);
+  static Lens of(const Step& step, const Shape& shape);
 
   [[nodiscard]] WL_HD Origin origin_of(float x, float y) const {
     const float across = (x - centre.x) * per_pixel;

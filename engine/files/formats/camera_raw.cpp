@@ -1,9 +1,9 @@
 #include <ctime>
 
 #include "core/text.h"
-#include "engine/files/metadata/binary.h"
 #include "engine/files/metadata/camera.h"
 #include "engine/raw/metering.h"
+#include "engine/raw/recognition.h"
 #include "engine/raw/unpacking.h"
 
 namespace warplight {
@@ -14,7 +14,7 @@ std::string date_of(const RawFile& raw) {
   if (stamp <= 0) return {};
   // LibRaw takes a camera's clock for local time, but passes CRW's count of seconds on as it is.
   std::tm time{};
-  (part_of(raw.file().bytes, 6).starts_with("HEAPCCDR") ? gmtime_r : localtime_r)(&stamp, &time);
+  (is_crw(raw.file().bytes) ? gmtime_r : localtime_r)(&stamp, &time);
   std::array<char, 32> text{};
   return {text.data(), std::strftime(text.data(), text.size(), "%Y:%m:%d %H:%M:%S", &time)};
 }
