@@ -8,7 +8,7 @@ endif()
 add_library(warplight_kernels STATIC
   display/mipmaps.cu
   edges/bilateral.cu edges/canny.cu edges/denoise.cu
-  geometry/network_input.cu geometry/reframe.cu geometry/reorient.cu geometry/resize.cu
+  geometry/lens.cu geometry/network_input.cu geometry/reframe.cu geometry/reorient.cu geometry/resize.cu
   geometry/resize_gather.cu geometry/rotate.cu geometry/rotate_bytes.cu geometry/warp.cu
   jpeg/decode.cu jpeg/encode.cu
   linear/box.cu linear/convolve.cu linear/smoothing.cu linear/stencil.cu linear/tensor_blur.cu

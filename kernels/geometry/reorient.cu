@@ -2,18 +2,12 @@
 
 #include "core/ops/photographic/retouch.h"
 #include "core/ops/reorient.h"
-#include "core/ops/warps/lens.h"
 #include "kernels/access/by_pixel.cuh"
 
 namespace warplight {
 
 void launch_filter(const Reorient& filter, const KernelJob& job) {
   with_texel_type(job.input, [&]<class T>() { launch_direct<T>(filter, job); });
-}
-
-void launch_filter(const Lens& filter, const KernelJob& job) {
-  if (job.input.channels == 1) return launch_direct<Texel<float, 1>>(filter, job);
-  launch_direct<Texel<float, 4>>(filter, job);
 }
 
 void launch_filter(const Retouch& filter, const KernelJob& job) {

@@ -66,6 +66,27 @@ struct BlockTile : MosaicTile<Kind, Width, Height> {
     __syncthreads();
   }
 
+  /// A thread loads each weight once for three places, a period apart in one column. One that would
+  /// lie past the last row repeats the first.
+  template <class Visit>
+  __device__ __forceinline__ void each_of_a_phase(int margin, Visit visit) const {
+    constexpr int period = Kind::period;
+    const int columns = Width + 2 * margin;
+    const int rows = Height + 2 * margin;
+    const unsigned count = columns * period * divide_up(rows, 3 * period);
+#pragma unroll 1
+    for (unsigned n = threadIdx.x; n < count; n += mosaic_threads) {
+      const int turn = n / columns;
+      const int row = turn / period * 3 * period + turn % period;
+      if (row >= rows) continue;
+      const int x = this->area.x - margin + n % columns;
+      const int y = this->area.y - margin + row;
+      const auto below = [&](int by) { return this->index(x, row + by < rows ? y + by : y); };
+      visit(std::array{below(0), below(period), below(2 * period)}, x, y);
+    }
+    __syncthreads();
+  }
+
   /// Neighbouring threads zigzag along two rows. The pitch is even, so their banks differ.
   template <class Visit>
   __device__ __forceinline__ void each_off_green(int margin, Visit visit) const {

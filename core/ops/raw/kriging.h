@@ -33,7 +33,8 @@ struct Kriging {
 
   template <class Tile>
   static WL_HD void run(const Tile& tile) {
-    tile.each(blending, [&](int i, int x, int y) { estimate(tile, i, x, y); });
+    tile.each_of_a_phase(blending,
+                         [&](auto places, int x, int y) { estimate(tile, places, x, y); });
     if constexpr (Directions > 1) {
       tile.each(1, [&](int i, int /*x*/, int /*y*/) { measure_roughness(tile, i); });
     }
@@ -55,25 +56,32 @@ struct Kriging {
     std::array<float, std::size_t{2} * Directions> of;
   };
 
-  template <class Tile>
-  static WL_HD void estimate(const Tile& tile, int i, int x, int y) {
+  template <class Tile, std::size_t Count>
+  static WL_HD void estimate(const Tile& tile, std::array<int, Count> places, int x, int y) {
     const int cell = FilterPattern::phase(y) * period + FilterPattern::phase(x);
     const auto* weights =
         reinterpret_cast<const Weights*>(tile.weights()) + std::ptrdiff_t{cell} * taps;
-    Weights sums{};
+    std::array<Weights, Count> sums{};
     WL_UNROLL
     for (int dy = -Radius; dy <= Radius; ++dy) {
       WL_UNROLL
       for (int dx = -Radius; dx <= Radius; ++dx) {
         if (!is_kriging_tap(dx, dy)) continue;
         const Weights tap = *weights++;
-        const float sample = tile.plane(0)[i + dy * Tile::pitch + dx];
         WL_UNROLL
-        for (int k = 0; k < 2 * Directions; ++k) sums.of[k] = fmaf(tap.of[k], sample, sums.of[k]);
+        for (std::size_t n = 0; n < Count; ++n) {
+          const float sample = tile.plane(0)[places[n] + dy * Tile::pitch + dx];
+          WL_UNROLL
+          for (int k = 0; k < 2 * Directions; ++k)
+            sums[n].of[k] = fmaf(tap.of[k], sample, sums[n].of[k]);
+        }
       }
     }
     WL_UNROLL
-    for (int k = 0; k < 2 * Directions; ++k) tile.plane(1 + k)[i] = sums.of[k];
+    for (std::size_t n = 0; n < Count; ++n) {
+      WL_UNROLL
+      for (int k = 0; k < 2 * Directions; ++k) tile.plane(1 + k)[places[n]] = sums[n].of[k];
+    }
   }
 
   template <class Tile>

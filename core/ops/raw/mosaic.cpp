@@ -33,6 +33,11 @@ struct HostTile : MosaicTile<Kind, 128, 64> {
     }
   }
 
+  template <class Visit>
+  void each_of_a_phase(int margin, Visit visit) const {
+    each(margin, [&](int i, int x, int y) { visit(std::array{i}, x, y); });
+  }
+
   /// Doing the green places too is quicker than stepping over them.
   template <class Visit>
   void each_off_green(int margin, Visit visit) const {

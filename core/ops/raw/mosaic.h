@@ -10,10 +10,11 @@
 //
 // It is written once, as stages on a tile, which a CPU holds in its cache and a GPU in shared
 // memory. A tile has float planes of one `pitch`, and these ways to fill them:
-//   load(plane)                     the balanced values, as far as the filter reaches
-//   each(margin, f(i, x, y))        every place, up to `margin` past the tile
-//   each_off_green(margin, f(i))    those of them that Bayer's pattern makes red or blue, or more
-//   give(f(i, x, y))                the tile's own pixels, from the colours that `f` returns
+//   load(plane)                           the balanced values, as far as the filter reaches
+//   each(margin, f(i, x, y))              every place, up to `margin` past the tile
+//   each_of_a_phase(margin, f(is, x, y))  the same, in arrays that lie in the pattern as x, y does
+//   each_off_green(margin, f(i))          those that Bayer's pattern makes red or blue, or more
+//   give(f(i, x, y))                      the tile's own pixels, from the colours that `f` returns
 // A stage sees all that earlier ones wrote, and reads nothing that it writes itself.
 namespace warplight {
 

@@ -49,13 +49,17 @@ struct Lens {
 
   template <class Source>
   [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {
+    return by_alpha ? corrected<true>(source, x, y) : corrected<false>(source, x, y);
+  }
+  template <bool ByAlpha, class Source>
+  [[nodiscard]] WL_HD Pixel corrected(const Source& source, int x, int y) const {
     const Origin origin = origin_of(static_cast<float>(x), static_cast<float>(y));
-    if (bends && !is_in_image(origin.green)) return {.a = by_alpha ? 0.F : 1.F};
-    Pixel light = bends ? sample(source, origin.green) : source(x, y);
+    if (bends && !is_in_image(origin.green)) return {.a = ByAlpha ? 0.F : 1.F};
+    Pixel light = bends ? sample<ByAlpha>(source, origin.green) : source(x, y);
     if (has_fringes) {
       // A clear place has no colour to give.
-      if (const Pixel there = sample(source, origin.red); there.a > 0) light.r = there.r;
-      if (const Pixel there = sample(source, origin.blue); there.a > 0) light.b = there.b;
+      if (const Pixel there = sample<ByAlpha>(source, origin.red); there.a > 0) light.r = there.r;
+      if (const Pixel there = sample<ByAlpha>(source, origin.blue); there.a > 0) light.b = there.b;
     }
     return light.map([&](float value) { return value * origin.gain; });
   }
@@ -99,8 +103,8 @@ struct Lens {
     return {held(0), held(1), held(2), held(3)};
   }
 
-  template <class Source>
-  [[nodiscard]] WL_HD Pixel sample(const Source& source, Place place) const {
+  template <bool ByAlpha, class Source>
+  static WL_HD Pixel sample(const Source& source, Place place) {
     const auto taps = [](float along) {
       return interpolation_taps(ResizeFilter::cubic, static_cast<int>(floorf(along)),
                                 along - floorf(along));
@@ -110,10 +114,10 @@ struct Lens {
     const Pixel sum = cubic(down, [&](int row) {
       return cubic(across, [&](int column) {
         const Pixel read = source(across.first + column, down.first + row);
-        return by_alpha ? premultiplied(read) : read;
+        return ByAlpha ? premultiplied(read) : read;
       });
     });
-    return by_alpha ? unpremultiplied(sum) : Pixel{sum.r, sum.g, sum.b, 1};
+    return ByAlpha ? unpremultiplied(sum) : Pixel{sum.r, sum.g, sum.b, 1};
   }
 };
 
