@@ -16,10 +16,13 @@
 
 namespace warplight {
 
-ProgramRun run_program(std::vector<std::string> arguments) {
+std::string own_program() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("warplight");
+}
+
+ProgramRun run_program(std::vector<std::string> arguments, const std::string& program) {
   const ScratchFolder logs;
-  arguments.insert(arguments.begin(),
-                   std::filesystem::read_symlink("/proc/self/exe").replace_filename("warplight"));
+  arguments.insert(arguments.begin(), program);
   std::vector<char*> words(arguments.size() + 1);
   std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;
@@ -29,7 +32,7 @@ ProgramRun run_program(std::vector<std::string> arguments) {
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   const double start = now_ms();
   pid_t child = 0;
-  int status = posix_spawn(&child, words.front(), &actions, nullptr, words.data(), environ);
+  int status = posix_spawnp(&child, words.front(), &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (status != 0) throw Error(concat("cannot start ", arguments.front()));
 
@@ -45,9 +48,10 @@ ProgramRun run_program(std::vector<std::string> arguments) {
   return {end - start, resident.so_far(), logs.read("said")};
 }
 
-ProgramRun typical_run(const std::vector<std::string>& arguments, int count) {
+ProgramRun typical_run(const std::vector<std::string>& arguments, int count,
+                       const std::string& program) {
   std::vector<ProgramRun> runs(count);
-  for (ProgramRun& run : runs) run = run_program(arguments);
+  for (ProgramRun& run : runs) run = run_program(arguments, program);
   std::ranges::sort(runs, {}, &ProgramRun::ms);
   return runs[runs.size() / 2];
 }

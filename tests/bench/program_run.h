@@ -12,9 +12,14 @@ struct ProgramRun {
   std::string said;            ///< Its standard output and error.
 };
 
-/// Runs the `warplight` that is built beside the benchmark. An Error unless it succeeds.
-ProgramRun run_program(std::vector<std::string> arguments);
+/// The `warplight` that is built beside the benchmark.
+std::string own_program();
+
+/// An Error unless it succeeds.
+ProgramRun run_program(std::vector<std::string> arguments,
+                       const std::string& program = own_program());
 /// The run of median time among so many.
-ProgramRun typical_run(const std::vector<std::string>& arguments, int count = 3);
+ProgramRun typical_run(const std::vector<std::string>& arguments, int count = 3,
+                       const std::string& program = own_program());
 
 }  // namespace warplight

@@ -1,6 +1,7 @@
 #include <ctime>
 
 #include "core/text.h"
+#include "cpu/parallel.h"
 #include "engine/files/metadata/camera.h"
 #include "engine/raw/metering.h"
 #include "engine/raw/recognition.h"
@@ -117,7 +118,11 @@ OpenedImage open_camera_raw(const InputFile& file) {
   OpenedImage opened = raw->header();
   opened.unpack = std::bind_front(&CameraRaw::unpack, raw);
   opened.decode = [raw](const Rows& rows, std::vector<std::string>& /*notices*/,
-                        const std::stop_token& /*stop*/) { copy_rows(raw->values().rows(), rows); };
+                        const std::stop_token& stop) {
+    for_each_band(strips_of(rows.window, 32), stop, [&](std::size_t /*index*/, Rect band) {
+      copy_rows(raw->values().rows().part(band), rows.part(band));
+    });
+  };
   return opened;
 }
 
