@@ -8,8 +8,9 @@
 namespace warplight {
 namespace {
 
-const std::vector<std::string> layouts = {"RGGB", "BGGR", "GRBG", "GBRG", std::string(x_trans),
-                                          "rgb",  "gray"};
+std::vector<std::string> layouts() {
+  return {"RGGB", "BGGR", "GRBG", "GBRG", std::string(x_trans), "rgb", "gray"};
+}
 constexpr Size small{47, 35};
 constexpr Pixel middle_gray{0.1F, 0.1F, 0.1F};
 
@@ -33,7 +34,7 @@ class Developing : public BackendTest {
 
 TEST_P(Developing, AFlatColourComesOutAsItWentInAtEveryPixel) {
   const Pixel light{0.4F, 0.2F, 0.07F};
-  for (const std::string& pattern : layouts) {
+  for (const std::string& pattern : layouts()) {
     const MadeRaw made{.pattern = pattern,
                        .from_srgb = pattern == "gray" ? Matrix3{} : real_colours};
     const Image raw = opened(made.file(small, flat(light)));
@@ -51,7 +52,7 @@ TEST_P(Developing, AFlatColourComesOutAsItWentInAtEveryPixel) {
 }
 
 TEST_P(Developing, ItIsWithinItsToleranceOfReferenceWholeAndInRegions) {
-  for (const std::string& pattern : layouts) {
+  for (const std::string& pattern : layouts()) {
     for (const Size size : {Size{23, 22}, Size{307, 149}}) {
       const Image raw = noisy_raw(pattern, size);
       for (const char* text : {"develop", "develop demosaic=fast kelvin=3000 tint=20",

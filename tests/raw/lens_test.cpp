@@ -15,11 +15,11 @@ namespace {
 constexpr Size size{600, 400};
 
 /// A lens with all three corrections, that was calibrated on a larger sensor than this camera's.
-const CameraSettings shot{"Canon", "Canon EOS 550D", "EF24-70mm f/2.8L II USM", "", 24, 4};
+CameraSettings shot() { return {"Canon", "Canon EOS 550D", "EF24-70mm f/2.8L II USM", "", 24, 4}; }
 
 /// In linear light, every colour of a pixel is `light(x, y)`.
 Image photograph(const std::function<float(int, int)>& light,
-                 const CameraSettings& settings = shot) {
+                 const CameraSettings& settings = shot()) {
   Image image({size, {Depth::f32}});
   for_each_pixel(Rect::of(size), [&](int x, int y) {
     store_pixel(image.rows(), x, y, Pixel{}.with_gray(linear_to_srgb(light(x, y))));
@@ -123,14 +123,15 @@ TEST(LensProfiles, OneThatIsNotFoundChangesNothingAndSaysWhy) {
     EXPECT_EQ(notices.empty(), !identical(run_on(cpu, "lens", image), image));
     return join(notices, "");
   };
-  EXPECT_EQ(notice_for(shot), "");
+  EXPECT_EQ(notice_for(shot()), "");
   EXPECT_EQ(notice_for({"Canon", "PowerShot G2", "", "", 7, 4}), "");
   EXPECT_EQ(notice_for({"Nikon", "D700", "Nikon AF-S Nikkor 50mm f/1.4G", "", 50, 2}), "");
   EXPECT_TRUE(mentions(notice_for({}), {"no EXIF"}));
   EXPECT_TRUE(mentions(notice_for({"Canon", "Canon EOS 550D", "", "", 24}), {"names no lens"}));
   EXPECT_TRUE(mentions(notice_for({"Canon", "Canon EOS 550D", "Nobody 31mm f/9", "", 31}),
                        {"Nobody 31mm"}));
-  EXPECT_TRUE(mentions(notice_for({"Canon", "Canon EOS 550D", shot.lens, "", 300}), {shot.lens}));
+  EXPECT_TRUE(
+      mentions(notice_for({"Canon", "Canon EOS 550D", shot().lens, "", 300}), {shot().lens}));
   EXPECT_TRUE(mentions(notice_for({"Nobody", "Q999", "", "", 24}), {"Q999"}));
 }
 

@@ -60,10 +60,12 @@ Image test_chart() {
   return chart;
 }
 
-const std::vector<std::string> patterns = {"RGGB", "BGGR", "GRBG", "GBRG", std::string(x_trans)};
+std::vector<std::string> patterns() {
+  return {"RGGB", "BGGR", "GRBG", "GBRG", std::string(x_trans)};
+}
 
 TEST(RawQuality, AChartIsAsGoodAsByLibRawAndFarBetterThanBilinear) {
-  for (const std::string& pattern : patterns) {
+  for (const std::string& pattern : patterns()) {
     const Scores scores = scores_of(test_chart(), pattern);
     EXPECT_GT(scores.best, scores.libraw - 0.5) << pattern;
     EXPECT_GT(scores.best, scores.bilinear + 5) << pattern;
@@ -74,7 +76,7 @@ TEST(RawQuality, AChartIsAsGoodAsByLibRawAndFarBetterThanBilinear) {
 TEST(RawQuality, SoArePhotographs) {
   const char* folder = std::getenv("WARPLIGHT_PHOTOS");
   if (folder == nullptr) GTEST_SKIP() << "WARPLIGHT_PHOTOS names no folder of photographs";
-  for (const std::string& pattern : patterns) {
+  for (const std::string& pattern : patterns()) {
     const std::vector<std::filesystem::path> paths = images_in(folder);
     double over_bilinear = 0;
     for (const std::filesystem::path& path : paths) {
