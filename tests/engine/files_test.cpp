@@ -68,6 +68,15 @@ TEST_F(Files, ATruncatedFileIsAnErrorAndNotAGrayPicture) {
   }
 }
 
+TEST_F(Files, APngWithOneWrongBitInItsPixelsIsAnError) {
+  // Noise is stored as it is, so the decoder itself meets nothing odd.
+  save_image(noise_image({{200, 200}, rgb8}, random_), folder_ / "a.png");
+  std::string bytes = folder_.read("a.png");
+  bytes[bytes.size() / 2] ^= 1;
+  folder_.write("a.png", bytes);
+  EXPECT_TRUE(mentions(error_of([&] { load_image(folder_ / "a.png"); }), {"damaged", "checksum"}));
+}
+
 TEST_F(Files, ATruncatedFileIsAnErrorHoweverManyThreadsTheCodecHas) {
   const auto threads = limit_codec_threads(16);
   for (const std::string& name : {"a.jpg"s, "a.png"s}) {

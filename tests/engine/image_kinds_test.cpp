@@ -155,7 +155,9 @@ TEST_F(ImageKinds, ABmpIsKnownByItsSignatureWhateverItsName) {
 }
 
 TEST_F(ImageKinds, NoOtherLoaderIsGivenAFile) {
-  flat({7}, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_B_W).write_to_file((folder_ / "a.gif").c_str());
+  using std::string_literals::operator""s;
+  folder_.write("a.gif",
+                "GIF89a\1\0\1\0\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0;"s);
   folder_.write("svg.bmp", R"(<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>)");
   folder_.write("xpm.png",
                 "/* XPM */\nstatic char *a[] = {\n\"1 1 1 1\",\n\". c red\",\n\".\"};\n");

@@ -25,19 +25,43 @@ std::uint64_t checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+struct Chunk {
+  std::string_view type;
+  std::string_view data;
+  std::string_view stated_sum;
+
+  [[nodiscard]] bool is_intact() const {
+    return checksum({type.data(), type.size() + data.size()}) == read_whole(stated_sum);
+  }
+};
+
+/// Those that are there to their end.
+std::vector<Chunk> whole_chunks_in(std::string_view file) {
+  std::vector<Chunk> chunks;
+  for (std::string_view rest = part_of(file, signature_bytes); rest.size() >= chunk_frame;) {
+    const std::uint64_t length = read_whole(rest.substr(0, 4));
+    if (rest.substr(4, 4) == "IEND" || rest.size() < chunk_frame + length) break;
+    chunks.push_back({rest.substr(4, 4), rest.substr(8, length), rest.substr(8 + length, 4)});
+    rest.remove_prefix(chunk_frame + length);
+  }
+  return chunks;
+}
+
 /// All but the pixels, wherever they lie. libvips reads only those before the pixels.
 Chunks chunks_of(std::string_view file) {
   Chunks chunks;
-  for (std::string_view rest = part_of(file, signature_bytes); rest.size() >= chunk_frame;) {
-    const std::uint64_t length = read_whole(rest.substr(0, 4));
-    const std::string_view type = rest.substr(4, 4);
-    if (type == "IEND") break;
-    if (type != "IDAT" &&
-        checksum(rest.substr(4, 4 + length)) == read_whole(part_of(rest, 8 + length, 4)))
-      chunks.emplace(type, rest.substr(8, length));
-    rest = part_of(rest, chunk_frame + length);
+  for (const Chunk& chunk : whole_chunks_in(file)) {
+    if (chunk.type != "IDAT" && chunk.is_intact()) chunks.emplace(chunk.type, chunk.data);
   }
   return chunks;
+}
+
+/// Many builds of libvips leave the checksums unread, and would give wrong pixels without a word.
+void check_pixels_are_intact(const InputFile& file) {
+  for (const Chunk& chunk : whole_chunks_in(file.bytes)) {
+    if ((chunk.type == "IDAT" || chunk.type == "PLTE") && !chunk.is_intact())
+      refuse_damaged(file.path, concat("the checksum of its ", chunk.type, " chunk is wrong"));
+  }
 }
 
 std::string_view first_of(const Chunks& chunks, std::string_view type) {
@@ -182,6 +206,10 @@ OpenedImage open_png(const InputFile& file) {
   const std::string_view codes = first_of(chunks, "cICP");
   OpenedImage opened =
       opened_by_vips(file, codes.size() == 4 && codes[3] == 0 ? from_narrow_range(header) : header);
+  opened.decode = [file, decode = opened.decode](auto&&... arguments) {
+    check_pixels_are_intact(file);
+    decode(arguments...);
+  };
   if (!chunks.contains("pHYs"))
     opened.metadata.x_pixels_per_mm = opened.metadata.y_pixels_per_mm = 0;
   take_metadata(opened, chunks);
