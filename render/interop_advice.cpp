@@ -16,7 +16,9 @@ InteropStatus explain_missing_interop(std::string_view renderer, std::string_vie
     return {0, "OpenGL is drawn in software, as it is on most remote desktops",
             "use a desktop that NVIDIA's driver draws"};
   }
-  if (!names(renderer, "nvidia")) {
+  // Older drivers leave the maker out of a card's name.
+  if (!names(renderer, "nvidia") && !names(renderer, "geforce") && !names(renderer, "quadro") &&
+      !names(renderer, "tesla") && !names(renderer, "titan")) {
     return {0, concat("the window is drawn by ", renderer, ", as on a hybrid laptop"),
             "start Warplight with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"};
   }

@@ -53,7 +53,7 @@ add_executable(warplight_tests
   library/library_test.cpp library/programs_test.cpp
   app/batch_command_test.cpp app/command_line_test.cpp app/compare_command_test.cpp
   app/install_test.cpp app/limits_test.cpp app/profile_command_test.cpp
-  app/report_files_test.cpp app/vision_command_test.cpp app/web_export_test.cpp)
+  app/report_files_test.cpp app/setup_test.cpp app/vision_command_test.cpp app/web_export_test.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_tests PRIVATE
     backends/constant_ring_test.cpp engine/no_gpu_memory_test.cpp)

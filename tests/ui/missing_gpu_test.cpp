@@ -11,6 +11,7 @@ TEST(InteropAdvice, EachCauseHasItsOwnCure) {
     const InteropStatus status = explain_missing_interop(renderer, kernel);
     return status.problem + "; " + status.cure;
   };
+  EXPECT_FALSE(contains(words("Quadro RTX 4000/PCIe/SSE2"), "hybrid"));
   EXPECT_TRUE(
       mentions(words("Mesa Intel(R) UHD Graphics"), {"Intel", "hybrid", "PRIME_RENDER_OFFLOAD=1"}));
   EXPECT_TRUE(mentions(words("D3D12 (NVIDIA GeForce RTX 3060)", "5.15.1-microsoft-standard-WSL2"),
