@@ -12,6 +12,7 @@
 #include "engine/run/file_run.h"
 #include "engine/run/forecast.h"
 #include "engine/run/host_memory.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 
@@ -58,6 +59,10 @@ SaveOptions in_order_of(const std::string& input, const Chain& chain, SaveOption
   const std::optional<RawLayout> layout = raw_layout_of(input);
   save.blue_first = layout && layout->type.blue_first && std::ranges::none_of(chain, converts);
   return save;
+}
+
+bool tells_of_fallback(const ApplyArguments& arguments) {
+  return arguments.verbose || !cuda_status().driver.empty();
 }
 
 std::vector<std::string> apply_notices(const JobArguments& job, const ApplyArguments& arguments,
@@ -118,7 +123,6 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
   const FileRun run = run_file({.plan = plan,
                                 .reader = &reader,
                                 .source = Image(plan.input()),
-
                                 .output = output.path,
                                 .save = in_order_of(job.image, chain, output.save),
                                 .strips = job.strips,
@@ -134,7 +138,7 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
                                                name_of(streamer->backend().kind()), own.output()},
                                               measured));
   }
-  if (!asked) {
+  if (!asked && (fallback_reason.empty() ? arguments.verbose : tells_of_fallback(arguments))) {
     say(concat("ran on ", name_of(streamer->backend().kind()), ", because ",
                fallback_reason.empty() ? forecast.reason() : fallback_reason));
   }

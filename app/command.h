@@ -65,6 +65,7 @@ struct ApplyArguments {
   OutputArguments output;
   std::string json;
   std::string csv;
+  bool verbose = false;
 };
 
 struct BatchArguments {
@@ -122,6 +123,9 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments);
 int stream_command(const JobArguments& job, const ApplyArguments& arguments, const Chain& given);
 /// With blue first if that raw input has it, and the chain converts its colours to nothing else.
 SaveOptions in_order_of(const std::string& input, const Chain& chain, SaveOptions save);
+/// Whether `apply` says that it ran on the CPU for want of a GPU. A computer with no driver has
+/// none to miss.
+bool tells_of_fallback(const ApplyArguments& arguments);
 /// What the user may have meant to ask `apply` for.
 std::vector<std::string> apply_notices(const JobArguments& job, const ApplyArguments& arguments,
                                        const Chain& chain);

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "app/command.h"
+#include "app/manual_page.h"
 #include "cpu/cpu_backend.h"
 #include "engine/batch/batch.h"
 #include "engine/batch/batch_files.h"
@@ -75,7 +76,10 @@ void add_chain_options(CLI::App& command, JobArguments& job) {
   auto* text =
       command.add_option("--chain", job.chain.text, "Steps, such as \"gray | blur sigma=2\"");
   auto* file = command.add_option("--chain-file", job.chain.file, "A .chain file")->excludes(text);
-  command.add_option("--preset", job.chain.preset, "A built-in chain; `ops` lists them")
+  std::vector<std::string_view> names;
+  for (const Preset& preset : presets()) names.push_back(preset.name);
+  command.add_option("--preset", job.chain.preset, "A built-in chain; `ops` describes them")
+      ->type_name(concat('{', join(names, ","), '}'))
       ->excludes(text, file);
   command.add_flag("--trust", job.chain.trusted,
                    "Run the code that chain files hold or name, now and later");
@@ -159,6 +163,7 @@ CLI::App* add_apply(CLI::App& app, JobArguments& job, ApplyArguments& arguments)
   apply->add_option("--csv", arguments.csv, "The same as a table for a spreadsheet");
   apply->add_flag("--overwrite", output.overwrite,
                   "Allow the output to replace an input, or a report another kind of file");
+  apply->add_flag("-v,--verbose", arguments.verbose, "Also say which backend ran, and why");
   apply->footer(
       "The image - is raw frames on standard input. For example:\n"
       "  ffmpeg -i in.mp4 -f rawvideo -pix_fmt rgb24 - |\n"
@@ -205,8 +210,8 @@ CLI::App* add_profile(CLI::App& app, JobArguments& job, ProfileArguments& argume
       ->transform(
           CLI::IsMember({"phases", "steps", "timeline", "sweep", "transfers", "frames", "all"},
                         CLI::ignore_case));
-  profile->add_option("--sweep", arguments.sweep,
-                      "Time it over size, strips, images or STEP.PARAMETER");
+  profile->add_option("--sweep", arguments.sweep, "What to vary while it is timed")
+      ->type_name("{size,strips,images} or STEP.PARAMETER");
   profile->add_option("--json", arguments.json, json_help);
   profile->add_option("--csv", arguments.csv,
                       "Also write a table for a spreadsheet; - prints only that");
@@ -265,6 +270,7 @@ CLI::App* add_check(CLI::App& app, JobArguments& job, CheckArguments& arguments)
           "--sweep", arguments.sweeps,
           "Try each entry, each usual block, or values such as block=32x8,64x4 or TILE=8,16; "
           "several sweeps are combined")
+      ->type_name("{entry,block} or NAME=VALUES")
       ->allow_extra_args(false);
   check->add_flag("--sanitize", arguments.sanitize, "Also run it under compute-sanitizer");
   check->add_option("--marks", arguments.marks, "Also write its picture with the faults marked");
@@ -287,8 +293,9 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error,
   std::error_code missing;
   if (&command == &app && !job.image.empty() && !std::filesystem::exists(job.image, missing) &&
       job.image.find_first_of(".:") == std::string::npos) {
-    return concat("unknown command ", cite(job.image),
-                  "; choose apply, batch, check, compare, profile, ops or doctor");
+    std::vector<std::string> names;
+    for (const CLI::App* each : app.get_subcommands({})) names.push_back(each->get_name());
+    return concat("unknown command ", cite(job.image), "; choose one of ", join(names, ", "));
   }
   if (command.get_name() == "compare" && !extras.front().starts_with('-')) {
     return concat("to compare two files, put --against before ", cite(extras.front()));
@@ -312,6 +319,7 @@ int run(int argc, char** argv) {
       "editor.",
       "warplight");
   app.set_version_flag("--version", "Warplight " WARPLIGHT_VERSION);
+  const CLI::Option* man = app.add_flag("--man")->group("");
   app.require_subcommand(0, 1);
   JobArguments job;
   add_image_option(app, job);
@@ -347,6 +355,10 @@ int run(int argc, char** argv) {
     throw Error(usage_message(app, error, job));
   }
 
+  if (*man) {
+    write_report("-", manual_page(app));
+    return exit_done;
+  }
   const auto thread_limit = job.threads > 0 ? limit_cpu_threads(job.threads) : nullptr;
   std::vector<std::string> inputs =
       batch->parsed() ? batch_arguments.inputs : profile_arguments.images;

@@ -62,7 +62,11 @@ class Results {
     const std::string& path = arguments.output.path;
     if (path == "-" || names_raw_file(path)) frames_.emplace(path);
     if (!arguments.csv.empty()) csv_.emplace(arguments.csv);
-    if (!frames_) return;
+    // Whoever reads the frames must be told a layout that is not the input's.
+    const std::optional<RawLayout> input = raw_layout_of(applied_.image);
+    const bool is_as_input = input && input->type.name == type_.name &&
+                             plan.output().size == plan.input().size && !save_.planar;
+    if (!frames_ || (is_as_input && !arguments.verbose)) return;
     const Size size = plan.output().size;
     say(concat("writing frames of ", size.width, "x", size.height / save_.planes, " ", type_.name,
                save_.planar ? concat(" in ", counted(save_.planes, "plane")) : ""));
@@ -123,11 +127,12 @@ class Results {
   bool is_committed_ = false;
 };
 
-FrameStream stream_for(const JobArguments& job) {
+FrameStream stream_for(const JobArguments& job, const ApplyArguments& arguments) {
   const BackendChoice asked = job.backend_choice();
   const int device = job.gpu_options.devices.empty() ? 0 : job.gpu_options.devices.front();
   const bool falls_back = !asked && !cuda_status(device).usable();
-  if (falls_back) say("running on cpu, because " + cuda_status(device).problem);
+  if (falls_back && tells_of_fallback(arguments))
+    say("running on cpu, because " + cuda_status(device).problem);
   const BackendKind kind = falls_back ? BackendKind::cpu : asked.value_or(BackendKind::cuda);
   return FrameStream(processors_for(kind, job.gpu_options).front());
 }
@@ -146,7 +151,7 @@ int stream_command(const JobArguments& job, const ApplyArguments& arguments, con
   const Plan plan =
       plan_for_file(own, is_named ? output.path : "frames.raw", output.save, job.fusion());
   check_fits_in_memory(plan, job.backend_choice());
-  FrameStream stream = stream_for(job);
+  FrameStream stream = stream_for(job, arguments);
   if (has_stand_in(plan, stream.kind())) say(stand_in_notice);
   say_each(chain_notices(chain, true));
   say_each(apply_notices(job, arguments, chain));

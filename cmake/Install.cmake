@@ -1,15 +1,7 @@
 # What `cmake --install` puts in place for the program, and the .deb that CPack makes of it.
 
 set(sources ${PROJECT_SOURCE_DIR}/resources)
-set(staged ${PROJECT_BINARY_DIR}/install)
 set(share ${CMAKE_INSTALL_DATADIR})
-
-file(GLOB presets RELATIVE ${sources}/presets ${sources}/presets/*.chain)
-list(JOIN presets " " presets)
-string(REPLACE ".chain" "" presets "${presets}")
-configure_file(${sources}/install/completion.bash ${staged}/warplight @ONLY)
-configure_file(${sources}/install/warplight.1 ${staged}/warplight.1 @ONLY)
-execute_process(COMMAND gzip -9nkf ${staged}/warplight.1 COMMAND_ERROR_IS_FATAL ANY)
 
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(warplight PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
@@ -18,8 +10,9 @@ install(FILES ${sources}/install/warplight.desktop DESTINATION ${share}/applicat
 install(FILES ${sources}/install/org.warplight.Warplight.metainfo.xml DESTINATION ${share}/metainfo)
 install(FILES ${sources}/icons/warplight.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES ${sources}/icons/warplight.png DESTINATION ${share}/icons/hicolor/256x256/apps)
-install(FILES ${staged}/warplight DESTINATION ${share}/bash-completion/completions)
-install(FILES ${staged}/warplight.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${sources}/install/completion.bash DESTINATION ${share}/bash-completion/completions
+        RENAME warplight)
+install(FILES ${PROJECT_BINARY_DIR}/app/warplight.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${share}/doc/warplight)
 install(FILES LICENSE DESTINATION ${share}/doc/warplight RENAME copyright)
 install(DIRECTORY docs examples DESTINATION ${share}/doc/warplight)

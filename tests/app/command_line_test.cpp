@@ -81,7 +81,7 @@ TEST_F(CommandLine, WithoutAGpuAutoSaysWhyAndCudaNeverFallsBack) {
   expect_refusal(warplight("apply in.pgm --chain gray -o out.png --backend cuda", no_gpu), 3,
                  {"cuda is not available"});
   const Outcome heavy =
-      warplight("apply sample:1500x1500 --chain 'median size=9' --threads 1 -o out.ppm", no_gpu);
+      warplight("apply sample:1500x1500 --chain 'median size=9' --threads 1 -o out.ppm -v", no_gpu);
   EXPECT_EQ(heavy.status, 0);
   EXPECT_TRUE(mentions(heavy.err, {"ran on cpu, because"}));
   EXPECT_FALSE(mentions(heavy.err, {"sooner"})) << heavy.err;
@@ -97,17 +97,33 @@ TEST_F(CommandLine, AnOldDriverGetsItsCauseAndCure) {
                        {"supports only CUDA 11.8", "Cure: install one that supports CUDA 1"}));
   expect_refusal(warplight("apply in.pgm --chain gray -o out.png --backend cuda", old_driver), 3,
                  {"supports only CUDA 11.8"});
+  EXPECT_TRUE(mentions(
+      warplight("apply sample:1500x1500 --chain 'median size=9' --threads 1 -o out.ppm", old_driver)
+          .err,
+      {"ran on cpu", "supports only CUDA 11.8"}));
 }
 
 TEST_F(CommandLine, AutoGivesASmallJobToTheCpuAndSaysSo) {
-  EXPECT_TRUE(mentions(warplight("apply sample:800x600 --preset photo -o out.ppm").err,
+  EXPECT_TRUE(mentions(warplight("apply sample:800x600 --preset photo -o out.ppm -v").err,
                        {"ran on cpu, because it should finish sooner"}));
+}
+
+TEST_F(CommandLine, ApplyPrintsNothingWhenAllIsWell) {
+  folder_.write("frames_2x1_gray.raw", "abcd");
+  for (const char* arguments : {"sample:800x600 --preset photo -o out.ppm",
+                                "frames_2x1_gray.raw --chain invert -o out.raw"}) {
+    const Outcome outcome = warplight(concat("apply ", arguments));
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.out + outcome.err, "") << arguments;
+  }
+  EXPECT_TRUE(
+      mentions(warplight("apply frames_2x1_gray.raw --chain rotate -o out.raw").err, {"1x2 gray"}));
 }
 
 TEST_F(CommandLine, AutoGivesAHeavyJobToTheGpuAndSaysSo) {
   SKIP_WITHOUT_GPU();
   EXPECT_TRUE(mentions(warplight("apply sample:3000x2000 --chain 'median size=9' --threads 1 "
-                                 "--devices 0,0 --gpu-memory 16 -o out.ppm")
+                                 "--devices 0,0 --gpu-memory 16 -o out.ppm -v")
                            .err,
                        {"ran on cuda, because it should finish sooner"}));
 }

@@ -58,6 +58,7 @@ TEST_F(Installed, BashCompletesCommandsOptionsAndChoices) {
   EXPECT_EQ(completed("i"), "in.pgm\n");
   EXPECT_EQ(completed("compare in.pgm --ag"), "--against\n");
   EXPECT_EQ(completed("apply --backend c"), "cuda cpu\n");
+  EXPECT_EQ(completed("check --sweep b"), "block\n");
   EXPECT_EQ(completed("apply --preset ed"), "edge-ramp edges\n");
 }
 

@@ -116,7 +116,7 @@ TEST_F(CodeCommand, CheckReportsAKernelInEveryForm) {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_GT(nlohmann::json::parse(outcome.out)["candidates"][1]["time"]["median_ms"], 0);
   EXPECT_FALSE(folder_.read("times.png").empty());
-  EXPECT_TRUE(mentions(warplight("apply -o out.png" + sound).err, {"ran on cuda"}));
+  EXPECT_TRUE(mentions(warplight("apply -v -o out.png" + sound).err, {"ran on cuda"}));
   EXPECT_EQ(warplight("compare" + sound).status, 0);
   EXPECT_TRUE(mentions(warplight("profile --view steps" + sound).out, {"kernel"}));
 }
