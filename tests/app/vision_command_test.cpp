@@ -114,7 +114,7 @@ TEST_F(VisionCommand, ADumpOpensWithItsSizeTypeAndPitch) {
 TEST_F(VisionCommand, FramesGoThroughPipes) {
   folder_.write("frames", "\1\2\3\5\7\11\20\40\60");
   const Outcome moved = apply(
-      "- --size 1x1 --type bgr24 --chain 'difference image=@previous | measure' -o - --csv "
+      "- --size 1x1 --type bgr24 --chain 'difference image=@previous | measure' -v -o - --csv "
       "rows.csv",
       "cat frames |");
   EXPECT_EQ(moved.status, 0) << moved.err;
