@@ -25,7 +25,7 @@ add_library(warplight_kernels STATIC
   statistics/noise.cu
   user/buffers.cu user/card_facts.cpp user/driver.cpp user/nvrtc.cpp user/raw_device.cpp
   user/user_launcher.cpp)
-target_link_libraries(warplight_kernels PUBLIC warplight_core CUDA::cudart_static CUDA::nvtx3)
+target_link_libraries(warplight_kernels PUBLIC warplight_core PRIVATE CUDA::cudart_static CUDA::nvtx3)
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)
 set_source_files_properties(runtime/device.cpp PROPERTIES

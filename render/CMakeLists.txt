@@ -6,6 +6,7 @@ add_library(warplight_render STATIC
   presenter.cpp render_worker.cpp renderer.cpp texture.cpp texture_screen.cpp view.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_render PRIVATE interop.cpp)
+  target_link_libraries(warplight_render PRIVATE CUDA::cudart_static CUDA::nvtx3)
 else()
   target_sources(warplight_render PRIVATE interop_absent.cpp)
 endif()

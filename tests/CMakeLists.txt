@@ -3,12 +3,13 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 
 add_library(warplight_test_support STATIC
-  support/backend_test.cpp support/every_operation.cpp support/icc_profile.cpp
+  support/backend_test.cpp support/checkout.cpp support/every_operation.cpp support/icc_profile.cpp
   support/images.cpp support/made_files.cpp support/made_raws.cpp
   support/made_up_profile.cpp support/mock_card.cpp support/random_steps.cpp
   support/regions.cpp support/serial_jpeg_codec.cpp support/splits.cpp support/two_pages.cpp)
 target_include_directories(warplight_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(warplight_test_support PUBLIC WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/checkout.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warplight_test_support
   PUBLIC warplight_engine GTest::gtest PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF)
 
@@ -16,7 +17,7 @@ precompile(warplight_test_support <gtest/gtest.h> <random>)
 
 if(WARPLIGHT_HAS_CUDA)
   add_library(warplight_cuda_faults OBJECT support/cuda_faults.cpp support/pretended_card.cpp)
-  target_link_libraries(warplight_cuda_faults PUBLIC warplight_test_support)
+  target_link_libraries(warplight_cuda_faults PUBLIC warplight_test_support CUDA::cudart_static)
   foreach(call GetLastError SetDevice MemGetInfo FuncGetAttributes PointerGetAttributes Malloc Free
                MallocHost FreeHost HostRegister MemsetAsync MemcpyAsync Memcpy2DAsync
                StreamCreateWithFlags StreamSynchronize EventCreateWithFlags EventRecord

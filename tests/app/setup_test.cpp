@@ -1,5 +1,6 @@
 // The scripts and CMake's search for CUDA, on made-up systems.
 
+#include "support/checkout.h"
 #include "support/command_line.h"
 
 namespace warplight {
@@ -20,15 +21,16 @@ class Installing : public CommandLine {
                   "cmake_minimum_required(VERSION 3.25)\nproject(trial NONE)\n"
                   "set(CMAKE_FIND_ROOT_PATH ${CMAKE_SOURCE_DIR})\n"
                   "set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM ONLY)\n"
-                  "include(\"" WARPLIGHT_SOURCE_DIR "/cmake/Cuda.cmake\")\n");
+                  "include(\"" +
+                      in_checkout("cmake/Cuda.cmake") + "\")\n");
     return shell(
         concat("unset CUDACXX CUDAHOSTCXX; PATH=$PWD/bin:$PATH CUDA_PATH=/ cmake -G Ninja -B out "
                "-DWARPLIGHT_CUDA=",
                mode));
   }
   Outcome install_for_build(const std::string& path) {
-    folder_.write("script", "set -eu; source '" WARPLIGHT_SOURCE_DIR "/scripts/common.sh'; PATH=" +
-                                path + "; install_packages build");
+    folder_.write("script", "set -eu; source '" + in_checkout("scripts/common.sh") +
+                                "'; PATH=" + path + "; install_packages build");
     return shell("bash script");
   }
 };

@@ -10,6 +10,7 @@ if(NOT WARPLIGHT_HAS_CUDA)
   return()
 endif()
 
+target_link_libraries(warplight_bench PRIVATE CUDA::cudart_static CUDA::nvtx3)
 target_sources(warplight_bench PRIVATE
   code_table.cpp device_timer.cpp floor_cells.cpp graphs_table.cpp jpeg_table.cpp launches_table.cpp
   npp_calls.cpp npp_rows.cpp npp_table.cpp npp_vision_table.cpp pipelines_table.cpp pixels_table.cpp

@@ -5,6 +5,7 @@
 #include "engine/editing/editing.h"
 #include "engine/files/chain_file.h"
 #include "support/backend_test.h"
+#include "support/checkout.h"
 
 namespace warplight {
 namespace {
@@ -88,8 +89,7 @@ Times times_of(const Work& work, DeviceTimer& timer, Streamer& streamer) {
 void print_pipelines_table(Report& report) {
   constexpr double goal = 30;
   std::set<std::filesystem::path> chains;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(WARPLIGHT_SOURCE_DIR "/examples/pipelines")) {
+  for (const auto& entry : std::filesystem::directory_iterator(in_checkout("examples/pipelines"))) {
     if (entry.path().extension() == ".chain" && report.wants(entry.path().stem().string()))
       chains.insert(entry.path());
   }

@@ -3,6 +3,7 @@
 #include "engine/checking/candidates.h"
 #include "engine/code/kernel_code.h"
 #include "support/backend_test.h"
+#include "support/checkout.h"
 #include "support/errors.h"
 #include "support/own_code.h"
 
@@ -49,8 +50,7 @@ class KernelSetups : public testing::Test {
 
 TEST_F(KernelSetups, EveryExampleCompilesWithNvrtc) {
   int count = 0;
-  for (const auto& file :
-       std::filesystem::directory_iterator(WARPLIGHT_SOURCE_DIR "/examples/kernels")) {
+  for (const auto& file : std::filesystem::directory_iterator(in_checkout("examples/kernels"))) {
     if (file.path().extension() != ".cu") continue;
     for (const auto& [label, step] :
          variants_of(parse_chain("kernel file=" + example(file.path().filename().string())).front(),

@@ -3,13 +3,13 @@
 #include <gtest/gtest.h>
 
 #include "engine/files/file_bytes.h"
+#include "support/checkout.h"
 
 namespace warplight {
 namespace {
 
 TEST(OperationsPage, IsCurrent) {
-  EXPECT_TRUE(read_file(WARPLIGHT_SOURCE_DIR "/docs/operations.md", 1'000'000) ==
-              operations_markdown())
+  EXPECT_TRUE(read_file(in_checkout("docs/operations.md"), 1'000'000) == operations_markdown())
       << "Run: scripts/run ops --markdown > docs/operations.md";
 }
 

@@ -4,6 +4,7 @@
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
 #include "engine/profiling/reports.h"
+#include "support/checkout.h"
 #include "support/errors.h"
 
 namespace warplight {
@@ -12,7 +13,7 @@ namespace {
 std::vector<std::filesystem::path> fixtures(std::string_view extension) {
   std::vector<std::filesystem::path> paths;
   for (const auto& entry :
-       std::filesystem::recursive_directory_iterator(WARPLIGHT_SOURCE_DIR "/tests/fixtures")) {
+       std::filesystem::recursive_directory_iterator(in_checkout("tests/fixtures"))) {
     if (entry.path().extension() == extension) paths.push_back(entry);
   }
   EXPECT_FALSE(paths.empty());

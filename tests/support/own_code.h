@@ -5,6 +5,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "kernels/runtime/device.h"
+#include "support/checkout.h"
 #include "support/scratch_folder.h"
 
 // What the tests of the user's own code share.
@@ -31,7 +32,7 @@ inline Chain typed(std::string_view chain) {
 
 /// A file of examples/kernels, in quotes.
 inline std::string example(std::string_view name) {
-  return concat('"', WARPLIGHT_SOURCE_DIR, "/examples/kernels/", name, '"');
+  return concat('"', in_checkout("examples/kernels/"), name, '"');
 }
 
 /// A pixel function that makes a file as soon as it is loaded.
