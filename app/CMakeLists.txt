@@ -1,5 +1,5 @@
 add_executable(warplight
-  main.cpp command.cpp compare.cpp batch_display.cpp interrupt.cpp manual_page.cpp
+  main.cpp command.cpp command_line.cpp compare.cpp batch_display.cpp interrupt.cpp manual_page.cpp
   apply.cpp batch.cpp check.cpp doctor.cpp edit.cpp ops.cpp profile.cpp stream.cpp)
 # The shared library comes first, so nothing is taken from the archives that it is made of.
 target_link_libraries(warplight PRIVATE warplight_shared warplight_render warplight_ui CLI11::CLI11)
