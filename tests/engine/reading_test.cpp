@@ -117,6 +117,17 @@ TEST_F(Reading, EveryDepthOfTiffReachesFullScale) {
   EXPECT_EQ(samples(64, SAMPLEFORMAT_IEEEFP, bytes_of<double>({0.25, 3})), (Samples{0.25, 3}));
 }
 
+TEST_F(Reading, ATiffWithADamagedStripIsAnError) {
+  for (const int compression : {COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE}) {
+    MadeTiff made{.width = 200, .numbers = {{TIFFTAG_COMPRESSION, compression}}};
+    for (int i = 0; i < 3 * made.width; ++i) made.row += static_cast<char>(i * i % 251);
+    EXPECT_EQ(load_pixel(tiff({made}).rows(), 1, 0).r, 9);
+    // The strip follows the eight bytes of the header.
+    folder_.write("file", folder_.read("file").replace(40, 20, 20, '\xFF'));
+    EXPECT_TRUE(mentions(error_of([&] { load_image(path_); }), {"damaged"})) << compression;
+  }
+}
+
 TEST_F(Reading, TenAndTwelveBitsOfAvifReachFullScale) {
   for (const auto& [bits, largest] : {std::pair(10, 1023), {12, 4095}}) {
     EXPECT_EQ(samples_of(avif({{largest}, bits}))[0], 65535);
