@@ -52,8 +52,8 @@ add_library(warplight_engine STATIC
   profiling/trace_events.cpp profiling/transfers.cpp profiling/verdict.cpp
   raw/binning.cpp raw/developing.cpp raw/lens_database.cpp raw/metering.cpp raw/raw_file.cpp
   raw/recognition.cpp raw/unpacking.cpp
-  reports/machine.cpp reports/measurements.cpp reports/operation_report.cpp reports/report_files.cpp
-  reports/programs.cpp reports/text_table.cpp
+  reports/machine.cpp reports/measurements.cpp reports/operation_examples.cpp
+  reports/operation_report.cpp reports/report_files.cpp reports/programs.cpp reports/text_table.cpp
   run/backends.cpp run/backlog.cpp run/chain_runner.cpp run/coded_run.cpp run/cutting.cpp
   run/file_run.cpp run/forecast.cpp run/frame_stream.cpp run/host_memory.cpp run/overlapped_run.cpp
   run/scheduler.cpp run/step_by_step.cpp run/streamer.cpp run/streamer_pool.cpp run/threads.cpp run/workspace.cpp)

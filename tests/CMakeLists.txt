@@ -75,6 +75,7 @@ set_tests_properties(crowded_gpu PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSIO
 if(NOT WARPLIGHT_SANITIZERS)
   add_subdirectory(bench)
   add_subdirectory(pipelines)
+  add_subdirectory(manual)
   add_subdirectory(ui)
 endif()
 set(python "")

@@ -219,7 +219,9 @@ std::string allowed_text(const Parameter& parameter) {
     case ParameterKind::curve:
       return concat(range_text(parameter.rows), " points, as in \"0,0; 128,150; 255,255\",", range);
     case ParameterKind::grid:
-      return concat(range_text(parameter.rows), " rows (parted by \";\" or lines) of ",
+      return concat(parameter.rows.high > 1
+                        ? concat(range_text(parameter.rows), " rows (parted by \";\" or lines) of ")
+                        : "",
                     range_text(parameter.columns), " numbers (parted by \",\" or spaces)", range);
   }
   return {};

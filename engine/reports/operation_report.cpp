@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "engine/files/chain_file.h"
 #include "engine/reports/json.h"
+#include "engine/reports/operation_examples.h"
 
 namespace warplight {
 namespace {
@@ -30,12 +31,12 @@ std::string parameters_text(const std::vector<Parameter>& parameters) {
 
 std::string tolerance_text(const Tolerance& tolerance) {
   const std::string deep = concat(fixed_text(tolerance.deep, 4), " of full scale");
-  std::string text = "exact";
+  std::string text = "equals the reference exactly";
   if (tolerance.floats_only) {
-    text += concat(" on integers, and ", deep, " on float");
+    text += concat(" on integers, and within ", deep, " on floats");
   } else if (tolerance.deep > 0) {
-    text = concat(tolerance.levels, tolerance.levels == 1 ? " level" : " levels", " on 8-bit, and ",
-                  deep, " on deeper samples");
+    text = concat("is within ", tolerance.levels, tolerance.levels == 1 ? " level" : " levels",
+                  " of the reference on 8 bits, and within ", deep, " on deeper samples");
   }
   if (tolerance.stray_share > 0)
     text += concat(", in all but ", 100 * tolerance.stray_share, "% of pixels");
@@ -53,13 +54,13 @@ std::string promises_text(const Operation& operation) {
       "It is photographic: it works in unclipped floats.\n"};
   std::string text = concat(
       operation.makes_mask() ? "" : precisions.at(static_cast<std::size_t>(operation.precision)),
-      colours.at(static_cast<std::size_t>(operation.sees)),
-      "Against reference: ", tolerance_text(operation.tolerance), ".\n");
-  if (operation.cpu_tolerance)
-    text += concat(
-        "On cpu: ", tolerance_text(*operation.cpu_tolerance),
-        operation.cpu_tolerance_of != nullptr ? " at most, and less where its values allow" : "",
-        ".\n");
+      colours.at(static_cast<std::size_t>(operation.sees)), "The result ",
+      tolerance_text(operation.tolerance), ".\n");
+  if (operation.cpu_tolerance) {
+    text +=
+        concat("On cpu it ", tolerance_text(*operation.cpu_tolerance), ".",
+               operation.cpu_tolerance_of != nullptr ? " Some values bring it closer." : "", "\n");
+  }
   return text;
 }
 
@@ -125,7 +126,8 @@ std::string operations_summary() {
 }
 
 std::string operation_page(const Operation& operation) {
-  return concat(operation.name, ": ", operation.help, ".\n", operation.meaning, "\n\n",
+  return concat(operation.name, ": ", operation.help, ".\n", operation.meaning,
+                "\n\nFor example: ", example_of(operation), "\n\n",
                 parameters_text(operation.parameters), operation.parameters.empty() ? "" : "\n",
                 promises_text(operation));
 }
@@ -134,23 +136,28 @@ std::string operations_markdown() {
   std::string text = R"(<!-- Generated from core/ops by `warplight ops --markdown`. -->
 # Operations
 
-- A *level* is 1/255 of full scale at every depth, so one chain means the same on 8-bit, 16-bit and
-  float. Integer samples are rounded half to even and clamped; float never clamps.
+Each entry says what an operation does, gives an example that you can pass to `--chain`, and lists its
+parameters with their defaults. `warplight ops NAME` prints the same entry. These rules hold for all of them:
+
+- A *sample* is one channel of one pixel. Values are given in *levels*, of which white has 255 at every
+  depth, so one chain means the same on 8-bit, 16-bit and float images.
+- Integer samples are rounded half to even and clamped to their range. Floats are never clamped.
 - Photographic steps work in unclipped floats, and [round once](chains.md#depth-and-rounding), at the end.
 - Every step also takes `from`, `mask`, `mix` and `as`, which [Chains](chains.md#names-and-branches) explains.
 - Where OpenCV has the operation, its rule on the CPU is the definition.
 - Alpha passes through untouched, unless an entry says that colour is weighted by it.
 - A step works on the samples as they are stored, whatever their [colour space](files.md#colour),
   unless its entry says otherwise.
-- A tolerance holds for one step, given the same input. On float it grows with a pixel that is brighter
-  than white, but only for the pixels that are computed from that one.
+- Each entry ends with its *tolerance*, which is how far a fast backend may stray from the plain `reference`
+  backend when both get the same input. On floats it grows with a pixel that is brighter than white, but
+  only for the pixels that are computed from that one.
 )";
   std::optional<Group> group;
   for (const Operation& operation : operations()) {
     if (group != operation.group) text += concat("\n## ", title_of(operation.group), '\n');
     group = operation.group;
-    text +=
-        concat("\n### ", operation.name, "\n\n", operation.help, ". ", operation.meaning, "\n\n");
+    text += concat("\n### ", operation.name, "\n\n", operation.help, ". ", operation.meaning,
+                   "\n\n```chain\n", example_of(operation), "\n```\n\n");
     if (!operation.parameters.empty()) text += "| Default | Takes | Meaning |\n|---|---|---|\n";
     for (const Parameter& parameter : operation.parameters) {
       text += concat("| `", signature(parameter), "` | ", allowed_text(parameter), " | ",

@@ -1,0 +1,3 @@
+add_test(NAME manual COMMAND ${OPENCV_PYTHON} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(manual PROPERTIES COST 100 ENVIRONMENT
+  "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;WARPLIGHT_PROGRAM=$<TARGET_FILE:warplight>")
