@@ -11,7 +11,9 @@ def tiff_of(fields: Mapping[int, bytes | list[int]], strip: bytes = b"") -> byte
     """One directory, in which bytes are stored as bytes, and numbers in 32 bits."""
     data_start = 8 + 2 + 12 * (len(fields) + bool(strip)) + 4
     entries, data = [], strip
-    for tag, value in sorted({**fields, **({STRIP_OFFSETS: [data_start]} if strip else {})}.items()):
+    if strip:
+        fields = {**fields, STRIP_OFFSETS: [data_start]}
+    for tag, value in sorted(fields.items()):
         packed = value if isinstance(value, bytes) else struct.pack(f"<{len(value)}I", *value)
         if len(packed) > 4:
             packed, data = struct.pack("<I", data_start + len(data)), data + packed
