@@ -52,15 +52,6 @@ void check_files(const JobArguments& job, const ApplyArguments& arguments, const
 
 }  // namespace
 
-SaveOptions in_order_of(const std::string& input, const Chain& chain, SaveOptions save) {
-  const auto converts = [](const Step& step) {
-    return step.enabled && step.operation().name == "convert";
-  };
-  const std::optional<RawLayout> layout = raw_layout_of(input);
-  save.blue_first = layout && layout->type.blue_first && std::ranges::none_of(chain, converts);
-  return save;
-}
-
 bool tells_of_fallback(const ApplyArguments& arguments) {
   return arguments.verbose || !cuda_status().driver.empty();
 }

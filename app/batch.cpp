@@ -46,7 +46,7 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       .processors = [&](BackendKind kind) { return processors_for(kind, job.gpu_options); },
       .fusion = job.fusion(),
       .strips = job.strips,
-      .save = in_order_of("any.raw", given, output.save),
+      .save = output.save,
       .overwrite = output.overwrite,
       .table = arguments.csv.empty()
                    ? (std::filesystem::path(output.path) / usual_table_name).string()

@@ -121,8 +121,6 @@ int edit_command(const JobArguments& job, char* program);
 int apply_command(const JobArguments& job, const ApplyArguments& arguments);
 /// What `apply` does where either end is a stream of frames. The chain's files have been loaded.
 int stream_command(const JobArguments& job, const ApplyArguments& arguments, const Chain& given);
-/// With blue first if that raw input has it, and the chain converts its colours to nothing else.
-SaveOptions in_order_of(const std::string& input, const Chain& chain, SaveOptions save);
 /// Whether `apply` says that it ran on the CPU for want of a GPU. A computer with no driver has
 /// none to miss.
 bool tells_of_fallback(const ApplyArguments& arguments);

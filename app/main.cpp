@@ -17,9 +17,7 @@ void state_layout(const JobArguments& job, std::vector<std::string> inputs) {
   state_raw_layout(RawLayout::stated(job.raw.size, job.raw.type, job.raw.pitch));
   inputs.push_back(job.image);
   std::ranges::copy(paths_in(job.chain.load()), std::back_inserter(inputs));
-  const auto is_raw = [](const std::string& path) {
-    return !path.empty() && !path.starts_with(sample_prefix) && raw_layout_of(path);
-  };
+  const auto is_raw = [](const std::string& path) { return !path.empty() && raw_layout_of(path); };
   if (std::ranges::none_of(inputs, is_raw))
     throw Error(
         "--size and --type describe an input that has no header, and none is given; to change a "

@@ -259,7 +259,7 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
               .source = images[0],
               .result = images[1],
               .output = item.file->output,
-              .save = options_.save,
+              .save = in_order_of(item.file->input, chain, options_.save),
               .strips = options_.strips,
               .expects_codec = backend_ != BackendKind::cpu,
               .alone = false};

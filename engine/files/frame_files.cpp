@@ -26,6 +26,15 @@ bool is_pipe(const std::string& path) {
   return path == "-" || std::filesystem::is_other(path, missing);
 }
 
+SaveOptions in_order_of(const std::string& input, const Chain& chain, SaveOptions save) {
+  const auto converts = [](const Step& step) {
+    return step.enabled && step.operation().name == "convert";
+  };
+  const std::optional<RawLayout> layout = raw_layout_of(input);
+  save.blue_first = layout && layout->type.blue_first && std::ranges::none_of(chain, converts);
+  return save;
+}
+
 FrameReader::FrameReader(std::string path, const RawLayout& layout)
     : name_(std::move(path)), layout_(layout), file_(stdin, [](std::FILE* /*kept*/) { return 0; }) {
   if (!is_pipe(name_)) {

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "core/chain/chain.h"
+#include "engine/files/image_file.h"
 #include "engine/files/output_file.h"
 #include "engine/files/raw_layout.h"
 
@@ -11,6 +13,9 @@ namespace warplight {
 
 /// Whether it is read as it comes, and so cannot be opened twice.
 bool is_pipe(const std::string& path);
+
+/// With blue first if that raw input has it, and the chain converts its colours to nothing else.
+SaveOptions in_order_of(const std::string& input, const Chain& chain, SaveOptions save);
 
 class FrameReader {
  public:

@@ -125,6 +125,7 @@ std::optional<RawLayout> layout_named_in(const std::filesystem::path& path) {
 }
 
 std::optional<RawLayout> raw_layout_of(const std::filesystem::path& path) {
+  if (path.string().starts_with(sample_prefix)) return std::nullopt;
   if (std::ranges::count(readable_extensions(), extension_of(path)) > 0) return std::nullopt;
   if (stated_layout()) return stated_layout();
   return layout_named_in(path);

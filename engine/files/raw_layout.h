@@ -48,9 +48,9 @@ void swap_red_and_blue(const Rows& rows);
 /// Whether the name ends as such a file's does: in .raw or .bin.
 bool names_raw_file(const std::filesystem::path& path);
 
-/// Nothing for a file that ends as an image format's does. Any other has the stated layout, or
-/// else one that its name ends in, as dump_640x480_rgb24.bin or dump_640x480_gray_pitch704.bin
-/// does.
+/// Nothing for the sample, or a file that ends as an image format's does. Any other has the stated
+/// layout, or else one that its name ends in, as dump_640x480_rgb24.bin or
+/// dump_640x480_gray_pitch704.bin does.
 std::optional<RawLayout> raw_layout_of(const std::filesystem::path& path);
 
 /// The one that the name ends in, if any.

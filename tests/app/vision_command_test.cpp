@@ -146,6 +146,18 @@ TEST_F(VisionCommand, BlueComesFirstOnlyInColoursThatCameSoOrAreNamedSo) {
   EXPECT_EQ(folder_.read("out/a_1x1_bgr24.bin"), blue);
 }
 
+TEST_F(VisionCommand, ALayoutThatIsStatedForAStepsFileIsNotTheInputs) {
+  folder_.write("black.raw", "\0\0\0"s);
+  folder_.write("blue.ppm", "P6 1 1 255\n\0\0\xFF"s);
+  const std::string adding = " --size 1x1 --type bgr24 --chain 'add image=black.raw'";
+  EXPECT_EQ(apply("blue.ppm -o -" + adding).out, "\0\0\xFF"s);
+  EXPECT_EQ(warplight("batch blue.ppm -o out --format raw" + adding).status, 0);
+  EXPECT_EQ(folder_.read("out/blue.raw"), "\0\0\xFF"s);
+  const std::string sample = apply("sample:1x1 --chain '' -o -").out;
+  EXPECT_EQ(sample.size(), 3U);
+  EXPECT_EQ(apply("sample:1x1 -o -" + adding).out, sample);
+}
+
 TEST_F(VisionCommand, ABatchFollowsACorrectedLayoutAndKeepsAnothersTable) {
   folder_.write("dump.bin", "\1\2\3");
   for (const char* type : {"rgb24", "bgr24"})
