@@ -24,7 +24,7 @@ void check_common_trust(const Chain& chain, const std::vector<BatchFile>& files)
 int batch_command(const JobArguments& job, const BatchArguments& arguments) {
   const OutputArguments& output = arguments.output;
   // The thread that waits for a signal outlives this call.
-  const auto display = std::make_shared<BatchDisplay>();
+  const auto display = std::make_shared<BatchDisplay>(arguments.csv == "-");
   end_cleanly_on_interrupt(
       [display, resumes = !output.overwrite] { display->interrupted(resumes); });
 

@@ -24,15 +24,18 @@ std::string rate_text(const BatchProgress& progress) {
                 figure_text(pixels / 1000 / progress.elapsed_ms), " MP/s");
 }
 
-int terminal_columns() {
+int columns_of(int terminal) {
   winsize size{};
-  ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+  ioctl(terminal, TIOCGWINSZ, &size);
   return size.ws_col > 0 ? size.ws_col : 80;
 }
 
 }  // namespace
 
-BatchDisplay::BatchDisplay() : terminal_(isatty(STDOUT_FILENO) != 0) {}
+BatchDisplay::BatchDisplay(bool output_is_taken)
+    : out_(output_is_taken ? std::cerr : std::cout),
+      descriptor_(output_is_taken ? STDERR_FILENO : STDOUT_FILENO),
+      terminal_(isatty(descriptor_) != 0) {}
 
 BatchListener BatchDisplay::listener() {
   return {.started =
@@ -47,9 +50,9 @@ BatchListener BatchDisplay::listener() {
               [this](const BatchFile& file, const BatchProgress& progress) {
                 const std::scoped_lock lock(mutex_);
                 if (terminal_) return draw_bar(progress);
-                std::cout << progress.finished() << '/' << progress.total << ' '
-                          << file.output.string() << '\n'
-                          << std::flush;
+                out_ << progress.finished() << '/' << progress.total << ' ' << file.output.string()
+                     << '\n'
+                     << std::flush;
               },
           .notice =
               [this](const std::string& line, const BatchProgress& progress) {
@@ -68,17 +71,17 @@ void BatchDisplay::draw_bar(const BatchProgress& progress) {
     words += concat("  ", rate_text(progress), "  ", duration_text(left_ms), " left");
   }
   // A line that wrapped could not be drawn over.
-  const int columns = terminal_columns() - 1;
+  const int columns = columns_of(descriptor_) - 1;
   const int width = std::clamp(columns - 58, 0, 40);
   const int filled = width * progress.finished() / progress.total;
   const std::string line =
       concat('[', std::string(filled, '#'), std::string(width - filled, '-'), ']', words);
-  std::cout << '\r' << line.substr(0, columns) << "\033[K" << std::flush;
+  out_ << '\r' << line.substr(0, columns) << "\033[K" << std::flush;
   bar_shown_ = true;
 }
 
 void BatchDisplay::clear_bar() {
-  if (std::exchange(bar_shown_, false)) std::cout << "\r\033[K" << std::flush;
+  if (std::exchange(bar_shown_, false)) out_ << "\r\033[K" << std::flush;
 }
 
 void BatchDisplay::summarise(const BatchProgress& progress) {
@@ -100,7 +103,7 @@ void BatchDisplay::summarise(const BatchProgress& progress) {
         ", waiting for ", backend_, " ", share(progress.wait_ms), ", the chain on ", backend_, " ",
         share(progress.compute_ms), ", encoding and writing ", share(progress.encode_ms));
   }
-  write_report("-", text + '\n');
+  if (!(out_ << text << '\n' << std::flush)) throw Error("cannot write the summary");
 }
 
 void BatchDisplay::close() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <mutex>
 
 #include "engine/batch/batch.h"
@@ -10,7 +11,8 @@ namespace warplight {
 /// summary go to standard output, and notices to standard error. Any thread may call it.
 class BatchDisplay {
  public:
-  BatchDisplay();
+  /// If a table takes standard output, everything goes to standard error.
+  explicit BatchDisplay(bool output_is_taken);
 
   [[nodiscard]] BatchListener listener();
   void summarise(const BatchProgress& progress);
@@ -23,6 +25,8 @@ class BatchDisplay {
   void clear_bar();
 
   std::mutex mutex_;
+  std::ostream& out_;
+  int descriptor_;
   bool terminal_;
   bool bar_shown_ = false;
   std::string backend_;

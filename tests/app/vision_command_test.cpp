@@ -169,6 +169,13 @@ TEST_F(VisionCommand, ABatchFollowsACorrectedLayoutAndKeepsAnothersTable) {
   EXPECT_TRUE(mentions(folder_.read("rows/measurements.csv"), {"blobs.pgm"}));
 }
 
+TEST_F(VisionCommand, ABatchLeavesStandardOutputToATableThatGoesThere) {
+  ASSERT_EQ(warplight("batch blobs.pgm --chain components -o filed").status, 0);
+  const Outcome piped = warplight("batch blobs.pgm --chain components -o piped --csv -");
+  EXPECT_EQ(piped.out, folder_.read("filed/measurements.csv"));
+  EXPECT_TRUE(mentions(piped.err, {"1/1", "1 written"}));
+}
+
 TEST_F(VisionCommand, AStreamThatIsStoppedKeepsItsWholeFrames) {
   const Outcome stopped =
       shell(R"(mkfifo camera rows; "$warplight" apply camera --size 2x1 --type gray --backend cpu )"
