@@ -7,6 +7,7 @@
 
 #include "core/chain/chain_text.h"
 #include "engine/editing/editing.h"
+#include "engine/editing/rearranging.h"
 #include "engine/files/chain_file.h"
 #include "engine/reports/programs.h"
 #include "ui/files/places.h"
@@ -62,7 +63,7 @@ void EditMenu::copy_as(std::string (*written)(const Errand&), const QString& wha
 void EditMenu::paste_steps(Chain kept) try {
   const Chain pasted = parse_chain(QGuiApplication::clipboard()->text().toStdString());
   if (pasted.empty()) throw Error("the clipboard holds no steps");
-  kept.insert(kept.end(), pasted.begin(), pasted.end());
+  kept = followed_by(std::move(kept), pasted);
   std::ranges::copy(pasted.opening_comments, std::back_inserter(kept.opening_comments));
   std::ranges::copy(pasted.closing_comments, std::back_inserter(kept.closing_comments));
   banners_.error.say({});

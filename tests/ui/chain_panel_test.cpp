@@ -190,6 +190,15 @@ TEST_F(ChainPanelTest, CopiesAndPastesAsText) {
   }
 }
 
+TEST_F(ChainPanelTest, PastedStepsGetNamesOfTheirOwn) {
+  open_flat({10, 20, 30}, "invert as=a | add value=5 from=@a");
+  press("Ctrl+Shift+C");
+  press("Ctrl+V");
+  settle();
+  EXPECT_TRUE(mentions(chain_text(), {"as=a1", "from=@a1"}));
+  EXPECT_EQ(middle_colour(), levels(10, 20, 30));
+}
+
 TEST_F(ChainPanelTest, TheTextMarksAnErrorInPlaceAndTakesEffectOnceItIsMended) {
   open_flat({10, 20, 30}, "invert");
   press("Alt+2");
