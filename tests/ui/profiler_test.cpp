@@ -119,8 +119,12 @@ TEST_F(ProfilerTest, ASavedProfileStaysThroughEditsUntilItIsClosed) {
   control<QSlider>(0, "sigma").setValue(30);
   settle();
   EXPECT_TRUE(says("A made-up verdict") && says("A GPU") && says("A warning"));
-  window_->profile_menu().save(QString::fromStdString(folder_ / "again.json"));
+  window_->profile_menu().save(QString::fromStdString(folder_ / "again.json"),
+                               ProfileMenu::Form::profile);
   EXPECT_EQ(folder_.read("again.json"), folder_.read("saved.json"));
+  window_->profile_menu().save(QString::fromStdString(folder_ / "run.json"),
+                               ProfileMenu::Form::trace);
+  EXPECT_TRUE(mentions(folder_.read("run.json"), {"traceEvents"}));
   QTest::mouseClick(&button(), Qt::LeftButton);
   wait_for_profile();
   EXPECT_FALSE(says("A made-up verdict"));

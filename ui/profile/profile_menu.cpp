@@ -24,17 +24,19 @@ ProfileMenu::ProfileMenu(Profiler& profiler, ProfilerPanel& panel, QWidget* pare
   add_item(this, "&Open a saved profile…", {}, [this] {
     open(QFileDialog::getOpenFileName(parentWidget(), "Open a profile", {}, "Profiles (*.json)"));
   });
-  const auto add_saving = [this](const QString& text, const QString& filter, const QString& name) {
-    QAction* item = add_item(this, text, {},
-                             [=, this] { save(ask_where_to_save(parentWidget(), filter, name)); });
+  const auto add_saving = [this](const QString& text, const QString& filter, const QString& name,
+                                 Form form) {
+    QAction* item = add_item(
+        this, text, {}, [=, this] { save(ask_where_to_save(parentWidget(), filter, name), form); });
     item->setEnabled(false);
     connect(&profiler_, &Profiler::status_changed, item,
             [=, this] { item->setEnabled(profiler_.is_current()); });
   };
-  add_saving("&Save the profile…", "Profiles (*.json)", "profile.json");
-  add_saving("Export a &table…", "CSV (*.csv)", "profile.csv");
-  add_saving("Export a t&race…", "Traces for Perfetto (*.trace.json)", "profile.trace.json");
-  add_saving("Export the &chart…", "Charts (*.png *.pdf)", "profile.png");
+  add_saving("&Save the profile…", "Profiles (*.json)", "profile.json", Form::profile);
+  add_saving("Export a &table…", "CSV (*.csv)", "profile.csv", Form::table);
+  add_saving("Export a t&race…", "Traces for Perfetto (*.trace.json)", "profile.trace.json",
+             Form::trace);
+  add_saving("Export the &chart…", "Charts (*.png *.pdf)", "profile.png", Form::chart);
 }
 
 void ProfileMenu::open(const QString& path) try {
@@ -43,18 +45,24 @@ void ProfileMenu::open(const QString& path) try {
   emit failed(error.what());
 }
 
-void ProfileMenu::save(const QString& path) try {
+void ProfileMenu::save(const QString& path, Form form) try {
   if (path.isEmpty()) return;
   const Profile& profile = *profiler_.profile();
   const std::string file = path.toStdString();
-  const auto is = [&](const char* suffix) { return path.endsWith(suffix, Qt::CaseInsensitive); };
-  if (is(".json")) {
-    write_file(file, is(".trace.json") ? profile_trace_events(profile) : profile_json(profile));
-  } else if (is(".csv")) {
-    write_file(file, profile_csv(profile,
-                                 {ProfileView::steps, ProfileView::sweep, ProfileView::transfers}));
-  } else {
-    save_charts(profile, {panel_.view().value_or(ProfileView::phases)}, file);
+  switch (form) {
+    case Form::profile:
+      write_file(file, profile_json(profile));
+      break;
+    case Form::table:
+      write_file(file, profile_csv(profile, {ProfileView::steps, ProfileView::sweep,
+                                             ProfileView::transfers}));
+      break;
+    case Form::trace:
+      write_file(file, profile_trace_events(profile));
+      break;
+    case Form::chart:
+      save_charts(profile, {panel_.view().value_or(ProfileView::phases)}, file);
+      break;
   }
   emit saved(path);
 } catch (const Error& error) {

@@ -12,11 +12,13 @@ class ProfileMenu : public QMenu {
   Q_OBJECT
 
  public:
+  /// The chart is of the view on show, as .png or .pdf.
+  enum class Form { profile, table, trace, chart };
+
   ProfileMenu(Profiler& profiler, ProfilerPanel& panel, QWidget* parent);
 
   void open(const QString& path);
-  /// The name picks the form: .trace.json, .json, .csv, or the view on show as .png or .pdf.
-  void save(const QString& path);
+  void save(const QString& path, Form form);
 
  signals:
   void saved(const QString& path);
