@@ -15,11 +15,17 @@ namespace {
 
 bool belongs_to_its_picture(const Step& step) {
   const Operation& operation = step.operation();
+  const bool is_fitted =
+      !operation.makes_mask() && operation.find_parameter("fit") && step.text("fit") != "exact";
+  const auto is_file_of_its_size = [&](const Parameter& parameter) {
+    return parameter.kind == ParameterKind::image &&
+           std::holds_alternative<File>(step.value(parameter.name)) &&
+           !(is_fitted && parameter.name == "image");
+  };
   return (operation.group == Group::geometry && operation.name != "resize") ||
          operation.group == Group::retouching || operation.name == "mask-brush" ||
-         operation.name == "mask-polygon" || std::holds_alternative<File>(step.value("mask")) ||
-         (operation.find_parameter("image") && std::holds_alternative<File>(step.value("image")) &&
-          (operation.makes_mask() || step.text("fit") == "exact"));
+         operation.name == "mask-polygon" ||
+         std::ranges::any_of(step.parameters(), is_file_of_its_size);
 }
 
 struct Parted {

@@ -56,7 +56,8 @@ Chain with_preset_strength(Chain chain, int percent) {
     if (!old) continue;
     step.comment = comment_of({old->name, percent});
     const Operation& operation = step.operation();
-    if (operation.group == Group::geometry || operation.makes_mask()) continue;
+    if (operation.group == Group::geometry || operation.makes_mask() || operation.measures())
+      continue;
     const double own = (step.has("mix") ? step.number("mix") : 1) / old->percent;
     const double mix = std::round(own * percent * 1e6) / 1e6;
     step.set("mix", mix < 1 ? Value(mix) : Value());

@@ -7,6 +7,7 @@
 #include "engine/editing/look.h"
 #include "engine/editing/preset_layer.h"
 #include "engine/files/chain_file.h"
+#include "engine/reports/operation_examples.h"
 #include "engine/run/chain_runner.h"
 #include "support/images.h"
 
@@ -108,6 +109,22 @@ TEST(PresetLayer, EveryBuiltInOneRunsAtHalfStrengthAfterACrop) {
     EXPECT_EQ(result_of(with_preset_strength(chain, 50), input).shape().size,
               result_of(chain, input).shape().size);
   }
+}
+
+TEST(PresetLayer, AnyOperationInOneRunsAtHalfStrength) {
+  for (const Operation& operation : operations()) {
+    const Chain steps = parse_chain(example_of(operation));
+    if (operation.runs_code() || !paths_in(steps).empty()) continue;
+    const Chain half = with_preset_strength(with_preset({}, "p", steps), 50);
+    EXPECT_NO_THROW(plan_chain(half, {{3000, 2000}, rgb8})) << chain_line(half);
+  }
+}
+
+TEST(Look, LeavesOutEveryFileThatHasThePicturesOwnSize) {
+  expect_chain(
+      look_of(parse_chain("merge alpha=cutout.png | invert mask=sky.png | add image=dark.png | "
+                          "multiply image=paper.png fit=stretch | lut file=film.cube")),
+      "multiply image=paper.png fit=stretch | lut file=film.cube");
 }
 
 TEST(Look, PastedOnAPictureLeavesItsCropAndItsPaintingInPlace) {
