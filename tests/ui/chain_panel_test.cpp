@@ -320,6 +320,14 @@ TEST_F(ChainPanelTest, ATypedCommaIsTheDecimalPoint) {
   EXPECT_EQ(step(0).grid("kernel"), (Grid{1, {2.5}}));
 }
 
+TEST_F(ChainPanelTest, ACellTakesAFractionAndKeepsItsValueAgainstNonsense) {
+  open_flat({10, 20, 30}, "convolve kernel=1");
+  for (const char* typed : {"\u22121/8", "", "1 2", "1/0", "one"}) {
+    control<QTableWidget>(0, "kernel").item(0, 0)->setText(typed);
+    EXPECT_EQ(step(0).grid("kernel"), (Grid{1, {-0.125}})) << typed;
+  }
+}
+
 TEST_F(ChainPanelTest, AStepInErrorIsMarkedAndThePictureStays) {
   open_flat({10, 20, 30}, "invert | convolve kernel=1");
   type(1, "divisor", "0");

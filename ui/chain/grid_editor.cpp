@@ -7,6 +7,8 @@
 #include <QSpinBox>
 #include <QTableWidget>
 
+#include "core/chain/number_input.h"
+#include "core/error.h"
 #include "engine/editing/vocabulary.h"
 #include "ui/qt_text.h"
 
@@ -17,6 +19,14 @@ constexpr int cell_height = 22;
 constexpr int least_cell_width = 34;
 /// A grid with more rows or columns than this scrolls.
 constexpr int cells_in_sight = 7;
+
+/// As a chain's text takes it, so 1/9 will do. A comma is the decimal point, as in a spin box.
+std::optional<double> number_in(QString cell) try {
+  const auto rows = typed_rows(cell.replace(',', '.').toStdString());
+  return rows.size() == 1 && rows[0].size() == 1 ? std::optional(rows[0][0]) : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -104,8 +114,7 @@ void GridEditor::resize_grid() {
 
 void GridEditor::read_cell(QTableWidgetItem* cell) {
   double& held = grid_.cells.at(cell->row() * grid_.columns + cell->column());
-  const std::optional<double> typed =
-      read_number(cell->text().trimmed().replace(',', '.').toStdString());
+  const std::optional<double> typed = number_in(cell->text());
   if (typed && parameter_.range.contains(*typed)) held = *typed;
   const QSignalBlocker quiet(table_);
   cell->setText(to_qt(number_text(held)));
