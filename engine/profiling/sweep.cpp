@@ -41,7 +41,7 @@ std::vector<Place> places_in(const Chain& chain) {
   return places;
 }
 
-/// STEP is a number from 1, or the name of the only such step.
+/// STEP is a number from 1, a step's `as`, or the name of the only such step.
 Place place_of(const std::string& over, const Chain& chain) {
   const std::string text = lower_case(over);
   const std::vector<std::string_view> parts = split(text, '.');
@@ -49,6 +49,8 @@ Place place_of(const std::string& over, const Chain& chain) {
   std::vector<std::string> choices;
   for (const Place& place : places_in(chain)) {
     choices.push_back(concat(chain[place.step].operation().name, ".", place.name));
+    const Step& step = chain[place.step];
+    if (step.has("as") && text == concat(step.text("as"), ".", place.name)) return place;
     if (text == choices.back() || text == concat(place.step + 1, ".", place.name))
       found.push_back(place);
   }

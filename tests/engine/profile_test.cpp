@@ -78,6 +78,7 @@ TEST_F(Profiling, SweepsAParameterByNameOrNumber) {
   EXPECT_TRUE(mentions(error_of([&] { check_sweep("box.sise", chain_); }), {"box.size"}));
   EXPECT_TRUE(
       mentions(error_of([] { check_sweep("box.size", parse_chain("box | box")); }), {"1.size"}));
+  EXPECT_NO_THROW(check_sweep("soft.size", parse_chain("box as=soft | box")));
 }
 
 TEST_F(Profiling, ASweepOverSizeLeavesOutWhatTheChainCannotRun) {
