@@ -33,8 +33,6 @@ GlStatus probe_gl(char* program_name) {
     status.interop_cure = interop.cure;
   } catch (const Error& error) {
     status.problem = error.what();
-    status.interop_problem = "it needs OpenGL";
-    status.interop_cure = "run Warplight on a desktop with OpenGL 3.3";
   }
   return status;
 }

@@ -8,7 +8,8 @@ struct GlStatus {
   std::string renderer;
   std::string version;
   int max_texture = 0;
-  std::string problem;          ///< Why there is no OpenGL. Empty when there is.
+  std::string
+      problem;  ///< Why there is no OpenGL. Empty when there is, and only then is the rest set.
   std::string interop_problem;  ///< Why CUDA cannot write a texture. Empty when it can.
   std::string interop_cure;
 };

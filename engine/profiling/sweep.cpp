@@ -126,7 +126,7 @@ class Sweeper {
   /// Whether the last point's runs were so slow that larger ones should not be tried.
   bool must_stop();
   void add_point(double x, const Image& image, const Chain& chain);
-  Sweep finished(std::string label, std::string_view challenger = "GPU");
+  Sweep finished(std::string label);
 
   Sampler sampler_;
   const Image& image_;
@@ -169,9 +169,9 @@ void Sweeper::add_point(double x, const Image& image, const Chain& chain) try {
   left_out_ = concat(" Some points are left out: ", error.what(), ".");
 }
 
-Sweep Sweeper::finished(std::string label, std::string_view challenger) {
+Sweep Sweeper::finished(std::string label) {
   Sweep sweep{{}, std::move(label), series_, {}, {}};
-  const auto gpu = std::ranges::find(series_, challenger, &Series::name);
+  const auto gpu = std::ranges::find(series_, "GPU", &Series::name);
   const auto cpu = std::ranges::find(series_, "CPU", &Series::name);
   if (gpu == series_.end() || cpu == series_.end()) {
     sweep.summary = "A break-even point needs both the GPU and the CPU.";
