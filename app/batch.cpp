@@ -4,8 +4,8 @@
 #include "app/command.h"
 #include "app/interrupt.h"
 #include "core/on_exit.h"
-#include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "engine/files/step_files.h"
 #include "engine/reports/measurements.h"
 
 namespace warplight {

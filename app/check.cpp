@@ -1,6 +1,7 @@
 #include "app/command.h"
 #include "app/status_line.h"
 #include "engine/checking/code_check.h"
+#include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
 #include "engine/reports/report_files.h"
 #include "ui/charts/chart_file.h"

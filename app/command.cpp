@@ -5,6 +5,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "engine/files/presets.h"
 
 namespace warplight {
 

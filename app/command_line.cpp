@@ -6,7 +6,7 @@
 #include "app/manual_page.h"
 #include "engine/batch/batch.h"
 #include "engine/batch/batch_files.h"
-#include "engine/files/chain_file.h"
+#include "engine/files/presets.h"
 
 namespace warplight {
 namespace {

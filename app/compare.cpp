@@ -3,7 +3,7 @@
 #include "engine/comparison/heat_map.h"
 #include "engine/comparison/pattern.h"
 #include "engine/comparison/reports.h"
-#include "engine/files/chain_file.h"
+#include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
 #include "engine/reports/report_files.h"
 #include "engine/run/host_memory.h"

@@ -22,6 +22,7 @@ add_library(warplight_engine STATIC
   batch/batch.cpp batch/batch_files.cpp batch/batch_record.cpp
   checking/candidates.cpp checking/code_check.cpp checking/code_report.cpp checking/code_timer.cpp
   code/child_process.cpp code/code_cache.cpp code/code_loader.cpp code/compilers.cpp
+  code/device_code.cpp code/diagnostics.cpp
   code/expression.cpp code/fault_guard.cpp code/kernel_arguments.cpp code/kernel_check.cpp
   code/kernel_code.cpp code/kernel_faults.cpp code/kernel_setup.cpp code/kernel_source.cpp
   code/pixel_code.cpp code/pixel_routine.cpp code/sandbox.cpp code/sliders.cpp code/source.cpp
@@ -32,12 +33,14 @@ add_library(warplight_engine STATIC
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/table_difference.cpp
   comparison/words.cpp
-  editing/adjustments.cpp editing/corners.cpp editing/editing.cpp editing/geometry.cpp editing/lens_change.cpp editing/local_edits.cpp
-  editing/look.cpp editing/raw_balance.cpp editing/preset_layer.cpp editing/pyramid.cpp editing/range_sketch.cpp
-  editing/rearranging.cpp editing/shape_sketches.cpp editing/sketch.cpp editing/step_order.cpp
-  editing/stroke_sketches.cpp editing/vocabulary.cpp
+  editing/adjustments.cpp editing/corners.cpp editing/framing.cpp editing/geometry.cpp
+  editing/lens_change.cpp editing/local_edits.cpp editing/look.cpp editing/preset_layer.cpp
+  editing/pyramid.cpp editing/range_sketch.cpp editing/raw_balance.cpp editing/rearranging.cpp
+  editing/scaling.cpp editing/shape_sketches.cpp editing/sketch.cpp editing/step_order.cpp
+  editing/stroke_sketches.cpp editing/vocabulary.cpp editing/white_balance.cpp
   files/chain_file.cpp files/cube_file.cpp files/file_bytes.cpp files/frame_files.cpp
-  files/image_load.cpp files/image_save.cpp files/output_file.cpp files/raw_layout.cpp files/sample_image.cpp
+  files/image_load.cpp files/image_save.cpp files/output_file.cpp files/output_formats.cpp
+  files/presets.cpp files/raw_layout.cpp files/sample_image.cpp files/step_files.cpp
   files/formats/avif_write.cpp
   files/formats/bmp.cpp files/formats/camera_raw.cpp files/formats/exr.cpp files/formats/heif.cpp
   files/formats/jpeg.cpp files/formats/jpeg_decoding.cpp files/formats/npy.cpp

@@ -1,4 +1,6 @@
 #include "core/chain/chain_text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/presets.h"
 #include "library/errors.h"
 #include "library/runtime.h"
 

@@ -3,6 +3,7 @@
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
 #include "core/image/sensor.h"
+#include "engine/files/chain_file.h"
 #include "engine/raw/developing.h"
 #include "engine/reports/measurements.h"
 #include "library/views.h"

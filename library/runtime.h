@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/files/chain_file.h"
+#include "engine/files/step_files.h"
 #include "library/runs.h"
 
 namespace warplight {

@@ -1,6 +1,6 @@
 #include "render/draft_presenter.h"
 
-#include "engine/editing/editing.h"
+#include "engine/editing/scaling.h"
 #include "engine/raw/developing.h"
 
 namespace warplight {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/files/chain_file.h"
+#include "engine/files/step_files.h"
 #include "engine/run/backends.h"
 #include "engine/run/workspace.h"
 #include "render/draft_presenter.h"

@@ -6,7 +6,6 @@
 #include <QUrl>
 
 #include "core/chain/chain_text.h"
-#include "engine/editing/editing.h"
 #include "engine/editing/rearranging.h"
 #include "engine/files/chain_file.h"
 #include "engine/reports/programs.h"

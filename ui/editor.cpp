@@ -2,8 +2,8 @@
 
 #include <QApplication>
 
-#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/files/presets.h"
 #include "engine/profiling/reports.h"
 #include "render/display.h"
 #include "ui/main_window.h"

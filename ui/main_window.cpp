@@ -7,7 +7,6 @@
 #include <QVBoxLayout>
 #include <QWindow>
 
-#include "engine/files/chain_file.h"
 #include "engine/profiling/reports.h"
 #include "kernels/runtime/device.h"
 #include "render/monitor_profile.h"

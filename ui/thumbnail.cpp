@@ -2,10 +2,11 @@
 
 #include <QPainter>
 
-#include "engine/editing/editing.h"
 #include "engine/editing/pyramid.h"
+#include "engine/editing/scaling.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
 #include "engine/raw/recognition.h"
 #include "engine/run/chain_runner.h"

@@ -12,6 +12,7 @@
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
 #include "engine/files/frame_files.h"
+#include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
 #include "engine/reports/csv.h"
 #include "engine/reports/measurements.h"

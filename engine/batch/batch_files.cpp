@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engine/code/trust.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
 #include "engine/files/output_file.h"

@@ -10,6 +10,7 @@
 #include "engine/comparison/discrepancy.h"
 #include "engine/comparison/words.h"
 #include "engine/editing/rearranging.h"
+#include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
 #include "engine/run/chain_runner.h"
 #include "kernels/runtime/device.h"

@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "engine/checking/code_report.h"
-#include "engine/files/chain_file.h"
+#include "engine/files/step_files.h"
 
 namespace warplight {
 

@@ -1,7 +1,5 @@
 #include "engine/code/compilers.h"
 
-#include <regex>
-
 #include "core/on_exit.h"
 #include "engine/code/child_process.h"
 #include "engine/code/code_cache.h"
@@ -16,61 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t largest_output = 1'000'000'000;
-constexpr std::string_view host_file = "code.cpp";
-
-/// What to do about the first mistakes in a pixel function, by the host compiler's words for them.
-std::string with_cure(std::string message) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> cures = {
-      {{"from 'float' to 'Pixel'", "write {v, v, v} for a gray"},
-       {"function-definition is not allowed", "use a lambda, or put the function in a header"},
-       {"not a member of 'std'", "leave out std::"},
-       {"'std' has not been declared", "leave out std::"},
-       {"'__global__' was not declared", "a CUDA kernel needs the step kernel"}}};
-  static const std::regex own_namespace(R"(\buser::)");
-  message = std::regex_replace(message, own_namespace, "");
-  for (const auto& [words, cure] : cures) {
-    if (contains(message, words)) return concat(message, " (", cure, ')');
-  }
-  return message;
-}
-
-/// As in `blur.cu:12:5: error: …` from the host's compiler, and `blur.cu(12): error: …` from
-/// CUDA's.
-std::vector<Diagnostic> diagnostics_in(const std::string& log) {
-  constexpr std::size_t longest_line = 500;
-  static const std::regex error(
-      R"(^(.+?)[:(](\d{1,9})(?:\)|:\d+)?: (?:fatal |catastrophic )?error[^:]*: (.*))");
-  static const std::regex call(R"(^(.+?):(\d{1,9}):\d+: +required from .*)");
-  std::vector<Diagnostic> found;
-  std::optional<Diagnostic> caller;
-  for (const std::string_view line : split(log, '\n')) {
-    const std::string start(line.substr(0, longest_line));
-    std::smatch match;
-    if (contains(start, "In instantiation of")) caller.reset();
-    if (!caller && std::regex_match(start, match, call) && match.str(1) != host_file)
-      caller = {match[1], std::stoi(match[2]), ""};
-    if (!std::regex_match(start, match, error)) continue;
-    Diagnostic& one = found.emplace_back(Diagnostic{match[1], std::stoi(match[2]), ""});
-    // An error within one of Warplight's own templates is that of the line which calls it.
-    if (one.file == host_file && caller) one = *caller;
-    one.message = with_cure(match[3]);
-  }
-  if (found.empty())
-    found.push_back({"", 0, join(split(trimmed(log).substr(0, longest_line), '\n'), " ")});
-  return found;
-}
-
-std::string summary_of(const std::vector<Diagnostic>& diagnostics) {
-  constexpr std::size_t most_shown = 3;
-  std::vector<std::string> lines;
-  for (const auto& [file, line, message] : diagnostics) {
-    if (lines.size() < most_shown)
-      lines.push_back(line == 0 ? message : concat(file, ":", line, ": ", message));
-  }
-  if (diagnostics.size() > most_shown)
-    lines.push_back(concat("and ", diagnostics.size() - most_shown, " more"));
-  return "it does not compile: " + join(lines, "; ");
-}
 
 /// Runs a compiler in a new folder that holds only the source. `collect` is given that folder, and
 /// what the compiler printed.
@@ -106,27 +49,7 @@ DeviceCode compile_with_nvcc(const DeviceSource& source, std::vector<std::string
   });
 }
 
-/// The number before those words, or 0.
-int number_before(std::string_view text, std::string_view words) {
-  const std::size_t end = text.find(words);
-  if (end == std::string_view::npos) return 0;
-  const std::size_t start = text.find_last_not_of("0123456789", end - 1) + 1;
-  return static_cast<int>(read_number(text.substr(start, end - start)).value_or(0));
-}
-
-/// From the first `start` to the `end` that follows it.
-std::string_view section(std::string_view text, const std::string& start, std::string_view end) {
-  text.remove_prefix(std::min(text.find(start), text.size()));
-  return text.substr(0, text.find(end, start.size()));
-}
-
 }  // namespace
-
-CompileError::CompileError(const std::string& log) : CompileError(diagnostics_in(log)) {}
-
-CompileError::CompileError(const std::vector<Diagnostic>& diagnostics)
-    : Error(summary_of(diagnostics)),
-      diagnostics_(std::make_shared<const std::vector<Diagnostic>>(diagnostics)) {}
 
 std::string compile_for_host(const std::string& source) {
   // Without contraction it rounds as the GPU's build does.
@@ -171,46 +94,6 @@ DeviceCode compile_for_device(const DeviceSource& source, int capability) {
     return bytes;
   }));
   return {parts[0], parts[1], parts[2]};
-}
-
-std::vector<std::string> symbols_in(const DeviceCode& code) {
-  constexpr std::string_view mark = ".entry ";
-  std::vector<std::string> symbols;
-  for (std::size_t at = 0; (at = code.ptx.find(mark, at)) != std::string::npos;) {
-    at += mark.size();
-    symbols.push_back(code.ptx.substr(at, code.ptx.find('(', at) - at));
-  }
-  return symbols;
-}
-
-std::string_view ptx_of(const DeviceCode& code, const std::string& symbol) {
-  return section(code.ptx, concat(".entry ", symbol, '('), "\n}");
-}
-
-KernelBinary binary_of(const DeviceCode& code, const std::string& symbol) {
-  const std::string_view said =
-      section(code.log, concat("entry function '", symbol, '\''), "entry function");
-  const std::string_view ptx = ptx_of(code, symbol);
-  // Wider moves beside those of bytes mean that the bytes are only a ragged end.
-  const auto only_of_bytes = [lines = split(ptx, '\n')](std::string_view move) {
-    const auto is_move = [&](std::string_view line) { return contains(line, move); };
-    const auto is_of_a_byte = [&](std::string_view line) {
-      return is_move(line) && !contains(line, ".v") &&
-             (contains(line, ".u8") || contains(line, ".b8"));
-    };
-    const auto count = std::ranges::count_if(lines, is_move);
-    return count > 0 && std::ranges::count_if(lines, is_of_a_byte) == count;
-  };
-  return {.digest = secure_digest(code.cubin + symbol),
-          .cubin = code.cubin,
-          .symbol = symbol,
-          .registers = number_before(said, " registers"),
-          .spilled_bytes = number_before(said, " bytes spill stores"),
-          .stack_bytes = number_before(said, " bytes stack frame"),
-          .shared_bytes = number_before(said, " bytes smem"),
-          .uses_block_rows = contains(ptx, "%ctaid.y"),
-          .uses_doubles = contains(ptx, ".f64"),
-          .moves_single_bytes = only_of_bytes("ld.global") || only_of_bytes("st.global")};
 }
 
 }  // namespace warplight

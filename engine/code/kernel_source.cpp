@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/code/device_code.h"
+#include "engine/code/diagnostics.h"
 #include "kernels/runtime/device.h"
 
 namespace warplight {

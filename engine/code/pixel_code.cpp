@@ -2,6 +2,7 @@
 
 #include "core/plan/lowering.h"
 #include "engine/code/compilers.h"
+#include "engine/code/device_code.h"
 #include "engine/code/pixel_routine.h"
 #include "engine/code/tokens.h"
 

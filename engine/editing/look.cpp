@@ -4,7 +4,6 @@
 #include <set>
 
 #include "core/chain/links.h"
-#include "engine/editing/editing.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/preset_layer.h"
 #include "engine/editing/rearranging.h"

@@ -240,4 +240,15 @@ Chain before_step(const Chain& chain, int step) {
   return part;
 }
 
+Chain with_steps(Chain chain, const Chain& steps) {
+  chain.assign(steps.begin(), steps.end());
+  return chain;
+}
+
+Step in_place_of(const Step& old, Step fresh) {
+  fresh.comments_above = old.comments_above;
+  fresh.comment = old.comment;
+  return fresh;
+}
+
 }  // namespace warplight

@@ -36,4 +36,9 @@ Chain up_to_step(const Chain& chain, int step);
 /// The chain whose result a step works on.
 Chain before_step(const Chain& chain, int step);
 
+/// `steps` in place of the chain's own, between the comments that belong to no step.
+Chain with_steps(Chain chain, const Chain& steps);
+/// `fresh` with the comments of the step that it replaces.
+Step in_place_of(const Step& old, Step fresh);
+
 }  // namespace warplight

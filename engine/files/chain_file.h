@@ -1,11 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <string_view>
+#include <string>
 #include <vector>
 
-#include "engine/code/code_loader.h"
+#include "core/chain/chain.h"
 
 namespace warplight {
 
@@ -21,45 +20,5 @@ Chain with_absolute_paths(Chain chain);
 
 /// Those of the files that its steps name, switched on or not.
 std::vector<std::string> paths_in(Chain chain);
-
-struct Preset {
-  std::string_view name;
-  std::string_view text;
-};
-
-const std::vector<Preset>& presets();
-/// The Error for an unknown name lists the presets.
-Chain preset_named(std::string_view name);
-
-/// Those of the second images that a chain has loaded.
-std::vector<std::string> reading_notices(Chain chain);
-/// The same, after a line for each step that is not used.
-std::vector<std::string> chain_notices(const Chain& chain, bool is_stream = false);
-
-/// Loads the files that steps name, and their code if it may run. It remembers the last chain's, so
-/// that editing a chain reads and uploads each file once, until it changes. It belongs to one
-/// thread.
-class StepFiles {
- public:
-  explicit StepFiles(Trust trust = Trust::remembered,
-                     std::shared_ptr<CodeLoader> code = std::make_shared<CodeLoader>())
-      : trust_(trust), code_(std::move(code)) {}
-
-  /// The chain with the files of its enabled steps loaded, ready to plan. An Error names the step.
-  Chain load(Chain chain);
-
-  /// An Error unless the step's code may run.
-  void check_trust_of(const Chain& chain, std::size_t step) const {
-    check_trust(read_source(chain.at(step)), trust_, chain);
-  }
-  [[nodiscard]] std::shared_ptr<const UserCode> code_of(const Chain& chain, std::size_t step) {
-    return code_->load(chain, step, trust_);
-  }
-
- private:
-  Trust trust_;
-  std::shared_ptr<CodeLoader> code_;
-  std::map<std::string, std::shared_ptr<const FileContent>> loaded_;
-};
 
 }  // namespace warplight

@@ -1,8 +1,8 @@
 #include "engine/profiling/profiler.h"
 
 #include "core/chain/chain_text.h"
-#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/files/step_files.h"
 #include "engine/profiling/steps.h"
 #include "engine/profiling/timed_chain.h"
 #include "engine/profiling/transfers.h"

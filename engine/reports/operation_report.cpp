@@ -1,7 +1,7 @@
 #include "engine/reports/operation_report.h"
 
 #include "core/text.h"
-#include "engine/files/chain_file.h"
+#include "engine/files/presets.h"
 #include "engine/reports/json.h"
 #include "engine/reports/operation_examples.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/chain/chain_text.h"
 #include "core/chain/links.h"
+#include "engine/code/trust.h"
 #include "engine/files/chain_file.h"
 #include "engine/reports/measurements.h"
 

@@ -1,5 +1,4 @@
 #include "core/chain/chain_text.h"
-#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
 #include "engine/reports/programs.h"
 #include "support/command_line.h"

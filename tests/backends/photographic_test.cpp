@@ -3,8 +3,8 @@
 
 #include "core/image/colour.h"
 #include "core/image/colour_space.h"
-#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/files/presets.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/icc_profile.h"

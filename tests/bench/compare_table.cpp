@@ -1,8 +1,8 @@
 #include "bench/tables.h"
 #include "bench/timing.h"
 #include "engine/comparison/comparison.h"
-#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/files/presets.h"
 #include "kernels/runtime/device.h"
 
 namespace warplight {

@@ -14,6 +14,7 @@
 #include "core/chain/chain_text.h"
 #include "engine/editing/adjustments.h"
 #include "engine/files/chain_file.h"
+#include "engine/files/presets.h"
 #include "kernels/runtime/device.h"
 #include "render/display.h"
 #include "support/made_raws.h"

@@ -2,7 +2,7 @@
 
 #include "bench/device_timer.h"
 #include "bench/tables.h"
-#include "engine/editing/editing.h"
+#include "engine/editing/scaling.h"
 #include "engine/files/chain_file.h"
 #include "support/backend_test.h"
 #include "support/checkout.h"

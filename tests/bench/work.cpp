@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/files/presets.h"
 #include "support/backend_test.h"
 
 namespace warplight {

@@ -1,6 +1,7 @@
 // No kernel here strays past the guard bands, so none of them faults the card.
 
 #include "engine/checking/code_check.h"
+#include "engine/files/step_files.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/own_code.h"

@@ -1,6 +1,7 @@
 #include "core/code/user_code.h"
 #include "core/ops/border.h"
 #include "core/plan/pass_job.h"
+#include "engine/files/step_files.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/own_code.h"

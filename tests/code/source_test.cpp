@@ -48,6 +48,7 @@ TEST_F(CodeFile, HeadersGiveFunctionsAndKeepTheirOwnLines) {
       "#pragma once\n#include \"half.h\"\nconstexpr float two = 2; // No line end follows.");
   folder_.write("a.pixel",
                 "#include <cmath>\n#include \"lib/half.h\"\n/* #include \"gone.h\" */\n#include "
+#include "engine/files/step_files.h"
                 "\"lib/half.h\"\nreturn {half(p.r), 0, 0};");
   StepFiles files(Trust::typed);
   EXPECT_EQ(

@@ -1,8 +1,8 @@
 #include "engine/batch/batch.h"
 
 #include "engine/batch/batch_record.h"
-#include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "engine/files/step_files.h"
 #include "support/backend_test.h"
 #include "support/errors.h"
 #include "support/mock_card.h"

@@ -1,4 +1,4 @@
-#include "engine/editing/editing.h"
+#include "engine/editing/framing.h"
 
 #include <gtest/gtest.h>
 

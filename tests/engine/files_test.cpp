@@ -1,6 +1,8 @@
 #include "core/chain/chain_text.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
+#include "engine/files/presets.h"
+#include "engine/files/step_files.h"
 #include "support/errors.h"
 #include "support/images.h"
 #include "support/scratch_folder.h"

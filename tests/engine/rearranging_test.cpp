@@ -1,9 +1,10 @@
 #include "engine/editing/rearranging.h"
 
 #include "core/chain/chain_text.h"
-#include "engine/editing/editing.h"
+#include "engine/editing/framing.h"
 #include "engine/editing/geometry.h"
 #include "engine/editing/look.h"
+#include "engine/editing/white_balance.h"
 #include "support/errors.h"
 
 namespace warplight {

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/chain/chain_text.h"
-#include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
 #include "engine/profiling/reports.h"
 #include "support/checkout.h"

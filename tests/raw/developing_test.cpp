@@ -1,7 +1,7 @@
 #include "core/image/sensor.h"
 #include "core/ops/raw/film_curve.h"
 #include "engine/colour/conversion.h"
-#include "engine/files/chain_file.h"
+#include "engine/files/presets.h"
 #include "raw/raw_test.h"
 #include "support/regions.h"
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/chain/chain_text.h"
-#include "engine/files/chain_file.h"
+#include "engine/files/step_files.h"
 #include "kernels/runtime/device.h"
 #include "support/checkout.h"
 #include "support/scratch_folder.h"

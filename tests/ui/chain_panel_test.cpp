@@ -12,6 +12,7 @@
 #include <QTest>
 
 #include "core/chain/chain_text.h"
+#include "support/errors.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {

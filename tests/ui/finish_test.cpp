@@ -9,7 +9,6 @@
 #include <QTest>
 #include <QTreeWidget>
 
-#include "engine/files/chain_file.h"
 #include "tests/support/random_edits.h"
 #include "tests/ui/window_test.h"
 

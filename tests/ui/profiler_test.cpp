@@ -7,6 +7,7 @@
 #include <QToolTip>
 
 #include "engine/profiling/reports.h"
+#include "support/errors.h"
 #include "tests/support/made_up_profile.h"
 #include "tests/ui/window_test.h"
 #include "ui/charts/chart.h"

@@ -8,6 +8,7 @@
 #include "engine/files/chain_file.h"
 #include "engine/files/image_file.h"
 #include "engine/files/metadata/exif.h"
+#include "engine/files/presets.h"
 #include "tests/ui/window_test.h"
 
 namespace warplight {

@@ -12,6 +12,8 @@
 #include "engine/editing/preset_layer.h"
 #include "engine/editing/pyramid.h"
 #include "engine/files/chain_file.h"
+#include "engine/files/presets.h"
+#include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
 #include "engine/run/chain_runner.h"
 #include "ui/chain/number_editor.h"

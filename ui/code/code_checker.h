@@ -3,8 +3,9 @@
 #include <QTimer>
 
 #include "engine/checking/code_check.h"
-#include "engine/code/compilers.h"
+#include "engine/code/diagnostics.h"
 #include "engine/editing/pyramid.h"
+#include "engine/files/step_files.h"
 #include "ui/background.h"
 #include "ui/document.h"
 

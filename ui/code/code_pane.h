@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "engine/code/compilers.h"
+#include "engine/code/diagnostics.h"
 #include "ui/code/code_watcher.h"
 
 class QComboBox;

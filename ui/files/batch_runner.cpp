@@ -6,6 +6,7 @@
 #include "engine/editing/look.h"
 #include "engine/files/chain_file.h"
 #include "engine/files/file_bytes.h"
+#include "engine/files/step_files.h"
 #include "ui/qt_text.h"
 
 namespace warplight {

@@ -3,7 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "engine/files/chain_file.h"
+#include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
 #include "engine/run/file_run.h"
 #include "engine/run/host_memory.h"

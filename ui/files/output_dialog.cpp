@@ -9,7 +9,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include "engine/editing/editing.h"
+#include "engine/editing/scaling.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/editing/editing.h"
+#include "engine/editing/framing.h"
 #include "ui/tools/crop_box.h"
 #include "ui/tools/tool_bar.h"
 

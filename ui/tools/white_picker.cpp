@@ -2,7 +2,7 @@
 
 #include <QLabel>
 
-#include "engine/editing/editing.h"
+#include "engine/editing/white_balance.h"
 #include "ui/keys.h"
 #include "ui/qt_text.h"
 

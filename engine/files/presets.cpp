@@ -1,0 +1,28 @@
+#include "engine/files/presets.h"
+
+#include "core/chain/chain_text.h"
+#include "core/text.h"
+
+namespace warplight {
+
+const std::vector<Preset>& presets() {
+  static const std::vector<Preset> all = {
+#include "presets.inc"
+  };
+  return all;
+}
+
+Chain preset_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Preset& preset : presets()) {
+    if (preset.name == lower_case(name)) {
+      // Its comment says what the preset is for, which is no part of a user's chain.
+      const Chain steps = parse_chain(preset.text);
+      return {steps.begin(), steps.end()};
+    }
+    names.push_back(preset.name);
+  }
+  throw Error(concat("unknown preset ", cite(name), "; choose ", alternatives(names)));
+}
+
+}  // namespace warplight
