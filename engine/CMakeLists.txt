@@ -63,7 +63,8 @@ add_library(warplight_engine STATIC
 target_include_directories(warplight_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplight_engine
   PUBLIC warplight_core warplight_cpu warplight_kernels warplight_sandbox
-  PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::VIPS PkgConfig::FILE_LIBRARIES JPEG::JPEG TIFF::TIFF TBB::tbb
+          nlohmann_json::nlohmann_json)
 set_source_files_properties(reports/machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPLIGHT_VERSION=\"${PROJECT_VERSION}\";WARPLIGHT_BUILD_TYPE=\"$<CONFIG>\"")
 file(RELATIVE_PATH to_programs ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})

@@ -232,6 +232,7 @@ OpenedImage open_page(const InputFile& file, const Page& page, TiffDirectory& fi
                       const Rows& rows, std::vector<std::string>& notices,
                       const std::stop_token& stop) {
     decode(rows, notices, stop);
+    tiff->verify(stop);
     if (!tiff->warning().empty())
       notices.push_back(concat(path, " may be damaged: ", tiff->warning()));
   };

@@ -1,6 +1,9 @@
 #include "engine/files/formats/tiff_samples.h"
 
 #include <half.h>
+#include <oneapi/tbb/parallel_for_each.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
 #include <cstring>
 
@@ -47,6 +50,23 @@ float float_at(const std::uint8_t* row, std::size_t index, int bits) {
   const auto value = stored_at<double>(row, index);
   constexpr double largest = std::numeric_limits<float>::max();
   return static_cast<float>(std::isfinite(value) ? std::clamp(value, -largest, largest) : value);
+}
+
+/// Whether the stream ends, with the right checksum, before it has given far more than `bytes`.
+bool inflates(std::string_view packed, std::size_t bytes) {
+  z_stream stream{};
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+  std::array<Bytef, 1 << 16> unused;
+  int status = Z_OK;
+  while (status == Z_OK && stream.total_out <= 2 * bytes + unused.size()) {
+    stream.avail_in = std::min(packed.size() - stream.total_in, unused.size());
+    stream.next_out = unused.data();
+    stream.avail_out = unused.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  inflateEnd(&stream);
+  return status == Z_STREAM_END;
 }
 
 }  // namespace
@@ -164,6 +184,25 @@ void TiffSamples::unpack(const std::uint8_t* row, int plane, const std::vector<i
       for (int x = 0; x < to.window.width; ++x)
         out[x * picks.size()] = sample(x * stride + (planar ? 0 : picks[c]));
     }
+  });
+}
+
+void TiffSamples::verify(const std::stop_token& stop) const {
+  const int compression = field(TIFFTAG_COMPRESSION);
+  if ((compression != COMPRESSION_ADOBE_DEFLATE && compression != COMPRESSION_DEFLATE) ||
+      field(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB)
+    return;
+  const bool tiled = TIFFIsTiled(get()) != 0;
+  const std::size_t bytes = tiled ? TIFFTileSize(get()) : TIFFStripSize(get());
+  std::vector<std::string_view> blocks(tiled ? TIFFNumberOfTiles(get())
+                                             : TIFFNumberOfStrips(get()));
+  for (std::uint32_t i = 0; i < blocks.size(); ++i)
+    blocks[i] = part_of(state_->file.bytes, TIFFGetStrileOffset(get(), i),
+                        TIFFGetStrileByteCount(get(), i));
+  tbb::parallel_for_each(blocks, [&](std::string_view block) {
+    throw_if_stopped(stop);
+    if (!inflates(block, bytes))
+      refuse_damaged(state_->file.path, "its pixels fail their checksum");
   });
 }
 

@@ -22,6 +22,9 @@ class TiffSamples {
   /// Whether a float holds less than the file does.
   [[nodiscard]] bool loses_precision() const;
 
+  /// An Error if Deflate's checksums are wrong. libtiff stops once a strip is full, so it misses
+  /// all damage that makes one longer.
+  void verify(const std::stop_token& stop) const;
   /// Fills channel c of the rows from each pixel's sample `picks[c]`.
   void read(const Rows& rows, const std::vector<int>& picks, const std::stop_token& stop);
   /// The first thing that a codec warned of while it decoded.
