@@ -116,6 +116,12 @@ std::set<std::string> names_to_give(const Chain& chain) {
   return names;
 }
 
+Chain with_previous(Chain chain, const Image& previous) {
+  if (reads_previous(chain) && !previous.shape().format.is_raw())
+    chain.given.emplace(previous_name, std::make_shared<const FileContent>(FileContent{previous}));
+  return chain;
+}
+
 std::vector<std::string> unused_notices(const Chain& chain) {
   const std::vector<int> used = Links(chain).used();
   std::vector<std::string> notices;

@@ -51,6 +51,9 @@ std::set<std::string> names_to_give(const Chain& chain);
 inline bool reads_previous(const Chain& chain) {
   return names_to_give(chain).contains(std::string(previous_name));
 }
+/// With that image given as @previous, if it reads that. Its steps then run for both frames, where
+/// on a lone image they run once.
+Chain with_previous(Chain chain, const Image& previous);
 
 /// A line for each step that is switched on, but that the result does not depend on.
 std::vector<std::string> unused_notices(const Chain& chain);

@@ -129,9 +129,7 @@ Plan plan_chain(const Chain& chain, const Shape& input, Fusion fusion) {
 }
 
 Plan plan_frame(Chain chain, const Image& previous, Fusion fusion) {
-  if (reads_previous(chain) && !previous.shape().format.is_raw())
-    chain.given.emplace(previous_name, std::make_shared<const FileContent>(FileContent{previous}));
-  return plan_chain(chain, previous.shape(), fusion);
+  return plan_chain(with_previous(std::move(chain), previous), previous.shape(), fusion);
 }
 
 Plan plan_step(const Step& step, const Shape& input) {

@@ -1,6 +1,7 @@
 #include "engine/profiling/profiler.h"
 
 #include "core/chain/chain_text.h"
+#include "core/chain/links.h"
 #include "engine/files/image_file.h"
 #include "engine/files/step_files.h"
 #include "engine/profiling/steps.h"
@@ -201,9 +202,9 @@ Profile profile_chain(const std::vector<Subject>& subjects, const Chain& chain,
     for (const std::string& notice : reading_notices(image)) profile.note(notice);
     const bool is_first = profile.images.size() == 1;
     if (is_first) {
-      const Chain fitted = fitted_to(chain, image);
+      const Chain fitted = with_previous(fitted_to(chain, image), image);
       profile.chain = chain_line(fitted);
-      notices = chain_notices(fitted);
+      notices = chain_notices(fitted, true);
       first_plan = plan_chain(fitted, image.shape());
       profile.input = first_plan.input();
       profile.output = first_plan.output();

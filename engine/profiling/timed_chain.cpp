@@ -1,5 +1,6 @@
 #include "engine/profiling/timed_chain.h"
 
+#include "core/chain/links.h"
 #include "core/on_exit.h"
 #include "engine/comparison/discrepancy.h"
 #include "engine/profiling/checks.h"
@@ -25,7 +26,7 @@ TimedChain::TimedChain(Sampler& sampler, Streamer& streamer, const Image& image,
     : sampler_(sampler),
       streamer_(streamer),
       backend_(streamer.backend().kind()),
-      chain_(fitted_to(chain, image)),
+      chain_(with_previous(fitted_to(chain, image), image)),
       pipeline_{image, plan_chain(chain_, image.shape(), sampler.options().fusion)} {}
 
 std::string TimedChain::title(std::string_view way) const {

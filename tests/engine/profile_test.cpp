@@ -81,6 +81,11 @@ TEST_F(Profiling, SweepsAParameterByNameOrNumber) {
   EXPECT_NO_THROW(check_sweep("soft.size", parse_chain("box as=soft | box")));
 }
 
+TEST_F(Profiling, TimesTheWorkOnThePreviousFrameToo) {
+  const Profile measured = profile("blur as=now | blur from=@previous | difference image=@now");
+  EXPECT_EQ(std::ranges::count(measured.steps.passes, "blur", &PassFigures::name), 2);
+}
+
 TEST_F(Profiling, ASweepOverSizeLeavesOutWhatTheChainCannotRun) {
   Profile measured = profile("crop width=600 height=400");
   const Sweep sizes = sweep(measured, "size");
