@@ -194,7 +194,8 @@ std::string verdict_of(const CodeReport& report) {
   const Candidate* best = report.fastest();
   const bool is_one = report.candidates.size() == 1;
   if (!report.problem.empty())
-    return concat(is_one ? first.label + " compiles" : "They were compiled",
+    return concat(is_one ? first.label + " compiles"
+                         : concat(report.candidates.size(), " versions were compiled"),
                   ", and nothing was run, because ", report.problem, '.');
   if (best == nullptr)
     return is_one ? first.label + " is faulty, so it has no time."

@@ -8,6 +8,8 @@ namespace warplight {
 
 Drawing candidates_drawing(const CodeReport& report) {
   const Candidate* best = report.fastest();
+  if (!report.problem.empty())
+    return {.caption = to_qt(concat("Nothing was timed, because ", report.problem, '.'))};
   if (best == nullptr) return {.caption = "Only code that passes its checks is timed."};
   Drawing drawing;
   Panel panel{.x = {"time on the GPU, ms", 0, 0}};

@@ -33,7 +33,7 @@ BatchDialog::BatchDialog(QWidget* parent)
   };
   inputs_ = add_path("&Images", {{"Folder…", pick_folder}, {"Files…", pick_files}});
   folder_ = add_path("In&to", {{"Browse…", pick_output}});
-  chain_->addItems({"This look, without its crop, turns, retouching and drawn masks",
+  chain_->addItems({"This look, without its crop, turns, retouching, and brushed or polygon masks",
                     "Every step of the open image's chain", "Each image's own edits"});
   chain_->setObjectName("Chain");
   chain_->setAccessibleName("Chain");
