@@ -234,7 +234,8 @@ KernelSource::KernelSource(const CodeSource& source, const Step& step)
       with_directives_changed(text_.text, [&](TokenSpan words, int /*line*/) {
         if (words[0] != "include") return std::optional<std::string>();
         const std::string_view name = text_of(words.subspan(1));
-        needs_nvcc |= std::ranges::count(needless_headers, name.substr(1, name.size() - 2)) == 0;
+        needs_nvcc |= name.empty() ||
+                      std::ranges::count(needless_headers, name.substr(1, name.size() - 2)) == 0;
         return std::optional(std::string());
       });
   text_.compiler = needs_nvcc ? DeviceSource::Compiler::nvcc : DeviceSource::Compiler::nvrtc;
