@@ -40,8 +40,9 @@ class ConstantRing {
 
   template <class Element>
   const Element* place(const std::string& key, std::span<const Element> values) {
-    return reinterpret_cast<const Element*>(find_or_fill(
-        key, values.size_bytes(), [&](std::byte* to) { send(to, std::as_bytes(values)); }));
+    const std::span<const std::byte> bytes = std::as_bytes(values);
+    return reinterpret_cast<const Element*>(
+        find_or_fill(key, bytes.size(), [&](std::byte* to) { send(to, bytes); }));
   }
 
   void send(std::byte* to, std::span<const std::byte> bytes) const;
