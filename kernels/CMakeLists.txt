@@ -30,5 +30,7 @@ target_link_libraries(warplight_kernels PUBLIC warplight_core PRIVATE CUDA::cuda
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)
 set_source_files_properties(runtime/device.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_CUDA_ARCHITECTURES="sm_${architectures}")
+# CUDAToolkit_BIN_DIR may hold only a link to nvcc, as conda's does, through which it finds no headers.
+cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH toolkit_programs)
 set_source_files_properties(user/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WARPLIGHT_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\";WARPLIGHT_TOOLKIT_PROGRAMS=\"${CUDAToolkit_BIN_DIR}\"")
+  "WARPLIGHT_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\";WARPLIGHT_TOOLKIT_PROGRAMS=\"${toolkit_programs}\"")
