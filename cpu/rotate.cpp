@@ -29,8 +29,8 @@ WL_VECTORISED int rotate_interior(Rotate rotate, const Rows& input, const Rows& 
   rotate.by_alpha = Channels == 4;
   auto* out = output.at<Sample>(x, y);
   for (const int end = output.window.right(); x < end; ++x, out += Channels) {
-    const double across = rotate.source_x(x, y);
-    const double down = rotate.source_y(x, y);
+    const int across = Rotate::whole_of(rotate.source_x(x, y));
+    const int down = Rotate::whole_of(rotate.source_y(x, y));
     if (across < reach || across >= size.width - reach || down < reach ||
         down >= size.height - reach)
       break;
@@ -53,8 +53,8 @@ RotateInterior interior_for(ResizeFilter filter) {
 
 bool misses_image(const Rotate& rotate, Size size, int x, int y) {
   constexpr int reach = Taps::most_weights / 2 + 1;
-  const double across = rotate.source_x(x, y);
-  const double down = rotate.source_y(x, y);
+  const int across = Rotate::whole_of(rotate.source_x(x, y));
+  const int down = Rotate::whole_of(rotate.source_y(x, y));
   return across < -reach || across > size.width + reach || down < -reach ||
          down > size.height + reach;
 }

@@ -1,18 +1,44 @@
 #pragma once
 
+#include <limits>
+
 #include "core/ops/definition.h"
 #include "core/ops/interpolation.h"
 
 namespace warplight {
 
+/// OpenCV's nearest pixel is an index times a step, in doubles, rounded down. Where that should be
+/// a whole number it may fall just short, so this rounds as doubles do, without using any.
+class NearestStep {
+ public:
+  NearestStep(int from, int to) {
+    int exponent = 0;
+    const double fraction = std::frexp(1 / (static_cast<double>(to) / from), &exponent);
+    digits_ = static_cast<std::uint64_t>(std::ldexp(fraction, precision));
+    shift_ = precision - exponent;
+  }
+
+  [[nodiscard]] WL_HD int times(int index) const {
+    const __uint128_t product = __uint128_t{digits_} * static_cast<std::uint32_t>(index);
+    // Half of the last place that a double keeps is the highest bit of what it has no room for.
+    auto excess = static_cast<std::uint32_t>(product >> precision);
+    for (int by = 1; by < 32; by *= 2) excess |= excess >> by;
+    return static_cast<int>((product + (excess - excess / 2)) >> shift_);
+  }
+
+ private:
+  static constexpr int precision = std::numeric_limits<double>::digits;
+
+  std::uint64_t digits_;
+  int shift_;
+};
+
 /// One axis of a resize. Positions are exact fractions of integers, at any image size.
 struct ResizeAxis {
   /// `index` must lie within the result.
   [[nodiscard]] WL_HD Taps taps(int index) const {
-    if (filter == ResizeFilter::nearest) {
-      const double step = 1 / (static_cast<double>(to) / from);
-      return {std::min(static_cast<int>(index * step), length - 1), 1, {1}, 1};
-    }
+    if (filter == ResizeFilter::nearest)
+      return {std::min(step.times(index), length - 1), 1, {1}, 1};
     if (filter == ResizeFilter::area) return two_taps ? growing_area(index) : covered_area(index);
     // The centre, (index + 1/2) · from/to − 1/2, is moved up by one to keep the division positive.
     const std::int64_t centre = (2 * std::int64_t{index} + 1) * from + to;
@@ -36,6 +62,7 @@ struct ResizeAxis {
   int length;  ///< Of the input.
   ResizeFilter filter;
   bool two_taps;  ///< OpenCV's rule for `area` when either axis grows.
+  NearestStep step{from, to};
 
  private:
   static WL_HD float share(std::int64_t part, std::int64_t whole) {

@@ -7,7 +7,21 @@
 
 namespace warplight {
 
+/// Its places are in fixed point, which is as exact as doubles would be, and quick on every card.
 struct Rotate {
+  using Fixed = std::int64_t;
+  static constexpr int fraction_bits = 36;
+  static constexpr Fixed one = Fixed{1} << fraction_bits;
+
+  static WL_HD int whole_of(Fixed place) { return static_cast<int>(place >> fraction_bits); }
+  static WL_HD float fraction_of(Fixed place) {
+    return static_cast<float>(static_cast<std::uint32_t>(place >> (fraction_bits - 32))) * 0x1p-32F;
+  }
+  /// A half goes to the even pixel.
+  static WL_HD int nearest_to(Fixed place) {
+    return whole_of(place + (one / 2 - 1) + (whole_of(place) & 1));
+  }
+
   static Operation declare() {
     return {
         .name = "rotate",
@@ -49,12 +63,13 @@ struct Rotate {
                         ? checked_size(extent(from.width, from.height),
                                        extent(from.height, from.width), "the result")
                         : from;
-    const double x = (to.width - 1) / 2.;
-    const double y = (to.height - 1) / 2.;
-    const auto filter = step.choice<ResizeFilter>("filter");
-    stages.add(Rotate{cos, sin, (from.width - 1) / 2. - x * cos - y * sin,
-                      (from.height - 1) / 2. + x * sin - y * cos, filter, stages.format().alpha},
-               Shape{to, stages.format()});
+    const auto fixed = [](double value) { return std::llrint(value * one); };
+    Rotate rotate{fixed(cos),           fixed(sin), 0, 0, step.choice<ResizeFilter>("filter"),
+                  stages.format().alpha};
+    // The centres meet.
+    rotate.origin_x = ((from.width - 1) * one - rotate.source_x(to.width - 1, to.height - 1)) / 2;
+    rotate.origin_y = ((from.height - 1) * one - rotate.source_y(to.width - 1, to.height - 1)) / 2;
+    stages.add(rotate, Shape{to, stages.format()});
   }
 
   static void quarter_turns(int turns, auto& stages) {
@@ -66,8 +81,15 @@ struct Rotate {
     if (turns == 3) stages.add(Reorient{{right, 0}, {0, 1}, {-1, 0}}, turned);
   }
 
-  [[nodiscard]] WL_HD double source_x(int x, int y) const { return origin_x + x * cos + y * sin; }
-  [[nodiscard]] WL_HD double source_y(int x, int y) const { return origin_y - x * sin + y * cos; }
+  [[nodiscard]] WL_HD Fixed source_x(int x, int y) const { return origin_x + x * cos + y * sin; }
+  [[nodiscard]] WL_HD Fixed source_y(int x, int y) const { return origin_y - x * sin + y * cos; }
+
+  /// How many pixels apart, on either axis, lie the places of a square that is `side` across.
+  [[nodiscard]] int spread(int side) const {
+    return whole_of(side * (std::abs(cos) + std::abs(sin)));
+  }
+  [[nodiscard]] bool reads_upwards() const { return (cos > 0) == (sin > 0); }
+  [[nodiscard]] bool is_nearly_level() const { return std::abs(sin) < one * 2 / 5; }
 
   [[nodiscard]] Rect needs(Rect region) const {
     const auto span = [&](auto source) {
@@ -75,7 +97,7 @@ struct Rotate {
                                             (this->*source)(region.right(), region.y),
                                             (this->*source)(region.x, region.bottom()),
                                             (this->*source)(region.right(), region.bottom())});
-      return std::pair(static_cast<int>(low), static_cast<int>(high));
+      return std::pair(whole_of(low), whole_of(high));
     };
     const auto [left, right] = span(&Rotate::source_x);
     const auto [top, bottom] = span(&Rotate::source_y);
@@ -87,11 +109,10 @@ struct Rotate {
   template <class Source>
   [[nodiscard]] WL_HD Pixel at(const Source& source, int x, int y) const {
     if (filter == ResizeFilter::nearest) {
-      return source(static_cast<int>(rint(source_x(x, y))), static_cast<int>(rint(source_y(x, y))));
+      return source(nearest_to(source_x(x, y)), nearest_to(source_y(x, y)));
     }
-    const auto taps = [this](double place) {
-      return interpolation_taps(filter, static_cast<int>(floor(place)),
-                                static_cast<float>(place - floor(place)));
+    const auto taps = [this](Fixed place) {
+      return interpolation_taps(filter, whole_of(place), fraction_of(place));
     };
     const Taps across = taps(source_x(x, y));
     const Pixel sum = sum_down(taps(source_y(x, y)),
@@ -100,8 +121,8 @@ struct Rotate {
   }
 
   static constexpr Border border = Border::zero;
-  double cos, sin;
-  double origin_x, origin_y;
+  Fixed cos, sin;
+  Fixed origin_x, origin_y;
   ResizeFilter filter;
   bool by_alpha;
 };

@@ -10,7 +10,7 @@ namespace {
 
 /// Where a matrix takes the corner pixels of a picture, clockwise from the top left.
 Grid corners_through(const Matrix3& matrix, Size size) {
-  const PerspectiveMap map{matrix};
+  const Projection<double> map{matrix.rows};
   const double right = size.width - 1;
   const double bottom = size.height - 1;
   Grid corners{2, {}};

@@ -27,11 +27,10 @@ struct Box {
                  ? 1
                  : interpolation_taps(filter.filter, 0, 0).count / 2) +
             1;
-    side = static_cast<int>((tile_side - 1) * (std::abs(filter.cos) + std::abs(filter.sin))) +
-           2 * reach + 1;
+    side = filter.spread(tile_side - 1) + 2 * reach + 1;
     // A warp reads along a slanted line. Where that is nearly level, each column has a bank to
     // itself. Otherwise a step to the next row moves on by one bank, as a step sideways does.
-    const int skew = std::abs(filter.sin) < 0.4 ? 0 : filter.cos * filter.sin > 0 ? -1 : 1;
+    const int skew = filter.is_nearly_level() ? 0 : filter.reads_upwards() ? -1 : 1;
     pitch = 2 * warp_threads + skew;
   }
 
@@ -80,10 +79,11 @@ __global__ void __launch_bounds__(block_threads)
   filter.by_alpha = ByAlpha;
   const Rect tile = tiling.tile();
   const auto end = [](bool far) { return far ? tile_side - 1 : 0; };
-  const double left = filter.source_x(tile.x + end(filter.cos < 0), tile.y + end(filter.sin < 0));
-  const double top = filter.source_y(tile.x + end(filter.sin > 0), tile.y + end(filter.cos < 0));
-  const Rect read{static_cast<int>(floor(left)) - box.reach + 1,
-                  static_cast<int>(floor(top)) - box.reach + 1, box.side, box.side};
+  const int left =
+      Rotate::whole_of(filter.source_x(tile.x + end(filter.cos < 0), tile.y + end(filter.sin < 0)));
+  const int top =
+      Rotate::whole_of(filter.source_y(tile.x + end(filter.sin > 0), tile.y + end(filter.cos < 0)));
+  const Rect read{left - box.reach + 1, top - box.reach + 1, box.side, box.side};
   const SharedTexels<T> shared{reinterpret_cast<T*>(shared_memory()), read.x, read.y, box.pitch};
   const int lane = threadIdx.x % warp_threads;
   const int warp = threadIdx.x / warp_threads;

@@ -1,5 +1,5 @@
 // Turning opaque 8-bit pixels with the linear or the cubic filter, which is bound by instructions.
-// So places are in fixed point, counted from the corner of a tile, and tiles lie on the image's own
+// So places are in 32 bits, counted from the corner of a tile, and tiles lie on the image's own
 // multiples of their side, which gives a region the same bits as the whole. Along a row one
 // instruction takes two taps, with weights of 13 bits, and stays within a tenth of a level.
 
@@ -14,20 +14,23 @@ constexpr int tile_side = 2 * warp_threads;
 constexpr int warps = block_threads / warp_threads;
 /// A place's fraction is then a float's.
 constexpr int fraction_bits = 23;
-constexpr double one_pixel = 1 << fraction_bits;
+
+__host__ __device__ int shortened(Rotate::Fixed place) {
+  constexpr int dropped = Rotate::fraction_bits - fraction_bits;
+  return static_cast<int>((place + (1 << (dropped - 1))) >> dropped);
+}
 
 /// The source pixels under a tile, and how they lie in shared memory.
 struct Box {
   Box(const Rotate& filter, int texel_bytes)
-      : cos(std::lrint(filter.cos * one_pixel)),
-        sin(std::lrint(filter.sin * one_pixel)),
-        side(static_cast<int>((tile_side - 1) * (std::abs(filter.cos) + std::abs(filter.sin))) +
-             2 * reach + 1) {
+      : cos(shortened(filter.cos)),
+        sin(shortened(filter.sin)),
+        side(filter.spread(tile_side - 1) + 2 * reach + 1) {
     // A warp reads along a slanted line. Where that is nearly level, each column has a bank to
     // itself. Otherwise a step to the next row moves on by one bank, as a step sideways does.
-    const int skew = std::abs(filter.sin) < 0.4 && texel_bytes == 4 ? 0
-                     : filter.cos * filter.sin > 0                  ? -1
-                                                                    : 1;
+    const int skew = filter.is_nearly_level() && texel_bytes == 4 ? 0
+                     : filter.reads_upwards()                     ? -1
+                                                                  : 1;
     pitch = round_up(texel_bytes * (side + 8) / 4 - skew, warp_threads) + skew;
   }
 
@@ -116,10 +119,10 @@ __global__ void __launch_bounds__(block_threads, 4)
   const Rect tile = tiling.tile();
   const auto end = [](bool far) { return far ? tile_side - 1 : 0; };
   const int left =
-      __double2int_rd(filter.source_x(tile.x + end(box.cos < 0), tile.y + end(box.sin < 0))) -
+      Rotate::whole_of(filter.source_x(tile.x + end(box.cos < 0), tile.y + end(box.sin < 0))) -
       box.reach + 1;
   const int top =
-      __double2int_rd(filter.source_y(tile.x + end(box.sin > 0), tile.y + end(box.cos < 0))) -
+      Rotate::whole_of(filter.source_y(tile.x + end(box.sin > 0), tile.y + end(box.cos < 0))) -
       box.reach + 1;
   const Rect read = Rect::between(left & -4, top, left + box.side, top + box.side);
   const int lane = threadIdx.x % warp_threads;
@@ -156,10 +159,8 @@ __global__ void __launch_bounds__(block_threads, 4)
   __syncthreads();
 
   constexpr int before = Count / 2 - 1;
-  const int origin_x =
-      __double2int_rn((filter.source_x(tile.x, tile.y) - (read.x + before)) * one_pixel);
-  const int origin_y =
-      __double2int_rn((filter.source_y(tile.x, tile.y) - (read.y + before)) * one_pixel);
+  const int origin_x = shortened(filter.source_x(tile.x, tile.y) - (read.x + before) * Rotate::one);
+  const int origin_y = shortened(filter.source_y(tile.x, tile.y) - (read.y + before) * Rotate::one);
   write_tile([&](int column, int row) {
     const int x = origin_x + column * box.cos + row * box.sin;
     const int y = origin_y - column * box.sin + row * box.cos;

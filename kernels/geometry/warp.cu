@@ -3,9 +3,8 @@
 // bound by instructions: a thread keeps to a few columns and goes down, so the map's terms for a
 // column are worked out once, and those for a row once for all of its columns.
 
-#include "core/ops/warps/projective.h"
+#include "core/ops/warps/estimate.h"
 #include "core/ops/warps/remap.h"
-#include "core/ops/warps/undistort.h"
 #include "kernels/access/bordered.cuh"
 #include "kernels/access/writer.cuh"
 #include "kernels/runtime/launch.cuh"
@@ -18,6 +17,42 @@ constexpr int row_threads = 16;
 constexpr int rows_at_once = block_threads / row_threads;
 constexpr Size warp_tile{thread_columns * row_threads, 4 * rows_at_once};
 constexpr int bits = WarpPlace::fraction_bits;
+
+/// Only the cards for data centres compute doubles at half the speed of floats.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr bool has_fast_doubles = true;
+#else
+constexpr bool has_fast_doubles = false;
+#endif
+
+/// As a call, so that none of its doubles is computed ahead of need.
+template <class Map>
+__device__ __noinline__ WarpPlace place_in_doubles(const Map& map, int x, int y, bool whole) {
+  return map.place(x, y, whole);
+}
+
+/// A map that finds its places in the way that is quickest on this card.
+template <class Map>
+struct DeviceMap {
+  __device__ __forceinline__ WarpPlace place(int x, int y, bool whole) const {
+    if constexpr (has_fast_doubles) {
+      return map.place(x, y, whole);
+    } else {
+      bool is_sure = true;
+      const WarpPlace place = estimate.place(x, y, whole, is_sure);
+      return is_sure ? place : place_in_doubles(map, x, y, whole);
+    }
+  }
+
+  Map map;
+  PlaceEstimate<Map> estimate{map};
+};
+
+template <class Map>
+Warp<DeviceMap<Map>> for_device(const Warp<Map>& warp) {
+  return {warp, {warp.map}, warp.size, warp.filter, warp.by_alpha, warp.tie_break};
+}
+Warp<TabledMap> for_device(const Warp<TabledMap>& warp) { return warp; }
 
 /// The definition, for any place and layout. Packed RGB can be read too.
 template <class T, class Map>
@@ -209,17 +244,19 @@ bool reads_packed(const Warp<Map>& filter, Format format) {
 }
 
 template <class Map>
-void launch_filter(const Warp<Map>& filter, const KernelJob& job) {
+void launch_filter(const Warp<Map>& warp, const KernelJob& job) {
+  const auto filter = for_device(warp);
+  using Places = decltype(filter.map);
   job.in_bands([&](const Target& band) {
     const Tiling tiling(band.region(), warp_tile);
-    const auto run = [&]<class T>(void (*kernel)(Warp<Map>, BorderedTexels<T>, Target, Tiling)) {
+    const auto run = [&]<class T>(void (*kernel)(Warp<Places>, BorderedTexels<T>, Target, Tiling)) {
       launch(kernel, {tiling.count}, job.stream, filter,
              BorderedTexels<T>{job.input, filter.border}, band, tiling);
     };
-    if (!reads_packed(filter, job.input.shape.format))
-      return with_texel_type(job.input, [&]<class T>() { run(warp_kernel<T, Map>); });
-    if (job.input.channels == 1) return run(byte_warp_kernel<1, Map>);
-    run(job.input.channels == 3 ? byte_warp_kernel<3, Map> : byte_warp_kernel<4, Map>);
+    if (!reads_packed(warp, job.input.shape.format))
+      return with_texel_type(job.input, [&]<class T>() { run(warp_kernel<T, Places>); });
+    if (job.input.channels == 1) return run(byte_warp_kernel<1, Places>);
+    run(job.input.channels == 3 ? byte_warp_kernel<3, Places> : byte_warp_kernel<4, Places>);
   });
 }
 

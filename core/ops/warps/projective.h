@@ -5,19 +5,29 @@
 
 namespace warplight {
 
-/// From the result to the input.
-struct PerspectiveMap {
-  static constexpr int cost = 20;
+WL_HD double reciprocal_or_zero(double value) { return value != 0 ? 1 / value : 0; }
 
-  [[nodiscard]] WL_HD double row(int index, double x, double y) const {
-    const std::array<double, 3>& weights = matrix.rows[index];
+/// From the result to the input.
+template <class Real>
+struct Projection {
+  [[nodiscard]] WL_HD Real row(int index, Real x, Real y) const {
+    const std::array<Real, 3>& weights = rows[index];
     return weights[0] * x + (weights[1] * y + weights[2]);
   }
+  [[nodiscard]] WL_HD std::array<Real, 2> at(Real x, Real y) const {
+    const Real scale = reciprocal_or_zero(row(2, x, y));
+    return {row(0, x, y) * scale, row(1, x, y) * scale};
+  }
+
+  std::array<std::array<Real, 3>, 3> rows;
+};
+
+struct PerspectiveMap : Projection<double> {
+  static constexpr int cost = 20;
+
   [[nodiscard]] WL_HD WarpPlace place(int x, int y, bool whole) const {
-    const double depth = row(2, x, y);
-    const double scale = depth != 0 ? 1 / depth : 0;
-    return {WarpPlace::rounded(row(0, x, y) * scale, whole),
-            WarpPlace::rounded(row(1, x, y) * scale, whole)};
+    const auto [across, down] = at(x, y);
+    return {WarpPlace::rounded(across, whole), WarpPlace::rounded(down, whole)};
   }
 
   /// Its corners bound a region, unless the horizon crosses it.
@@ -35,8 +45,6 @@ struct PerspectiveMap {
     }
     return both;
   }
-
-  Matrix3 matrix;
 };
 
 /// As in OpenCV, a column's term and a row's are each rounded to 1/1024 of a pixel, and then added.
@@ -45,16 +53,21 @@ struct AffineMap : PerspectiveMap {
   /// In pixels. Within it, those terms fit an int.
   static constexpr double furthest = 1e6;
 
-  [[nodiscard]] WL_HD WarpPlace place(int x, int y, bool whole) const {
-    constexpr int bits = 10;
+  static constexpr int bits = 10;
+
+  /// From the sum of the two terms.
+  static WL_HD int shortened(int sum, bool whole) {
     constexpr int dropped = bits - WarpPlace::fraction_bits;
+    return whole ? ((sum + (1 << (bits - 1))) >> bits) * WarpPlace::one
+                 : (sum + (1 << (dropped - 1))) >> dropped;
+  }
+  [[nodiscard]] WL_HD WarpPlace place(int x, int y, bool whole) const {
     const auto along = [&](const std::array<double, 3>& weights) {
-      const int sum = static_cast<int>(std::rint(weights[0] * x * (1 << bits))) +
-                      static_cast<int>(std::rint((weights[1] * y + weights[2]) * (1 << bits)));
-      return whole ? ((sum + (1 << (bits - 1))) >> bits) * WarpPlace::one
-                   : (sum + (1 << (dropped - 1))) >> dropped;
+      return shortened(static_cast<int>(std::rint(weights[0] * x * (1 << bits))) +
+                           static_cast<int>(std::rint((weights[1] * y + weights[2]) * (1 << bits))),
+                       whole);
     };
-    return {along(matrix.rows[0]), along(matrix.rows[1])};
+    return {along(rows[0]), along(rows[1])};
   }
 };
 
@@ -125,13 +138,13 @@ struct Affine {
   }
   static void lower(const Step& step, auto& stages) {
     const Size size = Projective::size_of(step, stages.size());
-    const AffineMap map{{Projective::backwards(step, size)}};
+    const AffineMap map{{{Projective::backwards(step, size).rows}}};
     const auto is_near = [](Stretch extent) {
       return std::max(-extent.low, extent.high) < AffineMap::furthest;
     };
     if (std::ranges::all_of(map.extents(Rect::of(size)), is_near))
       return add_warp(map, size, step, stages);
-    add_warp(PerspectiveMap{map.matrix}, size, step, stages);
+    add_warp(PerspectiveMap{{map.rows}}, size, step, stages);
   }
 };
 
@@ -161,7 +174,7 @@ struct Perspective {
   }
   static void lower(const Step& step, auto& stages) {
     const Size size = Projective::size_of(step, stages.size());
-    add_warp(PerspectiveMap{Projective::backwards(step, size)}, size, step, stages);
+    add_warp(PerspectiveMap{{Projective::backwards(step, size).rows}}, size, step, stages);
   }
 };
 

@@ -33,14 +33,13 @@ struct Interval {
 WL_HD double squared(double value) { return value * value; }
 
 /// OpenCV's model of a lens, from the undistorted picture to the one that was taken.
-struct LensMap {
-  static constexpr int cost = 40;
-
+template <class Number>
+struct LensModel {
   template <class Real>
-  [[nodiscard]] WL_HD std::array<Real, 2> distorted(Real column, Real row) const {
+  [[nodiscard]] WL_HD std::array<Real, 2> at(Real column, Real row) const {
     const auto& [k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4] = coefficients;
-    const Real x = column * to_rays.rows[0][0] + (row * to_rays.rows[0][1] + to_rays.rows[0][2]);
-    const Real y = row * to_rays.rows[1][1] + to_rays.rows[1][2];
+    const Real x = column * to_rays[0][0] + (row * to_rays[0][1] + to_rays[0][2]);
+    const Real y = row * to_rays[1][1] + to_rays[1][2];
     const Real r2 = squared(x) + squared(y);
     Real radial = ((r2 * k3 + k2) * r2 + k1) * r2 + 1;
     Real across = x * y * (2 * p1) + (r2 + squared(x) * 2) * p2;
@@ -50,24 +49,28 @@ struct LensMap {
       across = across + (r2 * s2 + s1) * r2;
       down = down + (r2 * s4 + s3) * r2;
     }
-    return {(x * radial + across) * camera.rows[0][0] + camera.rows[0][2],
-            (y * radial + down) * camera.rows[1][1] + camera.rows[1][2]};
+    return {(x * radial + across) * camera[0][0] + camera[0][2],
+            (y * radial + down) * camera[1][1] + camera[1][2]};
   }
+
+  std::array<std::array<Number, 3>, 3> camera;
+  std::array<std::array<Number, 3>, 3> to_rays;
+  std::array<Number, 12> coefficients = {};
+  bool has_more_than_five = false;
+};
+
+struct LensMap : LensModel<double> {
+  static constexpr int cost = 40;
 
   [[nodiscard]] WL_HD WarpPlace place(int x, int y, bool whole) const {
-    const std::array<double, 2> at = distorted<double>(x, y);
-    return {WarpPlace::rounded(at[0], whole), WarpPlace::rounded(at[1], whole)};
+    const auto [across, down] = at<double>(x, y);
+    return {WarpPlace::rounded(across, whole), WarpPlace::rounded(down, whole)};
   }
   [[nodiscard]] std::array<Stretch, 2> extents(Rect region) const {
-    const auto [across, down] = distorted<Interval>({1. * region.x, region.right() - 1.},
-                                                    {1. * region.y, region.bottom() - 1.});
+    const auto [across, down] =
+        at<Interval>({1. * region.x, region.right() - 1.}, {1. * region.y, region.bottom() - 1.});
     return {{{across.low, across.high}, {down.low, down.high}}};
   }
-
-  Matrix3 camera;
-  Matrix3 to_rays;
-  std::array<double, 12> coefficients = {};
-  bool has_more_than_five = false;
 };
 
 struct Undistort {
@@ -115,7 +118,7 @@ struct Undistort {
     const Matrix3 centred{
         {{{side, 0, (size.width - 1) / 2.}, {0, side, (size.height - 1) / 2.}, {0, 0, 1}}}};
     const Matrix3 camera = camera_of(step, "camera", centred);
-    LensMap map{camera, camera_of(step, "new-camera", camera).inverse()};
+    LensMap map{{camera.rows, camera_of(step, "new-camera", camera).inverse().rows}};
     const std::vector<double>& given = step.grid("coefficients").cells;
     std::ranges::copy(given, map.coefficients.begin());
     map.has_more_than_five = given.size() > 5;
