@@ -93,7 +93,7 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
   };
   Plan plan = plan_for(reader.header());
 
-  Forecast forecast;
+  Forecast forecast{job.gpu_options.first_device()};
   forecast.add(plan, reader.suits_codec(),
                writes && suits_codec(plan.output(), output.path, output.save));
   const BackendChoice asked = job.backend_choice();
@@ -118,7 +118,7 @@ int apply_command(const JobArguments& job, const ApplyArguments& arguments) {
                                 .save = in_order_of(job.image, chain, output.save),
                                 .strips = job.strips,
                                 .expects_codec = allows_gpu(choice)},
-                               [&](const auto& work) { work(*starting.get().streamer); });
+                               [&](const auto& work) { work(*starting.get().opened); });
 
   // Notices wait for the write, so that a failure is the only line printed.
   const auto& [streamer, fallback_reason] = starting.get();

@@ -4,7 +4,6 @@
 #include "app/command.h"
 #include "app/interrupt.h"
 #include "core/on_exit.h"
-#include "engine/files/file_bytes.h"
 #include "engine/files/step_files.h"
 #include "engine/reports/measurements.h"
 
@@ -35,12 +34,6 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
       list_batch(arguments.inputs, output.path, arguments.format, output.overwrite);
   if (arguments.saved && job.chain.trust() == Trust::remembered) check_common_trust(given, files);
   const Chain chain = StepFiles(job.chain.trust()).load(given);
-  check_outputs(files, job.inputs(chain));
-  if (arguments.saved) check_outputs(files, saved_chains_inputs(files));
-  say_each(left_out_notices(arguments.inputs));
-  say_each(chain_notices(chain));
-  make_folder(output.path);
-
   const BatchOptions options{
       .backend = job.backend_choice(),
       .processors = [&](BackendKind kind) { return processors_for(kind, job.gpu_options); },
@@ -53,6 +46,10 @@ int batch_command(const JobArguments& job, const BatchArguments& arguments) {
                    : arguments.csv,
       .saved = arguments.saved,
       .saved_trust = job.chain.trusted ? Trust::granted : Trust::remembered};
+  prepare_outputs(files, chain, options, output.path, job.inputs({}));
+  say_each(left_out_notices(arguments.inputs));
+  say_each(chain_notices(chain));
+
   const OnExit clearing([&] { display->close(); });
   const BatchProgress progress = run_batch(files, chain, options, display->listener());
   display->summarise(progress);

@@ -11,7 +11,7 @@ namespace warplight {
 
 Chain ChainSource::load() const {
   if (file) return load_chain(*file);
-  if (preset) return preset_named(*preset);
+  if (preset) return built_in_or_saved_preset(*preset);
   try {
     return parse_chain(text.value_or(""));
   } catch (const Error& error) {

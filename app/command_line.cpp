@@ -58,7 +58,9 @@ void add_chain_options(CLI::App& command, JobArguments& job) {
   auto* file = command.add_option("--chain-file", job.chain.file, "A .chain file")->excludes(text);
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) names.push_back(preset.name);
-  command.add_option("--preset", job.chain.preset, "A built-in chain; `ops` describes them")
+  command
+      .add_option("--preset", job.chain.preset,
+                  "A built-in chain, which `ops` describes, or one saved in the editor")
       ->type_name(concat('{', join(names, ","), '}'))
       ->excludes(text, file);
   command.add_flag("--trust", job.chain.trusted,

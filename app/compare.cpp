@@ -1,7 +1,7 @@
 #include "app/command.h"
 #include "app/interrupt.h"
+#include "engine/comparison/compared_run.h"
 #include "engine/comparison/heat_map.h"
-#include "engine/comparison/pattern.h"
 #include "engine/comparison/reports.h"
 #include "engine/files/step_files.h"
 #include "engine/raw/developing.h"
@@ -56,28 +56,21 @@ int compare_command(const JobArguments& job, const CompareArguments& arguments) 
   if (skips_kernel && !arguments.backends && !job.backend_choice())
     throw Error("your kernel cannot be compared, because " + cuda_status().problem, Blame::backend);
   check_fits_in_memory(plan, pair[arguments.against ? 0 : 1], 2);
-  const Channels channels = arguments.ignore_alpha ? Channels::colours : Channels::all;
-  ImagePair results;
+  ComparisonOptions options{.backends = pair,
+                            .channels = arguments.ignore_alpha ? Channels::colours : Channels::all,
+                            .tolerance = arguments.tolerance,
+                            .gpu_options = job.gpu_options,
+                            .fusion = job.fusion(),
+                            .strips = job.strips};
   if (arguments.against) {
     const Image file = developed(load_image(*arguments.against));
     check_same_size(plan.output().size, file.shape().size, *arguments.against);
-    results[1] = {*arguments.against, with_only(channels, file)};
+    options.against = {*arguments.against, file};
   }
-
-  ChainRunner first(pair[0], job.gpu_options, job.fusion(), job.strips);
   const Image source = reader.decode_into(Image(reader.shape()));
-  results[0] = {std::string(name_of(pair[0])), with_only(channels, first.run(source, chain, {}))};
-  std::optional<Trail> trail;
-  if (!arguments.against) {
-    ChainRunner second(pair[1], job.gpu_options, job.fusion(), job.strips);
-    results[1] = {std::string(name_of(pair[1])),
-                  with_only(channels, second.run(source, chain, {}))};
-    trail = follow_steps(first, second, source, chain, results, channels);
-  }
-  Comparison comparison = compare_images(results, arguments.tolerance);
-  comparison.trail = std::move(trail);
-  const auto& [a, b] = results;
-  if (arguments.against) comparison.pattern = pattern_of(a.image, b.image, comparison.whole);
+  ComparedRun run(source, chain, options);
+  const Comparison& comparison = run.with_trail();
+  const auto& [a, b] = run.results();
 
   if (!arguments.diff.empty()) {
     const HeatScale scale = HeatScale::fitted_to(comparison.whole);

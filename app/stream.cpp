@@ -9,7 +9,6 @@
 #include "engine/reports/measurements.h"
 #include "engine/run/frame_stream.h"
 #include "engine/run/host_memory.h"
-#include "kernels/runtime/device.h"
 
 namespace warplight {
 namespace {
@@ -127,16 +126,6 @@ class Results {
   bool is_committed_ = false;
 };
 
-FrameStream stream_for(const JobArguments& job, const ApplyArguments& arguments) {
-  const BackendChoice asked = job.backend_choice();
-  const int device = job.gpu_options.devices.empty() ? 0 : job.gpu_options.devices.front();
-  const bool falls_back = !asked && !cuda_status(device).usable();
-  if (falls_back && tells_of_fallback(arguments))
-    say("running on cpu, because " + cuda_status(device).problem);
-  const BackendKind kind = falls_back ? BackendKind::cpu : asked.value_or(BackendKind::cuda);
-  return FrameStream(processors_for(kind, job.gpu_options).front());
-}
-
 }  // namespace
 
 int stream_command(const JobArguments& job, const ApplyArguments& arguments, const Chain& given) {
@@ -151,7 +140,11 @@ int stream_command(const JobArguments& job, const ApplyArguments& arguments, con
   const Plan plan =
       plan_for_file(own, is_named ? output.path : "frames.raw", output.save, job.fusion());
   check_fits_in_memory(plan, job.backend_choice());
-  FrameStream stream = stream_for(job, arguments);
+  auto [stream, fallback_reason] = open_chosen(job.backend_choice(), [&](BackendKind kind) {
+    return FrameStream(processors_for(kind, job.gpu_options).front());
+  });
+  if (!fallback_reason.empty() && tells_of_fallback(arguments))
+    say("running on cpu, because " + fallback_reason);
   if (has_stand_in(plan, stream.kind())) say(stand_in_notice);
   say_each(chain_notices(chain, true));
   say_each(apply_notices(job, arguments, chain));

@@ -28,7 +28,7 @@ add_library(warplight_engine STATIC
   code/pixel_code.cpp code/pixel_routine.cpp code/sandbox.cpp code/sliders.cpp code/source.cpp
   code/tokens.cpp code/trust.cpp
   colour/conversion.cpp colour/display_table.cpp colour/profiles.cpp colour/statement.cpp
-  comparison/allowance.cpp comparison/comparison.cpp
+  comparison/allowance.cpp comparison/compared_run.cpp comparison/comparison.cpp
   comparison/discrepancy.cpp comparison/error_pyramid.cpp comparison/heat_map.cpp
   comparison/layout_slips.cpp comparison/pattern.cpp comparison/place_slips.cpp
   comparison/reports.cpp comparison/similarity.cpp comparison/table_difference.cpp

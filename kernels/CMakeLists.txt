@@ -6,7 +6,7 @@ if(NOT WARPLIGHT_HAS_CUDA)
 endif()
 
 add_library(warplight_kernels STATIC
-  display/mipmaps.cu
+  display/device_picture.cpp display/levels.cpp display/mipmaps.cu
   edges/bilateral.cu edges/canny.cu edges/denoise.cu
   geometry/lens.cu geometry/network_input.cu geometry/reframe.cu geometry/reorient.cu geometry/resize.cu
   geometry/resize_gather.cu geometry/rotate.cu geometry/rotate_bytes.cu geometry/warp.cu

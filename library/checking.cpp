@@ -1,8 +1,7 @@
 #include "library/checking.h"
 
-#include "engine/comparison/comparison.h"
+#include "engine/comparison/compared_run.h"
 #include "engine/comparison/heat_map.h"
-#include "engine/comparison/pattern.h"
 #include "engine/comparison/reports.h"
 #include "engine/files/image_file.h"
 #include "engine/profiling/reports.h"
@@ -70,21 +69,13 @@ Compared compare_chain(const wl::Chain& chain, const wl::ConstView& image,
     if (!asked && has_stand_in(plan_chain(call.chain, call.source.shape()), pair[0]))
       throw Error("your kernel cannot be compared, because " + cuda_status().problem,
                   Blame::backend);
-    ChainRunner first(pair[0]);
-    ImagePair results = {{{std::string(name_of(pair[0])), first.run(call.source, call.chain, {})}}};
-    Comparison comparison;
-    if (against) {
-      results[1] = {against->name, Subjected::in_rgb(against->view, call.blue_first.output)};
-      comparison = compare_images(results, tolerance);
-      comparison.pattern = pattern_of(results[0].image, results[1].image, comparison.whole);
-    } else {
-      ChainRunner second(pair[1]);
-      results[1] = {std::string(name_of(pair[1])), second.run(call.source, call.chain, {})};
-      comparison = compare_images(results, tolerance);
-      comparison.trail = follow_steps(first, second, call.source, call.chain, results);
-    }
+    ComparisonOptions sides{.backends = pair, .tolerance = tolerance};
+    if (against)
+      sides.against = {against->name, Subjected::in_rgb(against->view, call.blue_first.output)};
+    ComparedRun run(call.source, call.chain, sides);
+    const Comparison& comparison = run.with_trail();
     return Compared{comparison_json(comparison, image_name, call.chain),
-                    comparison_text(comparison), heat_map_of(results, comparison.whole),
+                    comparison_text(comparison), heat_map_of(run.results(), comparison.whole),
                     comparison.whole.share(comparison.whole.past_bound)};
   });
 }

@@ -30,7 +30,7 @@ HostRuns::Streamers& HostRuns::own_streamers() {
 Timeline HostRuns::render(const Pipeline& pipeline, const Rows& result, BackendChoice choice) {
   const std::shared_ptr<void> context = allows_gpu(choice) ? keep_context() : nullptr;
   const int device = allows_gpu(choice) ? current_device() : 0;
-  const auto open = [&] { return choose_streamer(choice, {.devices = {device}}).streamer; };
+  const auto open = [&] { return choose_streamer(choice, {.devices = {device}}).opened; };
   return own_streamers().use({choice, device}, open, [&](Streamer& streamer) {
     if (!choice && has_stand_in(pipeline.plan, streamer.backend().kind())) {
       throw Error(

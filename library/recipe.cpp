@@ -10,7 +10,7 @@ namespace {
 
 bool suits_gpu(const Plan& plan) {
   constexpr double round_trip_ms = 0.2;
-  Forecast forecast{.gpu_ms = round_trip_ms};
+  Forecast forecast{.start_ms = round_trip_ms};
   forecast.add(plan);
   return forecast.sooner() == BackendKind::cuda;
 }

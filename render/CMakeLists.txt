@@ -1,9 +1,10 @@
 pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)
 
 add_library(warplight_render STATIC
-  alpha_mipmaps.cpp display.cpp draft_presenter.cpp gl_context.cpp gl_status.cpp
+  alpha_mipmaps.cpp device_presenter.cpp display.cpp draft_presenter.cpp gl_context.cpp gl_status.cpp
   interop_advice.cpp layered_presenter.cpp look.cpp monitor_profile.cpp picture_shader.cpp
-  presenter.cpp render_worker.cpp renderer.cpp texture.cpp texture_screen.cpp view.cpp)
+  presenter.cpp render_worker.cpp renderer.cpp sleep_watch.cpp texture.cpp
+  texture_screen.cpp view.cpp)
 if(WARPLIGHT_HAS_CUDA)
   target_sources(warplight_render PRIVATE interop.cpp)
   target_link_libraries(warplight_render PRIVATE CUDA::cudart_static CUDA::nvtx3)

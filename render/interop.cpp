@@ -4,10 +4,8 @@
 
 #include <QOpenGLExtraFunctions>
 #include <QSysInfo>
-#include <deque>
 
-#include "core/on_exit.h"
-#include "kernels/display/mipmaps.h"
+#include "kernels/display/levels.h"
 #include "kernels/runtime/cuda_backend.h"
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/handles.h"
@@ -51,28 +49,9 @@ class Mapping {
   bool is_mapped_ = true;
 };
 
-class Surface {
- public:
-  explicit Surface(cudaArray_t array) {
-    cudaResourceDesc description{};
-    description.resType = cudaResourceTypeArray;
-    description.res.array.array = array;
-    check(cudaCreateSurfaceObject(&handle_, &description), "making a surface of the texture");
-  }
-  Surface(const Surface&) = delete;
-  Surface& operator=(const Surface&) = delete;
-  ~Surface() { cudaDestroySurfaceObject(handle_); }
-
-  [[nodiscard]] cudaSurfaceObject_t handle() const { return handle_; }
-
- private:
-  cudaSurfaceObject_t handle_ = 0;
-};
-
 class RegisteredTexture final : public SharedTexture {
  public:
-  explicit RegisteredTexture(const Texture& texture)
-      : shape_(texture.shape()), levels_(texture.levels()) {
+  explicit RegisteredTexture(const Texture& texture) : writer_(texture.shape()) {
     cudaGraphicsResource_t resource = nullptr;
     check(cudaGraphicsGLRegisterImage(&resource, texture.id(), GL_TEXTURE_2D,
                                       cudaGraphicsRegisterFlagsSurfaceLoadStore),
@@ -83,30 +62,14 @@ class RegisteredTexture final : public SharedTexture {
   ToneCounts write(Backend& backend, const std::function<void(std::uint64_t)>& start) override {
     auto& cuda = dynamic_cast<CudaBackend&>(backend);
     Mapping mapping(resource_.get(), cuda.stream());
-    ToneCounts tones;
-    {
-      std::deque<Surface> surfaces;
-      const OnExit waiting([&] { cudaStreamSynchronize(cuda.stream()); });
-      std::vector<cudaSurfaceObject_t> handles;
-      for (int level = 0; level < levels_; ++level) {
-        handles.push_back(surfaces.emplace_back(mapping.level(level)).handle());
-        // The other surfaces are made while the kernels run.
-        if (level == 0) start(handles.front());
-      }
-      auto* counted = reinterpret_cast<ToneCounts*>(tones_.get());
-      cuda.recorder().on_device(SpanKind::present, "mipmaps and histogram", 0,
-                                [&] { launch_mipmaps(handles, shape_, counted, cuda.stream()); });
-      check(cudaMemcpyAsync(&tones, counted, sizeof tones, cudaMemcpyDeviceToHost, cuda.stream()),
-            "fetching a histogram");
-    }
+    const ToneCounts tones = writer_.write(
+        cuda, [&](int level) { return mapping.level(level); }, start);
     mapping.end();
     return tones;
   }
 
  private:
-  Shape shape_;
-  int levels_;
-  Buffer tones_ = allocate_device_memory(sizeof(ToneCounts));
+  LevelWriter writer_;
   std::unique_ptr<cudaGraphicsResource, Destroyer<cudaGraphicsUnregisterResource>> resource_;
 };
 

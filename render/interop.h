@@ -30,8 +30,7 @@ class SharedTexture {
   SharedTexture& operator=(const SharedTexture&) = delete;
   virtual ~SharedTexture() = default;
 
-  /// Lends `start` a surface over the top level, for work that it queues on the `cuda` backend
-  /// given. It then makes the other levels, waits for it all, and returns the top level's tones.
+  /// As `LevelWriter::write` does, on the `cuda` backend given.
   virtual ToneCounts write(Backend& backend,
                            const std::function<void(std::uint64_t surface)>& start) = 0;
 };

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/chain/chain_text.h"
+#include "core/image/mip_levels.h"
 #include "cpu/tones.h"
 
 namespace warplight {
@@ -10,19 +11,6 @@ namespace {
 
 Size halved(Size size, int times) {
   return {((size.width - 1) >> times) + 1, ((size.height - 1) >> times) + 1};
-}
-
-/// The pixels of an image of size `to` that cover a part of one of size `from`.
-Rect scaled(Rect part, Size from, Size to) {
-  const auto down = [](std::int64_t at, int was, int is) {
-    return static_cast<int>(at * is / was);
-  };
-  const auto up = [](std::int64_t at, int was, int is) {
-    return static_cast<int>(divide_up<std::int64_t>(at * is, was));
-  };
-  return Rect::between(down(part.x, from.width, to.width), down(part.y, from.height, to.height),
-                       up(part.right(), from.width, to.width),
-                       up(part.bottom(), from.height, to.height));
 }
 
 bool computes_same(const Pipeline& a, const Pipeline& b) {
@@ -58,7 +46,7 @@ LayeredPresenter::Layer LayeredPresenter::make_layer(Pipeline pipeline, int halv
         parse_chain(concat("resize width=", layer.reduced.width, " height=", layer.reduced.height));
     pipeline.plan = extended(pipeline.plan, reduce);
   }
-  layer.window = scaled(part, result.size, layer.reduced);
+  layer.window = covering(part, result.size, layer.reduced);
   layer.window.width = std::min(layer.window.width, longest_side());
   layer.window.height = std::min(layer.window.height, longest_side());
 
@@ -97,7 +85,8 @@ Presented LayeredPresenter::present(const Pipeline& pipeline, const Viewport& vi
   const int halvings = std::max(std::ilogb(1 / viewport.zoom), 0);
   if (viewport.result != result.size || halvings >= next.overview.halvings) {
     next.detail.reset();
-  } else if (const Rect seen = scaled(viewport.visible, result.size, halved(result.size, halvings));
+  } else if (const Rect seen =
+                 covering(viewport.visible, result.size, halved(result.size, halvings));
              !next.detail || next.detail->halvings != halvings ||
              next.detail->window.overlap(seen) != seen) {
     const int margin = 256 << halvings;  // A short pan then needs no work.

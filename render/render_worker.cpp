@@ -55,18 +55,18 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
   if (processing.device && *processing.device != interop.device) {
     interop = {*processing.device, "another GPU draws the display", "choose that one"};
   }
-  ChosenBackend chosen = choose_backend(choice, interop.device);
-  const bool on_gpu = chosen.backend->kind() == BackendKind::cuda;
+  auto [backend, fallback_reason] =
+      open_chosen(choice, [&](BackendKind kind) { return make_backend(kind, interop.device); });
+  const bool on_gpu = backend->kind() == BackendKind::cuda;
   const Machine machine = describe_machine(interop.device);
 
   std::vector<std::string> reasons;
   if (!wants_cuda)
     reasons.push_back(concat(name_of(*choice), " was chosen, by --backend or in the Device menu"));
-  if (!chosen.fallback_reason.empty()) reasons.push_back(chosen.fallback_reason);
-  if (!chosen.cure.empty()) reasons.push_back(chosen.cure);
+  if (!fallback_reason.empty()) reasons.push_back(fallback_reason);
   if (on_gpu && !interop.problem.empty()) reasons.push_back(interop.problem + "; " + interop.cure);
   if (!has_gl) reasons.push_back(gl_problem);
-  route_ = {.backend = chosen.backend->kind(),
+  route_ = {.backend = backend->kind(),
             .device = interop.device,
             .processor = on_gpu ? machine.gpu : machine.cpu,
             .path = concat(on_gpu ? "CUDA → host" : "CPU", has_gl ? " → GL" : " → raster"),
@@ -76,16 +76,15 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
   constexpr std::size_t images_kept = 1 + images_in_flight + 3;
   constexpr std::size_t largest_host_picture = 1024 * megabyte;
   const std::size_t budget =
-      processing.gpu_memory > 0 ? processing.picture_budget() : chosen.backend->free_bytes();
+      processing.gpu_memory > 0 ? processing.picture_budget() : backend->free_bytes();
   too_large_ = on_gpu ? budget / images_kept
                       : std::min(largest_host_picture, host_memory_limit() / images_kept);
   // The textures are not the backend's.
-  if (processing.gpu_memory > 0)
-    chosen.backend->set_limit(budget / images_kept * (images_kept - 3));
+  if (processing.gpu_memory > 0) backend->set_limit(budget / images_kept * (images_kept - 3));
   layers_.emplace(
       processors_for(route_.backend, {{interop.device}, processing.picture_budget()}).front(),
       has_gl);
-  workspace_ = std::make_unique<Workspace>(std::move(chosen.backend), Workspace::Keep::edits);
+  workspace_ = std::make_unique<Workspace>(std::move(backend), Workspace::Keep::edits);
   if (has_gl) textures_.emplace(on_gpu && interop.problem.empty(), true);
 }
 
@@ -167,8 +166,11 @@ std::string RenderWorker::why_layered(const Plan& plan) const {
 
 std::optional<Presented> RenderWorker::present_resident(const Plan& plan,
                                                         const std::stop_token& stop) try {
-  Presented presented = textures_ ? textures_->present(*workspace_, plan, stop)
-                                  : present_on_host(*workspace_, plan, stop);
+  const bool is_hybrid = route_.backend == BackendKind::cuda && !(textures_ && textures_->direct());
+  Presented presented = is_hybrid   ? on_device_.present(*workspace_, plan, stop)
+                        : textures_ ? textures_->present(*workspace_, plan, stop)
+                                    : present_on_host(*workspace_, plan, stop);
+  if (is_hybrid && textures_) textures_->retire();
   layers_->retire();
   return presented;
 } catch (const OutOfMemory&) {
@@ -181,6 +183,7 @@ Presented RenderWorker::present_layered(const Plan& plan, const Viewport& viewpo
   // A GPU sends back only a reduced picture and the part in view, so its result need not fit.
   if (route_.backend != BackendKind::cuda) check_fits_in_memory(plan, route_.backend);
   workspace_->release();
+  on_device_.retire();
   Presented presented = layers_->present({workspace_->source(), plan}, viewport, stop);
   if (textures_) textures_->retire();
   streamed_.uploads += presented.timeline.count(SpanKind::upload);
@@ -223,9 +226,9 @@ Route RenderWorker::route() const {
 
 Traffic RenderWorker::total_traffic() const {
   const Counters& counters = workspace_->counters();
-  return {
-      counters.uploads + streamed_.uploads, counters.downloads + streamed_.downloads,
-      counters.allocations + streamed_.allocations + (textures_ ? textures_->allocations() : 0)};
+  return {counters.uploads + streamed_.uploads, counters.downloads + streamed_.downloads,
+          counters.allocations + streamed_.allocations + on_device_.allocations() +
+              (textures_ ? textures_->allocations() : 0)};
 }
 
 }  // namespace warplight

@@ -5,6 +5,7 @@
 #include "engine/files/step_files.h"
 #include "engine/run/backends.h"
 #include "engine/run/workspace.h"
+#include "render/device_presenter.h"
 #include "render/draft_presenter.h"
 #include "render/layered_presenter.h"
 
@@ -52,6 +53,7 @@ class RenderWorker {
   std::unique_ptr<Workspace> workspace_;
   /// After the workspace, because its host images come from the backend's pool.
   std::optional<TexturePresenter> textures_;
+  DevicePresenter on_device_;
   std::optional<LayeredPresenter> layers_;
 };
 

@@ -32,7 +32,7 @@ class Renderer : public QObject {
 
   /// Without a GPU, a slow edit that `may_draft` gets a draft, and a full frame once edits pause.
   void request(Image source, Chain chain, bool may_draft = false);
-  /// For the requests that follow.
+  /// For the requests that follow, which use nothing that is on a GPU now.
   void set_processing(const Processing& processing);
   /// Where the picture is reduced, this brings a frame with the detail that is now in view.
   void look_at(const Viewport& viewport);

@@ -1,11 +1,10 @@
 #include "render/texture.h"
 
 #include <QOpenGLExtraFunctions>
-#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "core/error.h"
+#include "core/image/mip_levels.h"
 #include "core/text.h"
 #include "render/alpha_mipmaps.h"
 #include "render/gl_context.h"
@@ -54,9 +53,7 @@ Texture::Texture(const Shape& shape) : shape_(shape) {
 
 Texture::~Texture() { gl().glDeleteTextures(1, &id_); }
 
-int Texture::levels() const {
-  return 1 + std::ilogb(std::max(shape_.size.width, shape_.size.height));
-}
+int Texture::levels() const { return mip_levels(shape_.size); }
 
 int Texture::max_side() {
   GLint side = 0;

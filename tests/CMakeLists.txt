@@ -16,14 +16,16 @@ target_link_libraries(warplight_test_support
 precompile(warplight_test_support <gtest/gtest.h> <random>)
 
 if(WARPLIGHT_HAS_CUDA)
-  add_library(warplight_cuda_faults OBJECT support/cuda_faults.cpp support/pretended_card.cpp)
+  add_library(warplight_cuda_faults OBJECT
+    support/cuda_faults.cpp support/pretended_card.cpp support/small_card.cpp)
   target_link_libraries(warplight_cuda_faults PUBLIC warplight_test_support CUDA::cudart_static)
   foreach(call GetLastError SetDevice MemGetInfo FuncGetAttributes PointerGetAttributes Malloc Free
                MallocHost FreeHost HostRegister MemsetAsync MemcpyAsync Memcpy2DAsync
                StreamCreateWithFlags StreamSynchronize EventCreateWithFlags EventRecord
                EventSynchronize GraphicsGLRegisterImage GraphicsUnregisterResource
                GraphicsMapResources GraphicsUnmapResources CreateSurfaceObject DriverGetVersion
-               GetDeviceProperties GetDeviceProperties_v2 GLGetDevices DeviceGetAttribute)
+               GetDeviceProperties GetDeviceProperties_v2 GLGetDevices DeviceGetAttribute
+               Memcpy2DFromArrayAsync OccupancyMaxActiveBlocksPerMultiprocessorWithFlags)
     target_link_options(warplight_cuda_faults INTERFACE LINKER:--wrap=cuda${call})
   endforeach()
 
@@ -33,7 +35,8 @@ if(WARPLIGHT_HAS_CUDA)
 endif()
 
 add_executable(warplight_tests
-  core/chain_text_test.cpp core/names_test.cpp core/plan_test.cpp core/pool_test.cpp
+  core/chain_text_test.cpp core/names_test.cpp core/places_test.cpp core/plan_test.cpp
+  core/pool_test.cpp
   backends/colour_spaces_test.cpp backends/known_answers_test.cpp backends/formula_answers_test.cpp
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/artefacts_test.cpp backends/graphs_test.cpp backends/photographic_test.cpp
@@ -46,7 +49,8 @@ add_executable(warplight_tests
   engine/operation_report_test.cpp engine/workspace_test.cpp
   engine/cube_file_test.cpp engine/files_test.cpp engine/image_kinds_test.cpp
   engine/reading_test.cpp engine/rearranging_test.cpp engine/writing_test.cpp
-  engine/arrays_test.cpp engine/file_run_test.cpp engine/frame_stream_test.cpp engine/jpeg_codec_test.cpp
+  engine/arrays_test.cpp engine/file_run_test.cpp engine/forecast_test.cpp
+  engine/frame_stream_test.cpp engine/jpeg_codec_test.cpp
   engine/locale_test.cpp engine/released_files_test.cpp engine/write_faults_test.cpp
   engine/profile_test.cpp engine/profile_reports_test.cpp engine/verdict_test.cpp
   engine/batch_test.cpp engine/crowded_gpu_test.cpp engine/scheduler_test.cpp engine/streamer_test.cpp

@@ -246,9 +246,13 @@ void MainWindow::offer_recovery() {
 void MainWindow::use_device(BackendChoice backend, int device) {
   processing_.backend = backend;
   processing_.device = device;
-  renderer_.set_processing(processing_);
   exporter_.set_device(backend, device);
-  render(false);
+  render_afresh();
+}
+
+void MainWindow::render_afresh() {
+  renderer_.set_processing(processing_);
+  if (!document_.image().empty()) render(false);
 }
 
 void MainWindow::give_up_gpu(int device) {

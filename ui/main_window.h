@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "render/renderer.h"
+#include "render/sleep_watch.h"
 #include "ui/chain/chain_tabs.h"
 #include "ui/code/code_workspace.h"
 #include "ui/files/batch_runner.h"
@@ -64,6 +65,7 @@ class MainWindow : public QMainWindow {
   void wire_files();
   void offer_recovery();
   void use_device(BackendChoice backend, int device);
+  void render_afresh();
   void give_up_gpu(int device);
   void render(bool continuous);
   void show_frame(const Frame& frame);
@@ -100,6 +102,7 @@ class MainWindow : public QMainWindow {
   ShootPanel shoot_panel_{opener_, document_, keeper_, banners_};
   Workspaces workspaces_{*this};
   RepaintHold repaint_{*this};
+  SleepWatch sleep_watch_{[this] { render_afresh(); }};
   QToolBar* bar_ = nullptr;
   /// What hides the buttons that only one workspace has.
   QList<QAction*> editing_buttons_;

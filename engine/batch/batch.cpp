@@ -303,17 +303,15 @@ void Batch::process(Item& item, StreamerPool& streamers, Room& room, bool pinned
 
 void Batch::start_processors(StreamerPool& streamers, std::size_t threads) try {
   if (!processors_.empty()) return streamers.open(processors_, threads);
-  std::string reason = options_.backend ? "" : forecast_.reason();
-  try {
-    streamers.open(options_.processors(backend_), threads);
-  } catch (const Error& error) {
-    if (options_.backend) throw;
-    reason = error.what();
-    backend_ = BackendKind::cpu;
-    streamers.open(options_.processors(backend_), threads);
-  }
+  const BackendChoice choice = backend_ == BackendKind::cpu ? BackendKind::cpu : options_.backend;
+  const auto [kind, fallback_reason] = open_chosen(choice, [&](BackendKind tried) {
+    streamers.open(options_.processors(backend_ = tried), threads);
+    return tried;
+  });
+  const std::string reason =
+      options_.backend || !fallback_reason.empty() ? fallback_reason : forecast_.reason();
   const std::scoped_lock lock(mutex_);
-  listener_.started(backend_, reason);
+  listener_.started(kind, reason);
 } catch (const std::exception& error) {
   streamers.close(Error(error.what(), Blame::backend));
   throw;
@@ -399,6 +397,19 @@ BatchProgress Batch::run() {
 }
 
 }  // namespace
+
+void prepare_outputs(const std::vector<BatchFile>& files, const Chain& chain,
+                     const BatchOptions& options, const std::filesystem::path& folder,
+                     std::vector<std::string> others) {
+  const auto add = [&](const std::vector<std::string>& paths) {
+    others.insert(others.end(), paths.begin(), paths.end());
+  };
+  add(paths_in(chain));
+  if (options.saved) add(saved_chains_inputs(files));
+  if (options.saved && options.being_edited) add(paths_in(options.being_edited->second));
+  check_outputs(files, others);
+  make_folder(folder);
+}
 
 BatchProgress run_batch(const std::vector<BatchFile>& files, const Chain& chain,
                         const BatchOptions& options, const BatchListener& listener,

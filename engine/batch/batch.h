@@ -64,6 +64,12 @@ struct BatchListener {
   std::function<void(const std::string& line, const BatchProgress& progress)> notice;
 };
 
+/// Makes the folder of the outputs. It is an Error if one of them would replace anything that the
+/// batch reads, which includes `others`.
+void prepare_outputs(const std::vector<BatchFile>& files, const Chain& chain,
+                     const BatchOptions& options, const std::filesystem::path& folder,
+                     std::vector<std::string> others = {});
+
 /// Runs a chain, whose files have been loaded, on every file. Each thread takes a file from
 /// decoding to writing, so all phases overlap, and memory is bounded by the threads. An output that
 /// is up to date is skipped, and a bad file is reported. It is an Error only if the backend fails,

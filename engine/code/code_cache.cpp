@@ -3,8 +3,8 @@
 #include <map>
 
 #include "engine/code/source.h"
-#include "engine/code/user_folders.h"
 #include "engine/files/file_bytes.h"
+#include "engine/files/user_folders.h"
 
 namespace warplight {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "engine/code/user_folders.h"
 #include "engine/files/file_bytes.h"
+#include "engine/files/user_folders.h"
 
 namespace warplight {
 namespace {

@@ -55,11 +55,21 @@ Image part_of(const Image& image, Rect part) {
   return copy;
 }
 
+std::vector<Image> halvings_of(const Image& image, const std::stop_token& stop) {
+  std::vector<Image> levels{image};
+  while (levels.back().shape().size.area() > 1) levels.push_back(halved(levels.back(), stop));
+  return levels;
+}
+
 }  // namespace
 
-Pyramid::Pyramid(const Image& image, const std::stop_token& stop) : levels_{image} {
-  while (levels_.back().shape().size.area() > 1) levels_.push_back(halved(levels_.back(), stop));
-}
+Pyramid::Pyramid(const Image& image, const std::stop_token& stop)
+    : Pyramid(halvings_of(image, stop)) {}
+
+Pyramid::Pyramid(std::vector<Image> levels)
+    : size_(levels.front().shape().size),
+      most_halvings_(static_cast<int>(levels.size()) - 1),
+      levels_(std::move(levels)) {}
 
 int Pyramid::halvings_for(double zoom) const {
   return zoom >= 1 ? 0 : std::min(std::ilogb(1 / zoom), most_halvings());

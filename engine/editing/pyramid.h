@@ -14,7 +14,7 @@ struct PyramidTile {
   Rect covers;  ///< In pixels of the full size. It may overhang the right and the bottom.
 };
 
-/// A host image at every halving of its size, so that showing any part of it at any zoom touches
+/// An image at every halving of its size, so that showing any part of it at any zoom touches
 /// about a screenful of pixels. It never changes, so threads may share it.
 class Pyramid {
  public:
@@ -24,7 +24,7 @@ class Pyramid {
   Pyramid& operator=(const Pyramid&) = delete;
   virtual ~Pyramid() = default;
 
-  [[nodiscard]] Size size() const { return levels_.front().shape().size; }
+  [[nodiscard]] Size size() const { return size_; }
   /// The level to show at that zoom.
   [[nodiscard]] virtual int halvings_for(double zoom) const;
   /// `part` is in pixels of the full size.
@@ -32,11 +32,15 @@ class Pyramid {
 
  protected:
   /// For levels that were halved by another rule.
-  explicit Pyramid(std::vector<Image> levels) : levels_(std::move(levels)) {}
+  explicit Pyramid(std::vector<Image> levels);
+  /// For levels that are kept elsewhere.
+  Pyramid(Size size, int most_halvings) : size_(size), most_halvings_(most_halvings) {}
 
-  [[nodiscard]] int most_halvings() const { return static_cast<int>(levels_.size()) - 1; }
+  [[nodiscard]] int most_halvings() const { return most_halvings_; }
 
  private:
+  Size size_;
+  int most_halvings_;
   std::vector<Image> levels_;
 };
 

@@ -2,6 +2,8 @@
 
 #include "core/chain/chain_text.h"
 #include "core/text.h"
+#include "engine/files/chain_file.h"
+#include "engine/files/user_folders.h"
 
 namespace warplight {
 
@@ -23,6 +25,15 @@ Chain preset_named(std::string_view name) {
     names.push_back(preset.name);
   }
   throw Error(concat("unknown preset ", cite(name), "; choose ", alternatives(names)));
+}
+
+Chain built_in_or_saved_preset(std::string_view name) {
+  const std::filesystem::path saved =
+      xdg_folder("XDG_DATA_HOME", "~/.local/share") / "presets" / concat(name, ".chain");
+  std::error_code missing;
+  const bool is_built_in = std::ranges::count(presets(), lower_case(name), &Preset::name) > 0;
+  return !is_built_in && std::filesystem::exists(saved, missing) ? load_chain(saved)
+                                                                 : preset_named(name);
 }
 
 }  // namespace warplight

@@ -57,7 +57,7 @@ std::string profile_csv(const Profile& profile, const ProfileViews& views) {
   if (views.contains(ProfileView::sweep) && profile.sweep) {
     for (const Series& series : profile.sweep->series) {
       for (const SweepPoint& point : series.points) {
-        sheet.add("sweep", series.name.starts_with("GPU") ? "cuda" : lower_case(series.name),
+        sheet.add("sweep", series.is_of_gpu() ? "cuda" : lower_case(series.name),
                   profile.sweep->label, series.name, point.time, 0, point.x);
       }
     }

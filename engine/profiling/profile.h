@@ -122,6 +122,9 @@ struct SweepPoint {
 };
 
 struct Series {
+  /// Saved profiles say so only by the name.
+  [[nodiscard]] bool is_of_gpu() const { return name.starts_with("GPU"); }
+
   std::string name;
   std::vector<SweepPoint> points;
 };

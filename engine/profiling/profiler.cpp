@@ -172,7 +172,7 @@ std::vector<std::unique_ptr<Streamer>> open_streamers(const ProfileOptions& opti
     profile.note("The GPU was not measured: " + first.fallback_reason + ".");
   }
   std::vector<std::unique_ptr<Streamer>> streamers;
-  streamers.push_back(std::move(first.streamer));
+  streamers.push_back(std::move(first.opened));
   if (!options.backend && streamers.front()->backend().kind() == BackendKind::cuda) {
     streamers.push_back(std::make_unique<Streamer>(processors_for(BackendKind::cpu)));
   }

@@ -49,9 +49,7 @@ Sampler::Sampler(ProfileOptions options, int figures, Profile& profile)
   if (!options_.warm_cache) budget -= eviction_bytes;
 }
 
-int Sampler::device() const {
-  return options_.gpu_options.devices.empty() ? 0 : options_.gpu_options.devices.front();
-}
+int Sampler::device() const { return options_.gpu_options.first_device(); }
 
 void Sampler::announce(const std::string& what) const {
   throw_if_stopped(options_.stop);

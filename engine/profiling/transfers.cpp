@@ -2,6 +2,7 @@
 
 #include "engine/profiling/timed_chain.h"
 #include "kernels/probes/trials.h"
+#include "kernels/runtime/device.h"
 
 namespace warplight {
 namespace {
@@ -44,7 +45,9 @@ void add_screen_rows(Sampler& sampler, const Image& image, const Chain& chain) {
 std::optional<Floors> measure_floors(Sampler& sampler) try {
   const std::unique_ptr<Backend> backend = make_backend(BackendKind::cuda, sampler.device());
   std::vector<Transfer> rows;
-  floor_trials(*backend, within_budget(sampler, *backend, 128 * megabyte),
+  // What a copy leaves in the cache has not reached the memory yet, so that must be a small share.
+  const std::size_t bytes = std::max(128 * megabyte, 8 * cuda_status(sampler.device()).cache_bytes);
+  floor_trials(*backend, within_budget(sampler, *backend, bytes),
                [&](const Trial& trial) { rows.push_back(measure(sampler, *backend, trial)); });
   return Floors{rows.at(0).bytes, rows.at(0).time, rows.at(1).time};
 } catch (const OutOfMemory&) {

@@ -1,7 +1,6 @@
 #include "engine/run/backends.h"
 
 #include "core/code/user_code.h"
-#include "core/error.h"
 #include "core/plan/plan.h"
 #include "cpu/cpu_backend.h"
 #include "cpu/reference_backend.h"
@@ -25,18 +24,6 @@ std::unique_ptr<Backend> make_backend(BackendKind kind, int device) {
   if (kind == BackendKind::cuda) return make_cuda_backend(device);
   if (kind == BackendKind::cpu) return std::make_unique<CpuBackend>();
   return std::make_unique<ReferenceBackend>();
-}
-
-ChosenBackend choose_backend(BackendChoice choice, int device) {
-  if (choice) return {make_backend(*choice, device), {}};
-  const CudaStatus status = cuda_status(device);
-  std::string reason = status.problem;
-  try {
-    if (reason.empty()) return {make_cuda_backend(device), {}};
-  } catch (const Error& error) {
-    reason = error.what();
-  }
-  return {make_backend(BackendKind::cpu), reason, status.cure};
 }
 
 }  // namespace warplight

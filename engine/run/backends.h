@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/error.h"
 #include "core/plan/backend.h"
 
 namespace warplight {
@@ -30,14 +31,23 @@ BackendChoice find_backend(std::string_view name);
 /// An Error with Fault::backend if it cannot run here.
 std::unique_ptr<Backend> make_backend(BackendKind kind, int device = 0);
 
-struct ChosenBackend {
-  std::unique_ptr<Backend> backend;
+template <class Opened>
+struct Chosen {
+  Opened opened;
   /// Why `auto` did not get `cuda`, for the user to see. Empty if it did, or if it was not `auto`.
-  std::string fallback_reason;
-  std::string cure = {};
+  std::string fallback_reason = {};
 };
 
-/// `auto` is `cuda` where that works, and `cpu` otherwise. A named backend never falls back.
-ChosenBackend choose_backend(BackendChoice choice, int device = 0);
+/// Gives `open(kind)` for the chosen backend. `auto` is `cuda` where that opens, and `cpu`
+/// otherwise. A named backend never falls back.
+template <class Open>
+Chosen<std::invoke_result_t<Open, BackendKind>> open_chosen(BackendChoice choice, Open open) {
+  try {
+    return {open(choice.value_or(BackendKind::cuda))};
+  } catch (const Error& error) {
+    if (choice) throw;
+    return {open(BackendKind::cpu), error.what()};
+  }
+}
 
 }  // namespace warplight

@@ -161,15 +161,9 @@ Timeline Streamer::make_splittable(Pipeline& pipeline, const std::stop_token& st
 }
 
 ChosenStreamer choose_streamer(BackendChoice choice, const GpuOptions& gpu_options) {
-  const auto make = [&](BackendKind kind) {
+  return open_chosen(choice, [&](BackendKind kind) {
     return std::make_unique<Streamer>(processors_for(kind, gpu_options));
-  };
-  if (choice) return {make(*choice), {}};
-  try {
-    return {make(BackendKind::cuda), {}};
-  } catch (const Error& error) {
-    return {make(BackendKind::cpu), error.what()};
-  }
+  });
 }
 
 }  // namespace warplight

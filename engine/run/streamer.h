@@ -10,6 +10,8 @@ struct GpuOptions {
   std::vector<int> devices = {0};  ///< None stands for all.
   std::size_t gpu_memory = 0;      ///< For each card. 0 takes most of what is free.
   int most_threads = 16;           ///< For each device.
+
+  [[nodiscard]] int first_device() const { return devices.empty() ? 0 : devices.front(); }
 };
 
 /// One processor for `cpu` and `reference`, and one a device for `cuda`.
@@ -63,13 +65,8 @@ class Streamer {
   Scheduler scheduler_;
 };
 
-struct ChosenStreamer {
-  std::unique_ptr<Streamer> streamer;
-  /// Why `auto` did not get `cuda`, for the user to see. Empty if it did, or if it was not `auto`.
-  std::string fallback_reason;
-};
+using ChosenStreamer = Chosen<std::unique_ptr<Streamer>>;
 
-/// As `choose_backend` chooses.
 ChosenStreamer choose_streamer(BackendChoice choice, const GpuOptions& gpu_options);
 
 }  // namespace warplight

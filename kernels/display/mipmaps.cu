@@ -2,6 +2,7 @@
 // is large enough that one flush of 771 counts is cheap. All further levels together read a third
 // as much, so every zoom has its level for little more than the view's own would cost.
 
+#include "core/image/mip_levels.h"
 #include "kernels/access/writer.cuh"
 #include "kernels/display/mipmaps.h"
 #include "kernels/runtime/launch.cuh"
@@ -122,8 +123,7 @@ void launch_mipmaps(std::span<const cudaSurfaceObject_t> surfaces, const Shape& 
   check(cudaMemsetAsync(tones, 0, sizeof(ToneCounts), stream), "clearing a histogram");
   // A lone pixel has no smaller level. It is counted, and nothing is written.
   const auto level = [&](std::size_t i) {
-    return Level{i < surfaces.size() ? surfaces[i] : 0,
-                 {std::max(shape.size.width >> i, 1), std::max(shape.size.height >> i, 1)}};
+    return Level{i < surfaces.size() ? surfaces[i] : 0, mip_size(shape.size, static_cast<int>(i))};
   };
   with_texel_type({.shape = shape, .channels = shape.format.padded_channels()}, [&]<class T>() {
     for (std::size_t i = 1; i < std::max<std::size_t>(surfaces.size(), 2); ++i) {

@@ -96,9 +96,18 @@ CudaStatus cuda_status(int device) {
   facts.name = properties.name;
   facts.capability = 10 * properties.major + properties.minor;
   facts.memory_bytes = properties.totalGlobalMem;
+  facts.cache_bytes = properties.l2CacheSize;
   const std::scoped_lock lock(fatal_errors.mutex);
   if (fatal_errors.messages.contains(device)) facts.fatal_error = fatal_errors.messages.at(device);
   return diagnose(facts);
+}
+
+double cuda_instructions_per_ms(int device) {
+  const CudaStatus status = cuda_status(device);
+  if (!status.usable()) return 0;
+  const double lanes = status.capability <= 80 ? 64 : 128;
+  return lanes * device_attribute(cudaDevAttrMultiProcessorCount, device) *
+         device_attribute(cudaDevAttrClockRate, device);
 }
 
 int cuda_device_count() {

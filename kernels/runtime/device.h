@@ -20,6 +20,7 @@ struct CudaStatus {
   std::string driver;  ///< The newest CUDA version that the driver supports.
   int capability = 0;  ///< 90 for sm_90.
   std::size_t memory_bytes = 0;
+  std::size_t cache_bytes = 0;
 
   [[nodiscard]] bool usable() const { return problem.empty(); }
 };
@@ -29,6 +30,10 @@ std::string cuda_build();
 
 /// Asks the driver, without creating a context.
 CudaStatus cuda_status(int device = 0);
+
+/// How many instructions on floats the card can start in a millisecond. It asks the driver as
+/// `cuda_status` does, and gives 0 where that has a problem.
+double cuda_instructions_per_ms(int device);
 
 /// From now on `tell` is given each device that has its first fatal error, before that error is
 /// thrown and on the thread that met it. It must not call anything here. It replaces the last one.

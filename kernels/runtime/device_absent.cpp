@@ -1,3 +1,4 @@
+#include "kernels/display/device_picture.h"
 #include "kernels/probes/trials.h"
 #include "kernels/runtime/diagnosis.h"
 
@@ -13,6 +14,8 @@ CudaStatus cuda_status(int /*device*/) {
   return status;
 }
 
+double cuda_instructions_per_ms(int /*device*/) { return 0; }
+
 void on_fatal_cuda_error(const std::function<void(int)>& /*tell*/) {}
 
 double cuda_startup_ms() { return 0; }
@@ -26,6 +29,7 @@ bool is_pinned(const Rows& /*rows*/) { return false; }
 std::unique_ptr<Backend> make_cuda_backend(int device) { throw unavailable(cuda_status(device)); }
 
 // Nothing can call these without a `cuda` backend.
+std::unique_ptr<DevicePicture> make_device_picture(const Shape& /*shape*/) { return nullptr; }
 void floor_trials(Backend& /*backend*/, std::size_t /*bytes*/, const TakeTrial& /*take*/) {}
 void bus_trials(Backend& /*backend*/, std::size_t /*bytes*/, const TakeTrial& /*take*/) {}
 void allocation_trials(Backend& /*backend*/, std::size_t /*bytes*/, const TakeTrial& /*take*/) {}

@@ -16,8 +16,8 @@ CudaStatus diagnose(const CudaFacts& facts) {
   constexpr int oldest_capability = 75;
   const std::string driver = facts.driver > 0 ? cuda_version_text(facts.driver) : "";
   const auto status = [&](std::string problem, std::string cure) {
-    return CudaStatus{std::move(problem), std::move(cure),   facts.name, driver,
-                      facts.capability,   facts.memory_bytes};
+    return CudaStatus{std::move(problem), std::move(cure),    facts.name,       driver,
+                      facts.capability,   facts.memory_bytes, facts.cache_bytes};
   };
   // Any driver of the toolkit's major version runs its machine code. PTX may need a later one,
   // which shows when the backend loads its first kernel.

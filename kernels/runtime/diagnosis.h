@@ -16,6 +16,7 @@ struct CudaFacts {
   int capability = 0;
   std::size_t memory_bytes = 0;
   std::string fatal_error = {};  ///< That ended its context.
+  std::size_t cache_bytes = 0;
 };
 
 /// The problem that they add up to, if any, and its cure.

@@ -9,6 +9,15 @@
 namespace warplight {
 namespace {
 
+TEST_F(CommandLine, APresetIsABuiltInOneOrElseOneThatWasSaved) {
+  const std::string apply =
+      " >/dev/null; XDG_DATA_HOME=$PWD $warplight apply in.pgm -o - --preset ";
+  const std::string save = "mkdir -p warplight/presets; echo invert | tee warplight/presets/";
+  EXPECT_EQ(shell(save + "'Old film.chain'" + apply + "'Old film'").out, "\xF5\xEB\x37");
+  EXPECT_EQ(shell(save + "thumbnail.chain" + apply + "thumbnail").out,
+            warplight("apply in.pgm -o - --preset thumbnail").out);
+}
+
 TEST_F(CommandLine, ApplyWritesTheChainsResult) {
   for (const char* options :
        {"", "--backend reference --strips 9", "--backend cpu --threads 1 --no-fuse"}) {

@@ -74,5 +74,16 @@ TEST_P(FrameStreams, ALoneImageIsItsOwnPreviousUnlessAStepHasThatName) {
 
 ON_ALL_BACKENDS(FrameStreams);
 
+TEST(FrameStreamChoice, OnlyAutoLeavesACardThatDoesNotOpen) {
+  const auto open = [](BackendKind kind) {
+    const Processor busy{[]() -> std::unique_ptr<Backend> { throw Error("the card is busy"); }};
+    return FrameStream(kind == BackendKind::cuda ? busy : processors_for(kind).front());
+  };
+  const auto [stream, reason] = open_chosen({}, open);
+  EXPECT_EQ(stream.kind(), BackendKind::cpu);
+  EXPECT_EQ(reason, "the card is busy");
+  EXPECT_EQ(error_of([&] { open_chosen(BackendKind::cuda, open); }), "the card is busy");
+}
+
 }  // namespace
 }  // namespace warplight

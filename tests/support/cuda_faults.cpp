@@ -1,8 +1,10 @@
 #include "support/cuda_faults.h"
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 
+#include "support/small_card.h"
 #include "support/wrapped_cuda.h"
 
 namespace warplight {
@@ -16,6 +18,8 @@ struct State {
   std::optional<CudaEnd> end;
   bool has_ended = false;
 } state;
+
+std::atomic<std::size_t> fetched = 0;
 
 int fault_of(std::string_view function) {
   const std::scoped_lock lock(state.mutex);
@@ -51,25 +55,30 @@ int CudaRefusal::refused_calls() {
   return state.refused_calls;
 }
 
+std::size_t picture_bytes_fetched() { return fetched; }
+
 void end_cuda(const CudaEnd& end) {
   const std::scoped_lock lock(state.mutex);
   state.end = end;
 }
 
-#define MAY_FAIL(name, arguments, ...)                                           \
-  WRAPPED(name, __VA_ARGS__) {                                                   \
-    const int error = fault_of(#name);                                           \
-    return error == 0 ? real_##name arguments : static_cast<cudaError_t>(error); \
+#define MAY_FAIL_OR(name, answer, ...)                              \
+  WRAPPED(name, __VA_ARGS__) {                                      \
+    const int error = fault_of(#name);                              \
+    return error == 0 ? (answer) : static_cast<cudaError_t>(error); \
   }
+#define MAY_FAIL(name, arguments, ...) MAY_FAIL_OR(name, real_##name arguments, __VA_ARGS__)
 
 MAY_FAIL(cudaGetLastError, (), void)
 MAY_FAIL(cudaSetDevice, (device), int device)
-MAY_FAIL(cudaMemGetInfo, (free, total), size_t* free, size_t* total)
+MAY_FAIL_OR(cudaMemGetInfo, memory_of_card(free, total, real_cudaMemGetInfo), size_t* free,
+            size_t* total)
 MAY_FAIL(cudaFuncGetAttributes, (answer, kernel), cudaFuncAttributes* answer, const void* kernel)
 MAY_FAIL(cudaPointerGetAttributes, (answer, memory), cudaPointerAttributes* answer,
          const void* memory)
-MAY_FAIL(cudaMalloc, (memory, bytes), void** memory, size_t bytes)
-MAY_FAIL(cudaFree, (memory), void* memory)
+MAY_FAIL_OR(cudaMalloc, allocate_on_card(memory, bytes, real_cudaMalloc), void** memory,
+            size_t bytes)
+MAY_FAIL_OR(cudaFree, free_on_card(memory, real_cudaFree), void* memory)
 MAY_FAIL(cudaMallocHost, (memory, bytes), void** memory, size_t bytes)
 MAY_FAIL(cudaFreeHost, (memory), void* memory)
 MAY_FAIL(cudaHostRegister, (memory, bytes, flags), void* memory, size_t bytes, unsigned flags)
@@ -80,6 +89,11 @@ MAY_FAIL(cudaMemcpyAsync, (to, from, bytes, kind, stream), void* to, const void*
 MAY_FAIL(cudaMemcpy2DAsync, (to, to_pitch, from, from_pitch, width, height, kind, stream), void* to,
          size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
          cudaMemcpyKind kind, cudaStream_t stream)
+MAY_FAIL_OR(cudaMemcpy2DFromArrayAsync,
+            (fetched += width * height,
+             real_cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, stream)),
+            void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+            size_t height, cudaMemcpyKind kind, cudaStream_t stream)
 MAY_FAIL(cudaStreamCreateWithFlags, (stream, flags), cudaStream_t* stream, unsigned flags)
 MAY_FAIL(cudaStreamSynchronize, (stream), cudaStream_t stream)
 MAY_FAIL(cudaEventCreateWithFlags, (event, flags), cudaEvent_t* event, unsigned flags)

@@ -20,6 +20,9 @@ class CudaRefusal {
   [[nodiscard]] static int refused_calls();
 };
 
+/// From pictures that stay on the GPU, since the process began.
+std::size_t picture_bytes_fetched();
+
 struct CudaEnd {
   std::string function = {};  ///< Any, if it is empty.
   int calls_before = 0;       ///< Of that function, on all threads.

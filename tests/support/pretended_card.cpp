@@ -1,10 +1,9 @@
 #include "support/pretended_card.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
-#include <string>
 
+#include "support/small_card.h"
 #include "support/wrapped_cuda.h"
 
 namespace warplight {
@@ -42,7 +41,11 @@ WRAPPED(cudaGetDeviceProperties, cudaDeviceProp* properties, int device) {
   const PretendedCard card = pretended();
   if (card.driver && *card.driver / 1000 < CUDART_VERSION / 1000)
     return cudaErrorInsufficientDriver;
-  if (!card.capability) return real_cudaGetDeviceProperties(properties, device);
+  if (!card.capability) {
+    const cudaError_t status = real_cudaGetDeviceProperties(properties, device);
+    if (SmallCard::imposed() != nullptr) properties->totalGlobalMem = SmallCard::memory_bytes;
+    return status;
+  }
   *properties = {};
   std::ranges::copy("A pretended card", properties->name);
   properties->major = *card.capability / 10;
@@ -53,15 +56,6 @@ WRAPPED(cudaGetDeviceProperties, cudaDeviceProp* properties, int device) {
 WRAPPED(cudaGLGetDevices, unsigned* count, int* devices, unsigned most, cudaGLDeviceList list) {
   return pretended().draws_the_display ? real_cudaGLGetDevices(count, devices, most, list)
                                        : cudaErrorNoDevice;
-}
-
-// Kernels ask for no more than this, so a launch that needs more does fail.
-WRAPPED(cudaDeviceGetAttribute, int* value, cudaDeviceAttr which, int device) {
-  const cudaError_t status = real_cudaDeviceGetAttribute(value, which, device);
-  const char* kilobytes = std::getenv("WARPLIGHT_SHARED_KB");
-  if (which == cudaDevAttrMaxSharedMemoryPerBlockOptin && kilobytes != nullptr)
-    *value = std::min(*value, std::stoi(kilobytes) << 10);
-  return status;
 }
 
 }  // namespace warplight

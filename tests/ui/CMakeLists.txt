@@ -4,11 +4,12 @@ add_executable(warplight_window_tests
   main.cpp window_test.cpp
   canvas_test.cpp chain_panel_test.cpp code_test.cpp curve_editor_test.cpp direct_path_test.cpp
   edits_test.cpp files_test.cpp lost_work_test.cpp finish_test.cpp missing_gpu_test.cpp profiler_test.cpp
-  drawing_test.cpp raw_test.cpp shoot_test.cpp tools_test.cpp views_test.cpp vision_test.cpp workspaces_test.cpp)
+  drawing_test.cpp raw_test.cpp shoot_test.cpp sleep_watch_test.cpp
+  tools_test.cpp views_test.cpp vision_test.cpp workspaces_test.cpp)
 target_link_libraries(warplight_window_tests PRIVATE
   warplight_ui warplight_test_support Qt6::OpenGLWidgets Qt6::Test xcb)
 if(WARPLIGHT_HAS_CUDA)
-  target_sources(warplight_window_tests PRIVATE fatal_error_test.cpp unsuitable_gpu_test.cpp)
+  target_sources(warplight_window_tests PRIVATE fatal_error_test.cpp hybrid_test.cpp unsuitable_gpu_test.cpp)
   target_link_libraries(warplight_window_tests PRIVATE warplight_cuda_faults)
 endif()
 

@@ -26,17 +26,6 @@ TEST_F(UnsuitableGpuTest, AnOldCardGetsItsCauseAndCureInTheStatusBar) {
   window_.reset();
 }
 
-TEST_F(TextureTest, AGpuThatDoesNotDrawTheDisplayFillsItThroughTheHost) {
-  SKIP_WITHOUT_GPU();
-  const Pretence pretence({.draws_the_display = false});
-  expect_textures_hold_results(BackendKind::cuda, {1021, 769});
-  EXPECT_TRUE(says("CUDA → host → GL")) << frame_.route.path;
-  EXPECT_NE(frame_.route.reason, "");
-  EXPECT_TRUE(says(QString::fromStdString(frame_.route.reason)));
-  EXPECT_EQ(frame_.traffic.uploads, 1);
-  window_.reset();
-}
-
 class DirectPathRefusedTest : public TextureTest {
  protected:
   void SetUp() override { skip_without_interop(); }

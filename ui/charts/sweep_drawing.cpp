@@ -12,7 +12,7 @@ Drawing sweep_drawing(const Sweep& sweep) {
   int on_gpu = 0;
   for (const Series& series : sweep.series) {
     Curve curve{ChartColour::cpu};
-    if (series.name.starts_with("GPU")) {
+    if (series.is_of_gpu()) {
       curve =
           on_gpu++ == 0 ? Curve{ChartColour::gpu} : Curve{ChartColour::gpu_at_best, Qt::DashLine};
     }

@@ -57,10 +57,7 @@ void BatchRunner::work(const Request& request, BatchOptions options, const Backg
   options.table = std::filesystem::path(folder) / usual_table_name;
   const auto files = list_batch(request.paths, folder, request.output.extension, request.overwrite);
   const Chain loaded = StepFiles().load(request.chain);
-  check_outputs(files, paths_in(loaded));
-  if (request.saved) check_outputs(files, saved_chains_inputs(files));
-  if (request.saved) check_outputs(files, paths_in(request.open_image.second));
-  make_folder(folder);
+  prepare_outputs(files, loaded, options, folder);
   QStringList notices;
   int failures = 0;  // Their lines come first.
   for (const std::string& line : left_out_notices(request.paths)) notices.append(to_qt(line));

@@ -25,7 +25,7 @@ void with_streamer(const Plan& plan, BackendChoice backend, const GpuOptions& gp
     const ChosenStreamer chosen = choose_streamer(backend, gpu_options);
     // Where the GPU cannot be used at all, the status bar has already said so.
     if (!chosen.fallback_reason.empty() && has_gpu()) on_fallback(chosen.fallback_reason);
-    work(*chosen.streamer);
+    work(*chosen.opened);
   } catch (const Error& error) {
     if (error.blame() != Blame::backend || !allows_gpu(backend) || has_gpu()) throw;
     with_streamer(plan, BackendKind::cpu, gpu_options, on_fallback, work);

@@ -1,7 +1,7 @@
 #include "ui/inspect/comparer.h"
 
+#include "engine/comparison/compared_run.h"
 #include "engine/comparison/error_pyramid.h"
-#include "engine/comparison/pattern.h"
 #include "engine/files/image_file.h"
 #include "engine/raw/developing.h"
 #include "engine/run/host_memory.h"
@@ -14,9 +14,9 @@ namespace {
 constexpr int settling_ms_if_needed = 250;
 constexpr int settling_ms = 600;
 
-Compared compared_of(const ImagePair& results, const std::stop_token& stop) {
-  const auto& [a, b] = results;
-  return {compare_images(results, {}, stop),
+Compared compared_of(const ComparedRun& run, const std::stop_token& stop) {
+  const auto& [a, b] = run.results();
+  return {run.comparison(),
           {std::make_shared<Pyramid>(a.image, stop), std::make_shared<Pyramid>(b.image, stop)},
           std::make_shared<ErrorPyramid>(a.image, b.image, stop)};
 }
@@ -121,37 +121,24 @@ void Comparer::compare() {
 
 void Comparer::run(const Request& request, const Background::Task& task) {
   const Edit& edit = request.edit;
-  const GpuOptions gpu_options = processing_.in_background(request.route.device);
   // Two results, and as much again for their pyramids.
   check_fits_in_memory(plan_chain(edit.chain, edit.source.shape()), BackendKind::cpu, 4);
-  const auto result_of = [&](ChainRunner& runner) {
-    return ComparedImage{
-        std::string(name_of(runner.kind())),
-        with_only(request.sides_compared.channels, runner.run(edit.source, edit.chain, task.stop))};
-  };
+  ComparisonOptions options{.backends = request.sides_compared.backends,
+                            .channels = request.sides_compared.channels,
+                            .gpu_options = processing_.in_background(request.route.device),
+                            .fusion = processing_.fusion};
   if (const std::string file = request.sides_compared.file.toStdString(); !file.empty()) {
-    ChainRunner own(request.route.backend, gpu_options, processing_.fusion);
-    const ImagePair results = {result_of(own),
-                               {std::filesystem::path(file).filename(),
-                                with_only(request.sides_compared.channels,
-                                          developed(load_image(file, task.stop), task.stop))}};
-    Compared compared = compared_of(results, task.stop);
-    compared.comparison.pattern =
-        pattern_of(results[0].image, results[1].image, compared.comparison.whole, task.stop);
-    compared.notices = reading_notices(results[1].image);
-    return task.report([this, compared] { finish(compared, false); });
+    options.backends[0] = request.route.backend;
+    options.against = {std::filesystem::path(file).filename(),
+                       developed(load_image(file, task.stop), task.stop)};
   }
-  ChainRunner first(request.sides_compared.backends[0], gpu_options, processing_.fusion);
-  ChainRunner second(request.sides_compared.backends[1], gpu_options, processing_.fusion);
-  const ImagePair results = {result_of(first), result_of(second)};
-  task.report([this, compared = compared_of(results, task.stop), follows = request.follows_steps] {
-    finish(compared, follows);
-  });
+  ComparedRun run(edit.source, edit.chain, options, task.stop);
+  Compared compared = compared_of(run, task.stop);
+  if (options.against) compared.notices = reading_notices(options.against->image);
+  task.report([this, compared, follows = request.follows_steps] { finish(compared, follows); });
   if (!request.follows_steps) return;
-  task.report([this, trail = follow_steps(first, second, edit.source, edit.chain, results,
-                                          request.sides_compared.channels, task.stop)] {
-    finish_steps(trail);
-  });
+  if (const std::optional<Trail> trail = run.with_trail().trail)
+    task.report([this, steps = *trail] { finish_steps(steps); });
 }
 
 void Comparer::finish(Compared compared, bool steps_follow) {
