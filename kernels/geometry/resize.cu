@@ -133,6 +133,26 @@ void launch_tiles(const Resize& filter, const KernelJob& job) {
 
 constexpr Size sum_tile{8, block_threads / 8};
 
+/// `sum_across` for the many taps of an area, which all lie in the image. Neighbouring threads read
+/// far apart, so each load costs a line of the cache, and they take a vector at a time.
+template <class T>
+__device__ __forceinline__ Pixel sum_area(const Rows& rows, const Taps& taps, int y,
+                                          bool by_alpha) {
+  constexpr int count = 16 / sizeof(T);
+  Pixel sum;
+#pragma unroll 4
+  for (int x = taps.first & -count; x < taps.first + taps.count; x += count) {
+    const auto run = load_vector<Packed<T, count>>(texel_at<const T>(rows, x, y));
+#pragma unroll
+    for (int i = 0; i < count; ++i) {
+      const int tap = x + i - taps.first;
+      if (tap >= 0 && tap < taps.count)
+        sum = add_weighted(sum, taps.weight(tap), by_alpha ? premultiplied(run[i]) : run[i]);
+    }
+  }
+  return sum;
+}
+
 template <class T>
 __global__ void rows_kernel(const Resize filter, const __grid_constant__ BorderedTexels<T> source,
                             const __grid_constant__ Rows sums, const Tiling tiling) {
@@ -140,8 +160,10 @@ __global__ void rows_kernel(const Resize filter, const __grid_constant__ Bordere
   const int y = tiling.tile().y + threadIdx.x / sum_tile.width;
   if (!sums.window.contains(x, y)) return;
   using Sum = Texel<float, T::channels>;
-  *texel_at<Sum>(sums, x, y) =
-      pack_texel<Sum>(sum_across(source, filter.across.taps(x), y, filter.by_alpha));
+  const Taps taps = filter.across.taps(x);
+  *texel_at<Sum>(sums, x, y) = pack_texel<Sum>(
+      taps.count > Taps::most_weights ? sum_area<T>(source.rows, taps, y, filter.by_alpha)
+                                      : sum_across(source, taps, y, filter.by_alpha));
 }
 
 template <class T>

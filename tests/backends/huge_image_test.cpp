@@ -85,9 +85,9 @@ std::vector<std::string_view> chosen_values(std::string_view operation, Depth de
 }
 
 /// The model has other distances and other places than the huge image. On integers `abs` does
-/// nothing, and the planes of `split` would pass the limit on pixels.
+/// nothing, and the planes of `split` would pass the limit on pixels. `develop` changes only a RAW.
 bool is_left_out(std::string_view operation, Depth depth) {
-  return operation == "distance" || operation == "remap" ||
+  return operation == "distance" || operation == "remap" || operation == "develop" ||
          (depth != Depth::f32 && (operation == "abs" || operation == "split"));
 }
 

@@ -4,6 +4,8 @@
 #include <stop_token>
 #include <string>
 #include <vector>
+// Later versions otherwise define old names, such as Rect, as macros.
+#define VIPS_DISABLE_COMPAT
 #include <vips/vips8>
 
 #include "core/image/rows.h"
