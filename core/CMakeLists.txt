@@ -9,7 +9,8 @@ add_library(warplight_core STATIC
   ops/measuring/components.cpp ops/measuring/measure.cpp ops/photographic/retouch.cpp
   ops/raw/develop.cpp ops/raw/kriging.cpp ops/raw/mosaic.cpp
   ops/warps/homography.cpp ops/warps/lens.cpp
-  plan/gathering.cpp plan/graph.cpp plan/lowering.cpp plan/network_input.cpp plan/parts.cpp
+  plan/filmed_mosaic.cpp plan/gathering.cpp plan/graph.cpp plan/lowering.cpp
+  plan/network_input.cpp plan/parts.cpp
   plan/plan.cpp plan/planner.cpp plan/program.cpp plan/sampled_morphology.cpp plan/schedule.cpp
   plan/stage.cpp)
 target_link_libraries(warplight_core PUBLIC warplight_options)

@@ -24,8 +24,8 @@ std::optional<Finding> CpuBackend::compute(const PassJob& job) {
 
 bool is_best_whole(const Pass& pass) {
   const auto* resize = std::get_if<Resize>(filter_of(pass));
-  return pass.sees_whole_image() || !pass.parts.empty() || filter_as<FromNv12>(pass) != nullptr ||
-         (resize != nullptr && !resize->to_the_bit);
+  return pass.sees_whole_image() || std::ranges::any_of(pass.parts, is_best_whole) ||
+         filter_as<FromNv12>(pass) != nullptr || (resize != nullptr && !resize->to_the_bit);
 }
 
 int cpu_threads() {

@@ -6,7 +6,6 @@
 #include <QSysInfo>
 
 #include "kernels/display/levels.h"
-#include "kernels/probes/trial_kernels.h"
 #include "kernels/runtime/cuda_backend.h"
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/handles.h"
@@ -96,10 +95,6 @@ InteropStatus probe_interop() {
     return missing;
   }
   return {device, {}, {}};
-}
-
-void turn_to_cuda(Backend& backend) {
-  launch_nothing(dynamic_cast<CudaBackend&>(backend).stream());
 }
 
 std::unique_ptr<SharedTexture> share_with_cuda(const Texture& texture) {

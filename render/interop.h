@@ -22,10 +22,6 @@ struct InteropStatus {
 
 InteropStatus probe_interop();
 
-/// A card takes a third of a millisecond to turn from OpenGL's context to CUDA's. This has it
-/// start, so that it does so while the host prepares the work for that `cuda` backend.
-void turn_to_cuda(Backend& backend);
-
 /// A texture that is registered with CUDA. It must be destroyed before the texture is.
 class SharedTexture {
  public:

@@ -9,8 +9,6 @@ InteropStatus probe_interop() {
   return {0, cuda.problem, cuda.cure};
 }
 
-void turn_to_cuda(Backend& /*backend*/) {}
-
 std::unique_ptr<SharedTexture> share_with_cuda(const Texture& /*texture*/) {
   throw Error(cuda_status().problem, Blame::backend);
 }

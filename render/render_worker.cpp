@@ -89,7 +89,6 @@ RenderWorker::RenderWorker(const Processing& processing, const std::string& gl_p
 }
 
 Frame RenderWorker::render(Edit edit, const Viewport& viewport, const std::stop_token& stop) {
-  if (textures_ && textures_->direct()) turn_to_cuda(workspace_->backend());
   use_source(edit.source);
   edit.chain = fitted_to(files_.load(std::move(edit.chain)), edit.source);
   const Plan plan = plan_chain(edit.chain, edit.source.shape(), fusion_);

@@ -1,5 +1,6 @@
 #include "core/plan/parts.h"
 
+#include "core/plan/filmed_mosaic.h"
 #include "core/plan/network_input.h"
 #include "core/plan/sampled_morphology.h"
 
@@ -29,7 +30,8 @@ void join_parts(std::vector<Pass>& passes) {
     for (const std::size_t count : {4, 3, 2}) {
       if (first + count > passes.size()) continue;
       const std::span parts = std::span(passes).subspan(first, count);
-      if (!(SampledMorphology::of(parts) || NetworkInput::of(parts)) || !is_line(parts, passes))
+      if (!(SampledMorphology::of(parts) || NetworkInput::of(parts) || FilmedMosaic::of(parts)) ||
+          !is_line(parts, passes))
         continue;
       Pass joined{parts.front().inputs, {}, {}, {parts.begin(), parts.end()}};
       for (const Pass& part : parts)

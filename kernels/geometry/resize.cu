@@ -167,13 +167,28 @@ __global__ void rows_kernel(const Resize filter, const __grid_constant__ Bordere
 }
 
 template <class T>
-__global__ void columns_kernel(
-    const Resize filter, const __grid_constant__ BorderedTexels<Texel<float, T::channels>> sums,
-    const __grid_constant__ Target output, const Tiling tiling) {
+__global__ void columns_kernel(const Resize filter, const __grid_constant__ Rows sums,
+                               const __grid_constant__ Target output, const Tiling tiling) {
   const int x = tiling.tile().x + threadIdx.x % sum_tile.width;
   const int y = tiling.tile().y + threadIdx.x / sum_tile.width;
   if (!output.region().contains(x, y)) return;
-  const Pixel sum = sum_down(filter.down.taps(y), [&](int row) { return sums(x, row); });
+  // So few threads are left that each must have many loads in flight.
+  constexpr int batch = 16;
+  const Taps taps = filter.down.taps(y);
+  const Rect window = sums.window;
+  Pixel sum;
+  for (int first = 0; first < taps.count; first += batch) {
+    Texel<float, T::channels> texels[batch];
+#pragma unroll
+    for (int i = 0; i < batch; ++i)
+      texels[i] = *texel_at<const Texel<float, T::channels>>(
+          sums, x, nearest(taps.first + first + i, window.y, window.bottom()));
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      if (first + i < taps.count)
+        sum = add_weighted(sum, taps.weight(first + i), to_pixel(texels[i]));
+    }
+  }
   write(output, x, y, to_texel<T>(filter.finish(sum), output.rows.shape.format.alpha));
 }
 
@@ -191,8 +206,7 @@ void launch_rows_then_columns(const Resize& filter, const KernelJob& job) {
     launch(rows_kernel<T>, {rows.count}, job.stream, filter,
            BorderedTexels<T>{job.input, filter.border}, sums.rows, rows);
     const Tiling columns(band.region(), sum_tile, 1);
-    launch(columns_kernel<T>, {columns.count}, job.stream, filter,
-           BorderedTexels<Sum>{sums.rows, filter.border}, band, columns);
+    launch(columns_kernel<T>, {columns.count}, job.stream, filter, sums.rows, band, columns);
   });
 }
 

@@ -1,8 +1,12 @@
-// Develops a sensor's mosaic in one trip through memory: 2 bytes in and 16 out for each pixel. It
-// is bound by instructions and by shared memory, where a block holds the planes of every stage. The
-// early stages also run on the tile's halo, so tiles are as large as the card has room for.
+// Develops a sensor's mosaic in one trip through memory: 2 bytes in and up to 16 out for each
+// pixel. It is bound by instructions and by shared memory, where a block holds the planes of every
+// stage. The early stages also run on the tile's halo, so tiles are as large as the card has room
+// for.
 
+#include "core/ops/raw/film_curve.h"
 #include "core/ops/raw/mosaic.h"
+#include "core/plan/filmed_mosaic.h"
+#include "core/plan/pass_job.h"
 #include "kernels/access/writer.cuh"
 #include "kernels/runtime/launch.cuh"
 
@@ -10,6 +14,13 @@ namespace warplight {
 namespace {
 
 constexpr int mosaic_threads = 512;
+
+/// What follows the filter in a `FilmedMosaic`.
+struct Ending {
+  bool has_film = false;
+  bool rounds = false;
+  ApplyCurve encoding = {};
+};
 
 template <class Kind, int Width, int Height>
 struct BlockTile : MosaicTile<Kind, Width, Height> {
@@ -97,41 +108,48 @@ struct BlockTile : MosaicTile<Kind, Width, Height> {
 
   template <class Colours>
   __device__ __forceinline__ void give(Colours colours) const {
-    using Out = Texel<float, std::is_same_v<Kind, WithoutFilters> ? 1 : 4>;
+    constexpr int channels = std::is_same_v<Kind, WithoutFilters> ? 1 : 4;
     share(0, 1, [&](int x, int y) {
-      write(output, x, y, to_texel<Out>(filter.finish(colours(this->index(x, y), x, y)), false));
+      Pixel pixel = filter.finish(colours(this->index(x, y), x, y));
+      if (ending.has_film)
+        pixel = pixel.map([&](float light) { return FilmCurve{}(ending.encoding(light, {}), {}); });
+      if (!ending.rounds)
+        return write(output, x, y, to_texel<Texel<float, channels>>(pixel, false));
+      pixel = pixel.map([&](float value) { return value * full_scale(Depth::u16); });
+      write(output, x, y, to_texel<Texel<std::uint16_t, channels>>(pixel, false));
     });
   }
 
   const DevelopMosaic& filter;
+  const Ending& ending;
   const Rows& input;
   const Target& output;
 };
 
 template <class Tile>
 __global__ void __launch_bounds__(mosaic_threads, 2)
-    mosaic_kernel(const __grid_constant__ DevelopMosaic filter, const __grid_constant__ Rows input,
+    mosaic_kernel(const __grid_constant__ DevelopMosaic filter,
+                  const __grid_constant__ Ending ending, const __grid_constant__ Rows input,
                   const __grid_constant__ Target output, const Tiling tiling) {
   const Tile tile{
       {reinterpret_cast<float*>(shared_memory()), tiling.tile(), filter.pattern, filter.constants},
       filter,
+      ending,
       input,
       output};
   filter.run<typename Tile::Method>(tile);
 }
 
 template <class Tile>
-void launch_tiles(const DevelopMosaic& filter, const KernelJob& job) {
+void launch_tiles(const DevelopMosaic& filter, const Ending& ending, const KernelJob& job) {
   job.in_bands([&](const Target& band) {
     const Tiling tiling(band.region(), Tile::size);
     launch(mosaic_kernel<Tile>, {tiling.count, mosaic_threads, Tile::floats * sizeof(float)},
-           job.stream, filter, job.input, band, tiling);
+           job.stream, filter, ending, job.input, band, tiling);
   });
 }
 
-}  // namespace
-
-void launch_filter(const DevelopMosaic& filter, const KernelJob& job) {
+void launch_mosaic(const DevelopMosaic& filter, const Ending& ending, const KernelJob& job) {
   DevelopMosaic on_device = filter;
   if (filter.constants != nullptr)
     on_device.constants = job.place(filter.constants, filter.constant_count);
@@ -143,10 +161,22 @@ void launch_filter(const DevelopMosaic& filter, const KernelJob& job) {
       using Small = BlockTile<Kind, 32, is_deep ? 12 : 32>;
       static_assert(Small::floats * sizeof(float) <= room_on_any_card);
       if (Large::floats * sizeof(float) > job.limits.shared_bytes)
-        return launch_tiles<Small>(on_device, job);
+        return launch_tiles<Small>(on_device, ending, job);
     }
-    launch_tiles<Large>(on_device, job);
+    launch_tiles<Large>(on_device, ending, job);
   });
+}
+
+}  // namespace
+
+void launch_filter(const DevelopMosaic& filter, const KernelJob& job) {
+  launch_mosaic(filter, {}, job);
+}
+
+bool launch_filmed_mosaic(const PassJob& pass, const KernelJob& job) {
+  const std::optional<FilmedMosaic> parts = FilmedMosaic::of(pass.pass.parts);
+  if (parts) launch_mosaic(*parts->mosaic, {true, parts->rounds, *parts->encoding}, job);
+  return parts.has_value();
 }
 
 }  // namespace warplight

@@ -199,7 +199,8 @@ void CudaBackend::run(const PassJob& job) {
   } else {
     recorder_.on_device(SpanKind::kernel, job.pass.name(), on_device.bytes_moved(), [&] {
       if (!job.pass.parts.empty() && (launch_network_input(on_device, kernels) ||
-                                      launch_sampled_morphology(on_device, kernels)))
+                                      launch_sampled_morphology(on_device, kernels) ||
+                                      launch_filmed_mosaic(on_device, kernels)))
         return;
       if (filter == nullptr) return launch_program(on_device, kernels);
       const auto launch = [&]<class Kind>(const Kind& kind) {

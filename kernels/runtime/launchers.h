@@ -19,9 +19,10 @@ void launch_program(const PassJob& pass, const KernelJob& job);
 /// The scratch that labelling takes besides the blobs themselves, and that distances take.
 std::size_t labelling_bytes(Size size);
 std::size_t distance_bytes(Size size);
-// Passes of `parts`. Each declines those of the other kind.
+// Passes of `parts`. Each declines those of another kind.
 bool launch_sampled_morphology(const PassJob& pass, const KernelJob& job);
 bool launch_network_input(const PassJob& pass, const KernelJob& job);
+bool launch_filmed_mosaic(const PassJob& pass, const KernelJob& job);
 /// Gives each pixel of 8-bit gray the entry of a table on the device, at the output's depth.
 void launch_gray_table(const void* table, const KernelJob& job);
 

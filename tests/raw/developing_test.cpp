@@ -63,7 +63,11 @@ TEST_P(Developing, ItIsWithinItsToleranceOfReferenceWholeAndInRegions) {
             within(tolerance_of(chain[0]), backend_->run(plan, raw), reference_.run(plan, raw)))
             << pattern << ", " << text;
         const auto regions = [&](Rect all) { return random_regions(all, random_); };
-        EXPECT_TRUE(identical(backend_->run_in(regions, chain, raw), backend_->run(chain, raw)))
+        const Image whole = backend_->run(chain, raw);
+        EXPECT_TRUE(identical(backend_->run_in(regions, chain, raw), whole))
+            << pattern << ", " << text;
+        EXPECT_TRUE(
+            identical(backend_->run(plan_chain(chain, raw.shape(), Fusion::off), raw), whole))
             << pattern << ", " << text;
       }
     }
