@@ -271,6 +271,7 @@ void MainWindow::render(bool continuous) {
   shows_bare_source_ = false;
   renderer_.request(document_.image(), document_.shown_chain(), continuous);
   repaint_.hold();
+  canvas_.expect_frame();
   profiler_.outdate();
   comparer_.outdate();
   if (const std::optional<int> step = document_.last_shown_step()) {

@@ -31,6 +31,8 @@ class Canvas : public QWidget {
   /// From the picture's pixels to this widget's own units.
   [[nodiscard]] QTransform to_canvas() const;
 
+  /// Uses the wait for a frame to prepare for drawing it.
+  void expect_frame() { surface_->get_ready(); }
   /// The times of a `frame` that it brings are reported once it is on screen.
   void show_content(CanvasContent content, const Frame* frame = nullptr);
   void fit();

@@ -1,10 +1,12 @@
 #include "ui/canvas/surface.h"
 
 #include <QOpenGLContext>
+#include <QOpenGLExtraFunctions>
 #include <QOpenGLWidget>
 #include <QPainter>
 #include <list>
 
+#include "render/gl_context.h"
 #include "render/picture_shader.h"
 
 namespace warplight {
@@ -58,9 +60,15 @@ class GlSurface final : public QOpenGLWidget, public Surface {
 
   QWidget& widget() override { return *this; }
   bool make_current() override {
-    makeCurrent();
+    // Changing the context asks the display's server, which takes up to 0.7 ms.
+    if (isValid() && QOpenGLContext::currentContext() == context()) {
+      gl().glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
+    } else {
+      makeCurrent();
+    }
     return isValid();
   }
+  void get_ready() override { make_current(); }
   void invalidate() override {
     is_drawn_ = false;
     update();

@@ -23,6 +23,8 @@ class Surface {
   virtual QWidget& widget() = 0;
   /// Makes its textures readable, and returns whether they are.
   virtual bool make_current() { return true; }
+  /// Does now what `draw_ahead` would have to do first.
+  virtual void get_ready() {}
   /// The scene has changed.
   virtual void invalidate() { widget().update(); }
   /// Draws the scene now, and not in its turn among the window's other widgets. Its overlay waits.

@@ -49,8 +49,14 @@ Picture picture_of(const Encoding& encoding) {
   require(avifImageRGBToYUV(picture.get(), &rgb));
 
   const auto attach = [&](auto set, const std::string& block) {
-    if (!block.empty())
-      set(picture.get(), reinterpret_cast<const std::uint8_t*>(block.data()), block.size());
+    if (block.empty()) return;
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(block.data());
+    // They say whether they failed only from libavif 1.0 on.
+    if constexpr (std::is_void_v<decltype(set(nullptr, bytes, 0))>) {
+      set(picture.get(), bytes, block.size());
+    } else {
+      require(set(picture.get(), bytes, block.size()));
+    }
   };
   attach(avifImageSetProfileICC, encoding.profile);
   attach(avifImageSetMetadataExif, encoding.metadata.exif.bytes());
