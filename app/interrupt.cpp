@@ -1,5 +1,6 @@
 #include "app/interrupt.h"
 
+#include <array>
 #include <csignal>
 #include <mutex>
 #include <thread>
@@ -21,6 +22,11 @@ void set_rescue(std::function<void()> work) {
   rescue.work = std::move(work);
 }
 
+pthread_t waiter;
+
+/// A library may have started threads before `main`, as OpenBLAS does, and they block nothing.
+void pass_to_waiter(int signal) { pthread_kill(waiter, signal); }
+
 }  // namespace
 
 std::shared_ptr<void> before_interrupting(std::function<void()> work) {
@@ -29,9 +35,10 @@ std::shared_ptr<void> before_interrupting(std::function<void()> work) {
 }
 
 void end_cleanly_on_interrupt(std::function<void()> last_words) {
+  constexpr std::array endings = {SIGINT, SIGTERM, SIGHUP};
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : endings) {
     // One that is ignored, as under nohup, stays so.
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
@@ -40,7 +47,7 @@ void end_cleanly_on_interrupt(std::function<void()> last_words) {
   // A reader that has gone must not end the program in the middle of a file.
   std::signal(SIGPIPE, SIG_IGN);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::thread([signals, last_words = std::move(last_words)] {
+  std::thread waiting([signals, last_words = std::move(last_words)] {
     int signal = 0;
     sigwait(&signals, &signal);
     const std::scoped_lock lock(rescue.mutex);
@@ -54,7 +61,12 @@ void end_cleanly_on_interrupt(std::function<void()> last_words) {
     std::signal(signal, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
     std::raise(signal);
-  }).detach();
+  });
+  waiter = waiting.native_handle();
+  waiting.detach();
+  for (const int signal : endings) {
+    if (sigismember(&signals, signal) == 1) std::signal(signal, pass_to_waiter);
+  }
 }
 
 }  // namespace warplight

@@ -1,3 +1,4 @@
+#include "core/on_exit.h"
 #include "cpu/filters.h"
 // This needs OpenCV's other headers before it.
 #include <opencv2/core/utils/fp_control_utils.hpp>
@@ -54,6 +55,9 @@ void run_filter(const Bilateral& filter, const PassJob& job) {
   for_each_strip(job, filter.radius, [&](Rect strip) {
     // The weights of far colours are subnormal, which on a busy picture is several times slower.
     const cv::FPDenormalsIgnoreHintScope subnormals_are_zero;
+    // Where OpenCV has Intel's routines, theirs rounds gray down, and so darkens a flat image.
+    const OnExit restoring([used = cv::ipp::useIPP()] { cv::ipp::setUseIPP(used); });
+    cv::ipp::setUseIPP(false);
     cv::bilateralFilter(mat_within(job.input, strip), mat_of(job.output.rows.part(strip)),
                         2 * filter.radius + 1, filter.sigma_colour, filter.sigma_space,
                         cv_border(filter.border));

@@ -27,6 +27,13 @@ add_library(warplight_kernels STATIC
   user/user_launcher.cpp)
 target_link_libraries(warplight_kernels PUBLIC warplight_core PRIVATE CUDA::cudart_static CUDA::nvtx3)
 
+# A GeForce card computes doubles at 1/32 or 1/64 of its speed, so ptxas warns of any.
+get_target_property(without_doubles warplight_kernels SOURCES)
+list(FILTER without_doubles INCLUDE REGEX "\\.cu$")
+# These use them once for a block, or for the rare pixel that core/ops/warps/estimate.h is unsure of.
+list(REMOVE_ITEM without_doubles geometry/warp.cu statistics/histograms.cu statistics/moments.cu)
+set_source_files_properties(${without_doubles} PROPERTIES COMPILE_OPTIONS -Xptxas=--warn-on-double-precision-use)
+
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", sm_" architectures)
 set_source_files_properties(runtime/device.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLIGHT_CUDA_ARCHITECTURES="sm_${architectures}")

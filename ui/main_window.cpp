@@ -269,9 +269,10 @@ void MainWindow::give_up_gpu(int device) {
 
 void MainWindow::render(bool continuous) {
   shows_bare_source_ = false;
+  const bool starts_now = renderer_.idle();
   renderer_.request(document_.image(), document_.shown_chain(), continuous);
   repaint_.hold();
-  canvas_.expect_frame();
+  if (starts_now) canvas_.expect_frame();
   profiler_.outdate();
   comparer_.outdate();
   if (const std::optional<int> step = document_.last_shown_step()) {

@@ -28,6 +28,9 @@ bool Stage::can_be_tabulated() const {
   if (std::holds_alternative<ChangeDepth>(*op)) return (from == Depth::f32) != (to == Depth::f32);
   // The last bits of its power depend on the processor, and a float would keep them.
   if (std::holds_alternative<Gamma>(*op)) return from != Depth::f32;
+  // So do those of these quotients.
+  if (std::holds_alternative<FilmCurve>(*op) || std::holds_alternative<UndoFilmCurve>(*op))
+    return false;
   return std::visit([]<class Op>(const Op&) { return PerSample<Op>; }, *op);
 }
 

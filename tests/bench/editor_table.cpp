@@ -168,7 +168,8 @@ void print_raw_drags(Editor& editor) {
                 QString::fromStdString(editor.folder / "photo.dng"), preset_named("photo"));
   Editor::run_until([&] { return editor.is_quiet(); });
   print_drags_heading(editor, "on a Bayer RAW ");
-  for (const char* slider : {"Kelvin", "Exposure"}) print_slider(editor, slider, 16);
+  for (const int pace_ms : {33, 16}) print_slider(editor, "Kelvin", pace_ms);
+  print_slider(editor, "Exposure", 33);
   document.open(before, source, preset_named("photo"));
 }
 

@@ -98,7 +98,7 @@ TEST_F(RawFiles, SoIsOneThatItTakesForAnEarlierModel) {
     const MadeRaw made{.settings = {"SONY", model, "", ""}, .is_dng = false};
     return join(opened(made.file({400, 300}, slopes)).metadata->notices, "");
   };
-  EXPECT_TRUE(mentions(notices_for("ILCE-7M4"), {"ILCE-7M4", "earlier model"}));
+  EXPECT_TRUE(mentions(notices_for("ILCE-7M9"), {"ILCE-7M9", "earlier model"}));
   for (const char* known : {"ILCE-7M3", "ILCE-7SM2", "DSC-RX100M3"})
     EXPECT_EQ(notices_for(known), "") << known;
 }

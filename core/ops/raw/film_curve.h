@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ops/approximate.h"
 #include "core/ops/definition.h"
 
 // What makes a picture of a scene's light. It deepens the shadows, keeps middle gray, and bends the
@@ -20,7 +21,7 @@ struct FilmCurve {
   static constexpr bool not_for_bytes = true;
   WL_HD float operator()(float value, const Site& /*site*/) const {
     const float x = clamp_to(value, 0, white);
-    const float curved = x * fmaf(a, x, b) / fmaf(x, fmaf(c, x, d), 1);
+    const float curved = x * fmaf(a, x, b) * reciprocal(fmaf(x, fmaf(c, x, d), 1));
     return fmaf(value - x, value < 0 ? b : slope_above_white, curved);
   }
 };
@@ -33,7 +34,8 @@ struct UndoFilmCurve {
     const float y = clamp_to(value, 0, 1);
     const float linear = fmaf(-Film::d, y, Film::b);
     const float x =
-        2 * y / (linear + sqrtf(fmaf(4 * y, fmaf(-Film::c, y, Film::a), linear * linear)));
+        2 * y *
+        reciprocal(linear + square_root(fmaf(4 * y, fmaf(-Film::c, y, Film::a), linear * linear)));
     return fmaf(value - y, value < 0 ? 1 / Film::b : 1 / Film::slope_above_white, x);
   }
 };
