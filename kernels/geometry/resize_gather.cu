@@ -8,6 +8,7 @@
 #include "core/ops/resize.h"
 #include "kernels/access/writer.cuh"
 #include "kernels/geometry/column_taps.cuh"
+#include "kernels/runtime/card_kind.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace warplight {
@@ -70,7 +71,8 @@ __device__ __forceinline__ T result_of(const Resize& filter, const ColumnTaps<T,
 }
 
 template <class T, bool ByAlpha, int Count>
-__global__ void __launch_bounds__(block_threads, Count* Count * sizeof(T) > 128 ? 2 : 4)
+__global__ void __launch_bounds__(block_threads,
+                                  Count* Count * sizeof(T) > 128 ? 2 : resident_blocks(4))
     gather_kernel(Resize filter, const __grid_constant__ BorderedTexels<T> source,
                   const __grid_constant__ Target output, const Tiling tiling) {
   constexpr int rows = thread_rows<T, Count>;

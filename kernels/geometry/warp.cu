@@ -7,6 +7,7 @@
 #include "core/ops/warps/remap.h"
 #include "kernels/access/bordered.cuh"
 #include "kernels/access/writer.cuh"
+#include "kernels/runtime/card_kind.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace warplight {
@@ -18,13 +19,6 @@ constexpr int rows_at_once = block_threads / row_threads;
 constexpr Size warp_tile{thread_columns * row_threads, 4 * rows_at_once};
 constexpr int bits = WarpPlace::fraction_bits;
 
-/// Only the cards for data centres compute doubles at half the speed of floats.
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-constexpr bool has_fast_doubles = true;
-#else
-constexpr bool has_fast_doubles = false;
-#endif
-
 /// As a call, so that none of its doubles is computed ahead of need.
 template <class Map>
 __device__ __noinline__ WarpPlace place_in_doubles(const Map& map, int x, int y, bool whole) {
@@ -35,7 +29,7 @@ __device__ __noinline__ WarpPlace place_in_doubles(const Map& map, int x, int y,
 template <class Map>
 struct DeviceMap {
   __device__ __forceinline__ WarpPlace place(int x, int y, bool whole) const {
-    if constexpr (has_fast_doubles) {
+    if constexpr (is_data_centre_card) {
       return map.place(x, y, whole);
     } else {
       bool is_sure = true;

@@ -17,13 +17,20 @@
 namespace warplight {
 namespace {
 
+/// Blackwell's code needs more than the 64 registers that each of 1024 threads could have.
+#if __CUDA_ARCH__ >= 1000
+constexpr int most_threads_on_words = 512;
+#else
+constexpr int most_threads_on_words = 1024;
+#endif
+
 /// `Sum` holds a whole window. Four channels are weighted by alpha.
 template <class Sum, int Channels>
 struct alignas(Channels == 1 ? sizeof(Sum) : 16) Sums {
   using Value = Sum;
   static constexpr int channels = Channels;
   static constexpr int thread_columns = Channels == 1 ? 8 : 4;
-  static constexpr int most_threads = sizeof(Sum) == 4 ? 1024 : 512;
+  static constexpr int most_threads = sizeof(Sum) == 4 ? most_threads_on_words : 512;
 
   template <class T>
   static __device__ __forceinline__ Sums of(T texel) {
@@ -212,11 +219,13 @@ __global__ void __launch_bounds__(S::most_threads)
 }
 
 /// Equal strips, each several times as wide as its halo where a block can be.
-template <class S>
+template <class S, class T>
 Strips strips_for(Size size, int width, const DeviceLimits& limits) {
   constexpr int count = S::thread_columns;
   constexpr int warp_columns = count * warp_threads;
-  const int widest = std::min<int>(S::most_threads * count,
+  cudaFuncAttributes kernel{};
+  check(cudaFuncGetAttributes(&kernel, box_kernel<S, T>), "sizing a launch");
+  const int widest = std::min<int>(kernel.maxThreadsPerBlock * count,
                                    limits.shared_bytes / sizeof(S) / warp_columns * warp_columns);
   const int wanted =
       std::min(round_up(std::max(8 * size.width, 4 * warp_columns), warp_columns), widest);
@@ -248,7 +257,7 @@ void launch_as(const Box& filter, const KernelJob& job, const int* is_needed = n
              region.y - filter.size.height / 2, source, groups.rows, tiling);
     }
     const Strips strips =
-        strips_for<S>(filter.size, region.right() - (region.x & -column_alignment), job.limits);
+        strips_for<S, T>(filter.size, region.right() - (region.x & -column_alignment), job.limits);
     const Tiling tiling = strips.over(region, box_kernel<S, T>, job.limits);
     launch(box_kernel<S, T>, {tiling.count, strips.threads, strips.shared_bytes}, job.stream,
            filter, is_needed, source, groups.rows, band, tiling);

@@ -12,6 +12,7 @@
 #include "kernels/access/tile.cuh"
 #include "kernels/access/writer.cuh"
 #include "kernels/linear/tensor.cuh"
+#include "kernels/runtime/card_kind.cuh"
 
 namespace warplight {
 namespace {
@@ -149,7 +150,8 @@ struct Strip {
 };
 
 template <class L, int Bands>
-__global__ void __launch_bounds__(block_threads, Bands == 2 ? 3 : 2)
+__global__ void __launch_bounds__(block_threads,
+                                  Bands == 3 ? 2 : resident_blocks(Bands == 2 ? 3 : 2))
     strip_kernel(const Taps taps, const __grid_constant__ BorderedTexels<typename L::Texel> source,
                  const __grid_constant__ Target output, const Tiling tiling) {
   using S = Strip<L, Bands>;

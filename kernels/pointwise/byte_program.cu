@@ -8,6 +8,7 @@
 
 #include "kernels/access/writer.cuh"
 #include "kernels/pointwise/program.cuh"
+#include "kernels/runtime/card_kind.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace warplight {
@@ -277,7 +278,7 @@ __device__ __forceinline__ void mix_through(const float* entries, const Mix<Mask
 
 /// RGBA words stand for gray too, once a program has made its three colours equal.
 template <class T, int RowCount, bool Computes>
-__global__ void __launch_bounds__(block_threads, Computes ? 4 : most_blocks)
+__global__ void __launch_bounds__(block_threads, Computes ? resident_blocks(4) : most_blocks)
     byte_program_kernel(const __grid_constant__ Program program,
                         const __grid_constant__ Target output, const Tiling tiling) {
   const Rect tile = tiling.tile();

@@ -7,6 +7,7 @@
 #include "core/plan/program.h"
 #include "kernels/access/writer.cuh"
 #include "kernels/pointwise/program.cuh"
+#include "kernels/runtime/card_kind.cuh"
 #include "kernels/runtime/launch.cuh"
 
 namespace warplight {
@@ -230,7 +231,7 @@ __device__ __forceinline__ void write_in_turns(const Program& program, const Tar
 }
 
 /// With more blocks resident, the operations that read three images spill.
-__global__ void __launch_bounds__(program_threads, 5)
+__global__ void __launch_bounds__(program_threads, resident_blocks(5))
     program_kernel(const __grid_constant__ Program program, const __grid_constant__ Target output,
                    const Tiling tiling) {
   const Rect tile = tiling.tile();

@@ -27,7 +27,9 @@ foreach(shard RANGE 1 ${shards})
     ENVIRONMENT "QT_QPA_PLATFORM=xcb;GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
 endforeach()
 
-# Only the tests of what is drawn can fare differently without OpenGL.
+# Only the tests of what is drawn can fare differently under Wayland, or without OpenGL.
+add_test(NAME window_under_wayland COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/under_weston
+  $<TARGET_FILE:warplight_window_tests> --gtest_filter=Canvas*:Views*:Texture*:Hybrid*)
 add_test(NAME window_without_gl COMMAND warplight_window_tests --gtest_filter=Canvas*:Views*)
 set_tests_properties(window_without_gl PROPERTIES
   ENVIRONMENT QT_QPA_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/offscreen.json)

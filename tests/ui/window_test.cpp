@@ -12,6 +12,21 @@
 
 namespace warplight {
 
+namespace {
+
+/// Returns whether the window has the keys yet. A compositor with no keyboard gives them to nobody.
+bool activate(QWidget& window) {
+  if (QGuiApplication::platformName() == "wayland") {
+    QT_IGNORE_DEPRECATIONS(QApplication::setActiveWindow(&window);)
+    return true;
+  }
+  if (QGuiApplication::focusWindow() == window.windowHandle()) return true;
+  window.activateWindow();
+  return false;
+}
+
+}  // namespace
+
 WindowTest::WindowTest() {
   for (const char* variable : {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
     qputenv(variable, (home_ / "").c_str());
@@ -28,8 +43,7 @@ void WindowTest::start(const Image& image, const QString& source, const std::opt
   window_->opener().start(image, source, chain);
   window_->show();
   ASSERT_TRUE(QTest::qWaitForWindowExposed(window_.get()));
-  window_->activateWindow();
-  ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get()));
+  ASSERT_TRUE(eventually([this] { return activate(*window_); }));
   settle();
 }
 
@@ -104,11 +118,7 @@ void WindowTest::press(const QString& keys) {
     ASSERT_NE(window, nullptr);
     // Without a window manager, nothing gives the focus back when a dialog or a menu closes.
     QApplication::processEvents();
-    ASSERT_TRUE(eventually([window] {
-      if (QGuiApplication::focusWindow() == window->windowHandle()) return true;
-      window->activateWindow();
-      return false;
-    }));
+    ASSERT_TRUE(eventually([window] { return activate(*window); }));
   }
   QTest::keySequence(window->focusWidget() != nullptr ? window->focusWidget() : window,
                      QKeySequence(keys));
