@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(block_threads)
   const int rows = min(tile.height, region.bottom() - tile.y);
   if (const int i = threadIdx.x; i < tile_columns + rows) {
     const bool is_column = i < tile_columns;
-    taps[i] = (is_column ? filter.across : filter.down)
+    taps[i] = ResizeAxis(is_column ? filter.across : filter.down)
                   .taps(is_column ? std::clamp(tile.x + i, region.x, region.right() - 1)
                                   : tile.y + i - tile_columns);
   }

@@ -109,8 +109,10 @@ constexpr bool maps_levels(const HistogramMap& filter) {
   return filter.tiles == 1 && filter.format.depth == Depth::u8 && filter.format.channels() == 1;
 }
 
-__global__ void settle_kernel(HistogramMap filter, const std::uint32_t* counts, float* tables,
-                              std::uint8_t* levels) {
+/// `tables` are the filter's own. It is not copied, because CUDA 12.9 copies its bytes to the wrong
+/// places.
+__global__ void settle_kernel(const __grid_constant__ HistogramMap filter,
+                              const std::uint32_t* counts, float* tables, std::uint8_t* levels) {
   __shared__ float table[HistogramMap::bins];
   __shared__ std::uint32_t own[HistogramMap::bins];
   const int first = blockIdx.x * HistogramMap::bins;
@@ -120,7 +122,7 @@ __global__ void settle_kernel(HistogramMap filter, const std::uint32_t* counts, 
   if (threadIdx.x == 0) filter.settle(own, table);
   __syncthreads();
   tables[first + threadIdx.x] = table[threadIdx.x];
-  filter.tables = table;
+  __syncthreads();
   if (maps_levels(filter))
     levels[threadIdx.x] =
         to_texel<Gray8>(filter.map(Pixel{}.with_gray(threadIdx.x), 0, 0), false).bits;
@@ -226,13 +228,14 @@ void launch_settled_on_host(const HistogramMap& filter, const KernelJob& job) {
   job.findings.push_back({job.step, level});
 }
 
-void launch_all(const HistogramMap& filter, const KernelJob& job) {
+void launch_all(HistogramMap filter, const KernelJob& job) {
   if (filter.counts_every_value()) return launch_settled_on_host(filter, job);
   const Buffer memory =
       cleared(filter.entries() * (sizeof(std::uint32_t) + sizeof(float)) + HistogramMap::bins, job);
   auto* counts = reinterpret_cast<std::uint32_t*>(memory.get());
   auto* tables = reinterpret_cast<float*>(counts + filter.entries());
   auto* levels = reinterpret_cast<std::uint8_t*>(tables + filter.entries());
+  filter.tables = tables;
   launch_count(filter, filter.counted(), counts, job);
   launch(settle_kernel, {static_cast<unsigned>(filter.tiles * filter.tiles), HistogramMap::bins},
          job.stream, filter, counts, tables, levels);
