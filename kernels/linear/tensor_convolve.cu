@@ -48,14 +48,14 @@ std::optional<FixedPoint> fixed_point_of(const Convolve& filter) {
 }
 
 struct Weights {
-  Weights(const Convolve& filter, FixedPoint fixed)
+  Weights(const Convolve& filter, FixedPoint fixed, int tile_rows)
       : point(fixed),
         size(filter.size),
         halo(round_up(size.width / 2, 4)),
         width(product_pixels + halo + (size.width - 1) / 2),
         bands_across(divide_up(width - product_pixels + segment_pixels, band_samples)),
         pitch(product_pixels - segment_pixels + bands_across * band_samples),
-        plane_bytes(pitch * (tile_size.height + size.height - 1)),
+        plane_bytes(pitch * (tile_rows + size.height - 1)),
         offset(std::lrint(std::ldexp(filter.offset, point.shift))) {}
 
   FixedPoint point;
@@ -151,7 +151,7 @@ __global__ void __launch_bounds__(block_threads, 3)
   const int lane = threadIdx.x % warp_threads;
   const int row = threadIdx.x / warp_threads * slide_length;
   const Rect region = output.region();
-  if (tile.y + row >= region.bottom()) return;
+  if (tile.y + row >= min(tile.bottom(), region.bottom())) return;
   const std::byte* first =
       shared_memory() + row * weights.pitch + lane / 4 * segment_pixels + lane % 4 * 8;
   std::uint32_t planes[colours][slide_length];
@@ -183,12 +183,17 @@ __global__ void __launch_bounds__(block_threads, 3)
 
 template <class T>
 void launch_as(const Convolve& filter, FixedPoint point, const KernelJob& job) {
-  Weights weights(filter, point);
+  constexpr std::size_t planes = T::channels == 1 ? 1 : 3;
+  // Turing has no room for a whole tile of colours under the largest kernels.
+  Size tile = tile_size;
+  while (planes * Weights(filter, point, tile.height).plane_bytes > job.limits.shared_bytes)
+    tile.height -= slide_length;
+  Weights weights(filter, point, tile.height);
   weights.bands = place_bands(filter, weights, job);
-  const std::size_t shared = (T::channels == 1 ? 1 : 3) * weights.plane_bytes;
+  const std::size_t shared = planes * weights.plane_bytes;
   constexpr double tensor_speed = 8;
   job.in_bands(job.cost / tensor_speed, 0, [&](const Target& band) {
-    const Tiling tiling(band.region(), tile_size);
+    const Tiling tiling(band.region(), tile);
     launch(convolve_kernel<T>, {tiling.count, block_threads, shared}, job.stream, weights,
            BorderedTexels<T>{job.input, filter.border}, band, tiling);
   });

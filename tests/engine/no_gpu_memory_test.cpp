@@ -17,8 +17,10 @@ TEST_P(GpuWithoutMemoryFor, MoreStreamsWorksOnTheOneThatItHas) {
   Streamer streamer(processors_for(BackendKind::cuda));
   streamer.render_image(pipeline, {}, 1);
   const CudaRefusal refusal(GetParam(), cuda_out_of_memory);
-  EXPECT_TRUE(identical(streamer.render_image(pipeline, {}, 12),
-                        Streamer(processors_for(BackendKind::cpu)).render_image(pipeline, {})));
+  const Image expected = Streamer(processors_for(BackendKind::cpu)).render_image(pipeline, {});
+  // On a busy computer the first lane may take every strip before another has started.
+  for (int tries = 0; tries < 20 && CudaRefusal::refused_calls() == 0; ++tries)
+    EXPECT_TRUE(identical(streamer.render_image(pipeline, {}, 12), expected));
   EXPECT_GT(CudaRefusal::refused_calls(), 0);
 }
 
