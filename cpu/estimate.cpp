@@ -23,6 +23,11 @@ double filter_ns(const Bilateral& /*filter*/, const Stage& stage) {
   return stage.cost() * (by_opencv ? vectorised_operation : scalar_operation) / 3;
 }
 
+/// A GPU's thread keeps a block in its registers, and a core cannot.
+double filter_ns(const NoiseByCosines& /*filter*/, const Stage& stage) {
+  return 2 * stage.cost() * vectorised_operation;
+}
+
 double filter_ns(const Morphology& filter, const Stage& stage) {
   constexpr double per_compared_byte = 0.02;
   const Format format = stage.input.format;
