@@ -23,7 +23,7 @@ double filter_ns(const Bilateral& /*filter*/, const Stage& stage) {
   return stage.cost() * (by_opencv ? vectorised_operation : scalar_operation) / 3;
 }
 
-/// A GPU's thread keeps a block in its registers, and a core cannot.
+/// It takes a core about twice as long as its arithmetic alone would.
 double filter_ns(const NoiseByCosines& /*filter*/, const Stage& stage) {
   return 2 * stage.cost() * vectorised_operation;
 }
