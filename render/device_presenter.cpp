@@ -8,12 +8,16 @@ namespace {
 
 class DevicePyramid final : public Pyramid {
  public:
-  DevicePyramid(std::shared_ptr<const DevicePicture> picture, Size size)
-      : Pyramid(size, mip_levels(size) - 1), picture_(std::move(picture)) {}
+  DevicePyramid(std::shared_ptr<const DevicePicture> picture, Size size,
+                std::shared_ptr<std::atomic<int>> downloads)
+      : Pyramid(size, mip_levels(size) - 1),
+        picture_(std::move(picture)),
+        downloads_(std::move(downloads)) {}
 
   [[nodiscard]] PyramidTile tile(Rect part, int halvings) const override try {
     const Size level = mip_size(size(), halvings);
     const Rect window = covering(part.clamped(Rect::of(size())), size(), level);
+    ++*downloads_;
     return {picture_->fetch(halvings, window), halvings, covering(window, level, size())};
   } catch (const Error&) {
     // The window hears of a GPU that has failed, and draws the picture again on the CPU.
@@ -22,6 +26,7 @@ class DevicePyramid final : public Pyramid {
 
  private:
   std::shared_ptr<const DevicePicture> picture_;
+  std::shared_ptr<std::atomic<int>> downloads_;
 };
 
 }  // namespace
@@ -41,7 +46,7 @@ Presented DevicePresenter::present(Workspace& workspace, const Plan& plan,
   });
   Timeline timeline = workspace.finish();
   back_ = 1 - back_;
-  return {{nullptr, std::make_shared<DevicePyramid>(picture, shape.size)},
+  return {{nullptr, std::make_shared<DevicePyramid>(picture, shape.size, downloads_)},
           std::move(timeline),
           shape.size,
           {},

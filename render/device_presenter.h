@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "kernels/display/device_picture.h"
 #include "render/presenter.h"
 
@@ -16,12 +18,16 @@ class DevicePresenter {
   void retire() { turns_ = {}; }
 
   [[nodiscard]] int allocations() const { return allocations_; }
+  /// The parts of its pictures that have been fetched.
+  [[nodiscard]] int downloads() const { return *downloads_; }
 
  private:
   Shape shape_;
   std::array<std::shared_ptr<DevicePicture>, 2> turns_;
   std::size_t back_ = 0;
   int allocations_ = 0;
+  /// Its pictures count on the window's thread, and may outlive it.
+  std::shared_ptr<std::atomic<int>> downloads_ = std::make_shared<std::atomic<int>>(0);
 };
 
 }  // namespace warplight

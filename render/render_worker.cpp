@@ -226,7 +226,8 @@ Route RenderWorker::route() const {
 
 Traffic RenderWorker::total_traffic() const {
   const Counters& counters = workspace_->counters();
-  return {counters.uploads + streamed_.uploads, counters.downloads + streamed_.downloads,
+  return {counters.uploads + streamed_.uploads,
+          counters.downloads + streamed_.downloads + on_device_.downloads(),
           counters.allocations + streamed_.allocations + on_device_.allocations() +
               (textures_ ? textures_->allocations() : 0)};
 }

@@ -63,7 +63,19 @@ TEST_F(HybridTest, AnEditMovesOnlyThePixelsInView) {
   EXPECT_GE(at_full_size, 4U * canvas.width() * canvas.height());
   EXPECT_LE(at_full_size, bytes_of(canvas));
   EXPECT_EQ(frame_.traffic.uploads, 1);
-  EXPECT_EQ(frame_.traffic.downloads, 0);
+}
+
+TEST_F(HybridTest, EachFetchCountsAsADownload) {
+  open(image_of({{640, 480}, rgb8}, {10, 20, 30}), "invert", BackendKind::cuda);
+  const auto downloads_after = [&](const char* chain) {
+    window_->document().set_chain(parse_chain(chain));
+    settle();
+    return frame_.traffic.downloads;
+  };
+  const int before = downloads_after("gray");
+  EXPECT_FALSE(frame_.picture.pyramid->tile({0, 0, 8, 8}, 0).pixels.empty());
+  // The canvas fetches too, as often as it is drawn.
+  EXPECT_GT(downloads_after("blur"), before);
 }
 
 }  // namespace
