@@ -27,28 +27,6 @@ std::size_t step_called(const std::string& word, const Chain& chain) {
       steps.empty() ? "one that the chain has" : alternatives({steps.begin(), steps.end()})));
 }
 
-/// The parser reads it, so it takes and refuses just what a chain's text does.
-void assign(Step& step, const std::string& name, std::string_view value) {
-  if (!is_identifier(join(split(name, '-'), "_")))
-    throw Error(concat(cite(name), " is not the name of a parameter; give STEP.PARAMETER"));
-  const bool is_name = value.starts_with('@') && is_reference(value);
-  const std::string typed = is_name ? concat('@', parse_name(value).text)
-                                    : concat('"', join(split(value, '"'), "\"\""), '"');
-  Step parsed = step;
-  try {
-    parsed = parse_chain(concat(step.operation().name, " ", name, "=", typed)).at(0);
-  } catch (const ChainError& error) {
-    // Its place in that text would mean nothing to the caller.
-    const std::string_view message = error.what();
-    throw Error(std::string(message.substr(message.find(": ") + 2)));
-  }
-  if (step.operation().find_parameter(name)) return step.set(name, parsed.value(name));
-  auto sliders = std::get<SliderValues>(parsed.value(any_slider));
-  if (step.has(any_slider))
-    sliders.merge(SliderValues(std::get<SliderValues>(step.value(any_slider))));
-  step.set(any_slider, sliders);
-}
-
 void check_beside(const wl::ConstView& view, const wl::ConstView& input, const std::string& what) {
   check_view(view, what);
   if (view.device == input.device) return;
@@ -108,7 +86,10 @@ void Runtime::set(std::string_view parameter, std::string_view value) {
   const std::string text = lower_case(parameter);
   const std::size_t dot = std::min(text.find('.'), text.size());
   Step& step = chain[step_called(text.substr(0, dot), chain)];
-  assign(step, text.substr(std::min(dot + 1, text.size())), value);
+  const std::string name = text.substr(std::min(dot + 1, text.size()));
+  if (!is_identifier(join(split(name, '-'), "_")))
+    throw Error(concat(cite(name), " is not the name of a parameter; give STEP.PARAMETER"));
+  assign(step, name, value);
   adopt(with_absolute_paths(std::move(chain)));
 }
 

@@ -64,6 +64,9 @@ class Parser {
     return chain;
   }
 
+  /// An Error does not give its place in the text.
+  Step lone_step() { return step(); }
+
  private:
   /// The end of the text reads as a line end.
   [[nodiscard]] char next() const { return at_ < text_.size() ? text_[at_] : '\n'; }
@@ -312,6 +315,19 @@ std::string assignments_text(const Step& step, std::size_t count) {
 Chain parse_chain(std::string_view text) {
   check_length(text);
   return Parser(plain_text(text, "the chain")).parse();
+}
+
+void assign(Step& step, std::string_view name, std::string_view value) {
+  const bool is_name = value.starts_with('@') && is_reference(value);
+  const std::string text = concat(step.operation().name, ' ', name, '=',
+                                  is_name ? concat('@', parse_name(value).text) : in_quotes(value));
+  check_length(text);
+  const Step parsed = Parser(plain_text(text, "the value")).lone_step();
+  if (step.operation().find_parameter(name)) return step.set(name, parsed.value(name));
+  auto sliders = std::get<SliderValues>(parsed.value(any_slider));
+  if (step.has(any_slider))
+    sliders.merge(SliderValues(std::get<SliderValues>(step.value(any_slider))));
+  step.set(any_slider, sliders);
 }
 
 std::string step_text(const Step& step) {

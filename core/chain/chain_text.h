@@ -25,6 +25,9 @@ class ChainError : public Error {
 
 /// A ChainError gives the line, the column, the cause and the nearest valid name or range.
 Chain parse_chain(std::string_view text);
+/// Sets one parameter or slider from its value's text, without quotes. It takes and refuses just
+/// what a chain's text does. The name is one word, in lower case.
+void assign(Step& step, std::string_view name, std::string_view value);
 
 /// With every parameter that has a value spelled out.
 std::string step_text(const Step& step);

@@ -174,7 +174,7 @@ Plan Graph::plan(Node result, Fusion fusion) {
                   .input = result.shape,
                   .output = result.shape,
                   .inputs = {result},
-                  .name = "copy"});
+                  .name = std::string(closing_copy)});
   }
   Plan plan{sources, std::move(fuser).passes_for(result.key)};
   // A step may say that the samples stand for other colours, and add no stage.

@@ -6,6 +6,9 @@
 
 namespace warplight {
 
+/// The name of the stage that ends a plan whose result no step's last stage gives.
+constexpr std::string_view closing_copy = "copy";
+
 /// Every stage that a chain lowers to, by the key of its result, before any is dropped or fused.
 struct Graph {
   explicit Graph(const Shape& input) : sources{{{key_of(to_text(input)), input}}} {}

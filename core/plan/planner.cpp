@@ -93,7 +93,7 @@ Node lower_step(Graph& graph, const Step& step, int index, const Node& input,
 /// Without a closing copy, which is needed only if nothing follows it.
 Node result_of(const Plan& plan) {
   const Stage& last = plan.passes.back().stages.back();
-  return {last.name == "copy" ? last.inputs.front().key : last.result, plan.output()};
+  return {last.name == closing_copy ? last.inputs.front().key : last.result, plan.output()};
 }
 
 Plan plan_on(Graph graph, const Chain& chain, Fusion fusion) {

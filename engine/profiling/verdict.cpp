@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/plan/graph.h"
 #include "core/text.h"
 #include "engine/files/image_file.h"
 
@@ -119,7 +120,7 @@ std::string advice(const Profile& profile, const Run& run) {
     const auto last = std::find_if(first, run.phases.end(),
                                    [&](const Phase& other) { return other.name != phase.name; });
     const std::vector<Phase> passes(std::exchange(first, last), last);
-    if (phase.kind != SpanKind::kernel || phase.name == "copy") continue;
+    if (phase.kind != SpanKind::kernel || phase.name == closing_copy) continue;
     const double ms = total_ms(passes, SpanKind::kernel);
     changes.emplace_back(ms,
                          concat("make \"", phase.name, "\" cheaper; it takes ", time_text(ms),
