@@ -65,6 +65,13 @@ double pixel_ns(const Pass& pass) {
   return operations * vectorised_operation;
 }
 
+double region_ns(const Pass& pass, Rect region) {
+  // Half of a separable filter's work is along the rows, those of the halo included.
+  const int halo_rows =
+      filter_as<Smoothing>(pass) != nullptr ? pass.needs(region).height - region.height : 0;
+  return pixel_ns(pass) * region.width * (region.height + halo_rows / 2.);
+}
+
 double estimated_core_ms(const Plan& plan) {
   double ns = 0;
   for (const Pass& pass : plan.passes) {

@@ -11,5 +11,7 @@ double estimated_core_ms(const Plan& plan);
 
 /// The same model's time for one pixel of a pass, in nanoseconds.
 double pixel_ns(const Pass& pass);
+/// For a region that is computed by itself, with whatever that does for its halo.
+double region_ns(const Pass& pass, Rect region);
 
 }  // namespace warplight

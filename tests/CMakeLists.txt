@@ -41,7 +41,7 @@ add_executable(warplight_tests
   backends/opencv_answers_test.cpp backends/parity_test.cpp backends/properties_test.cpp
   backends/artefacts_test.cpp backends/graphs_test.cpp backends/photographic_test.cpp
   backends/huge_image_test.cpp backends/measurements_test.cpp backends/sweeps_test.cpp
-  backends/vision_answers_test.cpp
+  backends/cpu_strips_test.cpp backends/vision_answers_test.cpp
   code/code_command_test.cpp code/kernel_check_test.cpp code/kernel_run_test.cpp
   code/kernel_setup_test.cpp code/pixel_function_test.cpp code/source_test.cpp
   engine/cancellation_test.cpp engine/comparison_test.cpp engine/diagnosis_test.cpp

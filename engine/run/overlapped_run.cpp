@@ -16,8 +16,7 @@ namespace {
 double cost_of(const Plan& plan, Rect region) {
   double cost = 0;
   for (const Piece& piece : schedule(plan, region)) {
-    if (piece.pass != nullptr)
-      cost += pixel_ns(*piece.pass) * static_cast<double>(piece.region.size().area());
+    if (piece.pass != nullptr) cost += region_ns(*piece.pass, piece.region);
   }
   return cost;
 }
