@@ -116,7 +116,7 @@ void ChainPanel::rebuild() {
 }
 
 StepCard* ChainPanel::make_card(int step) {
-  auto* card = new StepCard(document_, step);
+  auto* card = new StepCard(document_, step, list_);
   connect(&card->grip(), &StepGrip::dragged, this, &ChainPanel::mark_gap);
   connect(&card->grip(), &StepGrip::nudged, this, [this, card] { reveal(card->step()); });
   connect(&card->grip(), &StepGrip::dropped, this, [this, card](QPoint place) {

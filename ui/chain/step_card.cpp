@@ -22,8 +22,9 @@
 
 namespace warplight {
 
-StepCard::StepCard(Document& document, int step)
-    : document_(document),
+StepCard::StepCard(Document& document, int step, QWidget* parent)
+    : QFrame(parent),
+      document_(document),
       step_(step),
       shown_(document.chain().at(step)),
       grip_(new StepGrip),

@@ -20,7 +20,8 @@ class StepGrip;
 /// The controls of the step at one place in the chain, made from its operation's table.
 class StepCard : public QFrame {
  public:
-  StepCard(Document& document, int step);
+  /// It is made in its place, because Qt styles every control again when its parent changes.
+  StepCard(Document& document, int step, QWidget* parent);
 
   [[nodiscard]] const Step& shown() const { return shown_; }
   [[nodiscard]] int step() const { return step_; }
