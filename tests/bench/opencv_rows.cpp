@@ -41,11 +41,12 @@ cv::Matx33f saturation_matrix(float amount) {
          cv::Matx31f::all(1 - amount) * cv::Matx13f(0.299F, 0.587F, 0.114F);
 }
 
-cv::Matx33f hue_matrix(double degrees) {
-  const double angle = degrees * std::numbers::pi / 180;
-  const cv::Matx33d cross(0, -1, 1, 1, 0, -1, -1, 1, 0);
-  return cv::Matx33d::eye() * std::cos(angle) + cv::Matx33d::all((1 - std::cos(angle)) / 3) +
-         cross * (std::sin(angle) * std::numbers::inv_sqrt3);
+constexpr const char* mixing_step =
+    "color-matrix matrix=\"0.9,0.2,-0.1,4; 0.1,0.8,0.15,-6; -0.05,0.25,0.7,10\"";
+
+void mix_channels(const cv::Mat& in, cv::Mat& out) {
+  cv::transform(in, out,
+                cv::Matx34f(0.9F, 0.2F, -0.1F, 4, 0.1F, 0.8F, 0.15F, -6, -0.05F, 0.25F, 0.7F, 10));
 }
 
 RowList per_sample_rows() {
@@ -79,7 +80,6 @@ RowList per_sample_rows() {
 }
 
 RowList per_pixel_rows() {
-  const cv::Matx34f matrix(0.9F, 0.2F, -0.1F, 4, 0.1F, 0.8F, 0.15F, -6, -0.05F, 0.25F, 0.7F, 10);
   return {{"gray", {rgb8, rgb16}, [](Mats& m) { cv::cvtColor(m.in, m.out, cv::COLOR_RGB2GRAY); }},
           {"gray",
            {rgb_float},
@@ -90,9 +90,9 @@ RowList per_pixel_rows() {
           {"saturation amount=1.3",
            {rgb8, rgb16, rgb_float},
            [](Mats& m) { cv::transform(m.in, m.out, saturation_matrix(1.3F)); }},
-          {.chain = "color-matrix matrix=\"0.9,0.2,-0.1,4; 0.1,0.8,0.15,-6; -0.05,0.25,0.7,10\"",
+          {.chain = mixing_step,
            .formats = {rgb8},
-           .calls = [=](Mats& m) { cv::transform(m.in, m.out, matrix); },
+           .calls = [](Mats& m) { mix_channels(m.in, m.out); },
            .label = "`color-matrix`"},
           {"add image=noise",
            {gray8, rgb8, rgba8, rgb16, rgb_float},
@@ -262,12 +262,13 @@ RowList geometry_rows() {
 }
 
 RowList chain_rows() {
-  const auto five_steps = [exposure = table_for("exposure stops=0.5"),
+  // None is photographic, so each rounds to 8 bits as OpenCV's calls do.
+  const auto five_steps = [levels = table_for("levels white=220"),
                            gamma = table_for("gamma value=0.8")](Mats& m) {
-    cv::LUT(m.in, exposure, m.out);
-    cv::transform(m.out, m.between[0], saturation_matrix(1.3F));
+    cv::LUT(m.in, levels, m.out);
+    mix_channels(m.out, m.between[0]);
     cv::LUT(m.between[0], gamma, m.between[0]);
-    cv::transform(m.between[0], m.out, hue_matrix(20));
+    mix_channels(m.between[0], m.out);
     m.out.convertTo(m.out, -1, 1.1, -12.75);
   };
   const auto inspection = [element =
@@ -283,11 +284,12 @@ RowList chain_rows() {
     cv::threshold(m.between[1], m.between[1], 80, 255, cv::THRESH_BINARY);
     gaussian(m.between[1], m.out, 1);
   };
-  return {{"exposure stops=0.5 | saturation amount=1.3 | gamma value=0.8 | hue degrees=20 | "
-           "brightness-contrast contrast=1.1",
-           {rgb8},
-           five_steps,
-           2},
+  return {{.chain = concat("levels white=220 | ", mixing_step, " | gamma value=0.8 | ", mixing_step,
+                           " | brightness-contrast contrast=1.1"),
+           .formats = {rgb8},
+           .calls = five_steps,
+           .goal = 2,
+           .label = "Five per-pixel steps"},
           {.chain = "inspection", .formats = {rgb8}, .calls = inspection, .noise = Noise::specks},
           {"difference image=noise | gray | threshold level=80 | blur sigma=1", {rgb8}, soft_mask}};
 }
