@@ -33,8 +33,8 @@ std::vector<Rect> strips_for_threads(Rect region, const StripWork& work, int thr
     }
   }
 
-  // With whole vectors in each, a library's loop for leftovers meets the same pixels in any
-  // cutting.
+  // OpenCV's scalar loop for the end of a row may round unlike its vector loop. With widths of
+  // whole vectors, only the region's last pixels take it, wherever the cuts are.
   constexpr int vector_pixels = 32;
   constexpr double longest_ns = 1e8;
   std::vector<Rect> strips;

@@ -64,7 +64,7 @@ class Parser {
     return chain;
   }
 
-  /// An Error does not give its place in the text.
+  /// For a text of one step. Its errors name no line or column.
   Step lone_step() { return step(); }
 
  private:

@@ -6,7 +6,8 @@
 
 namespace warplight {
 
-/// The name of the stage that ends a plan whose result no step's last stage gives.
+/// The name of the stage that a plan ends with when its result must be copied, as in an empty
+/// chain.
 constexpr std::string_view closing_copy = "copy";
 
 /// Every stage that a chain lowers to, by the key of its result, before any is dropped or fused.

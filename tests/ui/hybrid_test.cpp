@@ -51,6 +51,7 @@ TEST_F(HybridTest, AnEditMovesOnlyThePixelsInView) {
         parse_chain(concat("invert | brightness-contrast brightness=", level)));
     const Pixel wanted = load_pixel(expected().rows(), 0, 0);
     EXPECT_EQ(middle_colour(), levels(qRound(wanted.r), qRound(wanted.g), qRound(wanted.b)));
+    EXPECT_EQ(frame_.timeline.count(SpanKind::download), 0);
     return picture_bytes_fetched() - before;
   };
   // A level is up to twice as fine as the screen, and a tile has a margin of 128 of its pixels.
@@ -73,9 +74,13 @@ TEST_F(HybridTest, EachFetchCountsAsADownload) {
     return frame_.traffic.downloads;
   };
   const int before = downloads_after("gray");
-  EXPECT_FALSE(frame_.picture.pyramid->tile({0, 0, 8, 8}, 0).pixels.empty());
+  constexpr int fetches = 100;
+  for (int i = 0; i < fetches; ++i)
+    EXPECT_FALSE(frame_.picture.pyramid->tile({0, 0, 8, 8}, 0).pixels.empty());
   // The canvas fetches too, as often as it is drawn.
-  EXPECT_GT(downloads_after("blur"), before);
+  const int counted = downloads_after("blur") - before;
+  EXPECT_GE(counted, fetches);
+  EXPECT_LT(counted, 2 * fetches);
 }
 
 }  // namespace
